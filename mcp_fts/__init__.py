@@ -1,0 +1,1 @@
+"""Search your own documents, German and English, from one SQLite FTS5 file."""

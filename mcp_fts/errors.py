@@ -1,0 +1,40 @@
+"""What can go wrong. Each message is written for the user and says what to do.
+
+FtsError
+    InvalidRequest   a bad argument, query or filter
+    NotFound         no such document, chunk, folder or backup
+    ConfigError      a bad setting
+    StoreError       the index file is foreign, too new, damaged, or cannot be written
+    Unreadable       one file cannot be read; it is listed, and indexing goes on
+"""
+
+from mcp_fts.model.documents import Gap, Reason
+
+
+class FtsError(Exception):
+    """An error that front ends show as it is, with no traceback."""
+
+
+class InvalidRequest(FtsError):
+    pass
+
+
+class NotFound(FtsError):
+    pass
+
+
+class ConfigError(FtsError):
+    pass
+
+
+class StoreError(FtsError):
+    pass
+
+
+class Unreadable(FtsError):
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.gap = Gap(reason, detail)
+
+    def __str__(self) -> str:
+        return self.gap.detail

@@ -1,0 +1,80 @@
+"""A document on its way into the index: as a reader gives it, and cut into chunks."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+# A chunk's id is `document_id << CHUNK_BITS | number`, which gives its document without a join.
+CHUNK_BITS = 16
+
+HEADING_SEPARATOR = " > "
+
+
+class Reason(StrEnum):
+    """Why text is missing from the index."""
+
+    PASSWORD = "password"
+    DAMAGED = "damaged"
+    TOO_LARGE = "too large"
+    NEEDS_OCR = "needs OCR"
+    UNSUPPORTED = "unsupported"
+    NO_PERMISSION = "no permission"
+    IN_CLOUD = "only in the cloud"
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Text that could not be read."""
+
+    reason: Reason
+    detail: str  # a plain sentence or two: what is wrong, and what would help
+    part: str | None = None  # such as an attachment's name or "pages 3-5"; None is the whole document
+
+
+@dataclass(slots=True)
+class Section:
+    """A run of text with one location. A heading's own line is the start of its section's text."""
+
+    text: str
+    heading: tuple[str, ...] = ()  # outermost first
+    page: int | None = None  # PDF page, slide or sheet, from 1
+    page_label: str | None = None  # as printed, where that differs from `page`
+    line: int | None = None  # of the text's start, where the text keeps the file's own lines
+    attachment: str | None = None
+
+
+@dataclass(slots=True)
+class Document:
+    """A file, a message of a mailbox or a member of an archive, as read."""
+
+    sections: list[Section] = field(default_factory=list)
+    file_type: str = ""  # the facet's value, such as "pdf", "spreadsheet" or "email"
+    title: str = ""
+    author: str = ""
+    subject: str = ""
+    keywords: str = ""
+    created: datetime | None = None  # without a zone, it is local time
+    gaps: list[Gap] = field(default_factory=list)
+    # Only for a part of a mailbox or archive:
+    member: str | None = None  # unique in its file
+    size: int | None = None
+    modified: datetime | None = None
+    content_hash: str | None = None  # SHA-256 of its bytes, in hex
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """The unit that is ranked and cited.
+
+    Where running text is cut, `text` goes on into the next chunk, so that a phrase across the cut is
+    found. The first `length` characters are the chunk's own, and those of all chunks are the document.
+    """
+
+    text: str
+    length: int
+    start: int  # characters of the document before it
+    heading: str  # the path, joined by HEADING_SEPARATOR
+    page: int | None
+    page_label: str | None
+    line: int | None
+    attachment: str | None

@@ -1,0 +1,122 @@
+"""A search, and its answer. Dates are seconds since 1970."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Match = Literal["auto", "all", "any"]
+SortBy = Literal["score", "modified_date", "created_date", "file_size"]
+SortOrder = Literal["desc", "asc"]
+Value = str | int | float
+
+MAX_PAGE_SIZE = 100
+MAX_PASSAGES = 20
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A filter as the user gave it; `query.filters` checks and types it."""
+
+    field: str
+    operator: str = "eq"
+    value: Value | None = None
+    values: tuple[Value, ...] = ()
+    start: Value | None = None  # `from` and `to` on the wire
+    end: Value | None = None
+
+
+@dataclass(frozen=True)
+class SearchRequest:
+    query: str = ""
+    match: Match = "auto"
+    exact: bool = False
+    filters: tuple[Filter, ...] = ()
+    sort_by: SortBy = "score"
+    sort_order: SortOrder = "desc"
+    page: int = 1
+    page_size: int = 10
+    passages: int = 2  # for each document
+    facets: tuple[str, ...] | None = None  # the fields to count; None is all of them
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    chunk_id: int
+    text: str
+    highlights: tuple[tuple[int, int], ...]  # start and end in `text`, in order
+    heading: str
+    page: int | None
+    page_label: str | None
+    line: int | None  # of the first match
+    attachment: str | None
+    score: float
+    score_parts: dict[str, float]  # they add up to `score`
+    matched_terms: tuple[str, ...]  # as the document spells them
+    term_coverage: float  # the share of the query's terms that the passage holds
+    position: float  # 0 at the document's start, 1 at its end
+
+    def marked(self, before: str = "**", after: str = "**") -> str:
+        pieces, done = [], 0
+        for start, end in self.highlights:
+            pieces += [self.text[done:start], before, self.text[start:end], after]
+            done = end
+        return "".join(pieces) + self.text[done:]
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentInfo:
+    """What the index knows about a document, beside its text."""
+
+    id: int
+    path: str
+    member: str | None
+    title: str
+    author: str | None
+    language: str | None
+    file_type: str
+    collection: str
+    version: str | None
+    file_size: int
+    content_hash: str | None
+    created_date: int | None
+    modified_date: int
+    indexed_date: int
+    pages: int | None
+    length: int  # characters of text
+    offline: bool  # its folder cannot be reached now
+    stale: str | None  # why the file cannot be read now; the text is the last that could be
+    unread: str | None  # why some or all of its text is missing
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    document: DocumentInfo
+    score: float
+    score_parts: dict[str, float]  # they add up to `score`
+    passages: tuple[Passage, ...]
+    missing_terms: tuple[str, ...] = ()  # not empty for a partial match
+    copies: tuple[str, ...] = ()  # paths of identical files that match too
+
+
+@dataclass(frozen=True, slots=True)
+class FacetCount:
+    value: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class ActiveFilter:
+    field: str
+    operator: str
+    value: str
+    match_count: int  # of the query's documents, how many this filter alone admits
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    total: int
+    page: int
+    more: bool  # whether there is a next page
+    hits: list[Hit]
+    facets: dict[str, list[FacetCount]] = field(default_factory=dict)  # commonest first
+    active_filters: list[ActiveFilter] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)

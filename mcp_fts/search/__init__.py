@@ -1,0 +1,1 @@
+"""Answers from the index: parse, expand, match, score, cut passages."""

@@ -1,0 +1,1 @@
+"""The index file: connections, migrations, writes, backups and SQL functions."""

@@ -1,0 +1,20 @@
+"""The named statements in `sql/`."""
+
+import re
+from array import array
+from collections.abc import Iterable
+
+import apsw
+
+from mcp_fts.shipped import SHIPPED
+
+
+def load(name: str) -> dict[str, str]:
+    """The statements of `sql/NAME.sql`, each under the name in the `-- name:` line above it."""
+    _, *pieces = re.split(r"(?m)^-- name: (\w+)\n", (SHIPPED / "sql" / f"{name}.sql").read_text("utf-8"))
+    return dict(zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True))
+
+
+def id_array(ids: Iterable[int]) -> apsw.CArrayBinding:
+    """Ids to bind as `carray(?)`, sorted so that look-ups walk the table once."""
+    return apsw.carray(array("q", sorted(ids) or [-1]))  # a carray cannot be empty, and no row has this id

@@ -1,0 +1,1 @@
+"""Pure functions over text: the analyser that documents and queries share."""

@@ -1,0 +1,83 @@
+"""The text that is stored and indexed.
+
+FTS5's own tokenizer does the indexing, so that it runs in C and any SQLite can read the file. Where that
+tokenizer would cut in the wrong place, the stored text steers it with invisible marks, which `visible`
+takes out again.
+"""
+
+import re
+import unicodedata
+
+# Raise this when the same file would give other chunks or words: every document is then read again.
+TEXT_VERSION = 1
+
+BREAK = "\u200b"  # ends a word where the script has no spaces
+# The tokenizer drops signs but keeps variation selectors, so these tell C++ and C# from C.
+SIGN_MARKS = {"++": "\ufe00", "#": "\ufe01"}
+
+# Thai, Lao, Myanmar and Khmer letters, kana, Han and Hangul: each character is indexed as a word.
+UNSPACED = (
+    "\u0e01-\u0e30\u0e40-\u0e46\u0e81-\u0eb0\u0ec0-\u0ec6\u1000-\u102a\u1780-\u17b3"
+    "\u3005-\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
+)
+_VOWEL_SIGNS = "\u0e31-\u0e3a\u0e47-\u0e4e\u0eb1-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b4-\u17d3"
+# Symbols newer than the tokenizer's Unicode 6.1 tables, which it would take for letters.
+_NEW_SYMBOLS = "\u20ba-\u20c1\u23f4-\u23ff\u2b4d-\u2bff\U0001f000-\U0001faff"
+
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_CHANGED = re.compile(
+    "(?P<drop>[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\ufffe\uffff])"
+    "|(?P<space>[\x80-\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000])"
+    "|(?P<surrogate>[\ud800-\udfff])"
+    "|(?P<variant>[\ufb00-\ufdff\ufe70-\ufefc\uff01-\uffdc\u2f00-\u2fd5\U0001d400-\U0001d7ff]+)"
+)
+_REPLACEMENTS = {"drop": "", "space": " ", "surrogate": "\ufffd"}
+_UNUSUAL = re.compile("[\x80-\xa0\xad\xb2\xb3\xb9\u0300-\u200f\u2028-\U0010ffff]")
+_ALONE = re.compile(f"(?:[{UNSPACED}{_NEW_SYMBOLS}][{_VOWEL_SIGNS}]*)+")
+_LETTER = re.compile(f".[{_VOWEL_SIGNS}]*")
+_FOOTNOTE = re.compile(r"[¹²³⁰⁴-⁹](?<=[^\W\d_¹²³⁰⁴-⁹]{3}.)")  # Vertrag², but not m²
+# Each starts with its literal, which `re` finds quickly.
+_SIGNS = {
+    "++": re.compile(r"\+\+(?<=[^\W\d_]\+\+)(?![+a-zA-Z])"),
+    "#": re.compile(r"#(?<=\b[^\W\d_]#)(?![\w#])"),
+}
+_MARK = re.compile(f"[{BREAK}{''.join(SIGN_MARKS.values())}]")
+
+
+def clean(text: str) -> str:
+    """One spelling for text that looks the same, and nothing that cannot be stored. Lines stay lines."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _CONTROL.sub(" ", text)
+    if text.isascii() or not _UNUSUAL.search(text):
+        return text
+    return unicodedata.normalize("NFC", _CHANGED.sub(_replace, text))
+
+
+def normalise(text: str) -> str:
+    """The text as it is stored and indexed: clean, and marked for the tokenizer."""
+    text = clean(text)
+    for sign, pattern in _SIGNS.items():
+        text = pattern.sub(SIGN_MARKS[sign] + sign, text)
+    if text.isascii() or not _UNUSUAL.search(text):
+        return text
+    text = _FOOTNOTE.sub(BREAK + r"\g<0>", text)
+    return _ALONE.sub(lambda run: BREAK + _LETTER.sub(r"\g<0>" + BREAK, run[0]), text)
+
+
+def visible(text: str) -> str:
+    """Stored text as a reader sees it."""
+    return text if text.isascii() else _MARK.sub("", text)
+
+
+def spelled(word: str) -> str:
+    """An indexed word as a user would type it."""
+    for sign, mark in SIGN_MARKS.items():
+        word = word.replace(mark, sign)
+    return word
+
+
+def _replace(found: re.Match[str]) -> str:
+    if found.lastgroup in _REPLACEMENTS:
+        return _REPLACEMENTS[found.lastgroup]
+    return unicodedata.normalize("NFKC", found[0])  # ligatures, full-width and mathematical letters

@@ -1,0 +1,49 @@
+"""Text to words, by the very tokenizer that builds the index."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import cast
+
+import apsw
+
+# As in the schema's `tokenize` options.
+TOKENIZER = "unicode61"
+TOKENIZER_ARGUMENTS = ("remove_diacritics", "0", "categories", "L* N* M*")
+
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+@cache
+def _tokenizer() -> apsw.FTS5Tokenizer:
+    return apsw.Connection(":memory:").fts5_tokenizer(TOKENIZER, list(TOKENIZER_ARGUMENTS))
+
+
+def tokens(text: str) -> list[str]:
+    """The lower-case words of normalised text, in order."""
+    found = _tokenizer()(
+        text.encode(), apsw.FTS5_TOKENIZE_DOCUMENT, None, include_offsets=False, include_colocated=False
+    )
+    return cast("list[str]", found)
+
+
+def humps(identifier: str) -> list[str]:
+    """`getUserName` to get, user, name."""
+    return [part.lower() for part in _HUMP.split(identifier)]
+
+
+_CAMEL_CASE = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)[a-z]{2})[A-Za-z0-9]*")
+_LONGEST_IDENTIFIER = 60
+
+
+def identifiers(texts: Iterable[str]) -> dict[str, str]:
+    """The camel-case words in the texts, each with its parts, which the lower-case word no longer shows."""
+    found = set()
+    for text in texts:
+        for tail in _CAMEL_CASE.finditer(text):  # from the first hump on: capitals are quick to find
+            start = tail.start()
+            while start and text[start - 1].isalnum() and tail.end() - start <= _LONGEST_IDENTIFIER:
+                start -= 1
+            if tail.end() - start <= _LONGEST_IDENTIFIER:
+                found.add(text[start : tail.end()])
+    return {word.lower(): " ".join(humps(word)) for word in sorted(found)}
