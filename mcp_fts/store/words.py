@@ -1,0 +1,45 @@
+"""Writes to the vocabulary. A word is counted with its documents, and gets its keys a moment later."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+
+import apsw
+
+from mcp_fts.store.queries import id_array, load
+from mcp_fts.text.keys import Keys
+
+_SQL = load("words")
+
+
+def count(connection: apsw.Connection, changes: Mapping[str, int], humps: Mapping[str, str]) -> None:
+    """Change how many documents hold each word. New words are added, and those left in none are retired."""
+    changed = {word: changes[word] for word in sorted(changes) if changes[word]}
+    connection.execute(_SQL["count"], (json.dumps(changed, ensure_ascii=False),))
+    connection.execute(_SQL["set_humps"], (json.dumps(humps),))
+    if rarer := [word for word, change in changed.items() if change < 0]:
+        _delete_keys(connection, [row[0] for row in connection.execute(_SQL["retire"], (json.dumps(rarer),))])
+
+
+def unkeyed(connection: apsw.Connection, limit: int, after: int = 0) -> list[tuple[int, str, str | None]]:
+    """Words that wait for their keys, as `text.keys.key_rows` takes them, in the order of their ids."""
+    return list(connection.execute(_SQL["unkeyed"], (limit, after)))
+
+
+def store_keys(connection: apsw.Connection, rows: Sequence[tuple[int, str, Keys]]) -> None:
+    present = {row[0] for row in connection.executemany(_SQL["mark_keyed"], (row[:2] for row in rows))}
+    keyed = [(word_id, keys) for word_id, _, keys in rows if word_id in present]
+    _delete_keys(connection, present)
+    connection.executemany(_SQL["insert_de"], ((i, *keys[:4]) for i, keys in keyed))
+    connection.executemany(_SQL["insert_en"], ((i, *keys[4:]) for i, keys in keyed if any(keys[4:])))
+    connection.executemany(_SQL["insert_reversed"], ((i, keys.spelling[::-1]) for i, keys in keyed))
+
+
+def rekey(connection: apsw.Connection) -> None:
+    """Have all keys made again. The old ones serve searches until then."""
+    connection.execute(_SQL["rekey"])
+
+
+def _delete_keys(connection: apsw.Connection, word_ids: Iterable[int]) -> None:
+    rows = list(connection.execute(_SQL["having_keys"], (id_array(word_ids),)))
+    for statement in ("delete_de", "delete_en", "delete_reversed"):
+        connection.executemany(_SQL[statement], rows)

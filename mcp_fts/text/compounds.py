@@ -1,0 +1,124 @@
+"""German compounds to their parts: Arbeitsvertrag is Arbeit, a linking s, and Vertrag."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from mcp_fts.text.dictionary import Dictionaries
+from mcp_fts.text.stopwords import ANY_STOP_WORD
+
+SHORTEST_PART = 3
+LINKS = ("s", "es", "n", "en")  # the dictionary knows most as case endings, but not Kündigung-s
+
+# The dictionary has these as words, but at the end or the start of another they are affixes.
+_SUFFIXES = frozenset(
+    "schaft schaften haft bar los ion ionen ist isten ent ant tum sam ling chen lein innen ende ern ter ten gen"
+    " ren sen ieren iert isch ismus ieren lich ness less able ation ations ment ments ting ings tion ized".split()
+)
+_PREFIXES = frozenset("ver ent zer ein aus auf vor mit bei ans miss dis pro per sub pre con com".split())
+# A part that no dictionary knows is believed only beside a long one that is known.
+_LONG_PART = 5
+_PARTICLE_HEAD = 6  # Vorvertrag is a Vertrag, but Vorschlag is hardly a Schlag
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    text: str
+    lemmas: tuple[str, ...]
+    pieces: int = 1  # how many dictionary words it is made of
+
+
+class Splitter:
+    """Splits lower-case words. `mixed` admits English parts too, for words that no dictionary knows."""
+
+    def __init__(self, dictionaries: Dictionaries, *, mixed: bool) -> None:
+        self._german = dictionaries.german
+        self._english = dictionaries.english if mixed else lambda _: None
+        # The same parts come up again and again, within a word and between words.
+        self.splits = lru_cache(20_000)(self._splits)
+        self._head = lru_cache(50_000)(self._read_head)
+        self._modifier = lru_cache(50_000)(self._read_modifier)
+
+    def parts(self, word: str) -> list[str]:
+        """The lemmas of all parts, and of their parts in turn. The first two make up the word."""
+        found: list[str] = []
+        for modifier, head in self.splits(word):
+            found += (*modifier.lemmas[:1], *head.lemmas, *modifier.lemmas[1:])
+        for lemma in dict.fromkeys(found):
+            if len(lemma) < len(word):
+                found += self.parts(lemma)
+        return [lemma for lemma in dict.fromkeys(found) if lemma not in ANY_STOP_WORD]
+
+    def guess(self, word: str) -> tuple[Part, Part] | None:
+        """A name or a new word beside a known noun: Kubernetes-cluster, Projekt-zorblax."""
+        for cut in range(_LONG_PART - 1, len(word) - _LONG_PART + 1):
+            if (noun := self._german(word[cut:].capitalize())) and word[cut:] not in _SUFFIXES:
+                name = word[:cut]
+                lemmas = tuple(dict.fromkeys((name, name.removesuffix("s"))))
+                return Part(name, lemmas), Part(word[cut:], (noun.lower(),))
+        for cut in range(len(word) - _LONG_PART, _LONG_PART, -1):
+            if modifier := self._modifier(word[:cut]):
+                return modifier, Part(word[cut:], (word[cut:],))
+        return None
+
+    def _splits(self, word: str) -> list[tuple[Part, Part]]:
+        """The ways to cut a word in two that need the fewest dictionary words, the most even first."""
+        found = []
+        for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1):
+            left, right = word[:cut], word[cut:]
+            if left in _PREFIXES and (left not in ANY_STOP_WORD or len(right) <= _PARTICLE_HEAD):
+                continue
+            if head := self._head(right):
+                if modifier := self._modifier(left) or self._compound_modifier(left):
+                    found.append((modifier, head))
+            elif cut > SHORTEST_PART and (modifier := self._modifier(left)) and (head := self._compound(right)):
+                found.append((modifier, head))
+        fewest = min(map(_cost, found), default=0)
+        best = [split for split in found if _cost(split) == fewest]
+        return sorted(best, key=lambda split: -min(len(part.text) for part in split))
+
+    def _compound(self, text: str) -> Part | None:
+        if len(text) <= 2 * SHORTEST_PART + 1 or not (splits := self.splits(text)):
+            return None
+        modifier, head = splits[0]
+        return Part(text, (modifier.text + head.lemmas[0],), modifier.pieces + head.pieces)
+
+    def _compound_modifier(self, text: str) -> Part | None:
+        return self._compound(text) or (self._compound(text[:-1]) if text.endswith("s") else None)
+
+    def _read_head(self, text: str) -> Part | None:
+        """The last part: a noun, or a longer word of another kind."""
+        if text in _SUFFIXES or text in ANY_STOP_WORD:
+            return None
+        lemma = self._noun(text)
+        if not lemma and len(text) > SHORTEST_PART:
+            lemma = self._english(text) or self._german(text)
+            if lemma and len(text) < _LONG_PART and lemma != text:  # Bei-trag, Kauf-test
+                return None
+        return Part(text, (lemma.lower(),)) if lemma else None
+
+    def _read_modifier(self, text: str) -> Part | None:
+        """A first part: a word, its stem (Miet-, Wohn-), or a noun and a link."""
+        if len(text) == SHORTEST_PART:
+            lemmas = [self._noun(text), text if self._german(text + "er") == text or text in _PREFIXES else None]
+        else:
+            lemmas = [self._noun(text), self._german(text), self._english(text)]
+        if not any(lemmas):
+            stems = (text.removesuffix(link) for link in LINKS if text.endswith(link))
+            lemmas = [self._noun(stem) for stem in stems if len(stem) > SHORTEST_PART]
+        if len(text) > SHORTEST_PART and not any(lemmas[:1]):
+            lemmas.insert(0, self._german(text.capitalize() + "e"))
+        known = tuple(dict.fromkeys(lemma.lower() for lemma in lemmas if lemma))
+        return Part(text, known) if known else None
+
+    def _noun(self, text: str) -> str | None:
+        noun = self._german(capital := text.capitalize())
+        if noun and len(text) == SHORTEST_PART:
+            # Most entries this short are abbreviations and names. Amt, Tür and Ehe have case endings.
+            endings = ("es", "en", "n", "se")
+            return noun if any(self._german(capital + ending) == capital for ending in endings) else None
+        return noun
+
+
+def _cost(split: tuple[Part, Part]) -> tuple[int, bool]:
+    """Few pieces are likelier than many, and long ones likelier than those of three letters."""
+    return sum(part.pieces for part in split), any(len(part.text) == SHORTEST_PART for part in split)

@@ -1,0 +1,140 @@
+"""A word's keys: what it has in common with its other forms. Documents and queries get the same ones."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cache
+from threading import Lock
+from typing import NamedTuple
+
+from mcp_fts.text.compounds import Splitter
+from mcp_fts.text.dictionary import dictionaries
+from mcp_fts.text.normalise import SIGN_MARKS
+
+# Raise this when a word would get other keys: the word tables are then rebuilt, but no file is read again.
+KEYS_VERSION = 1
+
+_LONGEST_WORD = 64  # a longer one is data, not language
+_MANY_WORDS = 3000  # from here on the large dictionaries repay their loading
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0655]")  # and Hebrew and Arabic vowel points
+_DIGRAPH = re.compile("ae|oe|(?<![aeq])ue")
+_RESTORED = {"ae": "ä", "oe": "ö", "ue": "ü"}
+_LATIN_WORD = re.compile("[a-zß-öø-ž]+")
+
+
+class Keys(NamedTuple):
+    """Each field holds keys separated by spaces. A word that no dictionary knows has no lemma."""
+
+    spelling: str
+    lemma_de: str = ""
+    stem_de: str = ""
+    parts_de: str = ""
+    lemma_en: str = ""
+    stem_en: str = ""
+    parts_en: str = ""
+
+
+def spellings(word: str) -> tuple[str, ...]:
+    """A lower-case word as it is typed without umlauts and accents: müller is mueller and muller."""
+    if word.isascii():
+        return (word,)
+    word = word.casefold()
+    written_out, plain = _unaccented(word.translate(_UMLAUTS)), _unaccented(word)
+    return (written_out,) if written_out == plain else (written_out, plain)
+
+
+def keys(word: str, humps: str | None = None) -> Keys:
+    """The keys of one lower-case word. `humps` are its parts, if it was written in camel case."""
+    return _keys(word, humps, large=False)
+
+
+def key_rows(words: Sequence[tuple[int, str, str | None]]) -> list[tuple[int, str, Keys]]:
+    """`keys` for many words, each given with its id and humps."""
+    large = len(words) >= _MANY_WORDS
+    return [(word_id, word, _keys(word, humps, large)) for word_id, word, humps in words]
+
+
+def warm_up() -> None:
+    """Load the dictionaries now, so that the first query does not wait for them."""
+    dictionaries()
+
+
+def _keys(word: str, humps: str | None, large: bool) -> Keys:
+    spelling = " ".join(spellings(word))
+    if word.endswith(tuple(SIGN_MARKS.values())):  # Notepad finds Notepad++
+        return Keys(spelling, parts_en=spellings(word[:-1])[0] if len(word) > 2 else "")
+    if len(word) > _LONGEST_WORD or not _LATIN_WORD.fullmatch(word):
+        return Keys(spelling, parts_en=_joined((humps or "").split()))
+    analyser = _analyser(large)
+    with analyser.lock:
+        return analyser.keys(word, spelling, humps)
+
+
+class _Analyser:
+    def __init__(self, large: bool) -> None:
+        import Stemmer
+
+        self.lock = Lock()  # a stemmer serves one thread at a time
+        self._dictionaries = dictionaries(large=large)
+        self._known = Splitter(self._dictionaries, mixed=False)
+        self._unknown = Splitter(self._dictionaries, mixed=True)
+        self._stem_de = Stemmer.Stemmer("german", 0).stemWords
+        self._stem_en = Stemmer.Stemmer("english", 0).stemWords
+
+    def keys(self, word: str, spelling: str, humps: str | None) -> Keys:
+        # Lemmatise before folding, and in both capitalisations: the index has lost the word's own.
+        variants = _german_variants(word)
+        lookup = self._dictionaries.german
+        german = _lower(lookup(cased) for variant in variants for cased in (variant.capitalize(), variant))
+        english = _lower([self._dictionaries.english(word)])
+        parts: list[str] = []
+        if german:
+            parts = self._known.parts(german[0])
+        elif not english and not humps:
+            german, parts = self._new_compound(variants)
+        # The other language's stemmer would only do harm: corner is not corn.
+        stems_de = self._stem_de([word, *german]) if german or not english else []
+        stems_en = self._stem_en([word, *english]) if english or not german else []
+        parts_en = [self._dictionaries.english(hump) or hump for hump in (humps or "").split()]
+        return Keys(spelling, *map(_joined, (german, stems_de, parts, english, stems_en, _lower(parts_en))))
+
+    def _new_compound(self, variants: list[str]) -> tuple[list[str], list[str]]:
+        """The lemma and the parts of a compound that the dictionary lacks. It inflects as its last part."""
+        for variant in variants:
+            if splits := self._unknown.splits(variant):
+                modifier, head = splits[0]
+                return [modifier.text + head.lemmas[0]], self._unknown.parts(variant)
+        if guess := self._unknown.guess(variants[0]):
+            modifier, head = guess
+            return [], [modifier.lemmas[0], *head.lemmas, *modifier.lemmas[1:]]
+        return [], []
+
+
+@cache
+def _analyser(large: bool) -> _Analyser:
+    return _Analyser(large)
+
+
+def _german_variants(word: str) -> list[str]:
+    """The word, and what it may stand for on a keyboard without umlauts or ß."""
+    restored = _DIGRAPH.sub(lambda digraph: _RESTORED[digraph[0]], word)
+    return list(dict.fromkeys((word, restored, "ß".join(restored.rsplit("ss", 1)))))
+
+
+def _unaccented(word: str) -> str:
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", word.translate(_LETTERS)))
+    # Decomposing ½ and its like gives signs, which are not part of any key.
+    bare = "".join(c for c in unicodedata.normalize("NFC", bare).lower() if c.isalnum() or not c.isascii())
+    return bare or word
+
+
+def _lower(lemmas: Iterable[str | None]) -> list[str]:
+    """Some lemmas in the dictionaries are abbreviations or have hyphens; no word could equal those."""
+    return [lemma.lower() for lemma in lemmas if lemma and lemma.isalpha()]
+
+
+def _joined(words: list[str]) -> str:
+    return " ".join(dict.fromkeys(spellings(word)[0] for word in words if word.isalnum())) if words else ""
