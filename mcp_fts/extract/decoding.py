@@ -1,0 +1,39 @@
+"""Bytes to text, in whatever encoding they were saved."""
+
+from typing import TYPE_CHECKING
+
+from mcp_fts.errors import Unreadable
+from mcp_fts.model.documents import Reason
+
+if TYPE_CHECKING:
+    from mcp_fts.extract.source import Source
+
+_WIDEST_CHARACTER = 4  # bytes
+
+
+def as_text(data: bytes) -> str | None:
+    """The text, with every line ending in a line feed; None if the bytes are no text."""
+    import chardet
+
+    encoding = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1, prefer_superset=True
+    )["encoding"]
+    if encoding is None:
+        return None
+    text = data.decode(encoding, "replace").removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def decode(data: bytes) -> str:
+    text = as_text(data)
+    if text is None:
+        raise Unreadable(Reason.DAMAGED, "It holds binary data instead of text. Save it again as text.")
+    return text
+
+
+def text_of(source: "Source") -> str:
+    """All of a file that is text from end to end."""
+    source.check_text(source.size() // _WIDEST_CHARACTER)
+    text = decode(source.data())
+    source.check_text(len(text))
+    return text

@@ -1,0 +1,154 @@
+"""The table of formats: which module reads which extension."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from mcp_fts.config import Settings
+from mcp_fts.model.documents import Document
+
+if TYPE_CHECKING:
+    from mcp_fts.extract.source import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    reader: str  # a module of this package, with `read(source)`
+    file_type: str  # the facet's value, unless the reader knows better
+    extensions: str
+    textual: bool = False  # its bytes are text, so it has no signature to be known by
+    version: int = 1  # raise it when the reader gives other text: its files are then read again
+
+    def read(self, source: "Source") -> Iterator[Document]:
+        documents: Iterator[Document] = import_module(f"{__package__}.{self.reader}").read(source)
+        return documents
+
+
+TEXT = Format("plain", "text", "txt text log tex bib org adoc asciidoc srt vtt ics vcf nfo", textual=True)
+MARKDOWN = Format("markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True)
+RST = Format("rst", "text", "rst rest rst.txt", textual=True)
+HTML = Format("html", "html", "html htm xhtml shtml", textual=True)
+TABLE = Format("delimited", "spreadsheet", "csv tsv tab", textual=True)
+XML = Format("xml", "data", "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita svg", textual=True)
+JSON = Format("json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
+NOTEBOOK = Format("notebook", "code", "ipynb", textual=True)
+SETTINGS = Format("plain", "data", "yaml yml toml ini cfg conf properties", textual=True)
+CODE = Format(
+    "code",
+    "code",
+    "py pyi pyw js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hh hpp cs "
+    "fs vb bas go rs swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj lisp el zig nim pas f90 "
+    "sh bash zsh fish ps1 bat cmd sql css scss sass less proto graphql tf cmake mk diff patch",
+    textual=True,
+)
+PDF = Format("pdf", "pdf", "pdf")
+IMAGE = Format("image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif")
+WORD = Format("office", "document", "doc dot docx docm dotx dotm")
+EXCEL = Format("office", "spreadsheet", "xls xlt xlsx xlsm xltx xltm")
+POWERPOINT = Format("office", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm")
+WRITER = Format("opendocument", "document", "odt ott odm odg")
+CALC = Format("opendocument", "spreadsheet", "ods ots")
+IMPRESS = Format("opendocument", "presentation", "odp otp")
+RTF = Format("rtf", "document", "rtf")
+EPUB = Format("epub", "ebook", "epub")
+MAIL = Format("mail", "email", "eml emlx", textual=True)
+WEB_ARCHIVE = Format("mail", "html", "mht mhtml", textual=True)
+MAILBOX = Format("mailbox", "email", "mbox mbx", textual=True)
+OUTLOOK = Format("outlook", "email", "msg oft")
+ZIP = Format("archive", "archive", "zip")
+
+UNSTRUCTURED = Format("unstructured", "other", "")
+UNSUPPORTED = Format("unsupported", "other", "")
+
+_BY_EXTENSION = {
+    extension: found
+    for found in (
+        *(TEXT, MARKDOWN, RST, HTML, TABLE, XML, JSON, NOTEBOOK, SETTINGS, CODE, PDF, IMAGE),
+        *(WORD, EXCEL, POWERPOINT, WRITER, CALC, IMPRESS, RTF, EPUB),
+        *(MAIL, WEB_ARCHIVE, MAILBOX, OUTLOOK, ZIP),
+    )
+    for extension in found.extensions.split()
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Foreign:
+    """A kind of document that no reader here opens."""
+
+    file_type: str
+    extensions: str
+    advice: str
+
+
+FOREIGN = {
+    extension: kind
+    for kind in (
+        Foreign("email", "pst ost olm", "Save its mails from Outlook as MSG or EML, or convert it to mbox."),
+        Foreign("document", "pages", "In Pages, choose File > Export To > Word or PDF."),
+        Foreign("spreadsheet", "numbers", "In Numbers, choose File > Export To > Excel."),
+        Foreign("presentation", "key keynote", "In Keynote, choose File > Export To > PowerPoint or PDF."),
+        Foreign("document", "one onepkg", "In OneNote, choose File > Export > Word or PDF."),
+        Foreign("document", "gdoc gsheet gslides", "It is only a link: download it from Google Drive."),
+        Foreign("spreadsheet", "xlsb xlr sxc sdc wk1 dbf", "Open it and save it as XLSX."),
+        Foreign("document", "wps wpd wri sxw sdw hwp abw", "Open it and save it as DOCX."),
+        Foreign("document", "pub vsd vsdx mpp xps oxps djvu ps indd chm", "Export or print it as PDF."),
+        Foreign("ebook", "mobi azw azw3", "Convert it to EPUB or PDF."),
+        Foreign("data", "mdb accdb", "Export its tables as XLSX or CSV."),
+        Foreign("image", "heic heif", "If it shows a document, export it as JPEG or PDF."),
+        Foreign("archive", "7z rar tar gz tgz bz2 xz zst", "Unpack it, or pack it as ZIP."),
+    )
+    for extension in kind.extensions.split()
+}
+
+
+def extension(name: str) -> str:
+    """In lower case, without its dot. Sphinx publishes its sources as `x.rst.txt`."""
+    name = name.lower().rpartition("/")[2]
+    return "rst.txt" if name.endswith(".rst.txt") else name.rpartition(".")[2] if "." in name else ""
+
+
+def by_name(name: str, settings: Settings) -> Format | None:
+    """The format that a file's name claims."""
+    suffix = extension(name)
+    if settings.unstructured_formats and _unstructured_adds() is not None:
+        chosen = (wanted.lower().lstrip(".") for wanted in settings.unstructured_formats)
+        if suffix in chosen:
+            return UNSTRUCTURED
+    if suffix in _BY_EXTENSION:
+        return _BY_EXTENSION[suffix]
+    if suffix in (_unstructured_adds() or ()):
+        return UNSTRUCTURED
+    return UNSUPPORTED if suffix in FOREIGN else None
+
+
+def file_type(name: str) -> str:
+    """The facet's value by name alone, for a file that could not be read."""
+    suffix = extension(name)
+    kind = _BY_EXTENSION.get(suffix) or FOREIGN.get(suffix)
+    return kind.file_type if kind else "other"
+
+
+def recipe(name: str, settings: Settings) -> str:
+    """A fingerprint of what decides how this file is read. When it changes, the file is read again."""
+    found = by_name(name, settings)
+    if found and found.file_type not in ("email", "archive"):
+        return f"{found.reader}{found.version}"
+    # It may be, or hold, a file of any format.
+    chosen = "" if _unstructured_adds() is None else "+" + ",".join(sorted(settings.unstructured_formats))
+    return f"any{_ALL_VERSIONS}{chosen}"
+
+
+_ALL_VERSIONS = sum(found.version for found in set(_BY_EXTENSION.values()))
+
+
+@cache
+def _unstructured_adds() -> frozenset[str] | None:
+    """The extensions that the extra adds; None if it is not installed."""
+    from importlib.util import find_spec
+
+    if not find_spec("unstructured"):
+        return None
+    module = import_module(f"{__package__}.unstructured")
+    return frozenset(suffix.lstrip(".") for suffix in module.EXTENSIONS) if module.available() else None

@@ -1,0 +1,78 @@
+"""The `tesseract` program: finding it, and running it on one picture."""
+
+import io
+import os
+import shutil
+import subprocess
+import time
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from mcp_fts.errors import Unreadable
+from mcp_fts.model.documents import Reason
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Claude Desktop starts its servers with a short PATH.
+USUAL_FOLDERS = (
+    "/opt/homebrew/bin",
+    "/usr/local/bin",
+    "/opt/local/bin",
+    "/usr/bin",
+    r"%ProgramFiles%\Tesseract-OCR",
+    r"%ProgramFiles(x86)%\Tesseract-OCR",
+    r"%SystemDrive%\Program Files\Tesseract-OCR",
+    r"%LOCALAPPDATA%\Programs\Tesseract-OCR",
+    r"%LOCALAPPDATA%\Tesseract-OCR",
+)
+_RECHECK_SECONDS = 60  # so that a running server notices an installation
+
+
+@dataclass(frozen=True, slots=True)
+class Tesseract:
+    program: str
+    languages: str  # as its option takes them: "deu+eng"
+
+    def recognise(self, picture: "Image", seconds: float) -> str:
+        data = io.BytesIO()
+        picture.save(data, "PPM")
+        try:
+            return _run([self.program, "stdin", "stdout", "-l", self.languages], data.getvalue(), seconds)
+        except subprocess.TimeoutExpired as error:
+            raise Unreadable(Reason.TOO_LARGE, "OCR took too long. Raise `max_read_seconds`.") from error
+        except subprocess.CalledProcessError as error:
+            said = error.stderr.decode(errors="replace").strip()[-200:]
+            raise Unreadable(Reason.DAMAGED, f"Tesseract failed on it: {said}") from error
+
+
+def find() -> Tesseract | None:
+    folders = (*os.get_exec_path(), *map(os.path.expandvars, USUAL_FOLDERS))
+    return _find(os.pathsep.join(filter(os.path.isabs, folders)), time.monotonic() // _RECHECK_SECONDS)
+
+
+@lru_cache(maxsize=1)
+def _find(path: str, _period: float) -> Tesseract | None:
+    program = shutil.which("tesseract", path=path)
+    if program is None:
+        return None
+    try:
+        installed = _run([program, "--list-langs"], b"", 30).split()
+    except (OSError, subprocess.SubprocessError):
+        return None
+    languages = "+".join(language for language in ("deu", "eng") if language in installed)
+    return Tesseract(program, languages) if languages else None
+
+
+def _run(command: list[str], data: bytes, seconds: float) -> str:
+    done = subprocess.run(
+        command,
+        input=data,
+        capture_output=True,
+        check=True,
+        timeout=seconds,
+        env={**os.environ, "OMP_THREAD_LIMIT": "1"},  # every core already has a worker
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    return done.stdout.decode(errors="replace")

@@ -1,0 +1,11 @@
+"""Plain text, cited by line."""
+
+from collections.abc import Iterator
+
+from mcp_fts.extract.decoding import text_of
+from mcp_fts.extract.source import Source
+from mcp_fts.model.documents import Document, Section
+
+
+def read(source: Source) -> Iterator[Document]:
+    yield Document([Section(text_of(source), line=1)])

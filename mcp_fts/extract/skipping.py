@@ -1,0 +1,87 @@
+"""Files that are never read: secrets, clutter, and kinds that hold no document."""
+
+import re
+
+from mcp_fts.config import Settings
+from mcp_fts.extract.formats import extension
+
+SECRET = "secret"
+
+_BY_EXTENSION = {
+    suffix: rule
+    for rule, suffixes in {
+        SECRET: "pem p8 p12 pfx pkcs12 ppk jks keystore bks gpg pgp env ovpn keytab kdb kdbx psafe3 1pif "
+        "1pux opvault agilekeychain keychain keychain-db keyring kwl enpassbackup wallet tfvars tfstate "
+        "kubeconfig secret secrets credentials publishsettings",
+        "audio or video": "mp3 m4a m4b m4p aac flac wav aif aiff ogg oga opus wma mid midi amr mp4 m4v mov "
+        "avi mkv webm wmv flv mpg mpeg mts m2ts 3gp vob",
+        "program": "exe dll msi sys so dylib o a lib obj class jar war pyc pyo pyd whl wasm apk ipa deb rpm "
+        "pkg appimage node rlib pdb mo",
+        "disk image": "iso img dmg vmdk vdi vhd vhdx qcow2",
+        "font": "ttf otf ttc woff woff2 eot pfb",
+        "artwork or raw photograph": "ico icns cur psd xcf eps emf wmf raw cr2 cr3 nef arw dng orf raf rw2",
+        "database": "db db3 sqlite sqlite3 db-wal db-shm db-journal sqlite-wal sqlite-shm ldb msf",
+        "temporary file": "tmp temp swp swo part partial crdownload download",
+        "generated file": "map lock",
+        "shortcut": "lnk",
+        "certificate or signature": "crt cer der csr p7s p7b sig",
+    }.items()
+    for suffix in suffixes.split()
+}
+
+# Where programs keep their secrets. A letter or manual about passwords has another extension.
+_DATA = r"(?:json|ya?ml|toml|ini|cfg|conf|xml|properties|csv|tsv)"
+_LISTS = r"(?:txt|md|rtf|docx?|odt|xlsx?|ods)"
+_PASSWORDS = (
+    r"(?:passwords?|passw(?:ö|oe|o\u0308|o)rter|passwort(?:liste)?|kennw(?:ö|oe|o\u0308)rter|zugangsdaten)"
+)
+_BY_NAME = {
+    "Office lock file": r"~\$.*|\.~lock\..*",
+    "system file": r"\._.*|\.ds_store|thumbs\.db|desktop\.ini|icon\r",
+    SECRET: rf"""
+        \.env(?:rc|[._-].*)? | id_(?:rsa|dsa|ecdsa|ed25519)(?:[._-].*)?
+      | [._](?:netrc|pgpass|npmrc|pypirc|htpasswd|git-credentials|s3cfg|my\.cnf|dockercfg|vault-token)
+      | credentials | secrets? | shadow | htpasswd | kubeconfig | login\ data | master\.key | wallet\.dat
+      | wp-config\.php | rclone\.conf | (?:auth|logins|tokens?|local\.settings)\.json | token\.txt
+      | (?:.*[\W_])?
+        (?:credentials?|secrets?|{_PASSWORDS}|service[_-]?account|(?:api|access|private)[_-]?keys?|adminsdk)
+        (?:[\W_].*)?\.{_DATA}
+      | (?:bitwarden|lastpass|1password|keepass|dashlane|nordpass|enpass).*\.(?:json|csv|xml)
+      | (?:(?:my|meine)[\W_])?(?:{_PASSWORDS}|logins)(?:[\W_]*\d+\)?)*(?:\.{_LISTS})?
+      | (?:credentials|secrets?|(?:api|private)[\W_]?keys?)\.txt
+      | (?:.*[\W_])?(?:recovery|backup)[\W_]codes(?:[\W_].*)?\.txt
+    """,
+    "temporary file": r".*~",
+    "generated file": r".*\.min\.(?:js|css)|package-lock\.json|pnpm-lock\.yaml|go\.sum",
+}
+_NAMES = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()), re.X | re.S)
+_RULES = list(_BY_NAME)
+_COPY = re.compile(r"\.(?:bak|backup|old|orig)$")
+
+# The line that opens a key, then the key itself: a manual that only shows the line is no secret.
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn])+(?:[\w-]+: .*\s+)*[A-Za-z0-9+/]{40}"
+)
+_OTHER_KEYS = (b"PuTTY-User-Key-File-", b"AGE-SECRET-KEY-1", b"$ANSIBLE_VAULT;")
+_PASSWORD_EXPORT = re.compile(  # the first row of a browser's or password manager's CSV file
+    rb"(?=[^\n]*[,;]\"?(?:login_)?passwor[dt]\"?[,;\r\n])(?:[\w\"\x80-\xff ]{0,24}[,;]){2}", re.I
+)
+
+
+def skip_rule(name: str, settings: Settings) -> str | None:
+    """The rule by which a file of this name is never read, if there is one."""
+    name = _COPY.sub("", name.lower().rpartition("/")[2])
+    if found := _NAMES.fullmatch(name):
+        return _RULES[(found.lastindex or 0) - 1]
+    return _BY_EXTENSION.get(extension(name))
+
+
+def is_secret(name: str, head: bytes) -> bool:
+    """Whether a file's first bytes show it to be a key or a list of passwords, whatever its name."""
+    suffix = extension(name)
+    if suffix == "key":  # Keynote's files are ZIP files
+        return not head.startswith(b"PK")
+    head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")  # UTF-16 too
+    if head.startswith(_OTHER_KEYS) or (suffix == "csv" and _PASSWORD_EXPORT.match(head)):
+        return True
+    return b"PRIVATE KEY" in head and bool(_PRIVATE_KEY.search(head.decode("latin-1")))

@@ -1,0 +1,124 @@
+"""A file's format, by its content where that tells and by its name where it does not."""
+
+import re
+from typing import BinaryIO
+
+from mcp_fts.config import Settings
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract import formats
+from mcp_fts.extract.decoding import as_text
+from mcp_fts.extract.formats import Format
+from mcp_fts.extract.skipping import is_secret
+from mcp_fts.model.documents import Reason
+
+_HEAD = 4096
+
+_OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_IMAGE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", re.S)
+_PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-\d")
+_RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
+_MAILBOX = re.compile(rb"(?:\xef\xbb\xbf)?\s*From \S+ [^\n]{0,40}\d\d:\d\d[^\n]*\n[\w-]+:")
+_HTML = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+html|html|head|body|meta|table)[\s>]", re.I
+)
+_HEADERS = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*){2,}")
+_TRANSPORT_HEADER = re.compile(r"^(?:received|message-id|mime-version|return-path):", re.I | re.M)
+
+_PACKAGES = {"word/": formats.WORD, "xl/": formats.EXCEL, "ppt/": formats.POWERPOINT}
+_MIMETYPES = {
+    b"epub+zip": formats.EPUB,
+    b"opendocument.spreadsheet": formats.CALC,
+    b"opendocument.presentation": formats.IMPRESS,
+    b"opendocument.": formats.WRITER,
+}
+_OLE_STREAMS = {
+    "worddocument": formats.WORD,
+    "workbook": formats.EXCEL,
+    "book": formats.EXCEL,
+    "powerpoint document": formats.POWERPOINT,
+    "encryptedpackage": formats.WORD,
+    "__properties_version1.0": formats.OUTLOOK,
+}
+
+
+def identify(name: str, stream: BinaryIO, settings: Settings) -> Format | None:
+    """None for a secret, and for a binary file that neither name nor content shows to be a document."""
+    stream.seek(0)
+    head = stream.read(_HEAD)
+    named = formats.by_name(name, settings)
+    if is_secret(name, head):
+        return None
+    if named is formats.UNSTRUCTURED:
+        return named
+    if _PDF.match(head):
+        return formats.PDF
+    if named is formats.UNSUPPORTED:
+        return named
+    if head.startswith(_ZIP):
+        return _zipped(stream, named)
+    if head.startswith(_OLE):
+        return _compound(stream, named)
+    if _IMAGE.match(head):
+        return formats.IMAGE
+    if _RTF.match(head):
+        return formats.RTF
+    if _MAILBOX.match(head) and named is not formats.MAIL:
+        return formats.MAILBOX
+    if named is formats.PDF and b"%PDF-" in head:  # viewers allow other bytes before it
+        return named
+    if named and named.textual and named is not formats.TEXT:
+        return named
+    if not head and named and not named.textual:
+        raise Unreadable(Reason.DAMAGED, "The file is empty. Copy or download it again.")
+    text = as_text(head)
+    return named if text is None else _textual(text, named)
+
+
+def _textual(text: str, named: Format | None) -> Format:
+    """Exports often call HTML, XML or a table `.xls` or `.doc`, and mail folders use no extensions."""
+    if _HTML.match(text):
+        return formats.HTML
+    if (headers := _HEADERS.match(text)) and _TRANSPORT_HEADER.search(headers[0]):
+        return formats.MAIL
+    if named is formats.TEXT:
+        return named
+    if text.lstrip().startswith("<?xml"):
+        return formats.XML
+    if named is formats.EXCEL:
+        return formats.TABLE
+    return formats.CODE if text.startswith("#!") else formats.TEXT
+
+
+def _zipped(stream: BinaryIO, named: Format | None) -> Format | None:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(stream) as package:
+            names = package.namelist()
+            mimetype = package.open("mimetype").read(100) if "mimetype" in names else b""
+    except Exception:  # the reader that the name calls for says what is wrong
+        return formats.ZIP if named and named.textual else named
+    for mark, found in _MIMETYPES.items():
+        if mark in mimetype:
+            return found
+    if "[Content_Types].xml" in names:
+        for folder, found in _PACKAGES.items():
+            if any(name.startswith(folder) for name in names):
+                return found
+    if named is formats.EPUB and "META-INF/container.xml" in names:
+        return named
+    return formats.ZIP if named else None  # many programs keep their own data in a ZIP file
+
+
+def _compound(stream: BinaryIO, named: Format | None) -> Format | None:
+    import olefile
+
+    if named and named.reader == "office":
+        return named
+    try:
+        stream.seek(0)
+        streams = {path[0].lower() for path in olefile.OleFileIO(stream).listdir()}
+    except Exception:  # as above
+        return named
+    return next((found for name, found in _OLE_STREAMS.items() if name in streams), named)

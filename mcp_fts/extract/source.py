@@ -1,0 +1,95 @@
+"""A file as its reader gets it, and the limits that hold for every format."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import BinaryIO
+
+from mcp_fts.config import Settings
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract import formats, sniffing
+from mcp_fts.extract.skipping import skip_rule
+from mcp_fts.model.documents import Document, Reason
+
+MB = 1_000_000
+
+
+def too_large(what: str, setting: str, limit: int) -> Unreadable:
+    return Unreadable(
+        Reason.TOO_LARGE, f"{what} is over the limit of {limit:,} MB. Raise `{setting}` to read it."
+    )
+
+
+@dataclass(slots=True)
+class _Unpacked:
+    """Bytes taken out of one file so far, at every depth."""
+
+    size: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file on disk, a member of an archive or an attachment."""
+
+    name: str
+    stream: BinaryIO  # seekable; a reader finds it at its start
+    settings: Settings
+    ocr: bool = False
+    heartbeat: Callable[[], None] = lambda: None
+    depth: int = 0
+    _unpacked: _Unpacked = field(default_factory=_Unpacked)
+
+    def data(self) -> bytes:
+        self.stream.seek(0)
+        return self.stream.read()
+
+    def size(self) -> int:
+        position = self.stream.tell()
+        size = self.stream.seek(0, io.SEEK_END)
+        self.stream.seek(position)
+        return size
+
+    def check_text(self, characters: int) -> None:
+        """Refuse a document with too much text. A reader may ask early, to stop before it swells."""
+        if characters > self.settings.max_text_mb * MB:
+            raise too_large("Its text", "max_text_mb", self.settings.max_text_mb)
+
+    def nested(self, name: str, data: bytes) -> Iterator[Document]:
+        """The documents of a file inside this one; none if a rule skips it. May raise `Unreadable`."""
+        if skip_rule(name, self.settings):
+            return
+        if self.depth >= self.settings.max_nesting:
+            raise Unreadable(
+                Reason.TOO_LARGE,
+                f"It lies more than {self.settings.max_nesting} archives or mails deep. "
+                "Unpack it, or raise `max_nesting`.",
+            )
+        self._unpacked.size += len(data)
+        if self._unpacked.size > self.settings.max_unpacked_mb * MB:
+            raise too_large("The unpacked file", "max_unpacked_mb", self.settings.max_unpacked_mb)
+        self.heartbeat()
+        yield from replace(self, name=name, stream=io.BytesIO(data), depth=self.depth + 1).documents()
+
+    def documents(self) -> Iterator[Document]:
+        """Find the format and run its reader."""
+        found = sniffing.identify(self.name, self.stream, self.settings)
+        if found is None:
+            return
+        if found is formats.MAILBOX:  # of any size, so the limits hold for each message
+            self = replace(self, _unpacked=_Unpacked(self._unpacked.size - 2 * self.size()))
+        elif self.size() > self.settings.max_file_mb * MB:
+            raise too_large("The file", "max_file_mb", self.settings.max_file_mb)
+        self.stream.seek(0)
+        try:
+            for document in found.read(self):
+                self.check_text(sum(len(section.text) for section in document.sections))
+                document.file_type = document.file_type or found.file_type
+                yield document
+        except (Unreadable, OSError, MemoryError, ImportError):
+            raise
+        except Exception as error:  # parsers meet a damaged file with errors of every kind
+            raise Unreadable(
+                Reason.DAMAGED,
+                f"It seems damaged ({type(error).__name__}: {str(error)[:120]}). "
+                "Open it in its program and save it again.",
+            ) from error

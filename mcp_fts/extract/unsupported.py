@@ -1,0 +1,13 @@
+"""Documents in formats that have no reader: each is named, with how to get at its text."""
+
+from collections.abc import Iterator
+
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract.formats import FOREIGN, extension
+from mcp_fts.extract.source import Source
+from mcp_fts.model.documents import Document, Reason
+
+
+def read(source: Source) -> Iterator[Document]:
+    suffix = extension(source.name)
+    raise Unreadable(Reason.UNSUPPORTED, f"There is no reader for .{suffix} files. {FOREIGN[suffix].advice}")

@@ -1,0 +1,78 @@
+"""The language of a document."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from mcp_fts.text.normalise import visible
+
+if TYPE_CHECKING:
+    from lingua import LanguageDetector
+
+# Each language costs time and memory in every worker, and lingua takes any other for one of these.
+_LANGUAGES = "de en fr es it pt nl sv da nb fi pl cs hu ro hr tr vi id ru uk el ar fa he hi th zh ja ko"
+
+# Frequent words that German and English share neither with each other nor with their neighbours.
+_TELLING = {
+    "de": frozenset(
+        "und ist nicht ein eine einen einem einer eines mit von für auf auch sich wird werden wurde sind "
+        "zu zum zur im vom beim bei nach oder aus über wenn dass ich wir sie ihr ihre kann können "
+        "diese dieser dieses nur noch bitte durch".split()
+    ),
+    "en": frozenset(
+        "the and that this with from which you your not have has been were would should will it its they "
+        "their there these when what if or be can".split()
+    ),
+}
+_WINDOWS, _WINDOW = 4, 400  # the sample: so many stretches of so many characters
+_WORD = re.compile(r"[^\W\d_]+")
+_LINGUA_WORDS = 80
+_SHORT = 120  # letters; below this, trigrams are weak evidence
+_HOME_ADVANTAGE = 8  # so a short text is German or English unless another language is this much likelier
+
+
+def detect(text: str) -> str | None:
+    """The ISO 639-1 code; None for text without letters."""
+    words = _WORD.findall(visible(_sample(text)).lower())
+    if not words:
+        return None
+    return _evident(words) or _by_lingua(words)
+
+
+def _sample(text: str) -> str:
+    """Stretches from all over the text, since it may begin with a menu, a licence or an abstract."""
+    if len(text) <= _WINDOWS * _WINDOW:
+        return text
+    step = len(text) // _WINDOWS
+    starts = (number * step + (step - _WINDOW) // 2 for number in range(_WINDOWS))
+    return " ".join(text[start : start + _WINDOW] for start in starts)
+
+
+def _evident(words: list[str]) -> str | None:
+    """Plain German or English shows in its small words, at a small part of lingua's cost."""
+    german, english = (sum(map(_TELLING[code].__contains__, words)) for code in ("de", "en"))
+    if max(german, english) >= max(3 * min(german, english), len(words) / 14):
+        return "de" if german > english else "en"
+    return None
+
+
+def _by_lingua(words: list[str]) -> str | None:
+    sample = " ".join(words[:: len(words) // _LINGUA_WORDS + 1])
+    scores = {
+        str(found.language.iso_code_639_1.name).lower(): found.value
+        for found in _detector().compute_language_confidence_values(sample)
+    }
+    if len(sample) < _SHORT:
+        for code in _TELLING:
+            scores[code] *= _HOME_ADVANTAGE
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else None
+
+
+@cache
+def _detector() -> "LanguageDetector":
+    from lingua import IsoCode639_1, LanguageDetectorBuilder
+
+    codes = (getattr(IsoCode639_1, code.upper()) for code in _LANGUAGES.split())
+    # The high-accuracy models take some 30 MB for each language.
+    return LanguageDetectorBuilder.from_iso_codes_639_1(*codes).with_low_accuracy_mode().build()
