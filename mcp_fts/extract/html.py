@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from mcp_fts.extract import dates
 from mcp_fts.extract.decoding import decode
-from mcp_fts.extract.outline import Outline, first_heading
+from mcp_fts.extract.headings import OpenHeadings, first_heading
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 
@@ -68,10 +68,10 @@ def sections(markup: str) -> list[Section]:
 def _sections(tree: LexborHTMLParser) -> list[Section]:
     preamble, *rest = _TITLE.split(_PLAIN_ROW.sub(_row, _marked_text(tree)))
     parts = [Section(_layout(preamble))]
-    outline = Outline()
+    above = OpenHeadings()
     for level, title, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         if title := _flat(title):
-            parts.append(Section(f"{title}\n\n{_layout(body)}", outline.enter(int(level), title)))
+            parts.append(Section(f"{title}\n\n{_layout(body)}", above.enter(int(level), title)))
         else:
             parts.append(Section(_layout(body), parts[-1].heading))
     return [part for part in parts if part.text]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mcp_fts.extract import dates
 from mcp_fts.extract.decoding import text_of
-from mcp_fts.extract.outline import Heading, first_heading, split
+from mcp_fts.extract.headings import Heading, first_heading, split
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 from mcp_fts.text.chunking import code_blocks

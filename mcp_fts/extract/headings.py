@@ -14,7 +14,7 @@ class Heading(NamedTuple):
     title: str  # empty where a part ends and no other begins
 
 
-class Outline:
+class OpenHeadings:
     """The headings that are open at one point of a document."""
 
     def __init__(self) -> None:
@@ -32,7 +32,7 @@ class Outline:
 def split(text: str, headings: Iterable[Heading]) -> list[Section]:
     """The text, verbatim and with its line numbers, cut before each heading."""
     sections = []
-    outline = Outline()
+    above = OpenHeadings()
     path: tuple[str, ...] = ()
     start, line = 0, 1
     for offset, level, title in (*headings, Heading(len(text), 0, "")):
@@ -40,7 +40,7 @@ def split(text: str, headings: Iterable[Heading]) -> list[Section]:
             sections.append(Section(text[start:offset], path, line=line))
             line += text.count("\n", start, offset)
             start = offset
-        path = outline.enter(level, title)
+        path = above.enter(level, title)
     return sections
 
 
