@@ -31,7 +31,7 @@ MARKDOWN = Format("markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", t
 RST = Format("rst", "text", "rst rest rst.txt", textual=True)
 HTML = Format("html", "html", "html htm xhtml shtml", textual=True)
 TABLE = Format("delimited", "spreadsheet", "csv tsv tab", textual=True)
-XML = Format("xml", "data", "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita svg", textual=True)
+XML = Format("xml", "data", "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita", textual=True)
 JSON = Format("json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
 NOTEBOOK = Format("notebook", "code", "ipynb", textual=True)
 SETTINGS = Format("plain", "data", "yaml yml toml ini cfg conf properties", textual=True)

@@ -19,7 +19,7 @@ _BY_EXTENSION = {
         "pkg appimage node rlib pdb mo",
         "disk image": "iso img dmg vmdk vdi vhd vhdx qcow2",
         "font": "ttf otf ttc woff woff2 eot pfb",
-        "artwork or raw photograph": "ico icns cur psd xcf eps emf wmf raw cr2 cr3 nef arw dng orf raf rw2",
+        "artwork or raw photograph": "svg ico icns cur psd xcf eps emf wmf raw cr2 cr3 nef arw dng orf raf rw2",
         "database": "db db3 sqlite sqlite3 db-wal db-shm db-journal sqlite-wal sqlite-shm ldb msf",
         "temporary file": "tmp temp swp swo part partial crdownload download",
         "generated file": "map lock",

@@ -1,0 +1,65 @@
+"""PDF, cited by page, printed page label and bookmark."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+import pypdfium2 as pdfium
+
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract import ocr
+from mcp_fts.extract.pdf import bookmarks, flow, metadata, pages
+from mcp_fts.extract.source import Source
+from mcp_fts.model.documents import Document, Gap, Reason
+
+
+def read(source: Source) -> Iterator[Document]:
+    with pages.opened(source.stream) as pdf:
+        document = metadata.described(pdf)
+        found = _pages(pdf, source, document)
+        flow.mend(found)
+        document.sections = bookmarks.sections(pdf, found)
+        for number in range(pdf.count_attachments()):  # a portfolio is nothing but these
+            _attach(pdf.get_attachment(number), source, document)
+    yield document
+
+
+def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> list[pages.Page]:
+    found, scanned, damaged = [], [], []
+    characters = 0
+    for number in range(1, len(pdf) + 1):
+        source.heartbeat()
+        try:
+            page = pages.read(pdf, number, source)
+        except pdfium.PdfiumError:
+            damaged.append(number)
+            continue
+        found.append(page)
+        if page.needs_ocr:
+            scanned.append(number)
+        characters += len(page.text)
+        source.check_text(characters)
+    if scanned:
+        document.gaps.append(ocr.gap(source.settings, _named(scanned) if characters or damaged else None))
+    if damaged:
+        document.gaps.append(Gap(Reason.DAMAGED, pages.DAMAGED, _named(damaged) if found else None))
+    return found
+
+
+def _attach(attachment: pdfium.PdfAttachment, source: Source, document: Document) -> None:
+    name = attachment.get_name()
+    try:
+        for inner in source.nested(name, bytes(attachment.get_data())):
+            document.sections += [replace(section, attachment=name) for section in inner.sections]
+            document.gaps += [replace(gap, part=name) for gap in inner.gaps]
+    except Unreadable as error:
+        document.gaps.append(replace(error.gap, part=name))
+    except pdfium.PdfiumError:
+        document.gaps.append(Gap(Reason.DAMAGED, pages.DAMAGED, name))
+
+
+def _named(numbers: list[int]) -> str:
+    """Such as "pages 3-5, 9"."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"pages {ranges}" if len(numbers) > 1 else f"page {ranges}"

@@ -1,0 +1,23 @@
+"""XML as it is written, cited by line: names, attributes and text, with character references spelled out.
+
+It is not parsed, so no entity is ever expanded or fetched, and a file that is not well formed reads too.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+
+from mcp_fts.extract.decoding import text_of
+from mcp_fts.extract.source import Source
+from mcp_fts.model.documents import Document, Section
+
+_REFERENCE = re.compile(r"&#?\w{1,10};")
+
+
+def read(source: Source) -> Iterator[Document]:
+    yield Document([Section(_REFERENCE.sub(_character, text_of(source)), line=1)])
+
+
+def _character(found: re.Match[str]) -> str:
+    character = html.unescape(found[0])
+    return " " if character.isspace() else character  # a new line would shift the numbers
