@@ -1,0 +1,162 @@
+"""Filters as the user gave them, to conditions that are checked and typed."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+
+from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.fields import DATE_FIELDS, FIELDS, RANGE_FIELDS, TEXT_FIELDS
+from mcp_fts.model.search import Filter, Value
+from mcp_fts.query.limits import MAX_FILTER_VALUES, MAX_VALUE_LENGTH
+from mcp_fts.query.parser import similar_fields
+from mcp_fts.query.terms import term
+from mcp_fts.query.tree import Group, Node, Or, Phrase, Word
+from mcp_fts.query.values import Span, fold, language_code, period, size
+from mcp_fts.text.normalise import clean
+
+OPERATORS = ("eq", "in", "not", "not_in", "range")
+
+_LEAST, _MOST = -(2**62), 2**62  # an open end
+
+
+@dataclass(frozen=True)
+class Condition:
+    """What a document's field must be. One of the last four says it, as the kind of field has it."""
+
+    field: str
+    operator: str
+    label: str  # the value as a person reads it
+    values: tuple[str, ...] = ()  # a facet's or hash's folded values, or paths
+    bounds: tuple[str | None, str | None] | None = None  # a range of folded values; None is an open end
+    spans: tuple[Span, ...] = ()  # of seconds or bytes
+    clause: Node | None = None  # on a text field; it includes the negation
+
+    @property
+    def negated(self) -> bool:
+        return self.operator in ("not", "not_in")
+
+
+def conditions(filters: Iterable[Filter], custom_fields: Collection[str] = ()) -> list[Condition]:
+    """All must hold. Several `eq` on one field are alternatives, and become one `in`."""
+    filters = list(filters)
+    if sum(len(given.values) or 1 for given in filters) > MAX_FILTER_VALUES:
+        raise InvalidRequest(f"The filters have more than {MAX_FILTER_VALUES:,} values. Use fewer.")
+    merged: dict[str | int, Filter] = {}
+    for number, given in enumerate(filters):
+        checked = _checked(given, (*FIELDS, *custom_fields))
+        key = checked.field if checked.operator == "eq" else number
+        if key in merged:
+            checked = replace(checked, values=merged[key].values + checked.values)
+        merged[key] = checked
+    return [_range(each) if each.operator == "range" else _choice(each) for each in merged.values()]
+
+
+def known_field(name: str, fields: Collection[str]) -> str:
+    """The field's proper name. An unknown one is an error that names the choices."""
+    field = fold(clean(name[:100]))
+    if field not in fields:
+        close = similar_fields(field, fields)
+        hint = f" Did you mean {close}?" if close else ""
+        raise InvalidRequest(f"There is no field {field!r} here.{hint} The fields are: {', '.join(fields)}.")
+    return field
+
+
+def order(value: str) -> list[tuple[int, str]]:
+    """Sorts the numbers in a facet's value by size, so that 1.9 is before 1.10."""
+    pieces = re.findall(r"(\d+)|(\D+)", value)
+    return [
+        (len(digits.lstrip("0")), digits.lstrip("0")) if digits else (_MOST, rest) for digits, rest in pieces
+    ]
+
+
+def _checked(given: Filter, fields: tuple[str, ...]) -> Filter:
+    """The filter with a known field and operator, and with either `values` or ends."""
+    field = known_field(given.field, fields)
+    operator = fold(clean(given.operator[:100])) or "eq"
+    if operator not in OPERATORS:
+        raise InvalidRequest(f"There is no operator {operator!r}. The operators are: {', '.join(OPERATORS)}.")
+    values = tuple(text for value in (given.value, *given.values) if (text := _text(value)))
+    start, end = (None if text in ("", "*") else text for text in (_text(given.start), _text(given.end)))
+    ranged = given.start is not None or given.end is not None
+    if operator == "range" or (operator == "eq" and ranged and not values):
+        if values:
+            raise InvalidRequest(f"The range on {field} takes `from` and `to`, not a value.")
+        return Filter(field, "range", start=start, end=end)
+    if start or end:
+        raise InvalidRequest(f"`from` and `to` on {field} need the operator range, and no value.")
+    if not values:
+        raise InvalidRequest(f"The filter on {field} needs a `value`, or `values`.")
+    return Filter(field, operator, values=values)
+
+
+def _text(value: Value | None) -> str:
+    text = "" if value is None else str(value)
+    if len(text) > MAX_VALUE_LENGTH:
+        raise InvalidRequest(f"A filter's value is past the limit of {MAX_VALUE_LENGTH:,} characters.")
+    return text.encode(errors="replace").decode().replace("\0", " ").strip()
+
+
+def _choice(given: Filter) -> Condition:
+    field, texts = given.field, list(dict.fromkeys(map(str, given.values)))
+    operator = (
+        {"eq": "in", "not": "not_in"}.get(given.operator, given.operator) if texts[1:] else given.operator
+    )
+    condition = Condition(field, operator, ", ".join(texts))
+    if field in RANGE_FIELDS:
+        return replace(condition, spans=tuple(_span(field, text) for text in texts))
+    if field in TEXT_FIELDS and field != "author":
+        clauses = tuple(_clause(field, clean(text)) for text in texts)
+        clause = Or(clauses) if clauses[1:] else clauses[0]
+        return replace(condition, clause=Group(excluded=(clause,)) if condition.negated else clause)
+    if field == "file_path":
+        return replace(condition, values=tuple(texts))
+    values = tuple(dict.fromkeys(_facet_value(field, text) for text in texts))
+    label = ", ".join(values) if field in ("language", "file_extension") else condition.label
+    return replace(condition, values=values, label=label)
+
+
+def _range(given: Filter) -> Condition:
+    field = given.field
+    if field in FIELDS and field not in (*RANGE_FIELDS, "version", "collection", "component"):
+        raise InvalidRequest(
+            f"{field} has no order, so no range. Its operators are: {', '.join(OPERATORS[:-1])}."
+        )
+    start, end = _text(given.start), _text(given.end)
+    label = (
+        f"{start} to {end}"
+        if start and end
+        else f"from {start}"
+        if start
+        else f"up to {end}"
+        if end
+        else "any"
+    )
+    if field in RANGE_FIELDS:
+        least, most = _span(field, start)[0] if start else _LEAST, _span(field, end)[1] if end else _MOST
+        condition, backwards = Condition(field, "range", label, spans=((least, most),)), least > most
+    else:
+        condition = Condition(field, "range", label, bounds=(fold(start) or None, fold(end) or None))
+        backwards = bool(end) and order(fold(start))[: len(order(fold(end)))] > order(fold(end))
+    if backwards:
+        raise InvalidRequest(f"The range {label} on {field} ends before it starts. Swap its ends.")
+    return condition
+
+
+def _span(field: str, text: str) -> Span:
+    if field in DATE_FIELDS:
+        return period(text)
+    return (min(size(text), _MOST),) * 2
+
+
+def _clause(field: str, text: str) -> Node:
+    if len(text.split()) > 1:
+        return Phrase(text, field=field)
+    return term(text, field) or Word(text, field)
+
+
+def _facet_value(field: str, text: str) -> str:
+    if field == "language":
+        return language_code(text)
+    if field == "file_extension":
+        return fold(text).rpartition(".")[2]  # .PDF, *.pdf
+    return fold(text)

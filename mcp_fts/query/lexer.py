@@ -1,0 +1,116 @@
+"""Query text to tokens. It reads any text: what is wrong with the syntax is a token too."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from mcp_fts.model.fields import FIELDS, TEXT_FIELDS
+from mcp_fts.query.terms import GROUPED_NUMBER, YEAR
+
+Kind = Literal["AND", "OR", "NOT", "(", ")", "term", "number", "phrase", "regex", "range", "fault"]
+
+QUOTES = '"„“”‟«»'
+
+_OPERATORS: dict[str, Kind] = {"AND": "AND", "OR": "OR", "NOT": "NOT"}
+_SPACE = re.compile(r"\s*")
+_OPERATOR = re.compile(rf"(?:AND|OR|NOT)(?=[\s(){QUOTES}]|$)")
+# Not a sign: --force, rm -rf, curl -X, -5 and +49. Before a year it is one: Rechnung -2023.
+_SIGN = re.compile(
+    rf"""(?<![^\s(])
+         (?: -(?!(?:[a-z]{{1,2}}|[A-Z])(?![\w*?~^+\#]|-\w)) | \+ )
+         (?= {YEAR}(?![.,]?\d) | [^\W\d] | [(/*?\[{QUOTES}] )""",
+    re.VERBOSE,
+)
+_FIELD = re.compile(r"(\w{1,100}):(?=[^\s:)])")
+_PHRASE = re.compile(rf'(?:"([^"]*)"|[{QUOTES}]([^{QUOTES}]*)[{QUOTES}])(?:~(\d{{0,6}})(?!\d))?')
+# Only a pattern with an operator in it: /etc/ and /node_modules/ are folders.
+_REGEX = re.compile(r"/(?=[^\s/]{0,2000}?[.\[(|*+?{\\^$])((?:\\\S|[^\s/\\]){1,2000})/(?=[\s)^]|$)")
+_RANGE = re.compile(r"[\[{][^\[\]{}]{1,200}[\]}]")
+_BOOST = re.compile(r"\^(\d{1,4}(?:\.\d{1,4})?)(?![\w.])")
+_BOOSTED = re.compile(r"(?!(?:.|\d\d)\^)(.+)" + _BOOST.pattern)  # x^2 and 10^3 are powers
+_TERM_END = re.compile(r"[()]|\s|$")
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: Kind
+    text: str = ""
+    sign: str = ""  # "+" or "-"
+    field: str | None = None  # its own, or that of the bracket it is in
+    boost: float = 1.0
+    slop: int | None = None
+
+
+class Lexer:
+    def __init__(self, text: str, custom_fields: Collection[str]) -> None:
+        self._text = text
+        self._fields = {*FIELDS, *custom_fields}
+        self._at = 0
+        self._brackets: list[str | None] = []  # the field of each open bracket
+        self._calls = 0  # brackets that were opened inside a word, as in f(x, y), and so are text
+
+    def __iter__(self) -> Iterator[Token]:
+        while self._take(_SPACE) and self._at < len(self._text):
+            if operator := self._take(_OPERATOR):
+                yield Token(_OPERATORS[operator[0]], operator[0])
+            elif self._text[self._at] == ")" and not self._calls:
+                self._at += 1
+                del self._brackets[-1:]
+                yield Token(")", boost=self._boost())
+            else:
+                yield self._clause()
+
+    def _clause(self) -> Token:
+        signed = self._take(_SIGN)
+        sign = signed[0] if signed else ""
+        field = self._field()
+        if self._text[self._at] == "(":
+            self._at += 1
+            self._brackets.append(field)
+            return Token("(", sign=sign, field=field)
+        if phrase := self._take(_PHRASE):
+            slop = int(phrase[3]) if phrase[3] else None
+            return Token("phrase", phrase[1] or phrase[2] or "", sign, field, self._boost(), slop)
+        if self._text[self._at] in QUOTES:
+            self._at += 1
+            return Token("fault", "a quotation mark is not closed")
+        if field and (span := self._take(_RANGE)):
+            return Token("range", span[0], sign, field, self._boost())
+        if (field is None or field in TEXT_FIELDS) and (regex := self._take(_REGEX)):
+            return Token("regex", regex[1], sign, field, self._boost())
+        if number := self._take(GROUPED_NUMBER):
+            return Token("number", number[0], sign, field, self._boost())
+        text = self._term()
+        if "^" in text and (boosted := _BOOSTED.fullmatch(text)):
+            return Token("term", boosted[1], sign, field, float(boosted[2]))
+        return Token("term", text, sign, field)
+
+    def _field(self) -> str | None:
+        named = _FIELD.match(self._text, self._at)
+        if named and named[1].lower() in self._fields:
+            self._at = named.end()
+            return named[1].lower()
+        return self._brackets[-1] if self._brackets else None
+
+    def _term(self) -> str:
+        """Everything up to a space, or to a bracket that closes a group."""
+        start = self._at
+        for end in _TERM_END.finditer(self._text, start):
+            if end[0] == "(":
+                self._calls += 1
+            elif end[0] == ")" and self._calls:
+                self._calls -= 1
+            else:
+                self._at = end.start()
+                break
+        return self._text[start : self._at]
+
+    def _boost(self) -> float:
+        boost = self._take(_BOOST)
+        return float(boost[1]) if boost else 1.0
+
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self._text, self._at):
+            self._at = found.end()
+        return found

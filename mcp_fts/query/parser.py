@@ -1,0 +1,128 @@
+"""Query text to a tree: as syntax if it is valid, as plain words if it is not or if it is prose."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterator
+from itertools import accumulate
+
+from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.fields import FIELDS
+from mcp_fts.query import grammar
+from mcp_fts.query.lexer import Lexer, Token
+from mcp_fts.query.limits import MAX_CLAUSES, MAX_LENGTH, MAX_PATTERN_LENGTH, MAX_PATTERNS
+from mcp_fts.query.terms import GROUPED_NUMBER, BadSyntax, bare, term
+from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Query, Regex, Wildcard, Word
+from mcp_fts.text.normalise import clean
+
+PROSE_WORDS = 10  # a query of more words than this is prose, unless it has an operator or a field
+
+_OPERATORS = ("AND", "OR", "NOT")
+_PIECE = re.compile(rf"{GROUPED_NUMBER.pattern} | \S+", re.VERBOSE)
+_NAMED = re.compile(r"([A-Za-z_]{3,30}):(?![:/\\])(.?)")
+_PROSE_NOTE = (
+    "The query was read as a question or text, so quotes, + and - only affect the order. "
+    "Join its parts with AND or NOT to make them binding."
+)
+
+
+def parse(text: str, custom_fields: Collection[str] = ()) -> Query:
+    """Any text is a query. Only one past a limit is refused, with InvalidRequest."""
+    _check(len(text), MAX_LENGTH, "characters")
+    text = clean(text).strip()
+    if text in ("", "*", "*:*"):
+        return Query(Group())
+    if not bare(text):
+        return Query(Group(keywords=(Word(text),)))  # it matches nothing
+    tokens = list(Lexer(text, custom_fields))
+    words = _words(text)
+    _check(max(len(words), sum(token.kind == "term" for token in tokens)), MAX_CLAUSES, "words")
+
+    reads_as_prose = len(words) > PROSE_WORDS or text.endswith("?")
+    if reads_as_prose and not _binds(tokens):
+        return _prose(tokens)
+    try:
+        root = grammar.build(tokens)
+    except BadSyntax as fault:
+        note = f"The query was searched as plain words, because {fault}."
+        return Query(Group(keywords=tuple(words)), reads_as_prose, (note,))
+    patterns = sum(isinstance(leaf, Wildcard | Fuzzy | Regex) for leaf in leaves(root))
+    _check(patterns, MAX_PATTERNS, "wildcards, fuzzy words and regular expressions")
+    return Query(root, notes=() if reads_as_prose else _field_hints(tokens, (*FIELDS, *custom_fields)))
+
+
+def leaves(node: Node) -> Iterator[Leaf | FieldTest]:
+    if isinstance(node, Or):
+        children = node.children
+    elif isinstance(node, Group):
+        children = node.required + node.keywords + node.excluded + node.preferred
+    else:
+        yield node
+        return
+    for child in children:
+        yield from leaves(child)
+
+
+def _check(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InvalidRequest(
+            f"The query has {count:,} {what}; the limit is {limit:,}. Search for less at once."
+        )
+
+
+def _words(text: str) -> list[Word]:
+    return [Word(word) for piece in _PIECE.findall(text) if (word := bare(piece))]
+
+
+def _binds(tokens: list[Token]) -> bool:
+    """Whether the text is meant as syntax, however long: it has an operator or a field, or is one clause."""
+    if any(token.kind in _OPERATORS or token.field for token in tokens):
+        return True
+    if len(tokens) == 1:
+        return tokens[0].kind == "phrase"
+    *inside, last = accumulate((token.kind == "(") - (token.kind == ")") for token in tokens)
+    return min(inside) > 0 and last == 0
+
+
+def _prose(tokens: list[Token]) -> Query:
+    keywords: list[Node] = []
+    quotations = []
+    wildcards = 0
+    for token in tokens:
+        if token.kind == "phrase" and bare(token.text):
+            quotations.append(Phrase(" ".join(token.text.split()), token.slop))
+        if wildcards < MAX_PATTERNS and (wildcard := _narrow_wildcard(token)):
+            keywords.append(wildcard)
+            wildcards += 1
+        elif token.kind != "fault":
+            keywords += _words(token.text)
+    signed = quotations or any(token.sign for token in tokens)
+    root = Group(keywords=tuple(keywords), preferred=tuple(quotations))
+    return Query(root, prose=True, notes=(_PROSE_NOTE,) if signed else ())
+
+
+def _narrow_wildcard(token: Token) -> Wildcard | None:
+    """`Kündig*` is a wildcard even in a question. `*emphasis*` and `*p` are pasted text."""
+    if token.kind != "term" or not 4 <= len(bare(token.text)) <= len(token.text) <= MAX_PATTERN_LENGTH:
+        return None
+    leaf = term(token.text, None)
+    return leaf if isinstance(leaf, Wildcard) and leaf.text.count("*") < 2 else None
+
+
+def _field_hints(tokens: list[Token], fields: tuple[str, ...]) -> tuple[str, ...]:
+    """Notes on text that was probably meant as a field clause: `titel:Miete`, `ext:pdf`, `title: Miete`."""
+    hints = {}
+    for token in tokens[: 4 * PROSE_WORDS]:
+        if token.kind != "term" or token.field or not (named := _NAMED.match(token.text)):
+            continue
+        name = named[1].lower()
+        if named[1] in fields:
+            hints[name] = f"{name}: was searched as text. To search the field, leave out the space after it."
+        elif named[2] and (close := similar_fields(name, fields)):
+            hints[name] = f"There is no field {name}, so it was searched as text. Did you mean {close}?"
+    return tuple(hints.values())
+
+
+def similar_fields(name: str, fields: Collection[str]) -> str:
+    """The fields that a wrong name may stand for, for a message; empty if there are none."""
+    shortened = [field for field in fields if len(name) > 2 and f"_{name}" in f"_{field}"]
+    return " or ".join(shortened or difflib.get_close_matches(name, fields, n=1, cutoff=0.75))

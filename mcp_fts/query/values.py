@@ -1,0 +1,156 @@
+"""Dates, sizes and languages as people type them."""
+
+import calendar
+import re
+import unicodedata
+from datetime import UTC, date, datetime, time, timedelta
+
+from mcp_fts.errors import InvalidRequest
+
+Span = tuple[int, int]  # both ends are included
+
+_MONTHS = (
+    "january januar jänner",
+    "february februar",
+    "march märz maerz mrz",
+    "april",
+    "may mai",
+    "june juni",
+    "july juli",
+    "august",
+    "september",
+    "october oktober",
+    "november",
+    "december dezember",
+)
+_DAYS_AGO = {"today": 0, "heute": 0, "now": 0, "yesterday": 1, "gestern": 1}
+_DATES = (
+    r"(?P<year>\d{4})(?:[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?))?)?",
+    r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
+    r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4}|\d\d)",
+    r"(?P<month>\d\d?)[-/.](?P<year>\d{4})",
+    r"(?:(?P<day>\d\d?)(?:\.|st|nd|rd|th)? ?)?(?P<month>[a-zä]{3,9})\.? (?P<year>\d{4})",
+    r"(?P<month>[a-zä]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
+)
+_EITHER_ORDER = r"(\d\d?)[-/](\d\d?)[-/](\d{4})"
+_WITH_TIME = r"(.+?)(?:t|,? )(\d\d?)(:\d\d)(:\d\d(?:\.\d+)?)? ?(z|[-+][\d:]+)?"
+
+_SIZE = r"(\d{1,15}|\d{1,3}(?:[., ]\d{3}){1,4})(?:[.,](\d{1,2}|\d{4,9}))? ?(?:([kmgt])(i?)b?|b|bytes?)?"
+
+# ISO 639-1, then ISO 639-2 and the names in English, German and the language itself.
+_LANGUAGES = {
+    "ar": "ara arabic arabisch",
+    "cs": "ces cze czech tschechisch čeština",
+    "da": "dan danish dänisch dansk",
+    "de": "deu ger german deutsch",
+    "el": "ell gre greek griechisch",
+    "en": "eng english englisch",
+    "es": "spa spanish spanisch español",
+    "fa": "fas per persian farsi persisch",
+    "fi": "fin finnish finnisch suomi",
+    "fr": "fra fre french französisch français",
+    "he": "heb hebrew hebräisch",
+    "hi": "hin hindi",
+    "hr": "hrv croatian kroatisch hrvatski",
+    "hu": "hun hungarian ungarisch magyar",
+    "id": "ind indonesian indonesisch",
+    "it": "ita italian italienisch italiano",
+    "ja": "jpn japanese japanisch",
+    "ko": "kor korean koreanisch",
+    "nb": "no nob nor norwegian norwegisch norsk",
+    "nl": "nld dut dutch niederländisch nederlands",
+    "pl": "pol polish polnisch polski",
+    "pt": "por portuguese portugiesisch português",
+    "ro": "ron rum romanian rumänisch română",
+    "ru": "rus russian russisch",
+    "sv": "swe swedish schwedisch svenska",
+    "th": "tha thai",
+    "tr": "tur turkish türkisch türkçe",
+    "uk": "ukr ukrainian ukrainisch",
+    "vi": "vie vietnamese vietnamesisch",
+    "zh": "zho chi chinese chinesisch",
+}
+_LANGUAGE_CODES = {name: code for code, names in _LANGUAGES.items() for name in names.split()}
+
+
+def fold(value: str) -> str:
+    """A facet's value as it is compared: whatever its letter case, composition and spacing."""
+    return " ".join(unicodedata.normalize("NFC", value.casefold()).split())
+
+
+def language_code(text: str) -> str:
+    """`German`, `deu` and `de-AT` to `de`."""
+    name = re.split("[-_]", fold(text))[0]
+    return _LANGUAGE_CODES.get(name, name)
+
+
+def size(text: str) -> int:
+    """`5 MB` to bytes. A kB is 1000 bytes and a KiB is 1024."""
+    found = re.fullmatch(_SIZE, fold(text))
+    if not found:
+        raise InvalidRequest(f"{text!r} is not a size. Write it like 5000, 200 kB or 1.5 MB.")
+    whole, fraction, prefix, binary = found.groups()
+    if prefix and not fraction and re.fullmatch(r"\d+[.,]\d{3}", whole):
+        units, thousandths = re.split("[.,]", whole)
+        if int(units):
+            raise InvalidRequest(
+                f"The size {text!r} is ambiguous. Write {units}{thousandths} or {units}.{thousandths}0."
+            )
+        whole, fraction = units, thousandths
+    unit: int = (1024 if binary else 1000) ** ("kmgt".index(prefix) + 1 if prefix else 0)
+    return round(float(re.sub(r"\D", "", whole) + "." + (fraction or "0")) * unit)
+
+
+def period(text: str) -> Span:
+    """The first and last second of a year, month, day, minute or second, in local time."""
+    try:
+        if timed := re.fullmatch(_WITH_TIME, fold(text)):
+            day, hour, minute, second, zone = timed.groups("")
+            clock = time.fromisoformat(f"{hour:0>2}{minute}{second}{zone.upper()}")
+            start = _seconds(datetime.combine(_days(day, text)[0], clock))
+            return start, start if second else start + 59
+        first, last = _days(fold(text), text)
+        end = time(23, 59, 59, fold=1)  # the later one, where clocks go back at midnight
+        return _seconds(datetime.combine(first, time.min)), _seconds(datetime.combine(last, end))
+    except ValueError as error:
+        raise InvalidRequest(
+            f"{text!r} is not a date. Write it like 2024, 2024-03, 31.03.2024 or 2024-03-31T14:30."
+        ) from error
+
+
+def _days(text: str, typed: str) -> tuple[date, date]:
+    """The first and last day that the text names. Raises ValueError."""
+    if text in _DAYS_AGO:
+        return (date.today() - timedelta(_DAYS_AGO[text]),) * 2
+    if found := re.fullmatch(_EITHER_ORDER, text):
+        one, other, year = map(int, found.groups())
+        low, high = sorted((one, other))
+        if 0 < low < high <= 12:
+            raise InvalidRequest(
+                f"{typed!r} is ambiguous. Write {date(year, other, one)} or {date(year, one, other)}."
+            )
+        return (date(year, low, high),) * 2
+    found = next(filter(None, (re.fullmatch(shape, text) for shape in _DATES)), None)
+    if not found:
+        raise ValueError(text)
+    parts = found.groupdict()
+    year = int(parts["year"]) if len(parts["year"]) == 4 else datetime.strptime(parts["year"], "%y").year
+    if not parts["month"]:
+        return date(year, 1, 1), date(year, 12, 31)
+    month = _month(parts["month"])
+    if parts.get("day"):
+        return (date(year, month, int(parts["day"])),) * 2
+    return date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1])
+
+
+def _month(text: str) -> int:
+    for number, names in enumerate(_MONTHS, 1):
+        if any(name.startswith(text) for name in names.split()):
+            return number
+    return int(text)
+
+
+def _seconds(moment: datetime) -> int:
+    if moment.tzinfo is None and not 1970 < moment.year < 3000:  # Windows has no local time there
+        moment = moment.replace(tzinfo=UTC)
+    return int(moment.timestamp())

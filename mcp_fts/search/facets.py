@@ -1,0 +1,84 @@
+"""Facets: how many of a search's documents have each value of a field."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import apsw
+
+from mcp_fts.model.fields import FACET_FIELDS
+from mcp_fts.model.search import FacetCount
+from mcp_fts.query.values import fold
+from mcp_fts.store import queries
+
+MAX_VALUES = 20  # the commonest of each field, beside those that a filter selects
+
+_SQL = queries.load("facets")
+# Nearly every document has a topic of its own, so it would leave nothing to combine.
+_COMBINED = tuple(field for field in FACET_FIELDS if field != "topic")
+_FETCHED = 3 * MAX_VALUES  # spellings that SQLite keeps apart (Ä, ä) are added up afterwards
+_ALL = -1
+
+
+def count(
+    connection: apsw.Connection,
+    fields: Iterable[str],
+    matched: set[int],
+    admitted: Sequence[tuple[str, set[int]]],
+) -> dict[str, list[FacetCount]]:
+    """Each field's commonest values, drill-sideways: a field's own filters do not narrow its counts.
+
+    `matched` is the query's documents before any filter; `admitted` is each filter's field and documents.
+    A field in which no document has a value is left out.
+    """
+    fields = list(dict.fromkeys(fields))
+    filtered = {field for field, _ in admitted}
+    result = matched.intersection(*(documents for _, documents in admitted))
+    counts = _together(connection, [field for field in fields if field not in filtered], result)
+    for field in filtered.intersection(fields):
+        sideways = matched.intersection(*(documents for other, documents in admitted if other != field))
+        every = values(connection, field, sideways)
+        selected = values(connection, field, result)[:MAX_VALUES] if every[MAX_VALUES:] else []
+        kept = {fold(facet.value) for facet in selected}
+        counts[field] = every[:MAX_VALUES] + [each for each in every[MAX_VALUES:] if fold(each.value) in kept]
+    return {field: counts[field] for field in fields if counts.get(field)}
+
+
+def values(connection: apsw.Connection, field: str, documents: set[int]) -> list[FacetCount]:
+    """All the values of one field, commonest first."""
+    return _single(connection, field, queries.id_array(documents), _ALL)
+
+
+def _together(
+    connection: apsw.Connection, fields: list[str], documents: set[int]
+) -> dict[str, list[FacetCount]]:
+    if not fields or not documents:
+        return {}
+    ids = queries.id_array(documents)
+    rows: dict[str, list[Any]] = {field: [] for field in fields if field in _COMBINED}
+    if rows:
+        tallies = " UNION ALL ".join(_SQL["tally"].format(field=field) for field in rows)
+        sql = _SQL["combinations"].format(fields=", ".join(rows), tallies=tallies)
+        for field, *row in connection.execute(sql, {"ids": ids, "limit": _FETCHED}):
+            rows[field].append(row)
+    return {
+        field: (_merged(rows[field]) if field in rows else _single(connection, field, ids, _FETCHED))[
+            :MAX_VALUES
+        ]
+        for field in fields
+    }
+
+
+def _single(connection: apsw.Connection, field: str, ids: apsw.CArrayBinding, limit: int) -> list[FacetCount]:
+    sql = _SQL["single"].format(field=field) if field in FACET_FIELDS else _SQL["custom"]
+    return _merged(connection.execute(sql, {"ids": ids, "field": field, "limit": limit}))
+
+
+def _merged(rows: Iterable[Any]) -> list[FacetCount]:
+    """Values that a filter takes for the same are one value, so that a count is what its filter finds."""
+    merged: dict[str, tuple[str, int]] = {}
+    for value, documents in rows:
+        shown, before = merged.get(key := fold(value), (value, 0))
+        merged[key] = shown, before + documents
+    return [FacetCount(*pair) for pair in sorted(merged.values(), key=lambda pair: (-pair[1], pair[0]))]

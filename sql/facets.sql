@@ -1,0 +1,24 @@
+-- How many of the documents :ids have each value. {field} and {fields} are columns of `documents`.
+
+-- name: combinations
+-- One pass for all fields with few values: thousands of documents have only hundreds of combinations.
+-- {tallies} is a `tally` for each field, joined by UNION ALL.
+WITH combinations AS MATERIALIZED (
+    SELECT {fields}, count(*) AS documents FROM documents WHERE id IN carray(:ids) GROUP BY {fields}
+)
+{tallies};
+
+-- name: tally
+SELECT * FROM (
+    SELECT '{field}', min({field}), sum(documents) FROM combinations WHERE {field} <> ''
+    GROUP BY {field} COLLATE NOCASE ORDER BY 3 DESC, 2 LIMIT :limit
+)
+
+-- name: single
+SELECT min({field}), count(*) FROM documents WHERE id IN carray(:ids) AND {field} <> ''
+GROUP BY {field} COLLATE NOCASE ORDER BY 2 DESC, 1 LIMIT :limit;
+
+-- name: custom
+SELECT min(value), count(DISTINCT document_id) FROM custom_facets
+WHERE document_id IN carray(:ids) AND field = :field
+GROUP BY value COLLATE NOCASE ORDER BY 2 DESC, 1 LIMIT :limit;
