@@ -1,0 +1,75 @@
+"""Collects headings, paragraphs and table rows, in reading order, into located sections."""
+
+from collections.abc import Iterable
+
+from mcp_fts.extract.headings import OpenHeadings
+from mcp_fts.extract.source import Source
+from mcp_fts.model.documents import Section
+
+# Empty cells keep a figure under its column's name, but a long run of them is only layout.
+MOST_EMPTY_CELLS = 8
+
+
+def table_row(cells: Iterable[str]) -> str:
+    kept: list[str] = []
+    empty = 0
+    for cell in cells:
+        if text := " ".join(cell.split()):
+            if empty and kept:
+                kept += [""] * min(empty, MOST_EMPTY_CELLS)
+            kept.append(text)
+            empty = 0
+        else:
+            empty += 1
+    return " | ".join(kept)
+
+
+class Flow:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._sections: list[Section] = []
+        self._above = OpenHeadings()
+        self._path: tuple[str, ...] = ()
+        self._page: int | None = None
+        self._pieces: list[str] = []
+        self._margins: dict[str, None] = {}
+        self._characters = 0
+
+    def page(self, number: int, name: str = "") -> None:
+        """Begin a slide or sheet."""
+        self._end_section()
+        self._page = number
+        self._path = self._above.enter(-1, name)
+
+    def heading(self, level: int, text: str) -> None:
+        if text.strip():
+            self._end_section()
+            self._path = self._above.enter(level, text)
+            self.paragraph(text)
+
+    def paragraph(self, text: str) -> None:
+        self._add("\n\n", text.strip())
+
+    def line(self, text: str) -> None:
+        """A table's row or a list's item."""
+        self._add("\n", text.strip())
+
+    def margin(self, text: str) -> None:
+        """Text under no heading, such as a page's header. It comes last, and once however often it recurs."""
+        if text := text.strip():
+            self._margins[text] = None
+
+    def sections(self) -> list[Section]:
+        self._end_section()
+        return [*self._sections, *([Section("\n\n".join(self._margins))] if self._margins else [])]
+
+    def _add(self, separator: str, text: str) -> None:
+        if text:
+            self._characters += len(text)
+            self._source.check_text(self._characters)
+            self._pieces += (separator, text) if self._pieces else (text,)
+
+    def _end_section(self) -> None:
+        if self._pieces:
+            self._sections.append(Section("".join(self._pieces) + "\n\n", self._path, self._page))
+            self._pieces.clear()

@@ -1,0 +1,69 @@
+"""Files inside files. One that cannot be read costs only itself."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract import formats
+from mcp_fts.extract.package import damaged, parsing
+from mcp_fts.extract.source import Source
+from mcp_fts.model.documents import Document, Reason, Section
+
+
+def guarded(name: str, read: Callable[[], Iterator[Document]]) -> Iterator[Document]:
+    """What `read` gives, and for a failure, a document that says why."""
+    try:
+        with parsing():
+            yield from read()
+    except (OSError, MemoryError, ImportError):
+        raise
+    except Exception as error:
+        gap = (error if isinstance(error, Unreadable) else damaged(error)).gap
+        yield Document(file_type=formats.file_type(name), gaps=[gap])
+
+
+def check_depth(source: Source) -> None:
+    if source.depth >= (limit := source.settings.max_nesting):
+        advice = (
+            f"It holds files more than {limit} archives or mails deep. Unpack it, or raise `max_nesting`."
+        )
+        raise Unreadable(Reason.TOO_LARGE, advice)
+
+
+def attach(mail: Document, name: str, data: bytes, source: Source) -> None:
+    """Add an attachment's text to its mail."""
+    for document in guarded(name, lambda: source.nested(name, data)):
+        include(mail, _path(name, document.member), document)
+    source.check_text(sum(len(section.text) for section in mail.sections))
+
+
+def include(mail: Document, name: str, attached: Document) -> None:
+    if attached.file_type == "email" and attached.title and "." not in name:  # forwarded under no name
+        name = attached.title
+    mail.sections += (replace(s, attachment=_path(name, s.attachment)) for s in attached.sections)
+    mail.gaps += (replace(gap, part=f"{name}, {gap.part}" if gap.part else name) for gap in attached.gaps)
+
+
+def envelope(headers: dict[str, str], attachments: list[str]) -> Section:
+    """The lines above a mail's text. Attachments are named here, so that each is found by its name."""
+    lines = headers | {"Attachments": ", ".join(attachments)}
+    return Section("".join(f"{name}: {value}\n" for name, value in lines.items() if value) + "\n")
+
+
+def _path(outer: str, inner: str | None) -> str:
+    return f"{outer}/{inner}" if inner else outer
+
+
+class Names:
+    """Makes the names of a file's members unique."""
+
+    def __init__(self) -> None:
+        self._counts: dict[str, int] = {}
+
+    def unique(self, name: str) -> str:
+        wanted = name
+        while name in self._counts:
+            self._counts[wanted] += 1
+            name = f"{wanted} ({self._counts[wanted]})"
+        self._counts[name] = 1
+        return name

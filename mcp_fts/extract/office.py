@@ -1,0 +1,55 @@
+"""Word, Excel and PowerPoint files, old and new, told apart by their content."""
+
+import re
+from collections.abc import Iterator
+
+import olefile
+
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract import office_tree
+from mcp_fts.extract.package import Package, damaged, locked, parsing
+from mcp_fts.extract.source import Source
+from mcp_fts.model.documents import Document, Reason
+
+# What the programs write when nobody gave a title.
+_NO_TITLE = re.compile(r"(?:powerpoint[ -]pr(?:e|ä)sentation|(?:slide|folie) 1|no slide title)", re.I)
+_BARE_WORKSHEET = re.compile(rb"\x09[\0\2\4\x08]")  # Excel 2 to 4 wrote no container
+
+
+def read(source: Source) -> Iterator[Document]:
+    head = source.stream.read(8)
+    document = _modern(source) if head.startswith(b"PK") else _legacy(source, head)
+    if _NO_TITLE.fullmatch(document.title):
+        document.title = ""
+    yield document
+
+
+def _modern(source: Source) -> Document:
+    package = Package(source)
+    main = package.linked("", "officeDocument").lower()
+    if main.endswith(".bin"):
+        raise Unreadable(Reason.UNSUPPORTED, "It is a binary workbook (XLSB). Open it and save it as XLSX.")
+    if "workbook" in main or main.startswith("xl/"):
+        from mcp_fts.extract import office_xlsx
+
+        return office_xlsx.read(source, package)
+    return office_tree.read(source, "pptx" if "presentation" in main else "docx")
+
+
+def _legacy(source: Source, head: bytes) -> Document:
+    if head == olefile.MAGIC:
+        with parsing():
+            streams = {path[0].lower() for path in olefile.OleFileIO(source.stream).listdir()}
+    else:
+        streams = {"book"} if _BARE_WORKSHEET.match(head) else set()
+    if streams & {"encryptedpackage", "encryptedsummary"}:
+        raise locked()
+    if "worddocument" in streams:
+        return office_tree.read(source, "doc")
+    if "powerpoint document" in streams:
+        return office_tree.read(source, "ppt")
+    if streams & {"workbook", "book"}:
+        from mcp_fts.extract import office_xls
+
+        return office_xls.read(source)
+    raise damaged("it holds no Word, Excel or PowerPoint document")

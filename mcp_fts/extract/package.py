@@ -1,0 +1,130 @@
+"""A ZIP file of XML parts: the container of modern Office files, OpenDocument and EPUB.
+
+ElementTree's parser loads no DTD and no external entity, and expat refuses entities that swell.
+"""
+
+import errno
+import posixpath
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+from urllib.parse import unquote
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract import dates
+from mcp_fts.extract.source import MB, Source, too_large
+from mcp_fts.model.documents import Document, Reason
+
+
+def locked() -> Unreadable:
+    return Unreadable(
+        Reason.PASSWORD, "It is encrypted with a password. Save a copy without one to search it."
+    )
+
+
+def damaged(what: object) -> Unreadable:
+    return Unreadable(
+        Reason.DAMAGED, f"It seems damaged ({str(what)[:120]}). Open it in its program and save it again."
+    )
+
+
+@contextmanager
+def parsing() -> Iterator[None]:
+    """zipfile and olefile report some damage as `OSError`, which would pass for a fault of the disk."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (None, errno.EINVAL):
+            raise
+        raise damaged(error) from error
+
+
+def open_zip(source: Source) -> zipfile.ZipFile:
+    """Refuses a bomb before unpacking anything: zipfile gives no member more than its declared size."""
+    with parsing():
+        archive = zipfile.ZipFile(source.stream)
+    if sum(member.file_size for member in archive.infolist()) > source.settings.max_unpacked_mb * MB:
+        raise too_large("The unpacked file", "max_unpacked_mb", source.settings.max_unpacked_mb)
+    return archive
+
+
+def is_encrypted(member: zipfile.ZipInfo) -> bool:
+    return bool(member.flag_bits & 1)
+
+
+def tag(element: Element) -> str:
+    """Without its namespace, which differs between the versions of a format."""
+    return element.tag.rpartition("}")[2]
+
+
+def attribute(element: Element, name: str) -> str:
+    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "")
+
+
+def texts(root: Element, name: str) -> list[str]:
+    """The text of each element of this name that has any."""
+    return [text for element in root.iterfind(f".//{{*}}{name}") if (text := (element.text or "").strip())]
+
+
+def resolve(part: str, link: str) -> str:
+    """The name of the part that a link in another leads to."""
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(part), unquote(link))).lstrip("/")
+
+
+def described(properties: Element) -> Document:
+    """A document with these Dublin Core properties, as each of the three formats writes them."""
+
+    def first_of(*names: str) -> list[str]:
+        return next(filter(None, (texts(properties, name) for name in names)), [""])
+
+    return Document(
+        title=first_of("title")[0],
+        author=", ".join(first_of("initial-creator", "creator")),
+        subject=", ".join(first_of("subject")),
+        keywords=", ".join(first_of("keywords", "keyword")),
+        created=dates.parse(first_of("created", "creation-date", "date")[0]),
+    )
+
+
+class Package:
+    def __init__(self, source: Source) -> None:
+        self._archive = open_zip(source)
+        self._parts = {part.filename.lower(): part for part in self._archive.infolist()}
+        if any(map(is_encrypted, self._parts.values())):
+            raise locked()
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._parts
+
+    def names(self) -> list[str]:
+        return [part.filename for part in self._parts.values()]
+
+    def open(self, name: str) -> IO[bytes]:
+        if name not in self:
+            raise damaged(f"it lacks {name}")
+        with parsing():
+            return self._archive.open(self._parts[name.lower()])
+
+    def xml(self, name: str) -> Element:
+        """An empty element for a part that is absent."""
+        if name not in self or not self._parts[name.lower()].file_size:
+            return Element("")
+        return ElementTree.parse(self.open(name)).getroot()
+
+    def links(self, part: str) -> dict[str, tuple[str, str]]:
+        """An Office part's relationships inside the package: by id, each one's kind and part."""
+        folder, name = posixpath.split(part)
+        return {
+            link.get("Id", ""): (
+                link.get("Type", "").rpartition("/")[2],
+                resolve(part, link.get("Target", "")),
+            )
+            for link in self.xml(posixpath.join(folder, "_rels", f"{name}.rels"))
+            if link.get("TargetMode") != "External"
+        }
+
+    def linked(self, part: str, kind: str) -> str:
+        return next((target for found, target in self.links(part).values() if found == kind), "")
