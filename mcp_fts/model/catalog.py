@@ -1,0 +1,170 @@
+"""What the index holds: a document's text, counts, sources and backups. Dates are seconds since 1970."""
+
+from dataclasses import dataclass
+
+from mcp_fts.model.crawl import SkipCount
+from mcp_fts.model.documents import Gap
+from mcp_fts.model.search import DocumentInfo, FacetCount
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A chunk's own text, or the part of it that fitted."""
+
+    chunk_id: int
+    text: str
+    heading: str
+    page: int | None
+    page_label: str | None
+    line: int | None  # of the text's start
+    attachment: str | None
+
+    @property
+    def place(self) -> str:
+        """What to cite, such as "policy.pdf, page 4 (ii)". Empty for text that has no pages."""
+        page = f"page {self.page}" + (f" ({self.page_label})" if self.page_label else "")
+        return ", ".join(part for part in (self.attachment, self.page and page) if part)
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Text of one document or, for a mailbox or archive of which no member was named, its members.
+
+    `offset`, `next_offset` and `total` count characters of what was asked for, or members.
+    """
+
+    path: str
+    document: DocumentInfo | None  # None when members are listed
+    pieces: tuple[Piece, ...] = ()
+    members: tuple[DocumentInfo, ...] = ()
+    offset: int = 0
+    next_offset: int | None = None  # the same request with this offset goes on; None at the end
+    total: int = 0
+    previous_chunk: int | None = None  # the chunks on either side of the pieces
+    next_chunk: int | None = None
+    gaps: tuple[Gap, ...] = ()  # what could not be read, and why
+    notes: tuple[str, ...] = ()  # how the request was understood
+
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+    def marked(self) -> str:
+        """The text, with a line such as `[page 4]` wherever the page or attachment changes."""
+        parts: list[str] = []
+        place = ""
+        for piece in self.pieces:
+            if piece.place and piece.place != place:
+                gap = "\n" if parts and not parts[-1].endswith("\n") else ""
+                parts.append(f"{gap}[{piece.place}]\n")
+            place = piece.place
+            parts.append(piece.text)
+        return "".join(parts)
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """A document, or a part of one, whose text is missing."""
+
+    path: str
+    reason: str  # a `Reason`
+    detail: str
+    member: str | None
+    part: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class StaleFile:
+    """A file that cannot be read now, and keeps its last text."""
+
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    path: str
+    documents: int
+    unread: int  # documents of which some or all text is missing
+    collection: str | None  # the user's name for all of it
+    offline: str | None  # why it cannot be reached
+
+
+@dataclass(frozen=True, slots=True)
+class DateRange:
+    earliest: int
+    latest: int
+
+
+@dataclass(frozen=True)
+class Statistics:
+    documents: int  # those that were read, wholly or in part
+    chunks: int
+    files: int
+    words: int  # distinct ones
+    size: int  # bytes of the index
+    source_size: int  # bytes of the files
+    languages: list[FacetCount]  # commonest first, like the other counts
+    file_types: list[FacetCount]
+    dates: dict[str, DateRange]  # for each date field that has values
+    folders: list[Folder]
+    unread: list[Unread]  # may be only the first ones
+    unread_count: int
+    unread_reasons: list[FacetCount]
+    stale: list[StaleFile]  # may be only the first ones
+    stale_count: int
+    skipped: list[SkipCount]
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    name: str
+    documents: int
+    versions: tuple[FacetCount, ...]  # newest first
+
+
+@dataclass(frozen=True)
+class Sources:
+    folders: list[Folder]
+    collections: list[Collection]  # by name; the largest ones, if not all fit
+    collection_count: int
+    unread: list[Unread]  # may be only the first ones
+    unread_count: int
+    unread_reasons: list[FacetCount]
+
+
+@dataclass(frozen=True, slots=True)
+class TreeEntry:
+    name: str  # at depth 0, a whole path
+    path: str
+    depth: int
+    is_folder: bool
+    documents: int
+    omitted: int = 0  # how many of a folder's own entries are not listed
+
+
+@dataclass(frozen=True)
+class Tree:
+    collection: str
+    documents: int
+    entries: list[TreeEntry]  # each folder is followed by what it holds
+    omitted: int  # files that are not listed
+
+
+@dataclass(frozen=True, slots=True)
+class BackupInfo:
+    path: str
+    created: int
+    size: int
+    documents: int
+    folders: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Restored:
+    backup: BackupInfo  # what the index holds now
+    kept: str | None  # the file that holds the replaced index; None if there was none, or it was empty
+    damaged: bool  # whether the replaced index was damaged, so that `kept` is its bytes and no backup
+    returned: tuple[str, ...]  # folders that the replaced index did not have
+    dropped: tuple[str, ...]  # folders that only the replaced index had
+    missing: tuple[str, ...]  # folders of the backup that this machine does not have now

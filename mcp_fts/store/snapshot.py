@@ -1,0 +1,98 @@
+"""Copies of an index, consistent while it is being written."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+import apsw
+
+from mcp_fts.errors import InvalidRequest
+from mcp_fts.store import queries, segments
+from mcp_fts.store.connection import WAY_OUT, Damaged, connect, make_file, make_folder, writing
+
+_SQL = queries.load("backup")
+_FAULTS = 10
+_ABANDONED = 3600  # seconds since a draft was last written to
+
+
+def take(source: apsw.Connection, path: Path, target: Path) -> None:
+    """Write a backup of the index at `path`. `target` appears only when it is whole and verified."""
+    exists = InvalidRequest(
+        f"{target} exists already, and a backup never replaces a file. Give another name."
+    )
+    with writing(target):
+        if os.path.lexists(target):
+            raise exists
+        with draft_in(target.parent) as draft:
+            try:
+                _write(source, draft)
+            except apsw.CorruptError as error:
+                raise Damaged(f"{path} is damaged, so no backup was made. {WAY_OUT}") from error
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            try:
+                make_file(target)  # claims the name: a rename would replace what has appeared meanwhile
+            except FileExistsError:
+                raise exists from None
+            draft.replace(target)
+
+
+def _write(source: apsw.Connection, draft: Path) -> None:
+    with closing(copy(source, draft)) as connection:
+        with connection:
+            connection.execute(_SQL["mark"], {"now": int(time.time())})
+            for table in segments.tables(connection):
+                segments.forget(connection, table)
+        connection.execute("VACUUM")
+        if faults := page_faults(connection):
+            raise apsw.CorruptError(faults[0])
+
+
+def copy(source: apsw.Connection, target: Path) -> apsw.Connection:
+    """A connection to a new file with the same content. It has no journal: after an error, discard it."""
+    make_file(target)
+    connection = connect(target)
+    try:
+        connection.pragma("synchronous", "OFF")
+        copy_pages(source, connection)
+        connection.pragma("journal_mode", "OFF")  # which ends WAL mode, so the file stands alone
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def copy_pages(source: apsw.Connection, target: apsw.Connection) -> None:
+    with target.backup("main", source, "main") as backup:
+        backup.step()  # all in one step, and so from one snapshot
+
+
+def page_faults(connection: apsw.Connection) -> list[str]:
+    """SQLite's own check, which covers the structure of FTS5 tables too."""
+    return [fault for (fault,) in connection.execute(f"PRAGMA integrity_check({_FAULTS})") if fault != "ok"]
+
+
+@contextmanager
+def draft_in(folder: Path) -> Iterator[Path]:
+    """A name for a file that is deleted afterwards."""
+    make_folder(folder)
+    for leftover in folder.glob(".mcp-fts-*.draft*"):  # of a process that was killed
+        with suppress(OSError):
+            if time.time() - leftover.stat().st_mtime > _ABANDONED:
+                leftover.unlink()
+    draft = folder / f".mcp-fts-{os.urandom(8).hex()}.draft"
+    try:
+        yield draft
+    finally:
+        for file in folder.glob(draft.name + "*"):
+            file.unlink()
+
+
+def free_name(folder: Path, label: str, suffix: str = ".db") -> Path:
+    """Such as `before-restore-2026-12-31-093000.db`."""
+    stem = f"{label}-{time.strftime('%Y-%m-%d-%H%M%S')}"
+    names = (folder / (f"{stem}-{n}{suffix}" if n > 1 else stem + suffix) for n in count(1))
+    return next(name for name in names if not os.path.lexists(name))

@@ -1,0 +1,33 @@
+-- Documents and their text, by id or by path.
+
+-- name: documents
+-- The columns of `DocumentInfo` in its order, up to `unread`.
+SELECT d.id, f.path, d.member, d.title, d.author, d.language, d.file_type, d.collection, d.version,
+       d.file_size, d.content_hash, d.created_date, d.modified_date, d.indexed_date, d.pages, d.length,
+       o.offline IS NOT NULL, f.stale
+FROM carray(?) AS wanted
+CROSS JOIN documents AS d ON d.id = wanted.value
+JOIN files AS f ON f.id = d.file_id
+JOIN folders AS o ON o.id = f.folder_id;
+
+-- name: gaps
+SELECT document_id, reason, detail, part FROM gaps WHERE document_id IN carray(?) ORDER BY document_id, rowid;
+
+-- name: file
+SELECT id FROM files WHERE path = ?;
+
+-- name: paths
+SELECT path FROM files ORDER BY path;
+
+-- name: members
+SELECT d.id, d.member
+FROM files AS f JOIN documents AS d ON d.file_id = f.id
+WHERE f.path = ?
+ORDER BY d.id;
+
+-- name: outline
+-- A document's chunks, without their text.
+SELECT id, length, page, page_label, attachment FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
+
+-- name: chunk
+SELECT text, heading, line FROM chunks WHERE id = ?;
