@@ -1,12 +1,12 @@
-"""What reading connections add to FTS5: forms of a word as one query term."""
+"""What reading connections add to FTS5: forms of a word as one query term, and auxiliary functions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import apsw
 
 from mcp_fts.errors import StoreError
-from mcp_fts.text.tokens import TOKENIZER, TOKENIZER_ARGUMENTS
+from mcp_fts.text.tokens import TOKENIZER, TOKENIZER_ARGUMENTS, token_spans
 
 _FORMS = "\x01"  # no stored text holds this character
 
@@ -32,3 +32,14 @@ def register(connection: apsw.Connection) -> None:
     probe = connection.fts5_tokenizer(TOKENIZER, list(TOKENIZER_ARGUMENTS))
     if probe(f"{_FORMS}a|b".encode(), apsw.FTS5_TOKENIZE_QUERY, None, include_offsets=False) != [("a", "b")]:
         raise StoreError("This build of SQLite does not let word forms be searched. Install APSW from PyPI.")
+    connection.register_fts5_function("row_count", lambda api: api.row_count)
+    connection.register_fts5_function("token_count", lambda api: api.column_total_size(0))
+    connection.register_fts5_function("passage", _passage)
+
+
+def _passage(
+    api: apsw.FTS5ExtensionApi, length: int, cut: Callable[[str, int, list[tuple[int, int, str]]], object]
+) -> Any:
+    """Hands the row's text and its words to the search's own function, which cuts and marks the passage."""
+    utf8 = api.column_text(0)
+    return apsw.pyobject(cut(utf8.decode(), length, token_spans(utf8)))

@@ -6,13 +6,15 @@ from functools import lru_cache
 from mcp_fts.text.dictionary import Dictionaries
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 
-SHORTEST_PART = 3
-LINKS = ("s", "es", "n", "en")  # the dictionary knows most as case endings, but not Kündigung-s
+_SHORTEST = 2  # Öl
+_SHORT = 3  # up to this length, most of the dictionary's entries are abbreviations and names
+_LINKS = ("s", "es", "n", "en")  # the dictionary knows most as case endings, but not Kündigung-s
 
 # The dictionary has these as words, but at the end or the start of another they are affixes.
 _SUFFIXES = frozenset(
-    "schaft schaften haft bar los ion ionen ist isten ent ant tum sam ling chen lein innen ende ern ter ten gen"
-    " ren sen ieren iert isch ismus ieren lich ness less able ation ations ment ments ting ings tion ized".split()
+    """ade age ant ante as bar chen ei elle ende ent ern ette gen haft ieren iert ine innen ion ionen isch
+    ismus ist isten lein lich ling los ren sam schaft schaften sen ten ter tum
+    able ation ations ings ized less ment ments ness ting tion""".split()
 )
 _PREFIXES = frozenset("ver ent zer ein aus auf vor mit bei ans miss dis pro per sub pre con com".split())
 # A part that no dictionary knows is believed only beside a long one that is known.
@@ -48,36 +50,37 @@ class Splitter:
                 found += self.parts(lemma)
         return [lemma for lemma in dict.fromkeys(found) if lemma not in ANY_STOP_WORD]
 
-    def guess(self, word: str) -> tuple[Part, Part] | None:
-        """A name or a new word beside a known noun: Kubernetes-cluster, Projekt-zorblax."""
-        for cut in range(_LONG_PART - 1, len(word) - _LONG_PART + 1):
-            if (noun := self._german(word[cut:].capitalize())) and word[cut:] not in _SUFFIXES:
-                name = word[:cut]
-                lemmas = tuple(dict.fromkeys((name, name.removesuffix("s"))))
-                return Part(name, lemmas), Part(word[cut:], (noun.lower(),))
+    def guess(self, word: str) -> list[str]:
+        """The parts of a name or new word beside a known noun: Kubernetes-cluster, Projekt-zorblax."""
+        for cut in range(_SHORT, len(word) - _SHORT):
+            name, rest = word[:cut], word[cut:]
+            if name in _PREFIXES or rest in _SUFFIXES or not (noun := self._german(rest.capitalize())):
+                continue
+            if len(rest) > _LONG_PART or (cut >= _LONG_PART and self._inflects(noun)):
+                return [name, noun.lower(), name.removesuffix("s")]
         for cut in range(len(word) - _LONG_PART, _LONG_PART, -1):
             if modifier := self._modifier(word[:cut]):
-                return modifier, Part(word[cut:], (word[cut:],))
-        return None
+                return [modifier.lemmas[0], word[cut:]]
+        return []
 
     def _splits(self, word: str) -> list[tuple[Part, Part]]:
         """The ways to cut a word in two that need the fewest dictionary words, the most even first."""
         found = []
-        for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1):
+        for cut in range(_SHORTEST, len(word) - _SHORTEST + 1):
             left, right = word[:cut], word[cut:]
             if left in _PREFIXES and (left not in ANY_STOP_WORD or len(right) <= _PARTICLE_HEAD):
                 continue
             if head := self._head(right):
                 if modifier := self._modifier(left) or self._compound_modifier(left):
                     found.append((modifier, head))
-            elif cut > SHORTEST_PART and (modifier := self._modifier(left)) and (head := self._compound(right)):
+            elif cut > _SHORT and (modifier := self._modifier(left)) and (head := self._compound(right)):
                 found.append((modifier, head))
         fewest = min(map(_cost, found), default=0)
         best = [split for split in found if _cost(split) == fewest]
         return sorted(best, key=lambda split: -min(len(part.text) for part in split))
 
     def _compound(self, text: str) -> Part | None:
-        if len(text) <= 2 * SHORTEST_PART + 1 or not (splits := self.splits(text)):
+        if len(text) <= 2 * _SHORT + 1 or not (splits := self.splits(text)):
             return None
         modifier, head = splits[0]
         return Part(text, (modifier.text + head.lemmas[0],), modifier.pieces + head.pieces)
@@ -90,7 +93,7 @@ class Splitter:
         if text in _SUFFIXES or text in ANY_STOP_WORD:
             return None
         lemma = self._noun(text)
-        if not lemma and len(text) > SHORTEST_PART:
+        if not lemma and len(text) > _SHORT:
             lemma = self._english(text) or self._german(text)
             if lemma and len(text) < _LONG_PART and lemma != text:  # Bei-trag, Kauf-test
                 return None
@@ -98,27 +101,32 @@ class Splitter:
 
     def _read_modifier(self, text: str) -> Part | None:
         """A first part: a word, its stem (Miet-, Wohn-), or a noun and a link."""
-        if len(text) == SHORTEST_PART:
-            lemmas = [self._noun(text), text if self._german(text + "er") == text or text in _PREFIXES else None]
+        if len(text) <= _SHORT:
+            lemmas = [self._noun(text), text if text in _PREFIXES or self._is_adjective(text) else None]
         else:
             lemmas = [self._noun(text), self._german(text), self._english(text)]
         if not any(lemmas):
-            stems = (text.removesuffix(link) for link in LINKS if text.endswith(link))
-            lemmas = [self._noun(stem) for stem in stems if len(stem) > SHORTEST_PART]
-        if len(text) > SHORTEST_PART and not any(lemmas[:1]):
+            stems = (text.removesuffix(link) for link in _LINKS if text.endswith(link))
+            lemmas = [self._noun(stem) for stem in stems if len(stem) > _SHORT]
+        if len(text) > _SHORT and not any(lemmas[:1]):
             lemmas.insert(0, self._german(text.capitalize() + "e"))
         known = tuple(dict.fromkeys(lemma.lower() for lemma in lemmas if lemma))
         return Part(text, known) if known else None
 
     def _noun(self, text: str) -> str | None:
-        noun = self._german(capital := text.capitalize())
-        if noun and len(text) == SHORTEST_PART:
-            # Most entries this short are abbreviations and names. Amt, Tür and Ehe have case endings.
-            endings = ("es", "en", "n", "se")
-            return noun if any(self._german(capital + ending) == capital for ending in endings) else None
-        return noun
+        noun = self._german(text.capitalize())
+        return (
+            noun if len(text) > _SHORT or (noun and len(noun) == len(text) and self._inflects(noun)) else None
+        )
+
+    def _is_adjective(self, text: str) -> bool:
+        return len(text) == _SHORT and self._german(text + "er") == text
+
+    def _inflects(self, noun: str) -> bool:
+        """Amt, Tür and Ehe have case endings; names and abbreviations have an s at most."""
+        return any(self._german(noun + ending) == noun for ending in ("es", "en", "n", "se"))
 
 
 def _cost(split: tuple[Part, Part]) -> tuple[int, bool]:
     """Few pieces are likelier than many, and long ones likelier than those of three letters."""
-    return sum(part.pieces for part in split), any(len(part.text) == SHORTEST_PART for part in split)
+    return sum(part.pieces for part in split), any(len(part.text) <= _SHORT for part in split)

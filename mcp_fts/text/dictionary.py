@@ -17,7 +17,7 @@ class Dictionaries:
 
 
 def dictionaries(*, large: bool = False) -> Dictionaries:
-    """The large ones give the same answers twenty times as fast, but take 120 MB and a second more to load."""
+    """The large ones give the same answers many times as fast, but cost 120 MB and a second more to load."""
     with _loading:
         return _load(large)
 

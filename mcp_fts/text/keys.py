@@ -92,7 +92,7 @@ class _Analyser:
         english = _lower([self._dictionaries.english(word)])
         parts: list[str] = []
         if german:
-            parts = self._known.parts(german[0])
+            parts = [part for lemma in german for part in self._known.parts(lemma)]
         elif not english and not humps:
             german, parts = self._new_compound(variants)
         # The other language's stemmer would only do harm: corner is not corn.
@@ -103,14 +103,14 @@ class _Analyser:
 
     def _new_compound(self, variants: list[str]) -> tuple[list[str], list[str]]:
         """The lemma and the parts of a compound that the dictionary lacks. It inflects as its last part."""
+        lemmas, parts, doubtful = [], [], True
         for variant in variants:
             if splits := self._unknown.splits(variant):
                 modifier, head = splits[0]
-                return [modifier.text + head.lemmas[0]], self._unknown.parts(variant)
-        if guess := self._unknown.guess(variants[0]):
-            modifier, head = guess
-            return [], [modifier.lemmas[0], *head.lemmas, *modifier.lemmas[1:]]
-        return [], []
+                lemmas.append(modifier.text + head.lemmas[0])
+                parts += self._unknown.parts(variant)
+                doubtful = modifier.pieces + head.pieces > 2
+        return lemmas, parts + (self._unknown.guess(variants[0]) if doubtful else [])
 
 
 @cache

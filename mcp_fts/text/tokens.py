@@ -27,6 +27,12 @@ def tokens(text: str) -> list[str]:
     return cast("list[str]", found)
 
 
+def token_spans(utf8: bytes) -> list[tuple[int, int, str]]:
+    """The same words, each with its start and end in the bytes."""
+    found = _tokenizer()(utf8, apsw.FTS5_TOKENIZE_AUX, None, include_colocated=False)
+    return cast("list[tuple[int, int, str]]", found)
+
+
 def humps(identifier: str) -> list[str]:
     """`getUserName` to get, user, name."""
     return [part.lower() for part in _HUMP.split(identifier)]

@@ -1,0 +1,108 @@
+"""The third stage: which documents a query matches. Each leaf is a set of documents, and sets combine."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import apsw
+
+from mcp_fts.model.search import Match
+from mcp_fts.query.filters import Condition, conditions
+from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or
+from mcp_fts.search.expand import Expander, Plan
+from mcp_fts.search.filters import admitted
+from mcp_fts.search.postings import Postings, postings
+from mcp_fts.search.terms import Term
+from mcp_fts.store.queries import load
+
+_SQL = load("search")
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Sets of document ids."""
+
+    unfiltered: set[int]  # what the query matches
+    admitted: list[tuple[Condition, set[int]]]  # for each filter, what it admits of that
+    counted: set[int]  # what all filters admit: the total
+    partial: bool  # whether those lack some of the keywords, since none has them all
+    fillers: set[int]  # beside full matches, the partial ones that may fill the first page
+    excluded: int  # how many documents the query's exclusions took away
+
+
+class Matcher:
+    """Evaluates trees for one search, and keeps each term's postings for the stages that follow."""
+
+    def __init__(
+        self, connection: apsw.Connection, expander: Expander, custom_fields: Collection[str]
+    ) -> None:
+        self._connection = connection
+        self._expander = expander
+        self._custom_fields = custom_fields
+        self._postings: dict[Term, Postings] = {}
+        self._tests: dict[FieldTest, set[int]] = {}
+
+    def match(self, plan: Plan, filters: list[Condition], match: Match) -> Matches:
+        strict = not plan.by_relevance
+        found = self.documents(plan.root, strict=strict)
+        may_relax = match == "auto" and strict and bool(plan.keywords)
+        relaxed = self.documents(plan.root, strict=False) if may_relax else found
+        by_filter = [(condition, self.admitted(condition, relaxed)) for condition in filters]
+        passing = relaxed.intersection(*(documents for _, documents in by_filter)) if filters else relaxed
+        counted = found & passing
+        if partial := bool(passing and not counted):
+            found, counted, strict = relaxed, passing, False
+        excluded = 0
+        if plan.root.excluded:
+            before = self.documents(Group(plan.root.required, plan.root.keywords), strict=strict) - found
+            for condition in filters:
+                before = self.admitted(condition, before)
+            excluded = len(before)
+        by_filter = [(condition, documents & found) for condition, documents in by_filter]
+        return Matches(found, by_filter, counted, partial, passing - counted, excluded)
+
+    def postings(self, term: Term) -> Postings:
+        if term not in self._postings:
+            self._postings[term] = postings(self._connection, term)
+        return self._postings[term]
+
+    def documents(self, node: Node, *, strict: bool) -> set[int]:
+        """If `strict`, with all the keywords of each group; else with some. The caller must not change it."""
+        match node:
+            case Group():
+                return self._group(node, strict)
+            case Or():
+                return set().union(*(self.documents(child, strict=strict) for child in node.children))
+            case FieldTest():
+                if node not in self._tests:
+                    [condition] = conditions([node.filter], self._custom_fields)
+                    self._tests[node] = self.admitted(condition, None)
+                return self._tests[node]
+        return self.postings(self._expander.terms[node]).documents
+
+    def admitted(self, condition: Condition, among: set[int] | None) -> set[int]:
+        if condition.clause is None:
+            return admitted(self._connection, condition, among)
+        found = self.documents(self._expander.group(Group((condition.clause,)), ranks=False), strict=True)
+        return found if among is None else found & among
+
+    def _group(self, group: Group, strict: bool) -> set[int]:
+        needed = [self.documents(node, strict=strict) for node in group.required]
+        keywords = [self.documents(node, strict=strict) for node in group.keywords]
+        if strict:
+            needed += keywords
+        elif keywords and not any(map(_is_text, group.required)):
+            needed.append(set().union(*keywords))
+        found = set.intersection(*sorted(needed, key=len)) if needed else self._everything
+        # What is excluded means the same however the rest is matched.
+        return found.difference(*(self.documents(node, strict=True) for node in group.excluded))
+
+    @cached_property
+    def _everything(self) -> set[int]:
+        return set(json.loads(self._connection.execute(_SQL["all_documents"]).get))
+
+
+def _is_text(node: Node) -> bool:
+    """A required phrase or word is enough for a partial match; a field clause is not."""
+    return isinstance(node, Leaf) and node.field is None

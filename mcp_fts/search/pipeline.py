@@ -1,0 +1,190 @@
+"""A search, stage by stage: parse, expand, match, score, cut passages."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import get_args
+
+import apsw
+
+from mcp_fts.config import Settings
+from mcp_fts.errors import InvalidRequest
+from mcp_fts.model import search as model
+from mcp_fts.model.fields import FACET_FIELDS
+from mcp_fts.model.search import ActiveFilter, FacetCount, Hit, SearchRequest, SearchResult
+from mcp_fts.query.filters import Condition, conditions
+from mcp_fts.query.parser import parse
+from mcp_fts.query.tree import FieldTest, Query
+from mcp_fts.search import facets
+from mcp_fts.search.expand import Expander, Plan, expand
+from mcp_fts.search.lexicon import LANGUAGES, Lexicon
+from mcp_fts.search.match import Matcher, Matches
+from mcp_fts.search.notes import notes
+from mcp_fts.search.passages import passages
+from mcp_fts.search.rank import Ranked, Ranking, below, collection, in_order
+from mcp_fts.search.retrieve import document_info
+from mcp_fts.search.score import Scorer
+from mcp_fts.store.queries import id_array, load
+
+_SQL = load("search")
+_FOLDED_AT_ONCE = 40
+
+
+def search(connection: apsw.Connection, request: SearchRequest, settings: Settings) -> SearchResult:
+    return Search(connection, request, settings).result()
+
+
+class Search:
+    """Each stage is a property that runs once, when first needed. Explaining a search is reading them."""
+
+    def __init__(self, connection: apsw.Connection, request: SearchRequest, settings: Settings) -> None:
+        self._connection = connection
+        self._custom_fields = [rule.name for rule in settings.facets]
+        self.request = request
+        _check(request, self._custom_fields)
+        self.filters = conditions(request.filters, self._custom_fields)
+
+    @cached_property
+    def query(self) -> Query:
+        return parse(self.request.query, self._custom_fields)
+
+    @cached_property
+    def plan(self) -> Plan:
+        return expand(self._expander, self.query, self.request.match)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self._connection, self._expander, self._custom_fields)
+
+    @cached_property
+    def matches(self) -> Matches:
+        return self.matcher.match(self.plan, self.filters, self.request.match)
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        postings = {term: self.matcher.postings(term) for term in self.plan.ranking}
+        prose = self.plan.by_relevance or self.query.prose
+        return Scorer(postings, collection(self._connection), prose=prose)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking(self._connection, self.scorer, self.matches.counted)
+
+    def order(self) -> Iterator[tuple[Ranked, list[int]]]:
+        """The counted documents as they are listed, each with the identical files that fold into it."""
+        if self.request.sort_by != "score":
+            ids = in_order(
+                self._connection, self.matches.counted, self.request.sort_by, self.request.sort_order
+            )
+            return self._folded((Ranked(document, {}) for document in ids), self.matches.counted)
+        ranked = iter(self.ranking) if self.request.sort_order == "desc" else reversed(list(self.ranking))
+        return self._folded(ranked, self.matches.counted)
+
+    @cached_property
+    def facets(self) -> dict[str, list[FacetCount]]:
+        fields = (*FACET_FIELDS, *self._custom_fields) if self.request.facets is None else self.request.facets
+        admitted = [(condition.field, documents) for condition, documents in self.matches.admitted]
+        return facets.count(self._connection, fields, self.matches.unfiltered, admitted)
+
+    def result(self) -> SearchResult:
+        request, matches = self.request, self.matches
+        start = (request.page - 1) * request.page_size
+        page = list(islice(self.order(), start, start + request.page_size + 1))
+        more = len(page) > request.page_size
+        hits = self._hits(page[: request.page_size], self.ranking)
+        said = [*self.query.notes, *notes(self._connection, self.plan, self.matcher, matches)]
+        if fillers := self._fillers(page):
+            hits += fillers
+            said.append(
+                f"Only the first {len(page)} have all the words; the partial matches are not counted."
+            )
+        if not self.scorer.collection.documents:
+            said = ["The index is empty."]
+        elif matches.counted and not page:
+            said.append(f"Page {request.page} is past the last.")
+        active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.admitted]
+        return SearchResult(len(matches.counted), request.page, more, hits, self.facets, active, said)
+
+    @cached_property
+    def _expander(self) -> Expander:
+        clauses = [node.filter for node in self.query.root.required if isinstance(node, FieldTest)]
+        languages = _languages(self.filters + conditions(clauses, self._custom_fields))
+        return Expander(self._connection, Lexicon(self._connection, languages), self.request.exact)
+
+    def _fillers(self, page: list[tuple[Ranked, list[int]]]) -> list[Hit]:
+        """Partial matches for the room that is left on the first page."""
+        request, documents = self.request, self.matches.fillers
+        room = request.page_size - len(page)
+        if (
+            (request.page, request.sort_by, request.sort_order) != (1, "score", "desc")
+            or room <= 0
+            or not documents
+        ):
+            return []
+        ranking = Ranking(self._connection, self.scorer, documents)
+        return self._hits(list(islice(self._folded(below(page[-1][0], ranking), documents), room)), ranking)
+
+    def _folded(self, ranked: Iterator[Ranked], among: set[int]) -> Iterator[tuple[Ranked, list[int]]]:
+        folded: set[int] = set()
+        while batch := list(islice(ranked, _FOLDED_AT_ONCE)):
+            copies = defaultdict(list)
+            ids = id_array(it.document for it in batch if it.document not in folded)
+            for document, copy in self._connection.execute(_SQL["copies"], (ids,)):
+                if copy in among:
+                    copies[document].append(copy)
+            for it in batch:
+                if it.document not in folded:
+                    folded.update(copies[it.document])
+                    yield it, copies[it.document]
+
+    def _hits(self, page: list[tuple[Ranked, list[int]]], ranking: Ranking) -> list[Hit]:
+        info = document_info(self._connection, [d for it, copies in page for d in (it.document, *copies)])
+        described = [(it, info[it.document]) for it, _ in page]
+        count = self.request.passages
+        cut = passages(self._connection, self.scorer, ranking, described, count) if count else {}
+        return [
+            Hit(
+                document=info[it.document],
+                score=it.score,
+                score_parts={name: value for name, value in it.parts.items() if value},
+                passages=cut.get(it.document, ()),
+                missing_terms=self._missing(it.document),
+                copies=tuple(
+                    sorted(" > ".join(filter(None, (info[c].path, info[c].member))) for c in copies)
+                ),
+            )
+            for it, copies in page
+        ]
+
+    def _missing(self, document: int) -> tuple[str, ...]:
+        if not (self.matches.partial or document in self.matches.fillers):
+            return ()
+        return tuple(t.text for t in self.plan.keywords if document not in self.matcher.postings(t).documents)
+
+
+def _languages(filters: list[Condition]) -> set[str]:
+    """Whose lemmas apply: both languages', unless a filter names one of them."""
+    named = {
+        code
+        for condition in filters
+        if condition.field == "language" and condition.operator in ("eq", "in")
+        for code in condition.values
+    }
+    return {language for language in LANGUAGES if language in named} or set(LANGUAGES)
+
+
+def _check(request: SearchRequest, custom_fields: list[str]) -> None:
+    for name, choices in (("match", model.Match), ("sort_by", model.SortBy), ("sort_order", model.SortOrder)):
+        if (value := getattr(request, name)) not in get_args(choices):
+            raise InvalidRequest(
+                f"`{name}` cannot be {value!r}. Choose from: {', '.join(get_args(choices))}."
+            )
+    limits = {"page": (1, 10**9), "page_size": (1, model.MAX_PAGE_SIZE), "passages": (0, model.MAX_PASSAGES)}
+    for name, (least, most) in limits.items():
+        if not least <= getattr(request, name) <= most:
+            raise InvalidRequest(f"`{name}` must be from {least} to {most:,}.")
+    known = (*FACET_FIELDS, *custom_fields)
+    for field in request.facets or ():
+        if field not in known:
+            raise InvalidRequest(f"There is no facet {field!r}. Choose from: {', '.join(known)}.")

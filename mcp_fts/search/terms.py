@@ -1,0 +1,45 @@
+"""What a query's leaves become in this index: the forms of their words."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Tier(IntEnum):
+    """How close a match is to what was typed, closest first."""
+
+    EXACT = 0
+    LEMMA = 1  # another form or spelling of the word
+    STEM = 2  # a relative: housing, house
+    PART = 3  # a compound that holds it, or a phrase's words near one another
+
+
+class Form(NamedTuple):
+    tier: Tier
+    documents: int  # how many hold it
+    language: str | None = None  # if only one language's keys lead to it
+
+
+Forms = dict[str, Form]
+
+
+@dataclass(frozen=True, eq=False)
+class Sequence:
+    """Words side by side, each in any of its forms."""
+
+    slots: tuple[Forms, ...]
+    slop: int = 0  # if not 0, so many other words may stand among them, and their order is free
+    tier: Tier = Tier.EXACT  # the closest that a match of it can be
+
+
+@dataclass(eq=False)
+class Term:
+    """One thing to look for. It occurs where any of its forms or sequences does."""
+
+    text: str  # as typed
+    field: str | None
+    forms: Forms
+    sequences: tuple[Sequence, ...] = ()
+    literal: str | None = None  # a match is exact only where the text has this, signs and all
+    weight: float = 0.0  # in the score; a term that is only excluded has none
+    implied: bool = False  # not typed, but half of a compound that was

@@ -1,0 +1,86 @@
+-- The statements of a search, in the order of its stages.
+
+-- name: word
+SELECT words.documents, words.humps,
+       de.spelling, de.lemma, de.stem, de.parts,
+       ifnull(en.lemma, ''), ifnull(en.stem, ''), ifnull(en.parts, '')
+FROM words
+LEFT JOIN lemma_de AS de ON de.rowid = words.id
+LEFT JOIN lemma_en AS en ON en.rowid = words.id
+WHERE words.word = ?;
+
+-- name: forms_de
+SELECT word, documents FROM lemma_de(?) AS keys CROSS JOIN words ON words.id = keys.rowid;
+
+-- name: forms_en
+SELECT word, documents FROM lemma_en(?) AS keys CROSS JOIN words ON words.id = keys.rowid;
+
+-- name: own_compounds
+-- Words that start or end with ?1 and whose rest, less a linking s, is a word of this index too.
+WITH compounds (word, documents, rest) AS (
+    SELECT word, documents, substr(word, length(?1) + 1)
+    FROM words WHERE word > ?1 AND word < ?1 || char(0x10FFFF)
+    UNION ALL
+    SELECT word, documents, substr(word, 1, length(word) - length(?1))
+    FROM reversed(?2) AS keys CROSS JOIN words ON words.id = keys.rowid WHERE substr(word, -length(?1)) = ?1
+)
+SELECT word, documents FROM compounds
+WHERE length(rest) >= ?3
+  AND EXISTS (SELECT 1 FROM words WHERE word IN (rest, ltrim(rest, 's'), rtrim(rest, 's')));
+
+-- name: content_matches
+-- As one JSON array: that is several times as fast to read as a row for each.
+SELECT json_group_array(rowid) FROM content(?);
+
+-- name: metadata_matches
+SELECT json_group_array(rowid) FROM metadata(?);
+
+-- name: content_texts
+SELECT rowid, text, heading FROM content(?);
+
+-- name: metadata_texts
+SELECT rowid, * FROM metadata(?);
+
+-- name: all_documents
+SELECT json_group_array(id) FROM documents INDEXED BY documents_by_file;
+
+-- name: content_size
+SELECT row_count(content), token_count(content) FROM content LIMIT 1;
+
+-- name: metadata_size
+SELECT row_count(metadata) FROM metadata LIMIT 1;
+
+-- name: bm25
+-- The plus makes this one scan. Without it, each row is a query of its own that works out the IDF again.
+SELECT rowid, -bm25(content, 1.0, ?3) FROM content(?1) WHERE +rowid IN carray(?2);
+
+-- name: chunks
+SELECT id, text, length, heading FROM chunks WHERE id IN carray(?);
+
+-- name: documents
+SELECT id, language, word_count, modified_date, metadata.*
+FROM documents CROSS JOIN metadata ON metadata.rowid = documents.id
+WHERE id IN carray(?);
+
+-- name: sorted
+-- {column} is one of the sort fields. Documents without a value come last in either order.
+SELECT id FROM documents WHERE id IN carray(?) ORDER BY {column} IS NULL, {column} {order}, id {order};
+
+-- name: copies
+-- The documents with the same bytes as these. One that could not be read has no text to be the same.
+SELECT original.id, copy.id
+FROM documents AS original
+JOIN documents AS copy ON copy.content_hash = original.content_hash AND copy.id != original.id
+WHERE original.id IN carray(?) AND original.chunk_count;
+
+-- name: passage
+SELECT passage(content, length, ?2), chunks.heading, start, page, page_label, line, attachment
+FROM content CROSS JOIN chunks ON chunks.id = content.rowid
+WHERE content.rowid = ?1;
+
+-- name: unread
+SELECT document_id, files.path, member, part, reason
+FROM gaps
+CROSS JOIN documents ON documents.id = document_id
+CROSS JOIN files ON files.id = file_id
+ORDER BY modified_date DESC;
