@@ -2,6 +2,8 @@
 
 -- name: mark
 -- A backup holds no work to do: a waiting purge must not come back with it.
+DELETE FROM jobs;
+DELETE FROM state WHERE name IN ('paused', 'progress', 'error');
 INSERT OR REPLACE INTO state (name, value) VALUES ('backed_up', :now);
 
 -- name: unmark
@@ -14,10 +16,8 @@ SELECT count(*) FROM documents WHERE chunk_count OR id NOT IN (SELECT document_i
 SELECT path FROM folders ORDER BY path;
 
 -- name: holds
--- ?1 is a path and ?2 its separator. The range is all that starts with both.
-SELECT EXISTS (
-    SELECT 1 FROM files WHERE path = ?1 OR path > ?1 || ?2 AND path < ?1 || char(unicode(?2) + 1)
-);
+-- ?1 is a path, and ?2 what every path below it starts with.
+SELECT EXISTS (SELECT 1 FROM files WHERE path = ?1 OR path BETWEEN ?2 AND ?2 || char(0x10FFFF));
 
 -- name: last_ids
 SELECT name, seq FROM sqlite_sequence;

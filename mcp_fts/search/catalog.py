@@ -9,7 +9,7 @@ from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.catalog import Collection, DateRange, Folder, Sources, StaleFile, Statistics, Tree, Unread
 from mcp_fts.model.fields import DATE_FIELDS
 from mcp_fts.model.search import FacetCount
-from mcp_fts.search import locate, outline
+from mcp_fts.search import outline, paths
 from mcp_fts.store import folders, queries
 
 _SQL = queries.load("catalog")
@@ -87,9 +87,9 @@ def collections(connection: apsw.Connection) -> list[Collection]:
 def find_collection(connection: apsw.Connection, given: str) -> tuple[Collection, str | None]:
     """The collection that `django` or `Django-6.0` names, and the version if it names one."""
     known = collections(connection)
-    wanted = locate.comparable(given.strip())
+    wanted = paths.comparable(given.strip())
     for collection in sorted(known, key=lambda collection: (collection.name != given, -len(collection.name))):
-        name = locate.comparable(collection.name)
+        name = paths.comparable(collection.name)
         if wanted == name:
             return collection, None
         for version in collection.versions:
@@ -99,7 +99,7 @@ def find_collection(connection: apsw.Connection, given: str) -> tuple[Collection
         raise NotFound("There are no collections: the index is empty. Add a folder first.")
     known.sort(key=lambda collection: -collection.documents)
     names = [f"{c.name}-{v.value}" if v else c.name for c in known for v in c.versions or [None]]
-    raise NotFound(f"There is no collection {given}. There are:{locate.listed(names)}")
+    raise NotFound(f"There is no collection {given}. There are:{paths.listed(names)}")
 
 
 def tree(connection: apsw.Connection, collection: str, *, path: str | None = None, limit: int = 200) -> Tree:

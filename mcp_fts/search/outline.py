@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from mcp_fts.errors import NotFound
 from mcp_fts.model.catalog import Tree, TreeEntry
-from mcp_fts.search import locate
+from mcp_fts.search import paths
+from mcp_fts.store import folders
 
 
 @dataclass(slots=True)
@@ -38,7 +39,7 @@ def draw(collection: str, files: Iterable[tuple[str, str, int]], below: str | No
 def _grow(files: Iterable[tuple[str, str, int]]) -> _Node:
     top = _Node("", "")
     for folder, path, documents in files:
-        separator = "/" if folder.startswith("/") else "\\"  # a backup may come from another system
+        separator = folders.separator(folder)
         node, end = top, 0
         for name in [folder.rstrip(separator), *path[len(folder) :].lstrip(separator).split(separator)]:
             end += len(name) + 1
@@ -58,11 +59,11 @@ def _past_single_folders(node: _Node) -> _Node:
 
 def _folders_at(top: _Node, given: str) -> list[_Node]:
     """The folders whose path is, or ends in, the given one."""
-    wanted = "/" + locate.comparable(os.path.expanduser(given.strip())).lstrip("/")
+    wanted = "/" + paths.comparable(os.path.expanduser(given.strip())).lstrip("/")
     found, waiting = [], deque(top.ordered())
     while waiting:
         node = waiting.popleft()
-        if ("/" + locate.comparable(node.path)).endswith(wanted):
+        if ("/" + paths.comparable(node.path)).endswith(wanted):
             found.append(node)
         else:
             waiting.extend(child for child in node.children.values() if child.children)

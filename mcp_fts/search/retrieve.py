@@ -9,7 +9,7 @@ from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.catalog import Excerpt, Piece
 from mcp_fts.model.documents import CHUNK_BITS, Gap, Reason
 from mcp_fts.model.search import DocumentInfo
-from mcp_fts.search import locate
+from mcp_fts.search import paths
 from mcp_fts.search.pages import Pages
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import visible
@@ -44,7 +44,7 @@ def document_info(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, 
 def find_document(connection: apsw.Connection, path: str, member: str | None = None) -> int:
     path, documents = _documents_at(connection, path, member)
     if len(documents) > 1:
-        members = locate.listed([name for name in documents.values() if name])
+        members = paths.listed([name for name in documents.values() if name])
         raise InvalidRequest(f"{path} holds {len(documents)} documents. Give one as `member`:{members}")
     return next(iter(documents))
 
@@ -83,7 +83,7 @@ def excerpt(
     if pages and pages.strip() and outline:
         chunks, notes = _on_pages(outline, pages, document.pages)
     elif chunk_id is not None:
-        chunks = [chunk for chunk in outline if abs(chunk.id - chunk_id) <= context]
+        chunks, notes = _around(outline, chunk_id, context, limit)
 
     total = sum(chunk.length for chunk in chunks)
     if offset and offset >= total:
@@ -116,12 +116,12 @@ def _documents_at(
     connection: apsw.Connection, given: str, member: str | None
 ) -> tuple[str, dict[int, str | None]]:
     """The file's path, and the member names of its documents by id: just one, if a member is named."""
-    path, inner = locate.find_file(connection, given)
+    path, inner = paths.find_file(connection, given)
     documents: dict[int, str | None] = dict(connection.execute(_SQL["members"], (path,)))
     if not documents:
         raise NotFound(f"{path} was skipped: it holds no document, or it holds a key or other secret.")
     if member := member or inner:
-        member = locate.find_member([name for name in documents.values() if name], member, path)
+        member = paths.find_member([name for name in documents.values() if name], member, path)
         documents = {id_: name for id_, name in documents.items() if name == member}
     return path, documents
 
@@ -162,6 +162,22 @@ def _on_pages(outline: list[_Chunk], ranges: str, count: int | None) -> tuple[li
     return chunks, pages.notes if chunks else [*pages.notes, "The index has no text for these pages."]
 
 
+def _around(outline: list[_Chunk], chunk_id: int, context: int, room: int) -> tuple[list[_Chunk], list[str]]:
+    """The chunk, with as much of its context as fits: what precedes it must not crowd it out."""
+    at = chunk_id - outline[0].id
+    room -= outline[at].length
+    for reach in range(min(context, len(outline))):
+        further = [outline[n] for n in (at - reach - 1, at + reach + 1) if 0 <= n < len(outline)]
+        room -= sum(chunk.length + _mark_size(chunk) for chunk in further)
+        if room < 0 and further:
+            return outline[max(at - reach, 0) : at + reach + 1], [f"Only a context of {reach} fits."]
+    return outline[max(at - context, 0) : at + context + 1], []
+
+
+def _mark_size(chunk: _Chunk) -> int:
+    return _MARK_SIZE + len(chunk.page_label or "") + len(chunk.attachment or "")
+
+
 def _pieces(
     connection: apsw.Connection, chunks: Sequence[_Chunk], offset: int, room: int
 ) -> tuple[list[Piece], int]:
@@ -173,7 +189,7 @@ def _pieces(
             skip -= chunk.length
             continue
         if pieces and (chunk.page, chunk.attachment) != place:
-            room -= _MARK_SIZE + len(chunk.page_label or "") + len(chunk.attachment or "")
+            room -= _mark_size(chunk)
         if pieces and chunk.length > room:
             break
         [(stored, heading, line)] = connection.execute(_SQL["chunk"], (chunk.id,))

@@ -9,9 +9,10 @@ import apsw
 
 from mcp_fts.errors import FtsError, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Restored
-from mcp_fts.store import formats, queries, replacement, snapshot
+from mcp_fts.store import formats, migrate, queries, replacement, snapshot
 from mcp_fts.store.connection import Damaged, connect, explained, make_file, make_folder, size_of, writing
 from mcp_fts.store.database import Database
+from mcp_fts.store.folders import prefix
 
 _SQL = queries.load("backup")
 _ELSEWHERE = ".elsewhere"  # in the backup folder: the paths of backups that were written to other places
@@ -45,9 +46,7 @@ def holding(folder: Path, paths: Iterable[str | Path]) -> list[BackupInfo]:
 
     A damaged index that was set aside cannot be asked, so it is always named.
     """
-    wanted = [
-        (path.rstrip(sep), sep) for path in map(str, paths) for sep in ["/" if path[:1] == "/" else "\\"]
-    ]
+    wanted = [(path, prefix(path)) for path in map(str, paths)]
     files = _files_in(folder)
     found = [
         info
@@ -60,16 +59,21 @@ def holding(folder: Path, paths: Iterable[str | Path]) -> list[BackupInfo]:
     return _newest_first(found)
 
 
-def restore(index_path: Path, source: Path, backup_folder: Path) -> Restored:
+def restore(
+    index_path: Path, source: Path, backup_folder: Path, *, migrations: Path = formats.MIGRATIONS
+) -> Restored:
     """Replace the index's content by a backup's, in one transaction. No job may be running meanwhile."""
-    info = describe(source)
     with writing(index_path), snapshot.draft_in(index_path.parent) as draft:
-        if index_path.exists() and index_path.samefile(source):
-            raise InvalidRequest(f"{source} is the index itself. Name a backup to restore.")
-        with _opened(source) as (connection, found), closing(snapshot.copy(connection, draft)) as copy:
-            if faults := snapshot.page_faults(copy):
-                raise apsw.CorruptError(faults[0])
-        replaced = replacement.install(draft, found.pending, index_path, backup_folder)
+        with _opened(source, migrations) as (connection, found):
+            if index_path.exists() and index_path.samefile(source):
+                raise InvalidRequest(f"{source} is the index itself. Name a backup to restore.")
+            info = _info(connection, source, found)
+            with closing(snapshot.copy(connection, draft)) as copy:
+                if faults := snapshot.page_faults(copy):
+                    raise apsw.CorruptError(faults[0])
+        if found.pending:
+            migrate.apply(draft, found.pending)
+        replaced = replacement.install(draft, index_path, backup_folder, migrations)
     return Restored(
         backup=info,
         kept=replaced.kept and str(replaced.kept),
@@ -81,12 +85,14 @@ def restore(index_path: Path, source: Path, backup_folder: Path) -> Restored:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[apsw.Connection, formats.Format]]:
+def _opened(
+    path: Path, migrations: Path = formats.MIGRATIONS
+) -> Iterator[tuple[apsw.Connection, formats.Format]]:
     if not os.path.isfile(path):
         raise NotFound(f"There is no backup at {path}.")
     try:
         with explained(path), closing(connect(path, read_only=True)) as connection:
-            yield connection, formats.inspect(connection, path)
+            yield connection, formats.inspect(connection, path, migrations)
     except Damaged as error:
         raise StoreError(f"{path} is damaged, or is no backup. Nothing was changed; try another.") from error
 

@@ -57,7 +57,7 @@ def explained(path: Path) -> Iterator[None]:
         ) from error
     except apsw.IOError as error:
         raise StoreError(
-            f"The disk failed to read or write {path}. Check that it is connected and not full, and try again."
+            f"The disk failed to read or write {path}. See that it is connected and not full, then try again."
         ) from error
     except (apsw.CantOpenError, apsw.ReadOnlyError, apsw.PermissionsError) as error:
         raise StoreError(

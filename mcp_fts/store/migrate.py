@@ -26,7 +26,7 @@ def migrate(path: Path, migrations: Path, backup_folder: Path) -> None:
     path = path.resolve()
     with writing(path):
         make_folder(path.parent)
-        with FileLock(path.with_name(path.name + ".migrate.lock"), mode=0o600):
+        with FileLock(path.with_name(path.name + "-migrate.lock"), mode=0o600):
             if size_of(path):
                 _upgrade(path, migrations, backup_folder)
             else:
@@ -41,7 +41,7 @@ def apply(path: Path, scripts: Iterable[Path]) -> None:
         raise StoreError(f"{path} needs upgrading, but this program has it open. Close that `Index` first.")
     steps = sqlite_utils.Migrations("mcp-fts")
     for script in scripts:
-        steps(name=script.stem)(lambda db, sql=script.read_text("utf-8"): db.executescript(sql))
+        steps(name=script.stem)(lambda db, file=script: db.executescript(file.read_text("utf-8")))
     try:
         with closing(sqlite3.connect(path, timeout=PATIENCE)) as connection:
             database = sqlite_utils.Database(connection, execute_plugins=False)

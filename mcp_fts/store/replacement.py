@@ -1,7 +1,6 @@
 """Putting other content into an index file that servers may have open, and keeping what it held."""
 
 import shutil
-from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,14 +34,12 @@ class Replaced:
     folders: tuple[str, ...]
 
 
-def install(draft: Path, pending: Sequence[Path], path: Path, backup_folder: Path) -> Replaced:
+def install(draft: Path, path: Path, backup_folder: Path, migrations: Path) -> Replaced:
     """Give the index at `path` the content of `draft`, a verified copy of a backup."""
-    if pending:
-        migrate.apply(draft, pending)
     if not size_of(path):
-        migrate.migrate(path, formats.MIGRATIONS, backup_folder)
+        migrate.migrate(path, migrations, backup_folder)
     with closing(connect(path)) as index, closing(connect(draft)) as content:
-        replaced = _keep(index, path, backup_folder)
+        replaced = _keep(index, path, backup_folder, migrations)
         content.pragma("synchronous", "OFF")
         content.execute(_SQL["unmark"])
         for name, last in _last_ids(index, content).items():
@@ -58,11 +55,11 @@ def install(draft: Path, pending: Sequence[Path], path: Path, backup_folder: Pat
     return replaced
 
 
-def _keep(index: apsw.Connection, path: Path, backup_folder: Path) -> Replaced:
+def _keep(index: apsw.Connection, path: Path, backup_folder: Path, migrations: Path) -> Replaced:
     folders: tuple[str, ...] = ()
     try:
         with explained(path):
-            if formats.inspect(index, path).backed_up is not None:
+            if formats.inspect(index, path, migrations).backed_up is not None:
                 raise StoreError(f"{path} is a backup, which is only ever read. Restore into an index.")
             folders = tuple(folder for (folder,) in index.execute(_SQL["folders"]))
             if not folders:

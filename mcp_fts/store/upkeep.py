@@ -19,7 +19,7 @@ def tidy(database: Database) -> None:
 
 
 def scrub(database: Database, *, patience: float = 120) -> None:
-    """Leave no deleted text in the file or its WAL. Waits `patience` seconds for readers that still see it."""
+    """Leave no deleted text in the file or its WAL. Waits `patience` seconds for readers that see it."""
     if not _compact(database, patience):
         raise StoreError(
             f"The text can no longer be found, but its bytes are still in {database.path}, because another "

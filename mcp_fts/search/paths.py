@@ -1,0 +1,91 @@
+"""From a path, as a person or a model gives it, to an indexed file. No file is ever opened."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+import apsw
+
+from mcp_fts.errors import InvalidRequest, NotFound
+from mcp_fts.store import queries
+
+_SQL = queries.load("retrieve")
+_CANDIDATES = 10
+_LONGEST_PATH = 32_767  # Windows' limit, the highest of any system
+_ABSOLUTE = re.compile(r"/|[a-z]:/")
+_FILE_URL = re.compile(r"file://(?:localhost)?(?:/(?=[A-Za-z]:))?")
+_EXTENSION = re.compile(r"\.\w+(?=/)")
+
+
+def find_file(connection: apsw.Connection, given: str) -> tuple[str, str | None]:
+    """The file's path in the index, and the member if `given` goes on into an archive."""
+    if not given.strip() or len(given) > _LONGEST_PATH:
+        raise InvalidRequest("Give a document's path as `search` shows it, or its file name.")
+    given = given.encode(errors="replace").decode()
+    for path in (given, tidy := _tidy(given)):
+        if connection.execute(_SQL["file"], (path,)).fetchall():
+            return path, None
+
+    known = {path: comparable(path) for (path,) in connection.execute(_SQL["paths"])}
+    wanted = comparable(tidy)
+    if found := _matching(known, wanted) or _matching(known, comparable(_resolved(tidy))):
+        return _only(found, given, "files", "path"), None
+    for extension in list(_EXTENSION.finditer(wanted))[-_CANDIDATES:]:
+        if found := _matching(known, wanted[: extension.end()]):
+            return _only(found, given, "files", "path"), wanted[extension.end() + 1 :]
+
+    if any(path.startswith(wanted + "/") for path in known.values()):
+        raise NotFound(f"{given} is a folder. To list its documents, search with a `file_path` filter.")
+    if namesakes := _matching(known, wanted.rpartition("/")[2]):
+        raise NotFound(f"{given} is not in the index. These have the same name:{listed(namesakes)}")
+    raise NotFound(f"{given} is not in the index. Search for its name, and use the path of the hit.")
+
+
+def find_member(members: Sequence[str], given: str, path: str) -> str:
+    if given in members:
+        return given
+    if found := _matching({member: comparable(member) for member in members}, comparable(given)):
+        return _only(found, given, f"members of {path}", "member")
+    if not members:
+        raise NotFound(f"{path} has no members. Leave out `member`; a mail's attachments come with it.")
+    raise NotFound(f"{path} has no member {given}. It has:{listed(members)}")
+
+
+def comparable(path: str) -> str:
+    """The same for paths that differ only in letter case, composition of accents or kind of slash."""
+    return unicodedata.normalize("NFC", path).lower().replace("\\", "/").rstrip("/")
+
+
+def listed(names: Sequence[str]) -> str:
+    more = [f"and {len(names) - _CANDIDATES} more"] if len(names) > _CANDIDATES else []
+    return "".join(f"\n- {name}" for name in [*names[:_CANDIDATES], *more])
+
+
+def _tidy(given: str) -> str:
+    path = given.strip().strip("\"'`")
+    if scheme := _FILE_URL.match(path):
+        path = unquote(path[scheme.end() :])
+    return os.path.normpath(os.path.expanduser(path.replace("\0", " ")))
+
+
+def _resolved(path: str) -> str:
+    """Without symlinks, as the index has it. Not a network share: resolving its name would call that host."""
+    key = comparable(path)
+    return path if key.startswith(("//", "/??/")) or not _ABSOLUTE.match(key) else os.path.realpath(path)
+
+
+def _matching(known: dict[str, str], wanted: str) -> list[str]:
+    """The names that equal `wanted` or else, if it is relative, end in it."""
+    equal = [name for name, key in known.items() if key == wanted]
+    if equal or _ABSOLUTE.match(wanted):
+        return equal
+    tail = "/" + wanted
+    return [name for name, key in known.items() if key.endswith(tail)]
+
+
+def _only(found: Sequence[str], given: str, things: str, argument: str) -> str:
+    if len(found) > 1:
+        raise InvalidRequest(f"{given} fits {len(found)} {things}. Give one as `{argument}`:{listed(found)}")
+    return found[0]
