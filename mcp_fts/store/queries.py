@@ -15,6 +15,6 @@ def load(name: str) -> dict[str, str]:
     return dict(zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True))
 
 
-def id_array(ids: Iterable[int]) -> apsw.CArrayBinding:
+def id_array(ids: Iterable[int]) -> "apsw.CArrayBinding":
     """Ids to bind as `carray(?)`, sorted so that look-ups walk the table once."""
     return apsw.carray(array("q", sorted(ids) or [-1]))  # a carray cannot be empty, and no row has this id
