@@ -1,5 +1,7 @@
 """Bytes to text, in whatever encoding they were saved."""
 
+import re
+from functools import cache
 from typing import TYPE_CHECKING
 
 from mcp_fts.errors import Unreadable
@@ -9,15 +11,18 @@ if TYPE_CHECKING:
     from mcp_fts.extract.source import Source
 
 _WIDEST_CHARACTER = 4  # bytes
+_COLOURS = re.compile(rb"\x1b\[[0-9;]*[mK]")  # a terminal's codes, as logs keep them
 
 
 def as_text(data: bytes) -> str | None:
     """The text, with every line ending in a line feed; None if the bytes are no text."""
     import chardet
 
-    encoding = chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1, prefer_superset=True
-    )["encoding"]
+    data = _COLOURS.sub(b"", data)
+    found = chardet.detect(
+        data, include_encodings=_encodings(), max_bytes=len(data) or 1, prefer_superset=True
+    )
+    encoding = found["encoding"]
     if encoding is None:
         return None
     text = data.decode(encoding, "replace").removeprefix("\ufeff")
@@ -37,3 +42,13 @@ def text_of(source: "Source") -> str:
     text = decode(source.data())
     source.check_text(len(text))
     return text
+
+
+@cache
+def _encodings() -> list[str]:
+    """Today's, and those of Excel's CSV for Macintosh and MS-DOS. More would misread short German text."""
+    from chardet import EncodingEra
+    from chardet.registry import REGISTRY
+
+    modern = [known.name for known in REGISTRY.values() if known.era & EncodingEra.MODERN_WEB]
+    return [*modern, "mac-roman", "cp850"]

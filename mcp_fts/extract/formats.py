@@ -26,7 +26,7 @@ class Format:
         return documents
 
 
-TEXT = Format("plain", "text", "txt text log tex bib org adoc asciidoc srt vtt ics vcf nfo", textual=True)
+TEXT = Format("plain", "text", "txt text log tex bib adoc asciidoc srt vtt ics vcf nfo", textual=True)
 MARKDOWN = Format("markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True)
 RST = Format("rst", "text", "rst rest rst.txt", textual=True)
 HTML = Format("html", "html", "html htm xhtml shtml", textual=True)

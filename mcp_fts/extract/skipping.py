@@ -3,7 +3,7 @@
 import re
 
 from mcp_fts.config import Settings
-from mcp_fts.extract.formats import extension
+from mcp_fts.extract.formats import UNSTRUCTURED, by_name, extension
 
 SECRET = "secret"
 
@@ -19,7 +19,8 @@ _BY_EXTENSION = {
         "pkg appimage node rlib pdb mo",
         "disk image": "iso img dmg vmdk vdi vhd vhdx qcow2",
         "font": "ttf otf ttc woff woff2 eot pfb",
-        "artwork or raw photograph": "svg ico icns cur psd xcf eps emf wmf raw cr2 cr3 nef arw dng orf raf rw2",
+        "artwork or raw photograph": "svg ico icns cur psd xcf eps emf wmf "
+        "raw cr2 cr3 nef arw dng orf raf rw2",
         "database": "db db3 sqlite sqlite3 db-wal db-shm db-journal sqlite-wal sqlite-shm ldb msf",
         "temporary file": "tmp temp swp swo part partial crdownload download",
         "generated file": "map lock",
@@ -51,6 +52,7 @@ _BY_NAME = {
       | (?:credentials|secrets?|(?:api|private)[\W_]?keys?)\.txt
       | (?:.*[\W_])?(?:recovery|backup)[\W_]codes(?:[\W_].*)?\.txt
     """,
+    "certificate or signature": r"smime\.p7s|signature\.asc",
     "temporary file": r".*~",
     "generated file": r".*\.min\.(?:js|css)|package-lock\.json|pnpm-lock\.yaml|go\.sum",
 }
@@ -58,30 +60,11 @@ _NAMES = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()), r
 _RULES = list(_BY_NAME)
 _COPY = re.compile(r"\.(?:bak|backup|old|orig)$")
 
-# The line that opens a key, then the key itself: a manual that only shows the line is no secret.
-_PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn])+(?:[\w-]+: .*\s+)*[A-Za-z0-9+/]{40}"
-)
-_OTHER_KEYS = (b"PuTTY-User-Key-File-", b"AGE-SECRET-KEY-1", b"$ANSIBLE_VAULT;")
-_PASSWORD_EXPORT = re.compile(  # the first row of a browser's or password manager's CSV file
-    rb"(?=[^\n]*[,;]\"?(?:login_)?passwor[dt]\"?[,;\r\n])(?:[\w\"\x80-\xff ]{0,24}[,;]){2}", re.I
-)
-
 
 def skip_rule(name: str, settings: Settings) -> str | None:
     """The rule by which a file of this name is never read, if there is one."""
     name = _COPY.sub("", name.lower().rpartition("/")[2])
     if found := _NAMES.fullmatch(name):
         return _RULES[(found.lastindex or 0) - 1]
-    return _BY_EXTENSION.get(extension(name))
-
-
-def is_secret(name: str, head: bytes) -> bool:
-    """Whether a file's first bytes show it to be a key or a list of passwords, whatever its name."""
-    suffix = extension(name)
-    if suffix == "key":  # Keynote's files are ZIP files
-        return not head.startswith(b"PK")
-    head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")  # UTF-16 too
-    if head.startswith(_OTHER_KEYS) or (suffix == "csv" and _PASSWORD_EXPORT.match(head)):
-        return True
-    return b"PRIVATE KEY" in head and bool(_PRIVATE_KEY.search(head.decode("latin-1")))
+    rule = _BY_EXTENSION.get(extension(name))
+    return None if rule not in (None, SECRET) and by_name(name, settings) is UNSTRUCTURED else rule

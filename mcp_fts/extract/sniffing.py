@@ -8,7 +8,7 @@ from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats
 from mcp_fts.extract.decoding import as_text
 from mcp_fts.extract.formats import Format
-from mcp_fts.extract.skipping import is_secret
+from mcp_fts.extract.secrets import is_secret
 from mcp_fts.model.documents import Reason
 
 _HEAD = 4096
@@ -18,7 +18,7 @@ _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _IMAGE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", re.S)
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-\d")
 _RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
-_MAILBOX = re.compile(rb"(?:\xef\xbb\xbf)?\s*From \S+ [^\n]{0,40}\d\d:\d\d[^\n]*\n[\w-]+:")
+_MAILBOX = re.compile(rb"(?:\xef\xbb\xbf)?\s*From \S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b.*\d:\d\d.*\n[\w-]+:")
 _HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+html|html|head|body|meta|table)[\s>]", re.I
 )
@@ -67,6 +67,8 @@ def identify(name: str, stream: BinaryIO, settings: Settings) -> Format | None:
         return formats.MAILBOX
     if named is formats.PDF and b"%PDF-" in head:  # viewers allow other bytes before it
         return named
+    if named is formats.CODE and b"\0" in head and as_text(head) is None:  # .ts is also video
+        return None
     if named and named.textual and named is not formats.TEXT:
         return named
     if not head and named and not named.textual:

@@ -1,5 +1,6 @@
 """A file as its reader gets it, and the limits that hold for every format."""
 
+import errno
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -7,7 +8,7 @@ from typing import BinaryIO
 
 from mcp_fts.config import Settings
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract import formats, sniffing
+from mcp_fts.extract import formats, secrets, sniffing
 from mcp_fts.extract.skipping import skip_rule
 from mcp_fts.model.documents import Document, Reason
 
@@ -75,8 +76,8 @@ class Source:
         found = sniffing.identify(self.name, self.stream, self.settings)
         if found is None:
             return
-        if found is formats.MAILBOX:  # of any size, so the limits hold for each message
-            self = replace(self, _unpacked=_Unpacked(self._unpacked.size - 2 * self.size()))
+        if found is formats.MAILBOX and self.depth == 0:
+            self._unpacked.size -= self.size()  # it may have any size: its attachments are no more than that
         elif self.size() > self.settings.max_file_mb * MB:
             raise too_large("The file", "max_file_mb", self.settings.max_file_mb)
         self.stream.seek(0)
@@ -84,10 +85,14 @@ class Source:
             for document in found.read(self):
                 self.check_text(sum(len(section.text) for section in document.sections))
                 document.file_type = document.file_type or found.file_type
+                for section in document.sections:
+                    section.text = secrets.without_keys(section.text)
                 yield document
-        except (Unreadable, OSError, MemoryError, ImportError):
+        except (Unreadable, MemoryError, ImportError):
             raise
         except Exception as error:  # parsers meet a damaged file with errors of every kind
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # the disk's own
+                raise
             raise Unreadable(
                 Reason.DAMAGED,
                 f"It seems damaged ({type(error).__name__}: {str(error)[:120]}). "

@@ -158,7 +158,7 @@ def _pieces(text: str, size: int) -> Iterator[str]:
 
 def _shape(text: str, size: int) -> str:
     """The text, with no boundary inside a code block that fits and no blank line inside one that does not."""
-    parts = []
+    parts: list[str] = []
     position = 0
     for start, end in code_blocks(text):
         code = "x" * (end - start) if end - start < size else text[start:end].replace("\n\n", "x\n")

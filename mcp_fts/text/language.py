@@ -13,29 +13,36 @@ if TYPE_CHECKING:
 _LANGUAGES = "de en fr es it pt nl sv da nb fi pl cs hu ro hr tr vi id ru uk el ar fa he hi th zh ja ko"
 
 # Frequent words that German and English share neither with each other nor with their neighbours.
-_TELLING = {
-    "de": frozenset(
-        "und ist nicht ein eine einen einem einer eines mit von für auf auch sich wird werden wurde sind "
-        "zu zum zur im vom beim bei nach oder aus über wenn dass ich wir sie ihr ihre kann können "
-        "diese dieser dieses nur noch bitte durch".split()
-    ),
-    "en": frozenset(
-        "the and that this with from which you your not have has been were would should will it its they "
-        "their there these when what if or be can".split()
-    ),
-}
-_WINDOWS, _WINDOW = 4, 400  # the sample: so many stretches of so many characters
+_GERMAN = (
+    "und ist nicht ein eine einen einem einer eines mit von für auf auch sich wird werden wurde sind zu zum "
+    "zur im vom beim bei nach oder aus über wenn dass ich wir sie ihr ihre kann können diese dieser dieses "
+    "nur noch bitte durch"
+)
+_ENGLISH = (
+    "the and that this with from which you your not have been were would should it its they their there "
+    "these when what if or be can"
+)
+_TELLING = {"de": frozenset(_GERMAN.split()), "en": frozenset(_ENGLISH.split())}
+_TELLING_SHARE, _TELLING_COUNT = 1 / 14, 6  # either is enough
+
+_WINDOWS, _WINDOW = 4, 300  # the sample: so many stretches of so many characters
 _WORD = re.compile(r"[^\W\d_]+")
-_LINGUA_WORDS = 80
-_SHORT = 120  # letters; below this, trigrams are weak evidence
-_HOME_ADVANTAGE = 8  # so a short text is German or English unless another language is this much likelier
+_OTHER_SCRIPT = re.compile(r"[^\W\d_\0-\u036f\u1e00-\u1eff]+")
+_LINGUA_WORDS = 60
+# In a short text trigrams are weak evidence, so German and English have the benefit of the doubt.
+_SHORT, _HOME_ADVANTAGE = 120, 8
+_FEW_PLAIN_WORDS = re.compile(r"[a-zäöüß]+(?: [a-zäöüß]+){,2}")
 
 
 def detect(text: str) -> str | None:
     """The ISO 639-1 code; None for text without letters."""
-    words = _WORD.findall(visible(_sample(text)).lower())
+    sample = visible(_sample(text)).lower()
+    words = _WORD.findall(sample)
     if not words:
         return None
+    others = [] if sample.isascii() else _OTHER_SCRIPT.findall(sample)
+    if 5 * len("".join(others)) > len("".join(words)):  # the Latin words are names, code or quotations
+        return _by_lingua(others)
     return _evident(words) or _by_lingua(words)
 
 
@@ -51,7 +58,9 @@ def _sample(text: str) -> str:
 def _evident(words: list[str]) -> str | None:
     """Plain German or English shows in its small words, at a small part of lingua's cost."""
     german, english = (sum(map(_TELLING[code].__contains__, words)) for code in ("de", "en"))
-    if max(german, english) >= max(3 * min(german, english), len(words) / 14):
+    if max(german, english) >= max(
+        3 * min(german, english), min(len(words) * _TELLING_SHARE, _TELLING_COUNT)
+    ):
         return "de" if german > english else "en"
     return None
 
@@ -62,7 +71,9 @@ def _by_lingua(words: list[str]) -> str | None:
         str(found.language.iso_code_639_1.name).lower(): found.value
         for found in _detector().compute_language_confidence_values(sample)
     }
-    if len(sample) < _SHORT:
+    if _FEW_PLAIN_WORDS.fullmatch(sample):
+        scores = {code: scores[code] for code in _TELLING}
+    elif len(sample) < _SHORT:
         for code in _TELLING:
             scores[code] *= _HOME_ADVANTAGE
     best = max(scores, key=scores.__getitem__)

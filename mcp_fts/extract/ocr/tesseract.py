@@ -20,7 +20,6 @@ USUAL_FOLDERS = (
     "/opt/homebrew/bin",
     "/usr/local/bin",
     "/opt/local/bin",
-    "/usr/bin",
     r"%ProgramFiles%\Tesseract-OCR",
     r"%ProgramFiles(x86)%\Tesseract-OCR",
     r"%SystemDrive%\Program Files\Tesseract-OCR",
@@ -34,12 +33,16 @@ _RECHECK_SECONDS = 60  # so that a running server notices an installation
 class Tesseract:
     program: str
     languages: str  # as its option takes them: "deu+eng"
+    turns_pages: bool  # it has the data to notice a page that is sideways or upside down
 
     def recognise(self, picture: "Image", seconds: float) -> str:
         data = io.BytesIO()
         picture.save(data, "PPM")
+        command = [self.program, "stdin", "stdout", "-l", self.languages]
+        if self.turns_pages:  # with the default margin of 7, a full page may stay upside down
+            command += ["--psm", "1", "-c", "min_orientation_margin=4"]
         try:
-            return _run([self.program, "stdin", "stdout", "-l", self.languages], data.getvalue(), seconds)
+            return _run(command, data.getvalue(), seconds)
         except subprocess.TimeoutExpired as error:
             raise Unreadable(Reason.TOO_LARGE, "OCR took too long. Raise `max_read_seconds`.") from error
         except subprocess.CalledProcessError as error:
@@ -62,7 +65,7 @@ def _find(path: str, _period: float) -> Tesseract | None:
     except (OSError, subprocess.SubprocessError):
         return None
     languages = "+".join(language for language in ("deu", "eng") if language in installed)
-    return Tesseract(program, languages) if languages else None
+    return Tesseract(program, languages, "osd" in installed) if languages else None
 
 
 def _run(command: list[str], data: bytes, seconds: float) -> str:

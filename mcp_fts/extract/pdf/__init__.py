@@ -1,14 +1,12 @@
 """PDF, cited by page, printed page label and bookmark."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 
 import pypdfium2 as pdfium
 
-from mcp_fts.errors import Unreadable
-from mcp_fts.extract import ocr
-from mcp_fts.extract.pdf import bookmarks, flow, metadata, pages
+from mcp_fts.extract import inner, ocr
+from mcp_fts.extract.pdf import bookmarks, flow, ligatures, metadata, pages
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Gap, Reason
 
@@ -17,6 +15,7 @@ def read(source: Source) -> Iterator[Document]:
     with pages.opened(source.stream) as pdf:
         document = metadata.described(pdf)
         found = _pages(pdf, source, document)
+        ligatures.mend(found)
         flow.mend(found)
         document.sections = bookmarks.sections(pdf, found)
         for number in range(pdf.count_attachments()):  # a portfolio is nothing but these
@@ -49,11 +48,7 @@ def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> list[
 def _attach(attachment: pdfium.PdfAttachment, source: Source, document: Document) -> None:
     name = attachment.get_name()
     try:
-        for inner in source.nested(name, bytes(attachment.get_data())):
-            document.sections += [replace(section, attachment=name) for section in inner.sections]
-            document.gaps += [replace(gap, part=name) for gap in inner.gaps]
-    except Unreadable as error:
-        document.gaps.append(replace(error.gap, part=name))
+        inner.attach(document, name, bytes(attachment.get_data()), source)
     except pdfium.PdfiumError:
         document.gaps.append(Gap(Reason.DAMAGED, pages.DAMAGED, name))
 

@@ -9,8 +9,10 @@ from mcp_fts.extract.pdf.pages import HYPHEN, Page
 _MARGIN = 2  # lines at a page's top or bottom that may be a header or footer
 _RUNNING_LINE = 30  # characters; a shorter last line is a label or the end of its paragraph
 _PAGE_NUMBER = re.compile(r"\W*(?:(?:seite|page|s\.|p\.) ?)?\0(?: ?(?:/|von|of) ?\d+)?\W*", re.I)
+_LINE = re.compile(f"[^\n{HYPHEN}]*[\n{HYPHEN}]|.+")
 _WORD = re.compile(r"\w*")
-_LONGEST_WORD = 40
+_LONGEST_LINE = re.compile(f"[^\n{HYPHEN}]*[\n{HYPHEN}]|.+")
+_WORD = 40
 _SUSPENDED = re.compile(r"(?:und|oder|bzw|sowie)\b|(?:and|or) \w+-")  # Haupt- und Nebenkosten
 _PUNCTUATION = ".,;:!?()[]\"'„“”‘’»«"
 
@@ -29,11 +31,11 @@ def _join_pages(pages: list[Page]) -> None:
 
     No text is lost by it: a page is cited with its number, and a running head stays at least once.
     """
-    heads = Counter(_key(line, page) for page in pages for line in _margins(page))
+    heads = Counter(key for page in pages for key in _margins(page))
 
     def furniture(lines: list[str], page: Page) -> list[str]:
         keys = []
-        for line in lines[: min(_MARGIN, len(lines) - 1)]:
+        for line in lines[:-1][:_MARGIN]:
             key = _key(line, page)
             if heads[key] < 2 and not _PAGE_NUMBER.fullmatch(key):
                 break
@@ -41,7 +43,9 @@ def _join_pages(pages: list[Page]) -> None:
         return keys
 
     for page, following in pairwise(pages):
-        above, below = page.text.split("\n"), following.text.split("\n")
+        if not (page.text and following.text):
+            continue
+        above, below = _lines(page), _lines(following)
         footer = furniture(above[::-1], page)
         last = above[-1 - len(footer)].rstrip()
         if len(last) < _RUNNING_LINE or not (last[-1].isalpha() or last[-1] in f",-\xad{HYPHEN}"):
@@ -49,15 +53,21 @@ def _join_pages(pages: list[Page]) -> None:
         heads.subtract(footer)
         header = furniture(below, following)
         heads.subtract(header)
-        page.text = "\n".join(above[: len(above) - len(footer)]).rstrip()
-        following.text = "\n".join(below[len(header) :]).lstrip()
+        page.text = "".join(above[: len(above) - len(footer)]).rstrip()
+        following.text = "".join(below[len(header) :]).lstrip()
         if last[-1] in f"-\xad{HYPHEN}" and last[-2].isalpha() and following.text[:1].isalpha():
             rest_of_word, *others = following.text.split(None, 1)
             page.text, following.text = page.text[:-1] + HYPHEN + rest_of_word, "".join(others)
 
 
+def _lines(page: Page) -> list[str]:
+    """With their ends."""
+    return _LINE.findall(page.text)
+
+
 def _margins(page: Page) -> set[str]:
-    return {*page.text.split("\n", _MARGIN)[:_MARGIN], *page.text.rsplit("\n", _MARGIN)[-_MARGIN:]}
+    lines = _lines(page)
+    return {_key(line, page) for line in lines[:_MARGIN] + lines[-_MARGIN:]}
 
 
 def _key(line: str, page: Page) -> str:

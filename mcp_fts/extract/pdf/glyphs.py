@@ -18,11 +18,6 @@ _ACCENT = re.compile("[¨´ˆ˜¸ˇ˘˙˚˝˛]|`(?<=[a-z]`)(?=[aeiou])")  # most
 _REACH = 150  # characters; pdfium may put an accent anywhere in its line, often at the end
 _WORD_GAP = 0.12  # of a line's height
 
-# TeX's bitmap fonts name no characters, so ligatures arrive as their places in its Cork encoding.
-_LIGATURES = {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"}
-_LIGATURE = re.compile("[\x1b-\x1f](?:(?=[a-zäöü])|(?<=[a-zäöü].))")
-_SHARP_S = re.compile("ÿ(?<=[aeiouäöü]ÿ)")
-
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
@@ -30,8 +25,6 @@ def text(layer: pdfium.PdfTextPage) -> str:
     found: str = layer.get_text_range()
     if _ACCENT.search(found):
         found = _with_accents(layer)
-    if _LIGATURE.search(found):
-        found = _SHARP_S.sub("ß", _LIGATURE.sub(lambda ligature: _LIGATURES[ligature[0]], found))
     return found.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -10,8 +10,8 @@ from mcp_fts.model.documents import Document
 
 _PLACEHOLDER = re.compile(
     r"\W*|\(?(?:untitled|unbenannt|ohne titel|no title|title|titel|unknown|unbekannt|anonymous|unspecified|"
-    r"none|null|document|dokument|slide|folie|sheet|tabelle|mappe|book|layout|scan|scanned (?:document|image)|"
-    r"(?:powerpoint[ -])?pr[eä]sentation|user|admin|administrator)[ _-]*\d*\)?",
+    r"none|null|document|dokument|slide|folie|sheet|tabelle|mappe|book|layout|scan|"
+    r"scanned (?:document|image)|(?:powerpoint[ -])?pr[eä]sentation|user|admin|administrator)[ _-]*\d*\)?",
     re.I,
 )
 _FILE_NAME = re.compile(

@@ -87,11 +87,9 @@ def _is_picture(page: pdfium.PdfPage, has_text: bool) -> bool:
 
 
 def _recognised(page: pdfium.PdfPage, stamp: str, source: Source) -> str:
-    from mcp_fts.extract.ocr.screening import may_hold_text
-
     scale = min(_OCR_SCALE, (_OCR_PIXELS / (page.get_width() * page.get_height())) ** 0.5)
     picture = page.render(scale, grayscale=True, draw_annots=False, may_draw_forms=False).to_pil()
-    text = ocr.recognise(picture, source.settings).strip() if may_hold_text(picture) else ""
+    text = ocr.recognise(picture, source.settings).strip()
     return "\n".join([*(line for line in stamp.split("\n") if line.strip() not in text), text]).strip()
 
 
@@ -108,8 +106,11 @@ def _notes(pdf: pdfium.PdfDocument, page: pdfium.PdfPage) -> Iterator[str]:
 
 def _field_value(form: pdfium.PdfFormEnv | None, field: object) -> str:
     if form is None:  # merging files often loses the form and keeps its fields
+        flags = ctypes.c_float()
+        raw.FPDFAnnot_GetNumberValue(field, b"Ff", flags)
+        is_shown = not int(flags.value) & _PASSWORD_FIELD
         is_text = _string(partial(raw.FPDFAnnot_GetStringValue, field, b"FT")) in ("Tx", "Ch")
-        return _string(partial(raw.FPDFAnnot_GetStringValue, field, b"V")) if is_text else ""
+        return _string(partial(raw.FPDFAnnot_GetStringValue, field, b"V")) if is_text and is_shown else ""
     if raw.FPDFAnnot_GetFormFieldType(form, field) not in _TEXT_FIELDS:
         return ""
     if raw.FPDFAnnot_GetFormFieldFlags(form, field) & _PASSWORD_FIELD:

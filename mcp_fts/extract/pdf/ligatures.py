@@ -1,0 +1,44 @@
+"""Ligatures that a font gives no name, so that they arrive as control characters inside words.
+
+Which character stands for which ligature differs from font to font, so the dictionaries decide.
+"""
+
+import re
+from collections import defaultdict
+
+from mcp_fts.extract.pdf.pages import Page
+
+_LIGATURES = ("fi", "ff", "fl", "ffi", "ffl", "ft", "tt", "ti", "tz", "ch", "ck", "Th", "Qu", "ß")
+_UNNAMED = "\1-\x08\x0b\x0c\x0e-\x1fÿ"  # ÿ is where TeX's fonts have ß
+_IN_WORD = re.compile(f"[{_UNNAMED}](?:(?=[a-z]{{2}})|(?<=[a-z]{{2}}.))")
+_BESIDE_LETTER = re.compile(f"[{_UNNAMED}](?:(?=[a-z])|(?<=[a-zäöü].))")
+_WORD = re.compile(rf"(?<![^\W\d_])([^\W\d_ÿ]*+)([{_UNNAMED}])([^\W\d_ÿ]*+)")
+_SHORTEST_WORD = 4  # letters, with the ligature as one
+_SAMPLE = 30  # words for each character
+
+
+def mend(pages: list[Page]) -> None:
+    affected = [page for page in pages if _IN_WORD.search(page.text)]
+    words: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for page in affected:
+        for before, character, after in _WORD.findall(page.text):
+            if len(letters := before + after) + 1 >= _SHORTEST_WORD and letters[1:].islower():
+                words[character].add((before, after))
+    meanings = {
+        character: _meaning(character, sorted(around)[:_SAMPLE]) for character, around in words.items()
+    }
+    for page in affected:
+        page.text = _BESIDE_LETTER.sub(lambda found: meanings.get(found[0], found[0]), page.text)
+
+
+def _meaning(character: str, around: list[tuple[str, str]]) -> str:
+    """The ligature that makes the most real words, if that is a fair share of them."""
+    from simplemma import is_known
+
+    def known(letters: str) -> int:
+        return sum(
+            is_known(before + letters + after, ("en", "de"), low_memory=True) for before, after in around
+        )
+
+    best = max((*_LIGATURES, ""), key=known)  # "" wins for a bullet or a quotation mark
+    return best if best and known(best) >= len(around) / 3 else character

@@ -1,0 +1,35 @@
+"""Secrets that show in a file's content, whatever its name."""
+
+import re
+
+from mcp_fts.extract.formats import extension
+
+# The line that opens a key, then the key itself: a manual that only shows the line holds no secret.
+_PRIVATE_KEY = re.compile(
+    r"(-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----)"
+    r"((?:\s++[\w-]++: .{0,100}\n){0,5}(?:(?:[\s>#]|\\[rn])*+[A-Za-z0-9+/=]{40,}+)++"
+    r"(?:[\sA-Za-z0-9+/=>#\\]{0,100}(?=-----END))?)"
+)
+_KEY_FILES = (b"PuTTY-User-Key-File-", b"AGE-SECRET-KEY-1", b"$ANSIBLE_VAULT;")
+_PEM_FILES = (b"-----BEGIN ", b"Bag Attributes", b'{"', b"{\n", b"{\r")  # cloud accounts use JSON
+_PASSWORD_EXPORT = re.compile(  # the first row of a browser's or password manager's CSV file
+    rb"(?=[^\n]*[,;]\"?(?:login_)?passwor[dt]\"?[,;\r\n])(?:[\w\"\x80-\xff ]{0,24}[,;]){2}", re.I
+)
+
+
+def is_secret(name: str, head: bytes) -> bool:
+    """Whether a file's first bytes show it to be a key or a list of passwords."""
+    suffix = extension(name)
+    if suffix == "key":  # Keynote's files are ZIP files
+        return not head.startswith(b"PK")
+    head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").lstrip()  # UTF-16 too
+    if head.startswith(_PEM_FILES):
+        return bool(_PRIVATE_KEY.search(head.decode("latin-1")))
+    return head.startswith(_KEY_FILES) or (suffix == "csv" and bool(_PASSWORD_EXPORT.match(head)))
+
+
+def without_keys(text: str) -> str:
+    """A document's text, less any private key that was pasted into it. Its lines keep their numbers."""
+    if "PRIVATE KEY" not in text:
+        return text
+    return _PRIVATE_KEY.sub(lambda key: f"{key[1]} [not indexed] " + "\n" * key[2].count("\n"), text)

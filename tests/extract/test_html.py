@@ -1,0 +1,49 @@
+import pytest
+
+from mcp_fts.extract import html
+from tests.extract.samples import outline, read, text
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("<p>Die Dach<b>rinne</b>\n  reinigen.<p>M&uuml;ller", "Die Dachrinne reinigen.\n\nMüller"),
+        ("<script>a</script><style>b</style><!-- c --><template>d</template>e", "e"),
+        ("a<br>b<ul><li>c<li>d</ul>e", "a\nb\n\nc\nd\n\ne"),
+        ("<table><tr><th>a<th>b<tr><td><p>c<p>d<td>e</table>", "a | b\nc d | e"),
+        ("<table><tr><td><p>a<p>b</table>", "a\n\nb"),
+        ("<table><tr><td>a<td><table><tr><td>b<td>c</table></table>", "a\n\nb | c"),
+        ("<pre>if a:\n    <b>b</b> &lt; c<br>d</pre>", "```\nif a:\n    b < c\nd\n```"),
+        ("<pre>```</pre>", "~~~~\n```\n~~~~"),
+        ('<img alt="Plan of the flat"><img alt="Next">', "Plan of the flat"),
+        ("<nav><a href=a>Home</a></nav>Text", "Text"),
+        ("<nav><a href=a>Home</a><p>Never closed", "Home\n\nNever closed"),
+    ],
+)
+def test_html_reads_as_a_browser_shows_it(markup, shown):
+    assert "".join(section.text for section in html.sections(markup)).strip() == shown
+
+
+def test_headings_give_paths_and_the_first_is_the_title(docs):
+    markup = (
+        'a<h1>Haus<a class="headerlink">¶</a></h1><h3>Dach</h3>b<h2></h2>c<table><tr><td>d<td><h2>Hof</h2>'
+    )
+    document = read(docs, "a.html", markup)
+    assert document.title == "Haus"
+    paths = [(), ("Haus",), ("Haus", "Dach"), ("Haus", "Dach"), ("Haus", "Hof")]
+    assert outline(document) == [(path, None) for path in paths]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_the_head_describes_the_page_even_if_it_names_the_wrong_encoding(docs, encoding):
+    markup = (
+        '<meta charset="utf-8"><title> Die  Größe </title><meta name="Author" content="Example Energy">'
+        '<meta name="keywords" content="Haus, Hof"><meta name="DC.date" content="2024-03-01"><p>Häuser für alle'
+    )
+    document = read(docs, "a.htm", markup.encode(encoding))
+    assert (document.title, document.author, document.keywords) == (
+        "Die Größe",
+        "Example Energy",
+        "Haus, Hof",
+    )
+    assert (document.created.year, text(document)) == (2024, "Häuser für alle\n\n")
