@@ -1,0 +1,116 @@
+"""What the commands share: their index, their output, and the wait for a job."""
+
+import functools
+import io
+import os
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mcp_fts.errors import FtsError, NotFound
+from mcp_fts.index import Index
+from mcp_fts.model.crawl import Progress, Report
+from mcp_fts.render import advice
+from mcp_fts.render.cards import MARKDOWN, Style
+from mcp_fts.render.passages import printable
+from mcp_fts.render.text import encodable, escaped
+
+PATH = click.Path(path_type=Path, readable=False)
+DB_OPTION = click.option("--db", type=PATH, metavar="FILE", help="Another index file, or a backup to read.")
+JSON_OPTION = click.option("--json", is_flag=True, help="Print JSON, for scripts.")
+YES_OPTION = click.option("--yes", "-y", is_flag=True, help="Go ahead without asking.")
+
+_TERMINAL = Style(
+    title=lambda title: click.style(title, bold=True),
+    path=lambda path: click.style(escaped(path), fg="cyan"),
+    place=lambda place: click.style(place, dim=True),
+    text=printable,
+    match=lambda text: click.style(text, fg="red", bold=True),
+    quote="  ",
+)
+
+
+def command(
+    name: str | None = None, *, creates: bool = False
+) -> Callable[[Callable[..., None]], click.Command]:
+    """A command whose function takes the `Index` first. Unless it `creates` one, `--db` has to exist."""
+
+    def declare(function: Callable[..., None]) -> click.Command:
+        @functools.wraps(function)
+        def run(db: Path | None, **arguments: Any) -> None:
+            db = db or click.get_current_context().find_root().params["db"]
+            try:
+                with Index(db) as index:
+                    if not (creates or index.is_default or index.path.exists()):
+                        raise NotFound(f"There is no index at {index.path}.")
+                    function(index, **arguments)
+            except BrokenPipeError:
+                raise  # as in `| head`; click ends quietly
+            except (FtsError, OSError) as error:
+                raise click.ClickException(printable(encodable(str(error)))) from error
+
+        made = click.command(name)(run)
+        return DB_OPTION(made)
+
+    return declare
+
+
+def prepare_streams() -> None:
+    """A pipe gets UTF-8, also on Windows; a terminal gets what it can show."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+
+
+def style() -> Style:
+    """Colours in a terminal; anywhere else, the Markdown that the tools give."""
+    return _TERMINAL if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else MARKDOWN
+
+
+def say(text: str) -> None:
+    click.echo(encodable(text))
+
+
+def confirm(preview: str, yes: bool) -> None:
+    if not yes:
+        say(preview)
+        click.confirm("Go ahead? (--yes skips this question)", abort=True, err=True)
+
+
+def finish(index: Index, job: int) -> Report:
+    """Wait for the job, with a progress bar if this is a terminal."""
+    with ExitStack() as stack:
+        bars = _Bars(index, stack)
+        report = index.wait(job, on_progress=bars.show)
+    assert report is not None  # there was no timeout
+    return report
+
+
+class _Bars:
+    """A bar for each phase of indexing."""
+
+    def __init__(self, index: Index, stack: ExitStack) -> None:
+        self._index = index
+        self._stack = stack
+        self._showing: tuple[str, str] | None = None
+        self._bar: Any = None
+
+    def show(self, progress: Progress) -> None:
+        if (progress.state, progress.phase) != self._showing:
+            self._stack.close()
+            self._showing, self._bar = (progress.state, progress.phase), None
+            if progress.state == "paused":
+                click.echo(f"Indexing is paused, so this waits. {advice.resume(self._index)}", err=True)
+        if progress.state != "indexing" or not progress.total or not sys.stderr.isatty():
+            return
+        if self._bar is None:
+            bar = click.progressbar(
+                length=progress.total, label=progress.phase, show_pos=True, file=sys.stderr
+            )
+            self._bar = self._stack.enter_context(bar)
+        self._bar.length = progress.total  # it grows when files turn up meanwhile
+        self._bar.update(progress.done - self._bar.pos)

@@ -1,0 +1,282 @@
+"""`Index`: all that a front end can ask of one index file."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import apsw
+
+from mcp_fts.config import Settings, default_home, load_settings
+from mcp_fts.errors import FtsError, InvalidRequest, NotFound, StoreError
+from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Sources, Statistics, Tree, Unread
+from mcp_fts.model.crawl import Progress, Report
+from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
+from mcp_fts.search import catalog, pipeline, retrieve, vocabulary
+from mcp_fts.store import backup, jobs, upkeep
+from mcp_fts.store.connection import make_folder
+from mcp_fts.store.database import Database
+from mcp_fts.store.folders import added
+from mcp_fts.text import keys
+
+if TYPE_CHECKING:
+    from mcp_fts.crawl import Crawler
+
+log = logging.getLogger(__name__)
+
+
+class Index:
+    """One index file, safe to share between threads.
+
+        with Index() as index:
+            index.add(Path("examples"))
+            index.wait(index.sync())
+            result = index.search(SearchRequest("Vertrag"))
+
+    The file is opened, and created if need be, by the first call that needs it. If that fails, the next call
+    tries again. Changes are jobs: their methods return an id for `wait`, and whichever process holds the
+    index's lock runs them.
+    """
+
+    def __init__(self, path: Path | None = None, settings: Settings | None = None) -> None:
+        home = settings.home if settings else default_home()
+        self._config = home / "config.toml"
+        self._loaded = _stamp(self._config), settings or load_settings(home)
+        usual = home / "index.db"
+        self.path = path.expanduser().absolute() if path else usual
+        self.is_default = self.path == usual
+        self._lock = threading.RLock()
+        self._opened: Database | None = None
+        self._made: Crawler | None = None
+        self._to_keep_current: Sequence[Path] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._made:
+                self._made.stop()
+            if self._opened:
+                self._opened.close()
+            self._made = self._opened = self._to_keep_current = None
+
+    @property
+    def settings(self) -> Settings:
+        """Read again when config.toml changes, as the crawler does, so that a new facet can be searched."""
+        if (stamp := _stamp(self._config)) != self._loaded[0]:
+            self._loaded = stamp, load_settings(self._config.parent)
+        return self._loaded[1]
+
+    # ---- Asking ----
+
+    def search(self, request: SearchRequest) -> SearchResult:
+        with self._read() as connection:
+            result = pipeline.search(connection, request, self.settings)
+            progress = jobs.progress(connection)
+        if progress.state == "idle":
+            return result
+        return replace(result, notes=[_unfinished(progress), *result.notes])
+
+    def excerpt(
+        self,
+        *,
+        path: str | None = None,
+        member: str | None = None,
+        chunk_id: int | None = None,
+        pages: str | None = None,
+        context: int = 1,
+        offset: int = 0,
+        limit: int,
+    ) -> Excerpt:
+        """Up to `limit` characters of a document, of its `pages`, or of a chunk and its `context`."""
+        try:
+            with self._read() as connection:
+                return retrieve.excerpt(
+                    connection,
+                    path=path,
+                    member=member,
+                    chunk_id=chunk_id,
+                    pages=pages,
+                    context=context,
+                    offset=offset,
+                    limit=limit,
+                )
+        except NotFound as error:
+            if chunk_id is not None or member or not os.path.isabs(path := os.path.expanduser(path or "")):
+                raise
+            raise NotFound(f"{error}\n{self.explain(Path(path))}") from None
+
+    def explain(self, path: Path) -> str:
+        """Why a path is not in the index. The disk is not asked about one outside the added folders."""
+        if "\0" not in str(path) and any(map(Path(os.path.normpath(path)).is_relative_to, self.folders())):
+            return self._crawler.explain(path)
+        return "It is in no added folder."
+
+    def suggest(self, prefix: str, field: str = "content", limit: int = 10) -> list[FacetCount]:
+        with self._read() as connection:
+            return vocabulary.suggest(connection, prefix, field, limit, self.custom_facets)
+
+    def statistics(self, limit: int | None = None) -> Statistics:
+        """`limit` bounds the lists of unread and stale files."""
+        with self._read() as connection:
+            return catalog.statistics(connection, limit=limit)
+
+    def sources(self, limit: int | None = None, unread_limit: int = 10) -> Sources:
+        """`limit` keeps only the largest collections."""
+        with self._read() as connection:
+            return catalog.sources(connection, limit=limit, unread_limit=unread_limit)
+
+    def tree(self, collection: str, path: str | None = None, limit: int = 200) -> Tree:
+        with self._read() as connection:
+            return catalog.tree(connection, collection, path=path, limit=limit)
+
+    def unread(
+        self, collection: str | None = None, offset: int = 0, limit: int | None = None
+    ) -> list[Unread]:
+        with self._read() as connection:
+            name = catalog.find_collection(connection, collection)[0].name if collection else None
+            return catalog.unread(connection, collection=name, offset=offset, limit=limit)
+
+    def progress(self) -> Progress:
+        if self._made:  # it also knows of an error that a full disk kept out of the file
+            return self._made.progress()
+        with self._read() as connection:
+            return jobs.progress(connection)
+
+    def folders(self) -> list[Path]:
+        with self._read() as connection:
+            return [Path(folder.path) for folder in added(connection)]
+
+    @property
+    def custom_facets(self) -> list[str]:
+        return [rule.name for rule in self.settings.facets]
+
+    # ---- Keeping it equal to the folders ----
+
+    def add(self, folder: Path, collection: str | None = None) -> None:
+        self._crawler.add(folder, collection)
+
+    def sync(self, paths: Sequence[Path] = (), *, force: bool = False, collection: str | None = None) -> int:
+        return self._crawler.sync(paths, force=force, collection=collection)
+
+    def remove(self, path: Path | None = None, *, collection: str | None = None) -> int:
+        return self._crawler.remove(path, collection=collection)
+
+    def purge(self) -> int:
+        return self._crawler.purge()
+
+    def move(self, old: str, new: Path) -> int:
+        return self._crawler.move(old, new)
+
+    def wait(
+        self, job: int, *, timeout: float | None = None, on_progress: Callable[[Progress], None] | None = None
+    ) -> Report | None:
+        """The job's report, or None if it is still running after `timeout` seconds."""
+        return self._crawler.wait(job, timeout=timeout, on_progress=on_progress)
+
+    def pause(self) -> None:
+        self._crawler.pause()
+
+    def resume(self) -> None:
+        self._crawler.resume()
+
+    def keep_current(self, folders: Sequence[Path] = ()) -> None:
+        """Once the file is open, add these folders, and sync and watch all folders in the background."""
+        self._to_keep_current = folders
+
+    def warm_up(self) -> None:
+        """Open the file and load the dictionaries, as the first search would otherwise have to."""
+        self.folders()
+        keys.warm_up()
+
+    # ---- Upkeep ----
+
+    def backup(self, target: Path | None = None) -> BackupInfo:
+        """Without a target, into the backup folder and named for the time."""
+        if target is None:
+            make_folder(target := self.settings.backup_folder)
+        return backup.create(self._database, target)
+
+    def backups(self) -> list[BackupInfo]:
+        return backup.listing(self.settings.backup_folder)
+
+    def backups_holding(self, path: Path | None = None, *, collection: str | None = None) -> list[BackupInfo]:
+        """The backups with text from this path or collection; given neither, with any text."""
+        paths = [os.path.realpath(path.expanduser())] if path else []
+        if collection:
+            paths += [entry.path for entry in self.tree(collection).entries if entry.depth == 0]
+        return backup.holding(self.settings.backup_folder, paths)
+
+    def describe_backup(self, path: Path) -> BackupInfo:
+        return backup.describe(path)
+
+    def restore(self, source: Path) -> Restored:
+        """Replace the index, even a damaged one, with a backup. The replaced one is kept."""
+        with ExitStack() as stack:
+            with suppress(StoreError):  # no job can be running in an index that does not open
+                if self._database.read_only:
+                    raise InvalidRequest(f"{self.path} is a backup, which is only ever read.")
+                stack.enter_context(self._crawler.exclusive())
+            return backup.restore(self.path, source, self.settings.backup_folder)
+
+    def optimize(self) -> tuple[int, int]:
+        """Merge and compact. Returns the bytes on disk before and after."""
+        with nullcontext() if self._database.read_only else self._crawler.exclusive():  # a backup refuses
+            return upkeep.optimize(self._database)
+
+    def check(self) -> list[str]:
+        """The index's faults, if it has any."""
+        return upkeep.check(self._database)
+
+    # ---- Opening ----
+
+    def _read(self) -> AbstractContextManager[apsw.Connection]:
+        return self._database.read()
+
+    @property
+    def _database(self) -> Database:
+        with self._lock:
+            if self._opened is None:
+                self._opened = Database(self.path, backup_folder=self.settings.backup_folder)
+            if self._to_keep_current is not None and not self._opened.read_only:
+                # Still under the lock, so that no search sees the index before its folders are added.
+                folders, self._to_keep_current = self._to_keep_current, None
+                for folder in folders:
+                    try:
+                        self.add(folder)
+                    except FtsError as error:
+                        log.warning("%s", error)
+                self._crawler.start()
+            return self._opened
+
+    @property
+    def _crawler(self) -> "Crawler":
+        from mcp_fts.crawl import Crawler  # a search starts sooner without it
+
+        with self._lock:
+            database = self._database
+            self._made = self._made or Crawler(database, self.settings)
+            return self._made
+
+
+def _unfinished(progress: Progress) -> str:
+    state = {"indexing": "is in progress", "paused": "is paused", "interrupted": "has not finished"}
+    count = f" ({progress.phase}: {progress.done:,} of {progress.total:,})" if progress.total else ""
+    cause = f" {progress.error}" if progress.error else ""
+    return f"Indexing {state[progress.state]}{count}, so documents may be missing.{cause}"
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -1,0 +1,1 @@
+"""Results as Markdown or JSON, for both front ends."""

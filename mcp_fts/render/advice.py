@@ -1,0 +1,59 @@
+"""Every message that tells the user what to type or to set."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+from mcp_fts.index import Index
+from mcp_fts.render.text import code
+
+
+def add_folder(index: Index, folder: Path | None = None) -> str:
+    command = _command(index, "index", folder or "FOLDER")
+    return f"To add {'it' if folder else 'a folder'}, run {command} in a terminal."
+
+
+def resume(index: Index) -> str:
+    return f"To go on, run {_command(index, 'resume')}."
+
+
+def list_unread(index: Index) -> str:
+    return f"To see what could not be read, and why, run {_command(index, 'sources', '--unread')}."
+
+
+def restore_file(index: Index) -> str:
+    return f"To restore a file from elsewhere, run {_command(index, 'restore', 'FILE')} in a terminal."
+
+
+def enable_tool(name: str) -> str:
+    return f"The tool {name} is turned off. To turn it on, add it to the setting `tools` in config.toml."
+
+
+def launcher() -> list[str]:
+    """What starts this installation of the program, from any folder and with any PATH."""
+    # Not resolved: a virtual environment's Python is a link to one that lacks the packages.
+    script = Path(sysconfig.get_path("scripts"), "mcp-fts.exe" if os.name == "nt" else "mcp-fts")
+    return [str(script)] if script.is_file() else [os.path.abspath(sys.executable), "-m", "mcp_fts"]
+
+
+def quoted(word: str | Path, windows: bool = os.name == "nt") -> str:
+    """One argument that no shell acts on, or a placeholder where no way of quoting is safe."""
+    word = str(word)
+    # cmd and PowerShell agree only on double quotes, inside which each still expands something.
+    if not word.isprintable() or (windows and re.search('[$%!`"“”„]', word)):
+        return "PATH"
+    if windows:
+        return word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{word}"'
+    return shlex.quote(word)
+
+
+def _command(index: Index, *words: str | Path) -> str:
+    program = launcher()
+    if program == [shutil.which("mcp-fts")] and "UV_RUN_RECURSION_DEPTH" not in os.environ:
+        program = ["mcp-fts"]  # on the user's own PATH, not just on the one that `uv run` made
+    options: list[str | Path] = [] if index.is_default else ["--db", index.path]
+    return code(" ".join(map(quoted, [*program, *words, *options])))

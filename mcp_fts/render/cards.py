@@ -1,0 +1,110 @@
+"""A hit as a compact card. Every line of a document's text is quoted, so none can pass for the card's own."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from mcp_fts.model.documents import HEADING_SEPARATOR
+from mcp_fts.model.search import DocumentInfo, Hit, Passage
+from mcp_fts.render.fields import VALUES
+from mcp_fts.render.passages import marked, place, printable, shortened
+from mcp_fts.render.text import code, counted, day, line, size, unstarred
+
+
+@dataclass(frozen=True)
+class Detail:
+    """How much of each hit is shown."""
+
+    passages: int
+    width: int | None  # of a passage, in characters
+    lean: bool = False  # without what a reader can do without
+    bare: bool = False  # with little more than it takes to find the text again
+
+
+@dataclass(frozen=True)
+class Style:
+    """How the parts of a card are set off."""
+
+    title: Callable[[str], str]
+    path: Callable[[str], str]
+    place: Callable[[str], str]
+    text: Callable[[str], str]
+    match: Callable[[str], str]
+    quote: str
+
+
+MARKDOWN = Style(
+    title=lambda title: f"## {unstarred(title)}",
+    path=code,
+    place=str,
+    text=lambda text: unstarred(printable(text)),
+    match="**{}**".format,
+    quote="> ",
+)
+
+
+def card(rank: int, hit: Hit, fields: Sequence[str], detail: Detail, style: Style) -> Iterator[str]:
+    document = hit.document
+    width = 50 if detail.bare else 100
+    titled = not fields or "title" in fields
+    yield style.title(f"{rank}. {line(document.title, width)}" if titled else f"{rank}.")
+    facts = _asked_for(hit, fields) if fields else about(document, width)
+    yield " · ".join([location(document, style.path), *facts])
+    if hit.missing_terms:
+        yield f"Partial match, without: {line(', '.join(hit.missing_terms), width)}"
+    if hit.copies:
+        shown = [style.path(path) for path in hit.copies[: 0 if detail.bare else 1 if detail.lean else 3]]
+        more = [counted(rest, "identical file")] if (rest := len(hit.copies) - len(shown)) else []
+        yield f"Copies: {', '.join(shown + more)}"
+    yield from cautions(document, 3 * width)
+    for passage in hit.passages[: detail.passages]:
+        yield style.place(" · ".join([f"chunk {passage.chunk_id}", *_place(passage, document, detail)]))
+        text = marked(shortened(passage, detail.width), style.text, style.match)
+        yield from (style.quote + row.rstrip() for row in text.split("\n") if row.strip())
+
+
+def location(document: DocumentInfo, path: Callable[[str], str] = code) -> str:
+    return path(document.path) + (f" member {path(document.member)}" if document.member else "")
+
+
+def about(document: DocumentInfo, width: int = 100) -> list[str]:
+    """A mail is known by the day it was sent, any other document by its last change."""
+    sent = document.created_date if document.file_type == "email" else None
+    facts = [day(sent or document.modified_date)]
+    if document.author:
+        facts.append(unstarred(line(document.author, width // 2)))
+    return facts
+
+
+def cautions(document: DocumentInfo, width: int = 300) -> Iterator[str]:
+    if document.offline:
+        yield "Offline: its folder cannot be reached now; this is the text as last indexed."
+    if document.stale:
+        yield f"Stale, so this is its last readable text: {line(document.stale, width)}"
+    if document.unread:
+        yield f"{'Partly unread' if document.length else 'Unread'}: {line(document.unread, width)}"
+
+
+def _asked_for(hit: Hit, fields: Sequence[str]) -> Iterator[str]:
+    for field in fields:
+        if field == "score":
+            yield f"score {hit.score:.3g}"
+        elif field == "score_parts":
+            yield " + ".join(f"{name} {part:.3g}" for name, part in hit.score_parts.items())
+        elif field == "file_size":
+            yield size(hit.document.file_size)
+        elif field != "title" and field in VALUES and (value := VALUES[field](hit.document)):
+            yield f"{field} {unstarred(line(str(value), 100))}"
+
+
+def _place(passage: Passage, document: DocumentInfo, detail: Detail) -> list[str]:
+    # The outermost heading is mostly the title, which the card has already given.
+    heading = passage.heading.removeprefix(document.title + HEADING_SEPARATOR)
+    return place(
+        document.file_type,
+        attachment=passage.attachment,
+        page=passage.page,
+        page_label=passage.page_label,
+        number=passage.line,
+        heading="" if detail.bare or heading == document.title else heading,
+        width=50 if detail.lean else 90,
+    )

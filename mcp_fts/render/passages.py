@@ -1,0 +1,82 @@
+"""A passage: its place, its marked matches, and a shorter form of it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from mcp_fts.model.search import Passage
+from mcp_fts.render.text import escaped, line, unstarred
+
+_PAGE_NAMES = {"presentation": "slide", "spreadsheet": "sheet"}
+
+
+def starred(passage: Passage) -> str:
+    """The text with its matches in `**`."""
+    return marked(passage, unstarred, "**{}**".format)
+
+
+def marked(passage: Passage, plain: Callable[[str], str], match: Callable[[str], str]) -> str:
+    text, pieces, done = passage.text, [], 0
+    for start, end in passage.highlights:
+        pieces += [plain(text[done:start]), match(plain(text[start:end]))]
+        done = end
+    return "".join(pieces) + plain(text[done:])
+
+
+def printable(text: str) -> str:
+    """With its lines kept, and no other control character."""
+    return text if text.isprintable() else "\n".join(map(escaped, text.replace("\r\n", "\n").split("\n")))
+
+
+def shortened(passage: Passage, width: int | None) -> Passage:
+    """The stretch of about `width` characters with the most different matches, cut between words."""
+    text, highlights = passage.text, passage.highlights
+    if width is None or len(text) <= width:
+        return passage
+
+    def variety(start: int) -> int:
+        return len({text[a:b].lower() for a, b in highlights if start <= a and b <= start + width})
+
+    starts = [max(0, min(first - width // 4, len(text) - width)) for first, _ in highlights[:20]]
+    start = max(starts, key=variety, default=0)
+    end = start + width
+    held = [(a, min(b, end)) for a, b in highlights if start <= a < end]
+    if start:
+        start = _space(text, range(start, min(start + 30, held[0][0] if held else end)), start - 1) + 1
+    if end < len(text):
+        end = _space(text, range(end, max(end - 30, held[-1][1] - 1 if held else start), -1), end)
+    lead = "… " if start else ""
+    shift = len(lead) - start
+    return replace(
+        passage,
+        text=lead + text[start:end] + (" …" if end < len(text) else ""),
+        highlights=tuple((a + shift, b + shift) for a, b in held),
+    )
+
+
+def _space(text: str, positions: range, default: int) -> int:
+    return next((position for position in positions if text[position].isspace()), default)
+
+
+def place(
+    file_type: str,
+    *,
+    attachment: str | None,
+    page: int | None,
+    page_label: str | None,
+    number: int | None,
+    heading: str,
+    width: int = 90,
+) -> list[str]:
+    """Where text stands, as one would cite it. Of a long heading path, the innermost part says most."""
+    parts = []
+    if attachment:
+        parts.append(f"attachment {line(attachment, width)}")
+    if page is not None:
+        name = "page" if attachment else _PAGE_NAMES.get(file_type, "page")
+        printed = "printed " if name == "page" else ""
+        parts.append(f"{name} {page}" + (f" ({printed}{line(page_label, 40)})" if page_label else ""))
+    if number is not None:
+        parts.append(f"line {number}")
+    if heading:
+        parts.append("§ " + line(heading if len(heading) <= width else "…" + heading[1 - width :]))
+    return [unstarred(part) for part in parts]

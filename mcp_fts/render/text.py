@@ -1,0 +1,112 @@
+"""The pieces that replies are made of. Whatever comes from a document stays text."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import TypeVar
+
+from mcp_fts.errors import InvalidRequest
+
+T = TypeVar("T")
+
+MAX_REPLY = 39_000  # characters; clients move a much longer reply to a file, or refuse it
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Controls, which a terminal would obey; line separators; and marks that reorder the text around them.
+_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_ASTERISKS = re.compile(r"\*{2,}|^\*|\*$")
+
+
+def encodable(text: str) -> str:
+    """Without lone surrogates, which stand for the bytes of a name that is not UTF-8."""
+    try:
+        text.encode()  # ten times as fast as the search
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
+
+
+def escaped(text: str) -> str:
+    """On one line, with control characters written out."""
+    return text if text.isprintable() else _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def line(text: str, width: int = 200) -> str:
+    """A title, name or heading: on one line, and no longer than `width`."""
+    text = " ".join(text.split())
+    return escaped(text if len(text) <= width else text[: width - 1] + "…")
+
+
+def unstarred(text: str) -> str:
+    """With the asterisks escaped that could pass for the `**` around a match, or run into it."""
+    return _ASTERISKS.sub(lambda found: "\\*" * len(found[0]), text) if "*" in text else text
+
+
+def code(text: str) -> str:
+    """A path or name exactly as it is, in a code span that it cannot close."""
+    if "`" not in text:
+        return f"`{escaped(text)}`"
+    ticks = _ticks(text, 1)
+    return f"{ticks} {escaped(text)} {ticks}"
+
+
+def fenced(text: str) -> str:
+    """A document's text as it is, in a fence that it cannot close."""
+    ticks = _ticks(text, 3)
+    return "\n".join([ticks, *map(escaped, text.strip("\n").splitlines()), ticks])
+
+
+def _ticks(text: str, least: int) -> str:
+    return "`" * max(least, 1 + max(map(len, re.findall("`+", text)), default=0))
+
+
+def as_json(data: object) -> str:
+    return escaped(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def size(number: float) -> str:
+    for unit in ("bytes", "kB", "MB"):
+        if number < 999.5:
+            return f"{number:.3g} {unit}"
+        number /= 1000
+    return f"{number:,.1f} GB"
+
+
+def timestamp(seconds: float | None) -> str | None:
+    """ISO 8601 in local time; None also for a date that the system cannot express."""
+    if seconds is None:
+        return None
+    try:
+        return datetime.fromtimestamp(seconds).isoformat(timespec="seconds")
+    except (OverflowError, OSError, ValueError):
+        return None
+
+
+def day(seconds: float | None) -> str:
+    return (timestamp(seconds) or "undated")[:10]
+
+
+def minute(seconds: float | None) -> str:
+    return (timestamp(seconds) or "undated")[:16].replace("T", " ")
+
+
+def fitted(render: Callable[[T], str], levels: Iterable[T], limit: int | None, aim: int | None = None) -> str:
+    """The reply at the first level of detail that fits in `aim`; else at the last, if within `limit`."""
+    reply = ""
+    for level in levels:
+        reply = render(level)
+        if limit is None or len(reply) <= min(limit, aim or limit):
+            return reply
+    if limit is not None and len(reply) > limit:
+        raise InvalidRequest(f"The reply would pass {limit:,} characters. Ask for fewer results at a time.")
+    return reply
+
+
+def halving(limit: int) -> list[int]:
+    """Levels for `fitted`, where a reply lists up to `limit` things."""
+    return [limit >> step for step in range(limit.bit_length())] or [limit]

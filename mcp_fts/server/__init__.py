@@ -1,0 +1,1 @@
+"""The MCP front end. Only `app` and `stdio` import the SDK."""

@@ -1,0 +1,21 @@
+"""The tools for upkeep, which are off by default."""
+
+from mcp_fts.index import Index
+from mcp_fts.render import backups, jobs
+from mcp_fts.server.tool import ASK_FIRST, JOB_SECONDS, Confirm, tool
+
+
+@tool("Optimize the index", "admin", "adds")
+def optimize_index(index: Index) -> str:
+    """Merge and compact the index file. Searches find the same afterwards."""
+    return backups.optimized(*index.optimize())
+
+
+@tool("Purge the index", "admin", "deletes")
+def purge_index(index: Index, *, confirm: Confirm = False) -> str:
+    """Erase everything in the index, and forget its folders. Files on disk are not touched. Without confirm,
+    only says what would happen.
+    """
+    if not confirm:
+        return f"{jobs.purge_preview(index)}\n{ASK_FIRST}"
+    return jobs.forgotten(index.wait(index.purge(), timeout=JOB_SECONDS), index.backups_holding())
