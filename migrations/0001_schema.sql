@@ -22,8 +22,44 @@ CREATE TABLE files (
     size         INTEGER NOT NULL,
     modified_ns  INTEGER NOT NULL,
     content_hash TEXT,  -- SHA-256
-    stale        TEXT   -- why it cannot be read now; its last text stays
+    stale        TEXT,  -- why it cannot be read now; its last text stays
+    blocked      TEXT,  -- why it could not even be opened; each scan looks again
+    recipe       TEXT,  -- what decided how it was read; NULL has it read again
+    ocr          TEXT,  -- NULL if it needs none, '' while it waits, else the engine that read it
+    labelled     TEXT   -- what decided its documents' collection and the user's facets
 );
+
+-- Files and folders that a rule keeps out. Where it took the content to tell, the file's state is kept too.
+CREATE TABLE skipped (
+    path        TEXT PRIMARY KEY,
+    rule        TEXT NOT NULL,
+    size        INTEGER,
+    modified_ns INTEGER,
+    recipe      TEXT
+) WITHOUT ROWID;
+
+-- Files and folders below an added folder that the user has taken out.
+CREATE TABLE removed (
+    path TEXT PRIMARY KEY
+) WITHOUT ROWID;
+
+-- Added folders and the mount points below them, as last seen with something in them. One that is found
+-- empty under another identity has been unmounted, not emptied.
+CREATE TABLE mounts (
+    path     TEXT PRIMARY KEY,
+    identity TEXT NOT NULL  -- device and inode
+) WITHOUT ROWID;
+
+-- Work that any process may ask for, and that the holder of the writer's lock does.
+CREATE TABLE jobs (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind      TEXT NOT NULL,  -- add, sync, force, remove, purge or move
+    arguments TEXT,           -- JSON; dropped when the job is done
+    queued    REAL NOT NULL,
+    started   INTEGER NOT NULL DEFAULT 0,
+    report    TEXT            -- JSON; NULL until the job is done
+);
+CREATE INDEX jobs_to_do ON jobs (id) WHERE report IS NULL;
 
 -- A file, a message of a mailbox or a member of an archive. A file that cannot be read has one too, with
 -- no chunks, so that its name is found. Ids are never reused: a stale chunk id is an error, never other text.
@@ -87,6 +123,9 @@ CREATE VIRTUAL TABLE content USING fts5 (
     content="chunks", content_rowid="id",
     tokenize="unicode61 remove_diacritics 0 categories 'L* N* M*'"
 );
+
+-- Room for a whole batch's terms in memory: fewer, larger segments leave less to merge.
+INSERT INTO content (content, rank) VALUES ('hashsize', 16777216);
 
 -- A row for each document, under its id. `path` is the folders between the added one and the file.
 CREATE VIRTUAL TABLE metadata USING fts5 (

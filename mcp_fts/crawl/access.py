@@ -1,0 +1,39 @@
+"""Why a file or folder cannot be opened, told without opening it, and what would help."""
+
+import os
+import sys
+from errno import EPERM
+
+from mcp_fts.model.documents import Gap, Reason
+
+_DATALESS = 0x40000000  # macOS: SF_DATALESS
+_RECALLED = 0x1000 | 0x40000 | 0x400000  # Windows: OFFLINE, RECALL_ON_OPEN, RECALL_ON_DATA_ACCESS
+_SHARING_VIOLATIONS = (32, 33)
+_USER = os.geteuid() if sys.platform != "win32" else 0
+
+IN_CLOUD = Gap(Reason.IN_CLOUD, "It is only in the cloud. Download it, or keep its folder on this device.")
+DENIED = Gap(Reason.NO_PERMISSION, "There is no permission to read it. Give your user account read access.")
+_DENIED_BY_MACOS = Gap(
+    Reason.NO_PERMISSION,
+    "macOS denies access to it. In System Settings > Privacy & Security, allow the app that runs mcp-fts "
+    "(Claude, or your terminal) under Files and Folders or Full Disk Access.",
+)
+_LOCKED = Gap(Reason.NO_PERMISSION, "Another program has locked it. It is read once that program closes it.")
+
+
+def obstacle(path: str, status: os.stat_result) -> Gap | None:
+    """Opening a cloud placeholder would download it."""
+    if getattr(status, "st_flags", 0) & _DATALESS or getattr(status, "st_file_attributes", 0) & _RECALLED:
+        return IN_CLOUD
+    readable = (status.st_uid == _USER and status.st_mode & 0o400) or os.access(path, os.R_OK)
+    return None if readable else DENIED
+
+
+def explain(error: OSError) -> Gap:
+    if getattr(error, "winerror", None) in _SHARING_VIOLATIONS:
+        return _LOCKED
+    if isinstance(error, PermissionError):
+        if sys.platform == "win32":  # `open` reports a lock and a missing right alike
+            return Gap(Reason.NO_PERMISSION, "Another program has locked it, or you may not read it.")
+        return _DENIED_BY_MACOS if sys.platform == "darwin" and error.errno == EPERM else DENIED
+    return Gap(Reason.DAMAGED, f"The system could not read it ({error.strerror or error}). Check its drive.")

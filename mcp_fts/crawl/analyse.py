@@ -1,0 +1,67 @@
+"""A document as read, to one that is ready to store: chunks, language, words and clean metadata."""
+
+from datetime import datetime
+
+from mcp_fts.crawl.labels import one_line
+from mcp_fts.model.crawl import Analysed
+from mcp_fts.model.documents import CHUNK_BITS, Document, Gap, Reason
+from mcp_fts.text import chunking, language
+from mcp_fts.text.tokens import identifiers, tokens
+
+_MOST_CHUNKS = 1 << CHUNK_BITS
+
+
+def analyse(document: Document, chunk_size: int) -> Analysed:
+    sections = document.sections
+    for section in sections:
+        section.page_label = section.page_label and one_line(section.page_label)
+        section.attachment = section.attachment and one_line(section.attachment)
+    chunks = chunking.chunk(sections, chunk_size)
+    gaps = [Gap(gap.reason, one_line(gap.detail), gap.part and one_line(gap.part)) for gap in document.gaps]
+    if len(chunks) > _MOST_CHUNKS:
+        detail = f"A document can have {_MOST_CHUNKS:,} chunks. Split the file, or raise `chunk_size`."
+        gaps.append(Gap(Reason.TOO_LARGE, detail, f"all after character {chunks[_MOST_CHUNKS].start:,}"))
+        del chunks[_MOST_CHUNKS:]
+
+    headings = {chunk.heading for chunk in chunks}
+    words = set(tokens("\n".join(headings)))
+    word_count = 0
+    for chunk in chunks:
+        found = tokens(chunk.text)
+        words.update(found)
+        word_count += len(found)
+        if chunk.length < len(chunk.text):
+            word_count -= len(tokens(chunk.text[chunk.length :]))
+
+    own = [section for section in sections if not section.attachment]
+    named = [section.attachment for section in sections] + [
+        g.part for g in gaps if document.file_type == "email"
+    ]
+    return Analysed(
+        file_type=document.file_type,
+        chunks=chunks,
+        gaps=gaps,
+        words=list(words),
+        humps=identifiers([*(chunk.text for chunk in chunks), *headings]),
+        word_count=word_count,
+        language=language.detect("".join(chunk.text[: chunk.length] for chunk in chunks)) if chunks else None,
+        title=one_line(document.title),
+        author=one_line(document.author),
+        subject=one_line(document.subject),
+        keywords=one_line(document.keywords),
+        topic=next((one_line(section.heading[0]) for section in own if section.heading), None) or None,
+        attachments=list(dict.fromkeys(filter(None, named))),
+        pages=max((section.page for section in own if section.page), default=None),
+        created=_seconds(document.created),
+        member=document.member and one_line(document.member),
+        size=document.size,
+        modified=_seconds(document.modified),
+        content_hash=document.content_hash,
+    )
+
+
+def _seconds(moment: datetime | None) -> int | None:
+    try:
+        return int(moment.timestamp()) if moment else None
+    except (OverflowError, OSError, ValueError):  # files carry dates such as the year 1
+        return None

@@ -1,0 +1,124 @@
+"""What the parts of one run share."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mcp_fts import extract
+from mcp_fts.config import Settings
+from mcp_fts.crawl import paths
+from mcp_fts.crawl.labels import Labeller
+from mcp_fts.crawl.rules import Rules
+from mcp_fts.crawl.walk import Found, Walk
+from mcp_fts.model.crawl import Folder, Report
+from mcp_fts.store import folders
+from mcp_fts.store.database import Database
+from mcp_fts.store.documents import Placement, Writer
+from mcp_fts.text.normalise import TEXT_VERSION
+
+
+class Interrupted(Exception):
+    """The run must give way. What it committed stays, and the next one goes on from there."""
+
+
+@dataclass
+class Tally:
+    """A job on its way to its report."""
+
+    scope: list[str]
+    report: Report = field(default_factory=Report)
+    began: float = field(default_factory=time.monotonic)
+    waiting: int = 0  # files
+    last_word: int | None = None  # once no file waits: the last word that must be keyed
+
+    def covers(self, path: str) -> bool:
+        return any(paths.is_within(path, top) for top in self.scope)
+
+
+@dataclass
+class Work:
+    """A file that waits for a worker, or for the writer."""
+
+    found: Found
+    ocr: bool = False
+    known: frozenset[str] = frozenset()
+    counted: bool = False  # as added or changed
+    retried: bool = False
+    again: bool = False  # it changed while it waited
+    tallies: list[Tally] = field(default_factory=list)
+
+
+class Context:
+    """`checkpoint` raises `Interrupted` when the run must give way; long work calls it often."""
+
+    def __init__(
+        self,
+        database: Database,
+        settings: Settings,
+        checkpoint: Callable[[], None],
+        tallies: dict[int, Tally] | None = None,
+    ) -> None:
+        self.database = database
+        self.settings = settings
+        self.checkpoint = checkpoint
+        self.labeller = Labeller(settings)
+        self.folders: list[Folder] = []
+        self.tallies = {} if tallies is None else tallies  # by job
+        self._analysis = f"{TEXT_VERSION}/{settings.chunk_size} "
+        self._limits = (
+            f" {settings.max_file_mb}/{settings.max_text_mb}/{settings.max_unpacked_mb}"
+            f"/{settings.max_nesting}/{settings.max_read_seconds}/{settings.max_memory_mb}"
+        )
+
+    def writer(self) -> Writer:
+        return Writer(self.database, self.checkpoint)
+
+    def walk(self, scope: Sequence[str], without: Folder | None = None) -> Walk:
+        with self.database.read() as connection:
+            self.folders = [folder for folder in folders.added(connection) if folder != without]
+            removed, mounts = folders.removed(connection), folders.mounts(connection)
+        walk = Walk(self.folders, Rules(self.settings, self.database.path, removed), mounts, self.checkpoint)
+        for path in scope:
+            walk.visit(path)
+        return walk
+
+    def place(self, path: str) -> Placement:
+        folder = paths.owner(path, self.folders)
+        assert folder, path  # a job that takes a folder away ends the run first
+        return self.labeller.place(folder, path)
+
+    def relabel(self) -> None:
+        """Follow a new nested folder, collection name or facet, from what is stored."""
+        with self.database.read() as connection:
+            self.folders = folders.added(connection)
+            files = [
+                (file, path)
+                for folder in self.folders
+                for file, path in folders.mislabelled(
+                    connection, folder.path, self.labeller.fingerprint(folder)
+                )
+                if paths.owner(path, self.folders) is folder
+            ]
+        if files:
+            with self.writer() as writer:
+                for file, path in files:
+                    writer.place_file(file, self.place(path))
+                    writer.breathe()
+
+    def recipe(self, name: str, *, limited: bool = False) -> str:
+        """All that decides how a file is read. The limits count only for a file that ran into one."""
+        return self._analysis + extract.recipe(name, self.settings) + (self._limits if limited else "")
+
+    def is_current(self, recipe: str | None, name: str) -> bool:
+        return recipe == self.recipe(name) or recipe == self.recipe(name, limited=True)
+
+    @cached_property
+    def ocr_engine(self) -> str | None:
+        return extract.ocr_recipe(self.settings)
+
+    def wants_ocr(self, done_with: str | None) -> bool:
+        return done_with is not None and self.ocr_engine not in (None, done_with)
+
+    def reports(self, path: str) -> Iterable[Report]:
+        return (tally.report for tally in self.tallies.values() if tally.covers(path))

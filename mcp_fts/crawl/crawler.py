@@ -1,0 +1,166 @@
+"""The crawler's public face. Any process may call any method; the holder of a lock does the work."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mcp_fts.config import Settings
+from mcp_fts.crawl import paths as stored_paths
+from mcp_fts.crawl import targets
+from mcp_fts.errors import InvalidRequest, StoreError
+from mcp_fts.model.crawl import JobKind, Progress, Report
+from mcp_fts.store import folders, jobs, locks
+from mcp_fts.store.database import Database
+from mcp_fts.text.normalise import clean
+
+if TYPE_CHECKING:
+    from mcp_fts.crawl.runner import Runner
+
+_POLL_SECONDS = 0.1
+
+
+class Crawler:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database = database
+        self._settings = settings
+        self._config_stamp = stored_paths.stamp(settings.home / "config.toml")
+        self._runner: Runner | None = None
+        self._creating = threading.Lock()
+
+    def folders(self) -> list[Path]:
+        with self._database.read() as connection:
+            return [Path(folder.path) for folder in folders.added(connection)]
+
+    def add(self, folder: Path, collection: str | None = None) -> None:
+        """Register a folder and queue its sync. A path that was removed from one is let in again."""
+        path = stored_paths.resolved(folder)
+        collection = " ".join(clean(collection or "").split()) or None
+        with self._database.write() as connection:
+            added = folders.added(connection)
+            known = any(each.path == path for each in added)
+            was_removed = path in folders.removed(connection)
+            folders.let_in(connection, path)
+            if known or (os.path.isdir(stored_paths.on_disk(path)) and (collection or not was_removed)):
+                folders.register(connection, path, collection)
+                jobs.queue(connection, "add", [path], collection)
+            else:
+                if not was_removed:
+                    targets.require_file_of_added_folder(path, added)
+                jobs.queue(connection, "sync", [path])
+        self._nudge()
+
+    def sync(self, paths: Sequence[Path] = (), *, force: bool = False, collection: str | None = None) -> int:
+        """Queue a job for these paths or this collection, or else for all. `force` reads every file again."""
+        with self._database.read() as connection:
+            scope = [targets.known_path(connection, path, or_above=True) for path in paths]
+            if collection:
+                scope = targets.collection(connection, collection, within=scope)
+        return self._queue("force" if force else "sync", scope)
+
+    def remove(self, path: Path | None = None, *, collection: str | None = None) -> int:
+        """Queue the removal of an added folder, or of a path or collection below one, which stays out."""
+        if not (path or collection):
+            raise InvalidRequest("Name a path or a collection to remove.")
+        with self._database.read() as connection:
+            scope = [targets.known_path(connection, path, must_exist=True)] if path else []
+            if collection:
+                scope = targets.collection(connection, collection, within=scope)
+        return self._queue("remove", scope)
+
+    def purge(self) -> int:
+        return self._queue("purge")
+
+    def move(self, old: str, new: Path) -> int:
+        """Queue the re-pointing of a folder. `old` is text, since it may be another system's path."""
+        with self._database.read() as connection:
+            scope = targets.move(connection, old, new)
+        return self._queue("move", scope)
+
+    def wait(
+        self, job: int, *, timeout: float | None = None, on_progress: Callable[[Progress], None] | None = None
+    ) -> Report | None:
+        """Run the queued jobs or follow the process that does. After a timeout, None, and they go on."""
+        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        runner = self._ensure_runner()
+        runner.want(job)
+        shown = None
+        try:
+            while True:
+                with self._database.read() as connection:
+                    report = jobs.report(connection, job)
+                if report:
+                    break
+                if runner.error:
+                    raise runner.error
+                if on_progress and (progress := self.progress()) != shown:
+                    on_progress(shown := progress)
+                if time.monotonic() >= deadline:
+                    return None
+                runner.follow(min(_POLL_SECONDS, deadline - time.monotonic()))
+            runner.done_with(job, None if timeout is None else max(0, deadline - time.monotonic()))
+        except KeyboardInterrupt:
+            self.stop()
+            raise
+        if report.error:
+            raise StoreError(report.error)
+        return report
+
+    def start(self) -> None:
+        """Keep the index current in the background, whenever no other process does."""
+        if not self._database.read_only:
+            self._ensure_runner().go_live()
+
+    def stop(self) -> None:
+        """End all work in this process. What is left of it stays queued."""
+        if self._runner:
+            self._runner.stop()
+
+    def pause(self) -> None:
+        with self._database.write() as connection:
+            jobs.put(connection, "paused", 1)
+
+    def resume(self) -> None:
+        with self._database.write() as connection:
+            jobs.put(connection, "paused", None)
+        self._nudge()
+
+    def progress(self) -> Progress:
+        with self._database.read() as connection:
+            progress = jobs.progress(connection)
+        error = self._runner and self._runner.error  # a full disk keeps it from being stored
+        return replace(progress, error=str(error)) if error else progress
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """No job runs meanwhile, in any process. Whoever takes the lock next starts afresh, with a scan."""
+        index = os.path.realpath(self._database.path)
+        with locks.lock(index + locks.YIELD), locks.lock(index + locks.WRITER):
+            yield
+
+    def explain(self, path: Path) -> str:
+        """Why a path is not in the index, as a sentence or two."""
+        from mcp_fts.crawl.explain import explain
+
+        return explain(self._database, self._settings, stored_paths.resolved(path))
+
+    def _queue(self, kind: JobKind, scope: Sequence[str] = ()) -> int:
+        with self._database.write() as connection:
+            job = jobs.queue(connection, kind, scope)
+        self._nudge()
+        return job
+
+    def _nudge(self) -> None:
+        if self._runner:
+            self._runner.nudge()
+
+    def _ensure_runner(self) -> "Runner":
+        from mcp_fts.crawl.runner import Runner  # a search needs none of what this brings along
+
+        with self._creating:
+            self._runner = self._runner or Runner(self._database, self._settings, self._config_stamp)
+        return self._runner

@@ -1,0 +1,91 @@
+"""Paths as the index stores them: as on disk, except that bytes which are not UTF-8 become text."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from mcp_fts.model.crawl import Folder
+from mcp_fts.store.folders import prefix
+
+_UNDECODED = re.compile("[\ud800-\udfff]")
+
+
+def stored_name(folder: str, name: str) -> str:
+    """Such names come from old Windows disks and archives, so a stray byte is read as Windows-1252."""
+    if not _UNDECODED.search(name):
+        return name
+    readable = _UNDECODED.sub(lambda byte: bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace"), name)
+    if "\ufffd" in readable or os.path.lexists(os.path.join(folder, readable)):
+        return _UNDECODED.sub(lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", name)  # no two files share a path
+    return readable
+
+
+def stored(path: str) -> str:
+    if not _UNDECODED.search(path):
+        return path
+    folder, name = os.path.split(path)
+    return os.path.join(stored(folder), stored_name(folder, name))
+
+
+def on_disk(path: str) -> str:
+    """The reverse of `stored`."""
+    parent, name = os.path.split(path)
+    if not name or (path.isascii() and "%" not in path) or os.path.lexists(path):
+        return path
+    parent = on_disk(parent)
+    try:
+        name = next((real for real in os.listdir(parent) if stored_name(parent, real) == name), name)
+    except OSError:
+        return path
+    return os.path.join(parent, name)
+
+
+def resolved(path: Path) -> str:
+    """A path that a user gave, as it is stored."""
+    real = os.path.realpath(path.expanduser())
+    return stored(_as_listed(real) if sys.platform == "darwin" else real)
+
+
+def _as_listed(path: str) -> str:
+    """macOS opens a name in any letter case or Unicode form, and `realpath` keeps the one that was typed."""
+    parent, name = os.path.split(path)
+    if not name:
+        return path
+    parent = _as_listed(parent)
+    try:
+        wanted = os.lstat(path)
+        if name not in (names := os.listdir(parent)):
+            name = next(n for n in names if os.path.samestat(os.lstat(os.path.join(parent, n)), wanted))
+    except (OSError, StopIteration):
+        pass
+    return os.path.join(parent, name)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(prefix(folder))
+
+
+def outermost(paths: Iterable[str]) -> list[str]:
+    """The paths that lie below none of the others."""
+    kept: list[str] = []
+    for path in sorted(set(paths), key=prefix):
+        if not (kept and is_within(path, kept[-1])):
+            kept.append(path)
+    return kept
+
+
+def owner(path: str, folders: Iterable[Folder]) -> Folder | None:
+    """Of nested folders, a file belongs to the innermost."""
+    around = (folder for folder in folders if is_within(path, folder.path))
+    return max(around, key=lambda folder: len(folder.path), default=None)
+
+
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    """Differs once the file has been saved, replaced or deleted."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,98 @@
+"""The named rules that keep files and folders out of the index."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from mcp_fts import extract
+from mcp_fts.config import Settings
+from mcp_fts.crawl import paths
+from mcp_fts.text.normalise import clean
+
+HIDDEN = "hidden"
+CLUTTER = "clutter folder"
+EXCLUDED = "excluded by a setting"
+NOT_INCLUDED = "not included by a setting"
+LINK = "link"
+SPECIAL = "pipe, socket or device"
+OWN = "mcp-fts's own file"
+REMOVED = "removed"
+CONTENT = "no document, or a secret, by its content"
+UNREADABLE_FOLDER = "folder that cannot be read"
+
+# What programs make and no person writes. Names such as "build" or "target" could be anybody's.
+_CLUTTER = frozenset(
+    {
+        *("node_modules", "bower_components", "__pycache__", "__pypackages__", "site-packages", "__macosx"),
+        *("$recycle.bin", "system volume information", "lost+found", "@eadir", "#recycle", "#snapshot"),
+    }
+)
+_CLUTTER_ENDINGS = (".egg-info", ".dist-info", ".app", ".photoslibrary")
+# A folder that holds one of these is a Python environment or a cache, whatever its name.
+CLUTTER_MARKERS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"})
+
+
+class Rules:
+    """`path` is always a stored path, and `relative` its part below the added folder."""
+
+    def __init__(self, settings: Settings, index: Path, removed: set[str]) -> None:
+        self._settings = settings
+        self._include = _matcher(settings.include)
+        self._exclude = _matcher(settings.exclude)
+        self._index = paths.stored(os.path.realpath(index))
+        self._side_files = (self._index + "-", self._index + ".")
+        own = (settings.home, settings.home / "config.toml", settings.backup_folder, settings.export_folder)
+        self._named = dict.fromkeys(removed, REMOVED)
+        # The user may have chosen a folder of documents for backups or exports, which must not vanish.
+        self._named |= {
+            paths.stored(os.path.realpath(p)): OWN for p in own if p.is_relative_to(settings.home)
+        }
+        self._named[self._index] = OWN
+        self._inodes = set()
+        for ending in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                status = os.stat(os.path.realpath(index) + ending)
+                self._inodes.add((status.st_dev, status.st_ino))
+
+    def folder(self, path: str, relative: str, name: str) -> str | None:
+        if path in self._named:
+            return self._named[path]
+        if name.startswith("."):
+            return HIDDEN
+        if name.lower() in _CLUTTER or name.lower().endswith(_CLUTTER_ENDINGS):
+            return CLUTTER
+        return EXCLUDED if self._exclude and self._exclude(relative + "/") else None
+
+    def file(self, path: str, relative: str, name: str) -> str | None:
+        if path in self._named:
+            return self._named[path]
+        if path.startswith(self._side_files) and name.endswith(("-wal", "-shm", "-journal", ".lock")):
+            return OWN
+        if rule := extract.skip_rule(name, self._settings):
+            return rule
+        if name.startswith("."):
+            return HIDDEN
+        if self._exclude and self._exclude(relative):
+            return EXCLUDED
+        return NOT_INCLUDED if self._include and not self._include(relative) else None
+
+    def is_index(self, status: os.stat_result) -> bool:
+        """Under another name, as a hard link or a second mount gives it."""
+        return (status.st_dev, status.st_ino) in self._inodes
+
+
+def _matcher(patterns: Sequence[str]) -> Callable[[str], bool] | None:
+    if not patterns:
+        return None
+    from wcmatch import glob
+
+    globs = []
+    for pattern in patterns:
+        pattern = clean(pattern).replace("\\", "/")
+        anchored = "/" in pattern.rstrip("/")
+        pattern = pattern.removeprefix("./").lstrip("/") if anchored else "**/" + pattern
+        globs += [pattern, pattern.rstrip("/") + "/**"]  # a folder stands for all below it
+    flags = glob.GLOBSTAR | glob.IGNORECASE | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
+    compiled = glob.compile(globs, flags=flags, limit=0)
+    return lambda relative: compiled.match(clean(relative).replace(os.sep, "/"))

@@ -1,0 +1,272 @@
+"""One spell of indexing: it takes on jobs and changes as they come, and ends when nothing is left."""
+
+import os
+import pickle
+import time
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import apsw
+
+from mcp_fts.config import Settings
+from mcp_fts.crawl import paths, tasks, walk
+from mcp_fts.crawl.context import Context, Tally, Work
+from mcp_fts.crawl.moves import Moves
+from mcp_fts.crawl.pool import Inbox, Pool
+from mcp_fts.crawl.record import Next, Recorder
+from mcp_fts.crawl.scan import Scan
+from mcp_fts.errors import StoreError
+from mcp_fts.model.crawl import Job
+from mcp_fts.store import documents, folders, jobs, upkeep, words
+from mcp_fts.store.documents import Writer
+from mcp_fts.text.keys import KEYS_VERSION
+
+_BATCH_SECONDS = 0.8
+_TICK_SECONDS = 0.1
+_KEYS_AT_ONCE = 20_000
+_FEW_FILES = 20  # so many changes overtake a long run
+_MANY_FILES = 500  # after so many, if they are a good part of the index, merging it pays
+
+_CHANGES, _BACKLOG, _OCR = range(3)  # in the order in which they are read
+
+
+class Workers:
+    """They outlast a run by a few seconds, since one saved file is often followed by another."""
+
+    def __init__(self, settings: Settings) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self.inbox = Inbox()
+        self.readers = Pool(settings.workers or cores or 1, settings, self.inbox)
+        self.express = Pool(1, settings, self.inbox)  # for a saved file while all readers are busy
+        self.keys = Pool(1, settings, self.inbox)  # apart, so that only one process holds the dictionaries
+
+    def close(self) -> None:
+        for pool in (self.readers, self.express, self.keys):
+            pool.close()
+
+
+class Run:
+    def __init__(self, context: Context, workers: Workers) -> None:
+        self.unsettled: set[str] = set()  # files that changed while they were being read
+        self._context = context
+        self._database = context.database
+        self._workers = workers
+        self._moves = Moves(context)
+        self._recorder = Recorder(context, self._moves)
+        self._pending: dict[str, Work] = {}
+        self._jobs: set[int] = set()
+        self._keying = False
+        self._keys_lost = False
+        self._announced = False
+        self._done = self._total = self._ocr_waiting = self._untidy = 0
+        self._written = time.monotonic()
+
+    def take(self, queued: Sequence[Job]) -> None:
+        """Begin those of the jobs that are new to this run, with one scan for all."""
+        context = self._context
+        if not (new := [job for job in queued if job.id not in self._jobs]):
+            return
+        with self._database.write() as connection:
+            everything = [folder.path for folder in folders.added(connection)]
+            for job in new:
+                self._jobs.add(job.id)
+                tally = context.tallies.setdefault(job.id, Tally(paths.outermost(job.paths or everything)))
+                tally.waiting, tally.last_word = 0, None
+                for path in tally.scope if job.kind == "force" and not job.started else ():
+                    folders.outdate(connection, path)
+                jobs.start(connection, job.id)
+            if jobs.get(connection, "keys_version") != KEYS_VERSION:
+                words.rekey(connection)
+                jobs.put(connection, "keys_version", KEYS_VERSION)
+        tallies = [context.tallies[job.id] for job in new]
+        for work in self._pending.values():
+            self._attach(work, tallies)
+        context.relabel()
+        self._scan([path for tally in tallies for path in tally.scope])
+
+    def notice(self, changed: Collection[str]) -> None:
+        """Look at paths that the system reported."""
+        for path in changed:
+            if work := self._pending.get(path):
+                work.again = True
+        if changed:
+            self._scan(list(changed), suspect=changed)
+
+    def step(self) -> bool:
+        """Write what has come from the workers. False when nothing is left to do."""
+        self._make_keys()
+        self._finish_jobs()
+        if not (self._pending or self._keying or self._jobs):
+            self._tidy()
+            if self._announced:
+                with self._database.write() as connection:
+                    jobs.set_progress(connection, None)
+            return False
+        inbox = self._workers.inbox
+        # One transaction for many files, unless they are the last.
+        complete = inbox.wait(len(self._pending) - self._ocr_waiting or 1, _TICK_SECONDS)
+        if (complete or time.monotonic() - self._written > _BATCH_SECONDS) and (replies := inbox.take()):
+            self._write(replies)
+            self._written = time.monotonic()
+        return True
+
+    def _scan(self, scope: Sequence[str], suspect: Collection[str] = ()) -> None:
+        found = Scan(self._context, scope, self._pending, suspect).apply(self._recorder, self._moves)
+        if not found:
+            return
+        self._total += len(found)
+        urgent = len(found) <= _FEW_FILES
+        overtake = urgent and bool(self._pending) and self._workers.readers.is_full()
+        tallies = [self._context.tallies[job] for job in self._jobs]
+        for work in sorted(found, key=lambda work: -work.found.modified_ns):
+            self._attach(work, tallies if not suspect else [])
+            self._submit(work, _CHANGES if urgent else _BACKLOG, express=overtake)
+        with self._database.write() as connection:
+            self._announce(connection)
+
+    def _attach(self, work: Work, tallies: Sequence[Tally]) -> None:
+        for tally in tallies:
+            if tally.covers(work.found.path):
+                work.tallies.append(tally)
+                tally.waiting += 1
+
+    def _submit(self, work: Work, rank: int = _CHANGES, *, express: bool = False) -> None:
+        self._pending[work.found.path] = work
+        self._ocr_waiting += work.ocr
+        pool = self._workers.express if express and not work.ocr else self._workers.readers
+        task = tasks.Read(work.found.on_disk, work.ocr, work.known)
+        pool.submit(work, task, (_OCR if work.ocr else rank, -work.found.modified_ns))
+
+    def _write(self, replies: Sequence[tuple[Work | None, bool, bytes]]) -> None:
+        again: list[Work] = []
+        vanished: list[str] = []
+        with self._context.writer() as writer:
+            for work, last, pickled in replies:
+                reply = pickle.loads(pickled)
+                if isinstance(reply, OSError):
+                    raise StoreError(f"No process could be started to read files: {reply}.")
+                if work is None:
+                    self._store_keys(writer, reply)
+                elif not last:
+                    self._recorder.record(writer, work, reply, last=False)
+                else:
+                    self._ocr_waiting -= work.ocr
+                    if self._conclude(writer, work, reply):
+                        again.append(work)
+                    else:
+                        self._release(writer, work)
+                        if isinstance(reply, tasks.Piece) and reply.vanished:
+                            vanished.append(work.found.path)
+            self._announce(writer.connection, ocr_next=sum(work.ocr for work in again))
+        for work in again:
+            self._submit(work)
+        if vanished:  # only a scan can tell a deleted file from a lost drive
+            self._scan(vanished)
+
+    def _conclude(self, writer: Writer, work: Work, reply: tasks.Piece | tasks.Lost) -> bool:
+        """Record a file's last piece. True if it must go to a worker once more."""
+        if isinstance(reply, tasks.Lost):
+            if reply.retry and not work.retried:
+                work.retried = True
+                self._recorder.abandon(work.found.path)
+                return True
+            reply = tasks.Piece(failure=reply.gap)
+        if reply.vanished:
+            self._recorder.abandon(work.found.path)
+            return False
+        following = self._recorder.record(writer, work, reply, last=True)
+        self._untidy += not reply.known
+        if following is Next.NOTHING or (following is Next.OCR and _has_changed(work)):
+            return False
+        work.known, work.ocr, work.retried = frozenset(), following is Next.OCR, False
+        self._recorder.delete(writer, self._moves.settle(work.found.path))
+        return True
+
+    def _release(self, writer: Writer, work: Work) -> None:
+        path = work.found.path
+        self._recorder.delete(writer, self._moves.settle(path))
+        del self._pending[path]
+        self._done += 1
+        for tally in work.tallies:
+            tally.waiting -= 1
+        if _has_changed(work):
+            self.unsettled.add(path)
+
+    def _announce(self, connection: apsw.Connection, ocr_next: int = 0) -> None:
+        only_ocr = len(self._pending) == self._ocr_waiting + ocr_next
+        phase = "word forms" if not self._pending else "OCR" if only_ocr else "reading"
+        jobs.set_progress(connection, phase, self._done, self._total)
+        self._announced = True
+
+    def _make_keys(self) -> None:
+        if not self._keying:
+            with self._database.read() as connection:
+                unkeyed = words.unkeyed(connection, _KEYS_AT_ONCE)
+            if unkeyed:
+                self._keying = True
+                self._workers.keys.submit(None, tasks.MakeKeys(unkeyed))
+
+    def _store_keys(self, writer: Writer, reply: Any) -> None:
+        lost = isinstance(reply, tasks.Lost)
+        if lost and self._keys_lost:
+            raise StoreError(
+                "The process that finds the forms of words keeps crashing. Install mcp-fts anew."
+            )
+        if not lost:
+            words.store_keys(writer.connection, reply)
+        self._keying, self._keys_lost = False, lost
+
+    def _finish_jobs(self) -> None:
+        """A job is done when its files are written and the words that they brought have their keys."""
+        for job in sorted(self._jobs):
+            tally = self._context.tallies[job]
+            if tally.waiting:
+                continue
+            with self._database.read() as connection:
+                unkeyed = documents.unkeyed_range(connection)
+            if unkeyed:
+                tally.last_word = tally.last_word or unkeyed[1]
+                if unkeyed[0] <= tally.last_word:
+                    continue
+            if not self._pending:
+                self._tidy()
+            self._report(job, tally)
+
+    def _report(self, job: int, tally: Tally) -> None:
+        report = tally.report
+        with self._database.write() as connection:
+            files, report.unread, report.skipped = folders.counts(connection, tally.scope)
+            report.unchanged = max(0, files - report.added - report.changed)
+            report.offline = [
+                folder.path
+                for folder in folders.added(connection)
+                if folder.offline
+                and (tally.covers(folder.path) or any(paths.is_within(p, folder.path) for p in tally.scope))
+            ]
+            report.notes = self._context.labeller.notes()
+            report.seconds = time.monotonic() - tally.began
+            jobs.finish(connection, job, report)
+            jobs.put(connection, "error", None)
+            if not (self._pending or self._keying):
+                jobs.set_progress(connection, None)
+                self._announced = False
+        self._jobs.remove(job)
+        del self._context.tallies[job]
+
+    def _tidy(self) -> None:
+        if self._untidy >= _MANY_FILES:
+            with self._database.read() as connection:
+                files, _, _ = folders.counts(
+                    connection, paths.outermost(f.path for f in self._context.folders)
+                )
+            if self._untidy * 10 >= files:
+                upkeep.tidy(self._database)
+            self._untidy = 0
+
+
+def _has_changed(work: Work) -> bool:
+    try:
+        status = os.lstat(work.found.on_disk)
+    except OSError:
+        return True
+    return work.again or (status.st_size, walk.modified(status)) != (work.found.size, work.found.modified_ns)

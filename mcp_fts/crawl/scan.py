@@ -1,0 +1,134 @@
+"""Compares the disk with the index. What needs no reading is written at once; the rest is work."""
+
+import os
+from collections.abc import Collection, Container, Iterable, Sequence
+
+from mcp_fts.crawl import paths
+from mcp_fts.crawl.context import Context, Work
+from mcp_fts.crawl.moves import Moves
+from mcp_fts.crawl.record import Recorder
+from mcp_fts.crawl.tasks import Piece
+from mcp_fts.crawl.walk import Found, Walk
+from mcp_fts.model.crawl import Skip, StoredFile
+from mcp_fts.store import folders
+
+
+class Scan:
+    """Of everything at or below the paths in `scope`.
+
+    `busy` paths are being read and are left alone. `suspect` ones were reported as changed, so they are
+    hashed even if size and time are the same.
+    """
+
+    def __init__(
+        self, context: Context, scope: Sequence[str], busy: Container[str], suspect: Collection[str] = ()
+    ) -> None:
+        self._context = context
+        self._scope = paths.outermost(scope)
+        self._busy = busy
+        self._suspect = suspect
+        self._walk: Walk = context.walk(self._scope)
+        self._stored: dict[str, StoredFile] = {}
+        self._skips: dict[str, Skip] = {}
+        with context.database.read() as connection:
+            self._mounts = folders.mounts(connection)
+            for path in self._scope:
+                self._stored |= folders.files(connection, path)
+                self._skips |= folders.skips(connection, path)
+        self._work: list[Work] = []
+        self._gone: list[StoredFile] = []
+        self._obstructed: list[Found] = []
+        self._blocked: list[tuple[StoredFile, str]] = []
+        self._unblocked: list[StoredFile] = []
+        self._new_skips: dict[str, Skip | None] = {}
+
+    def apply(self, recorder: Recorder, moves: Moves) -> list[Work]:
+        walk = self._walk
+        for path, found in walk.files.items():
+            if path not in self._busy:
+                self._compare(found, self._stored.get(path))
+        for path in self._stored.keys() - walk.files.keys():
+            if path not in self._busy:
+                self._miss(self._stored[path])
+        self._compare_skips()
+        moves.returned(file for path, file in self._stored.items() if path in walk.files)
+        self._write(recorder, moves.match(self._gone, self._work))
+        return self._work
+
+    def _compare(self, found: Found, stored: StoredFile | None) -> None:
+        context = self._context
+        if stored is None and (skip := self._skips.get(found.path)):
+            same = (skip.size, skip.modified_ns) == (found.size, found.modified_ns)
+            if same and context.is_current(skip.recipe, found.name) and found.path not in self._suspect:
+                return
+            self._new_skips[found.path] = None
+        if found.obstacle:
+            if stored is None or stored.blocked != found.obstacle.detail:
+                self._obstructed.append(found)
+        elif stored is None or stored.size != found.size:
+            self._work.append(Work(found))
+        elif not context.is_current(stored.recipe, found.name):
+            # Straight to OCR if it has had it, or its text would be missing in between.
+            self._work.append(Work(found, ocr=bool(stored.ocr and context.ocr_engine)))
+        elif stored.modified_ns != found.modified_ns or found.path in self._suspect:
+            self._work.append(Work(found, known=frozenset(filter(None, [stored.content_hash]))))
+        elif stored.blocked and not stored.content_hash:
+            self._work.append(Work(found))
+        else:
+            if stored.blocked:
+                self._unblocked.append(stored)
+            if context.wants_ocr(stored.ocr):
+                self._work.append(Work(found, ocr=True))
+
+    def _miss(self, stored: StoredFile) -> None:
+        """The walk did not find it, which is not the same as its being deleted."""
+        if self._is_offline(stored.path):
+            return
+        why = next(filter(None, map(self._walk.unreachable.get, _lineage(stored.path))), None)
+        if why is None:
+            self._gone.append(stored)
+        elif why != stored.blocked:
+            self._blocked.append((stored, why))
+
+    def _is_offline(self, path: str) -> bool:
+        folder = paths.owner(path, self._context.folders)
+        return bool(folder and self._walk.offline.get(folder))
+
+    def _compare_skips(self) -> None:
+        walk, scope = self._walk, set(self._scope)
+        for path in self._skips.keys() - walk.skipped.keys() - walk.files.keys():
+            if not self._is_offline(path):
+                self._new_skips[path] = None
+        for path, rule in walk.skipped.items():
+            known = self._skips.get(path)
+            if (known is None or known.rule != rule) and not scope.isdisjoint(_lineage(path)):
+                self._new_skips[path] = Skip(rule)
+
+    def _write(self, recorder: Recorder, deleted: Sequence[StoredFile]) -> None:
+        walk = self._walk
+        offline = {folder.id: why for folder, why in walk.offline.items() if why != folder.offline}
+        mounts = dict(walk.mounts.items() - self._mounts.items())
+        if not any(
+            (offline, mounts, deleted, self._new_skips, self._obstructed, self._blocked, self._unblocked)
+        ):
+            return
+        with self._context.writer() as writer:
+            for folder, why in offline.items():
+                folders.set_offline(writer.connection, folder, why)
+            folders.set_mounts(writer.connection, mounts)
+            folders.set_skips(writer.connection, self._new_skips)
+            for stored, why in self._blocked:
+                writer.block_file(stored.id, why)
+            for stored in self._unblocked:
+                writer.touch_file(stored.id, stored.modified_ns)
+            for found in self._obstructed:
+                recorder.record(writer, Work(found), Piece(failure=found.obstacle, blocked=True), last=True)
+                writer.breathe()
+            recorder.delete(writer, deleted)
+
+
+def _lineage(path: str) -> Iterable[str]:
+    """The path and each folder above it."""
+    yield path
+    while (parent := os.path.dirname(path)) != path:
+        yield (path := parent)

@@ -1,0 +1,59 @@
+"""What the crawler asks of a worker, what comes back, and how both travel through a pipe."""
+
+import pickle
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+from mcp_fts.model.crawl import Analysed
+from mcp_fts.model.documents import Gap
+
+# The first byte of a frame.
+TASK, HEARTBEAT, PART, LAST = b"T", b"H", b"P", b"L"
+
+
+@dataclass(frozen=True, slots=True)
+class Read:
+    path: str  # as on disk
+    ocr: bool = False
+    known: frozenset[str] = frozenset()  # hashes of content that the index has, and that needs no reading
+
+
+@dataclass(frozen=True, slots=True)
+class MakeKeys:
+    words: list[Any]  # as `store.words.unkeyed` gives them
+
+
+@dataclass(slots=True)
+class Piece:
+    """A file's documents or, of a large mailbox or archive, some of them."""
+
+    documents: list[Analysed] = field(default_factory=list)
+    content_hash: str | None = None
+    known: bool = False
+    vanished: bool = False
+    failure: Gap | None = None
+    blocked: bool = False  # the failure is the system's, and may pass without the file changing
+
+
+@dataclass(frozen=True, slots=True)
+class Lost:
+    """Stands for the reply of a worker that died or was stopped."""
+
+    gap: Gap
+    retry: bool  # the cause may lie elsewhere than in this file
+
+
+def send(pipe: IO[bytes], kind: bytes, message: object = None) -> None:
+    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    pipe.write(kind + len(body).to_bytes(8))
+    pipe.write(body)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> tuple[bytes, bytes]:
+    """A frame's kind and its pickled message."""
+    head = pipe.read(9)
+    size = int.from_bytes(head[1:])
+    if len(head) < 9 or head[:1] not in (TASK, HEARTBEAT, PART, LAST) or len(body := pipe.read(size)) < size:
+        raise EOFError
+    return head[:1], body

@@ -1,0 +1,180 @@
+"""Lists what is on disk. It opens no file and follows no link."""
+
+import os
+import stat
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from mcp_fts.crawl import access, paths, rules
+from mcp_fts.model.crawl import Folder
+from mcp_fts.model.documents import Gap
+from mcp_fts.store.folders import prefix
+
+_JUNCTION = 0xA0000003  # Windows: IO_REPARSE_TAG_MOUNT_POINT, a link that `S_ISLNK` does not report
+_LATEST_NS = 2**63 - 1  # the most that SQLite stores
+_MISSING = "It is missing. If it is on a drive or share, connect that; if it has moved, use `mcp-fts move`."
+_UNMOUNTED = "It is empty and not the folder that it was, as when a drive or share is not connected."
+
+
+class Found(NamedTuple):
+    """A file that belongs in the index."""
+
+    path: str
+    on_disk: str
+    name: str
+    size: int
+    modified_ns: int
+    obstacle: Gap | None
+
+
+class Walk:
+    """What `visit` found, gathered over all its calls."""
+
+    def __init__(
+        self,
+        folders: Sequence[Folder],
+        skip_rules: rules.Rules,
+        mounts: Mapping[str, str],
+        checkpoint: Callable[[], None],
+    ) -> None:
+        self.files: dict[str, Found] = {}
+        self.skipped: dict[str, str] = {}  # path to rule
+        self.unreachable: dict[str, str] = {}  # path to why: what is indexed below it stays
+        self.offline: dict[Folder, str | None] = {}  # each folder looked at
+        self.mounts: dict[str, str] = {}  # path to identity
+        self._folders = {folder.path: folder for folder in folders}
+        self._rules = skip_rules
+        self._known_mounts = mounts
+        self._checkpoint = checkpoint
+
+    def visit(self, path: str) -> None:
+        """Everything at or below a stored path, added folders that lie there included."""
+        around = paths.owner(path, self._folders.values())
+        if around and around.path != path and self.is_online(around) and self.reaches(path):
+            self._tree(around, path, paths.on_disk(path))
+        for folder in self._folders.values():
+            if paths.is_within(folder.path, path) and self.is_online(folder):
+                self._tree(folder, folder.path, paths.on_disk(folder.path))
+        for mount in self._known_mounts.keys() - self._folders.keys():
+            related = paths.is_within(mount, path) or paths.is_within(path, mount)
+            if related and absence(mount, self._known_mounts[mount]):
+                self.unreachable[mount] = f"Nothing is mounted at {mount}. Connect that drive or share."
+
+    def is_online(self, folder: Folder) -> bool:
+        if folder not in self.offline:
+            self.offline[folder] = absence(folder.path, self._known_mounts.get(folder.path))
+        return not self.offline[folder]
+
+    def reaches(self, path: str) -> bool:
+        """Whether a walk from the top would enter this folder. Notes the file, or the rule that stops it."""
+        if not (folder := paths.owner(path, self._folders.values())):
+            return False
+        here = folder.path
+        for name in filter(None, path[len(prefix(here)) :].split(os.sep)):
+            start = prefix(here)
+            disk = paths.on_disk(here := start + name)
+            stub = os.path.join(os.path.dirname(disk), f".{name}.icloud")
+            if here == path and not os.path.lexists(disk) and os.path.lexists(stub):
+                name, disk = f".{name}.icloud", stub
+            if not self._entry(folder, start, name, disk, None):
+                return False
+            if any(os.path.lexists(os.path.join(disk, marker)) for marker in rules.CLUTTER_MARKERS):
+                self.skipped[here] = rules.CLUTTER
+                return False
+        return True
+
+    def _tree(self, folder: Folder, top: str, top_on_disk: str) -> None:
+        stack: list[tuple[str, str, int | None]] = [(top, top_on_disk, None)]
+        while stack:
+            self._checkpoint()
+            path, disk, outer_device = stack.pop()
+            try:
+                status = os.stat(disk)
+                with os.scandir(disk) as listing:
+                    entries = {entry.name: entry for entry in listing}
+            except (FileNotFoundError, NotADirectoryError):
+                if path == folder.path:  # it went away just now
+                    self.offline[folder] = _MISSING
+                continue
+            except OSError as error:
+                self.unreachable[path] = "Its folder cannot be read. " + access.explain(error).detail
+                self.skipped[path] = rules.UNREADABLE_FOLDER
+                continue
+            if path != folder.path and not rules.CLUTTER_MARKERS.isdisjoint(entries):
+                self.skipped[path] = rules.CLUTTER
+                continue
+            mounted = os.path.ismount(disk) if outer_device is None else status.st_dev != outer_device
+            if (path == folder.path or mounted) and _has_content(list(entries)):
+                self.mounts[path] = _identity(status)
+            start = prefix(path)
+            for name, entry in entries.items():
+                name = name if name.isascii() else paths.stored_name(disk, name)
+                if inner := self._entry(folder, start, name, entry.path, entry):
+                    stack.append((inner, entry.path, status.st_dev))
+
+    def _entry(
+        self, folder: Folder, start: str, name: str, disk: str, entry: os.DirEntry[str] | None
+    ) -> str | None:
+        """Note one name of a folder. Returns its path if it is a folder to enter."""
+        path = start + name
+        try:
+            status = entry.stat(follow_symlinks=False) if entry else os.lstat(disk)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            self.unreachable[path] = access.explain(error).detail
+            self.skipped[path] = rules.UNREADABLE_FOLDER
+            return None
+        depth = len(prefix(folder.path))
+        rule: str | None
+        if stat.S_ISREG(status.st_mode):
+            stub = name.startswith(".") and name.endswith(".icloud")  # stands for the file `name[1:-7]`
+            if stub and not os.path.lexists(start + name[1:-7]):
+                name = name[1:-7]
+                path = start + name
+            rule = rules.OWN if self._rules.is_index(status) else self._rules.file(path, path[depth:], name)
+            if not rule:
+                obstacle = access.IN_CLOUD if stub else access.obstacle(disk, status)
+                self.files[path] = Found(path, disk, name, status.st_size, modified(status), obstacle)
+                return None
+        elif stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION:
+            rule = rules.LINK  # what it leads to is indexed under its own path, if that is in an added folder
+        elif not stat.S_ISDIR(status.st_mode):
+            rule = rules.SPECIAL
+        elif path in self._folders:
+            return None  # it has a walk of its own
+        elif getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN:
+            rule = rules.HIDDEN
+        elif not (rule := self._rules.folder(path, path[depth:], name)):
+            return path
+        self.skipped[path] = rule
+        return None
+
+
+def modified(status: os.stat_result) -> int:
+    return max(-_LATEST_NS, min(status.st_mtime_ns, _LATEST_NS))
+
+
+def absence(path: str, identity: str | None) -> str | None:
+    """Why a folder is offline, given its identity when it last had content. None if it is there."""
+    disk = paths.on_disk(path)
+    if not os.path.isabs(disk):  # a path of another operating system
+        return _MISSING
+    try:
+        with os.scandir(disk) as listing:
+            if any(_has_content([entry.name]) for entry in listing):
+                return None
+        return None if identity in (None, _identity(os.stat(disk))) else _UNMOUNTED
+    except (FileNotFoundError, NotADirectoryError):
+        return _MISSING
+    except OSError as error:
+        return access.explain(error).detail
+
+
+def _has_content(names: Sequence[str]) -> bool:
+    """A file manager may leave its hidden files even in a bare mount point."""
+    return any(not name.startswith(".") or name.endswith(".icloud") for name in names)
+
+
+def _identity(status: os.stat_result) -> str:
+    return f"{status.st_dev}:{status.st_ino}"

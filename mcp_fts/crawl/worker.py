@@ -1,0 +1,149 @@
+"""A worker process: it takes tasks from its standard input and answers on what was its standard output."""
+
+import faulthandler
+import hashlib
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, NoReturn
+
+from mcp_fts import extract
+from mcp_fts.config import Settings
+from mcp_fts.crawl import access, tasks
+from mcp_fts.errors import Unreadable
+from mcp_fts.model.documents import Gap, Reason
+
+_PIECE_CHARACTERS = 1_000_000
+_PIECE_SECONDS = 1
+_HEARTBEAT_SECONDS = 0.2
+_HASH_BLOCK = 1 << 20
+
+
+def main() -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1):  # whatever a library prints or reads must stay out of the pipes
+        os.dup2(nowhere, stream)
+    if sys.platform != "win32":  # there, the parent sets the priority
+        os.nice(10)
+    if sys.platform == "linux":
+        _die_with(lifeline=int(sys.argv[1]))
+    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    worker = _Worker(pickle.loads(inbox.get()), replies, nowhere)
+    with suppress(BrokenPipeError):
+        while True:
+            worker.do(pickle.loads(inbox.get()))
+    _exit()
+
+
+def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[bytes]) -> None:
+    """The pipe closes when the parent ends, however it ends."""
+    with suppress(EOFError, OSError):
+        while True:
+            inbox.put(tasks.receive(requests)[1])
+    _exit()
+
+
+def _die_with(lifeline: int) -> None:
+    """Have the kernel end this process group when the pipe closes, even if a reader never frees the GIL."""
+    if sys.platform == "linux":
+        import fcntl
+
+        signal.signal(signal.SIGIO, signal.SIG_DFL)
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def _exit() -> NoReturn:
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)  # takes a running OCR program along
+    os._exit(0)
+
+
+class _Worker:
+    def __init__(self, settings: Settings, replies: IO[bytes], nowhere: int) -> None:
+        self._settings = settings
+        self._replies = replies
+        self._nowhere = nowhere
+        self._last_sent = 0.0
+
+    def do(self, task: tasks.Read | tasks.MakeKeys) -> None:
+        if isinstance(task, tasks.MakeKeys):
+            from mcp_fts.text.keys import key_rows
+
+            tasks.send(self._replies, tasks.LAST, key_rows(task.words))
+            return
+        self._carry_on()
+        piece = tasks.Piece()
+        try:
+            self._read(task, piece)
+        except Unreadable as error:
+            piece.failure = error.gap
+        except BrokenPipeError:
+            raise
+        except MemoryError:
+            piece.failure = Gap(Reason.TOO_LARGE, "There was not enough memory to read it.")
+        except Exception as error:  # a reader's fault costs this one file
+            if isinstance(error, OSError) and error.errno:
+                piece.vanished = not os.path.lexists(task.path)
+                piece.failure, piece.blocked = access.explain(error), True
+            else:
+                detail = f"Its reader failed ({type(error).__name__}). Saving it anew may help."
+                piece.failure = Gap(Reason.DAMAGED, detail)
+        self._send(tasks.LAST, piece)
+
+    def _read(self, task: tasks.Read, piece: tasks.Piece) -> None:
+        piece.content_hash = self._hash(task.path)  # first, so that it never vouches for newer content
+        if piece.content_hash in task.known:
+            piece.known = True
+            return
+        from mcp_fts.crawl.analyse import analyse
+
+        characters, since = 0, time.monotonic()
+        for document in extract.read(
+            Path(task.path), self._settings, ocr=task.ocr, heartbeat=self._heartbeat
+        ):
+            # Sent only when another follows, so that a file of one document is replaced in one step.
+            if piece.documents and (
+                characters > _PIECE_CHARACTERS or time.monotonic() - since > _PIECE_SECONDS
+            ):
+                self._send(tasks.PART, piece)
+                self._carry_on()
+                piece.documents, characters, since = [], 0, time.monotonic()
+            self._heartbeat()
+            piece.documents.append(analyse(document, self._settings.chunk_size))
+            characters += sum(chunk.length for chunk in piece.documents[-1].chunks)
+
+    def _hash(self, path: str) -> str | None:
+        with open(path, "rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size > self._settings.max_file_mb * 2**20:
+                return None
+            digest = hashlib.sha256()
+            while block := file.read(_HASH_BLOCK):
+                digest.update(block)
+                self._heartbeat()
+        return digest.hexdigest()
+
+    def _heartbeat(self) -> None:
+        if time.monotonic() - self._last_sent > _HEARTBEAT_SECONDS:
+            self._send(tasks.HEARTBEAT, None)
+            self._carry_on()
+
+    def _send(self, kind: bytes, message: object) -> None:
+        if sys.platform != "linux":
+            faulthandler.cancel_dump_traceback_later()  # waiting for the parent is no hang
+        tasks.send(self._replies, kind, message)
+
+    def _carry_on(self) -> None:
+        self._last_sent = time.monotonic()
+        if sys.platform != "linux":
+            # The parent ends a hung worker. If it has died meanwhile, this timer does, without the GIL.
+            seconds = self._settings.max_read_seconds + 10
+            faulthandler.dump_traceback_later(seconds, exit=True, file=self._nowhere)

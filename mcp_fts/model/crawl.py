@@ -1,0 +1,117 @@
+"""Indexing: its progress and outcome, and what passes between the crawler and the store."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from mcp_fts.model.documents import Chunk, Gap
+
+JobKind = Literal["add", "sync", "force", "remove", "purge", "move"]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`interrupted` means that work is left and no process is doing it."""
+
+    state: Literal["idle", "indexing", "paused", "interrupted"] = "idle"
+    phase: str = ""  # "scanning", "reading", "OCR" or "word forms"
+    done: int = 0  # files
+    total: int = 0
+    error: str | None = None
+
+
+@dataclass
+class Report:
+    """What a job did, in files. `unread` and `skipped` count all below its paths, not only the new ones."""
+
+    added: int = 0
+    changed: int = 0  # moved files too
+    removed: int = 0
+    unchanged: int = 0
+    unread: int = 0
+    skipped: int = 0
+    offline: list[str] = field(default_factory=list)  # folders
+    seconds: float = 0.0
+    notes: list[str] = field(default_factory=list)  # whole sentences for the user
+    error: str | None = None  # why the job failed; `Crawler.wait` raises it
+
+
+@dataclass(frozen=True)
+class SkipCount:
+    """How many files and folders a rule keeps out; a folder counts once, whatever it holds."""
+
+    rule: str
+    count: int
+    examples: tuple[str, ...]
+
+
+class Job(NamedTuple):
+    id: int
+    kind: JobKind
+    paths: list[str]  # none is every folder
+    collection: str | None
+    started: bool
+
+
+class Folder(NamedTuple):
+    id: int
+    path: str
+    collection: str | None
+    offline: str | None
+
+
+class StoredFile(NamedTuple):
+    """A row of `files`; the schema explains the columns."""
+
+    id: int
+    path: str
+    size: int
+    modified_ns: int
+    content_hash: str | None
+    blocked: str | None
+    recipe: str | None
+    ocr: str | None
+
+
+class Skip(NamedTuple):
+    """A row of `skipped`."""
+
+    rule: str
+    size: int | None = None
+    modified_ns: int | None = None
+    recipe: str | None = None
+
+
+class Labels(NamedTuple):
+    """What a file's place says about it."""
+
+    name: str
+    folders: str  # those between the added one and the file
+    collection: str
+    version: str | None
+    component: str
+
+
+@dataclass(slots=True)
+class Analysed:
+    """A document that is ready to store. Nothing in it depends on where its file lies."""
+
+    file_type: str
+    chunks: list[Chunk] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)  # the distinct ones of its chunks
+    humps: dict[str, str] = field(default_factory=dict)
+    word_count: int = 0
+    language: str | None = None
+    title: str = ""
+    author: str = ""
+    subject: str = ""
+    keywords: str = ""
+    topic: str | None = None
+    attachments: list[str] = field(default_factory=list)
+    pages: int | None = None
+    created: int | None = None
+    # Only for a part of a mailbox or archive:
+    member: str | None = None
+    size: int | None = None
+    modified: int | None = None
+    content_hash: str | None = None

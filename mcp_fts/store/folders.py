@@ -1,0 +1,126 @@
+"""The added folders, and what the index knows of the paths below them."""
+
+import json
+from collections.abc import Iterable, Mapping
+
+import apsw
+
+from mcp_fts.model.crawl import Folder, Skip, SkipCount, StoredFile
+from mcp_fts.store import queries
+
+_SQL = queries.load("folders")
+_EXAMPLES = 3
+
+
+def separator(path: str) -> str:
+    """That of a stored path, which may come from another operating system."""
+    return "/" if path.startswith("/") else "\\"
+
+
+def prefix(path: str) -> str:
+    """What every path below this one starts with."""
+    return path if path.endswith(separator(path)) else path + separator(path)
+
+
+def _below(path: str) -> dict[str, str]:
+    start = prefix(path)
+    return {"path": path, "from": start, "to": start[:-1] + chr(ord(start[-1]) + 1)}
+
+
+def added(connection: apsw.Connection) -> list[Folder]:
+    return list(map(Folder._make, connection.execute(_SQL["all"])))
+
+
+def register(connection: apsw.Connection, path: str, collection: str | None) -> None:
+    connection.execute(_SQL["register"], (path, collection))
+
+
+def unregister(connection: apsw.Connection, folder: int) -> None:
+    connection.execute(_SQL["unregister"], (folder,))
+    connection.execute(_SQL["adopt"])
+
+
+def set_offline(connection: apsw.Connection, folder: int, why: str | None) -> None:
+    connection.execute(_SQL["set_offline"], (why, folder))
+
+
+def removed(connection: apsw.Connection) -> set[str]:
+    return {path for (path,) in connection.execute(_SQL["removed"])}
+
+
+def keep_out(connection: apsw.Connection, path: str) -> None:
+    connection.execute(_SQL["keep_out"], (path,))
+
+
+def let_in(connection: apsw.Connection, path: str) -> None:
+    connection.execute(_SQL["let_in"], (path,))
+
+
+def mounts(connection: apsw.Connection) -> dict[str, str]:
+    return dict(connection.execute(_SQL["mounts"]))
+
+
+def set_mounts(connection: apsw.Connection, changes: Mapping[str, str | None]) -> None:
+    for path, identity in changes.items():
+        if identity:
+            connection.execute(_SQL["set_mount"], (path, identity))
+        else:
+            connection.execute(_SQL["drop_mount"], (path,))
+
+
+def skips(connection: apsw.Connection, path: str) -> dict[str, Skip]:
+    return {row[0]: Skip._make(row[1:]) for row in connection.execute(_SQL["skips"], _below(path))}
+
+
+def set_skips(connection: apsw.Connection, changes: Mapping[str, Skip | None]) -> None:
+    for path, skip in changes.items():
+        if skip:
+            connection.execute(_SQL["set_skip"], (path, *skip))
+        else:
+            connection.execute(_SQL["drop_skip"], (path,))
+
+
+def skipped(connection: apsw.Connection) -> list[SkipCount]:
+    """What each rule keeps out, the busiest rule first."""
+    rows = connection.execute(_SQL["skip_counts"], (_EXAMPLES,))
+    return [SkipCount(rule, count, tuple(sorted(json.loads(paths)))) for rule, count, paths in rows]
+
+
+def files(connection: apsw.Connection, path: str) -> dict[str, StoredFile]:
+    """The file at this path, or all below it."""
+    return {row[1]: StoredFile._make(row) for row in connection.execute(_SQL["files"], _below(path))}
+
+
+def mislabelled(connection: apsw.Connection, path: str, labelled: str) -> list[tuple[int, str]]:
+    """The ids and paths of the files below this one whose labels were derived in another way."""
+    return list(connection.execute(_SQL["mislabelled"], _below(path) | {"labelled": labelled}))
+
+
+def outdate(connection: apsw.Connection, path: str) -> None:
+    """Have the next scan read everything here again."""
+    connection.execute(_SQL["outdate"], _below(path))
+
+
+def counts(connection: apsw.Connection, paths: Iterable[str]) -> tuple[int, int, int]:
+    """Files, files with missing text, and skipped paths."""
+    rows = [connection.execute(_SQL["counts"], _below(path)).get for path in paths]
+    total, unread, skips = (sum(row[column] for row in rows) for column in range(3))
+    return total, unread, skips
+
+
+def collections(connection: apsw.Connection) -> list[tuple[str, str, str | None]]:
+    """Each file's path, collection and version."""
+    return list(connection.execute(_SQL["collections"]))
+
+
+def repoint(connection: apsw.Connection, old: str, new: str) -> None:
+    names = {"new": new, "old_sep": separator(old), "new_sep": separator(new)}
+    if prefix(old) == old:  # a drive's root, which brings its separator along
+        names["new"] = prefix(new)
+    connection.execute(_SQL["repoint"], _below(old) | names)
+    connection.execute(_SQL["adopt"])
+
+
+def forget_all(connection: apsw.Connection) -> None:
+    """Every folder, and all that was indexed from them."""
+    connection.execute(_SQL["forget_all"])

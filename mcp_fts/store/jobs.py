@@ -1,0 +1,77 @@
+"""The queue of jobs and the state of indexing, which all processes share through the file."""
+
+import json
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import apsw
+
+from mcp_fts.errors import NotFound
+from mcp_fts.model.crawl import Job, JobKind, Progress, Report
+from mcp_fts.store import locks, queries
+
+_SQL = queries.load("jobs")
+_PICKUP_SECONDS = 2  # a new job counts as running for this long, while a process takes the lock for it
+
+
+def get(connection: apsw.Connection, name: str) -> Any:
+    return connection.execute(_SQL["get"], (name,)).get
+
+
+def put(connection: apsw.Connection, name: str, value: str | int | None) -> None:
+    if value is None:
+        connection.execute(_SQL["unset"], (name,))
+    else:
+        connection.execute(_SQL["set"], (name, value))
+
+
+def queue(
+    connection: apsw.Connection, kind: JobKind, paths: Sequence[str] = (), collection: str | None = None
+) -> int:
+    arguments = json.dumps([paths, collection])
+    twin = connection.execute(_SQL["twin"], (kind, arguments)).get
+    return int(twin or connection.execute(_SQL["queue"], (kind, arguments, time.time())).get)
+
+
+def to_do(connection: apsw.Connection) -> list[Job]:
+    jobs = []
+    for job_id, kind, arguments, started in connection.execute(_SQL["to_do"]):
+        paths, collection = json.loads(arguments)
+        jobs.append(Job(job_id, kind, paths, collection, bool(started)))
+    return jobs
+
+
+def start(connection: apsw.Connection, job: int) -> None:
+    connection.execute(_SQL["start"], (job,))
+
+
+def finish(connection: apsw.Connection, job: int, report: Report) -> None:
+    connection.execute(_SQL["finish"], {"id": job, "report": json.dumps(asdict(report))})
+
+
+def report(connection: apsw.Connection, job: int) -> Report | None:
+    """None until the job is done."""
+    rows = connection.execute(_SQL["report"], (job,)).fetchall()
+    if not rows:
+        raise NotFound(f"Job {job} is no longer known, as happens when a backup is restored. Ask again.")
+    return None if rows[0][0] is None else Report(**json.loads(str(rows[0][0])))
+
+
+def set_progress(connection: apsw.Connection, phase: str | None, done: int = 0, total: int = 0) -> None:
+    put(connection, "progress", phase and json.dumps([phase, done, total]))
+
+
+def progress(connection: apsw.Connection) -> Progress:
+    paused, running, error, waiting, queued = connection.execute(_SQL["progress"]).get
+    phase, done, total = json.loads(running) if running else ("scanning" if waiting else "", 0, 0)
+    if paused:
+        return Progress("paused", phase, done, total, error)
+    if not (running or waiting):
+        return Progress(error=error)
+    # The system frees a dead process's lock, so the lock cannot lie as a stored flag could.
+    fresh = queued is not None and 0 <= time.time() - queued < _PICKUP_SECONDS
+    alive = fresh or locks.is_held(os.fspath(connection.filename) + locks.WRITER)
+    return Progress("indexing" if alive else "interrupted", phase, done, total, error)

@@ -1,0 +1,79 @@
+-- Writing files, documents and chunks.
+
+-- name: save_file
+INSERT INTO files (folder_id, path, size, modified_ns, content_hash, stale, blocked, recipe, ocr, labelled)
+VALUES (:folder_id, :path, :size, :modified_ns, :content_hash, :stale, :blocked, :recipe, :ocr, :labelled)
+ON CONFLICT (path) DO UPDATE SET
+    folder_id = :folder_id, size = :size, modified_ns = :modified_ns, content_hash = :content_hash,
+    stale = :stale, blocked = :blocked, recipe = :recipe, ocr = :ocr, labelled = :labelled
+RETURNING id;
+
+-- name: touch_file
+-- The same content under a new time.
+UPDATE files SET modified_ns = :modified_ns, stale = NULL, blocked = NULL WHERE id = :id;
+UPDATE documents SET modified_date = :seconds WHERE file_id = :id AND member IS NULL;
+
+-- name: block_file
+UPDATE files SET stale = :why, blocked = :why WHERE id = :id;
+
+-- name: outdate_file
+UPDATE files SET recipe = NULL WHERE id = ?;
+
+-- name: place_file
+UPDATE files SET path = ?, folder_id = ?, labelled = ? WHERE id = ?;
+
+-- name: delete_file
+DELETE FROM files WHERE id = ?;
+
+-- name: documents
+SELECT member, id, chunk_count FROM documents WHERE file_id = ? ORDER BY id;
+
+-- name: add_document
+INSERT INTO documents (
+    file_id, language, file_extension, file_type, author, collection, version, component, topic, file_size,
+    created_date, modified_date, indexed_date, pages, length, word_count, chunk_count, member, title, content_hash
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: label_document
+UPDATE documents SET collection = ?, version = ?, component = ?, title = coalesce(?, title) WHERE id = ?;
+
+-- name: delete_document
+DELETE FROM chunks WHERE id BETWEEN :first AND :last;
+DELETE FROM gaps WHERE document_id = :id;
+DELETE FROM custom_facets WHERE document_id = :id;
+DELETE FROM documents WHERE id = :id;
+
+-- name: add_chunk
+INSERT INTO chunks (id, length, start, page, page_label, line, attachment, heading, text)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: chunks
+SELECT id, text, heading, length FROM chunks WHERE id BETWEEN :first AND :last;
+
+-- name: add_gap
+INSERT INTO gaps (document_id, reason, detail, part) VALUES (?, ?, ?, ?);
+
+-- name: add_facet
+INSERT OR IGNORE INTO custom_facets (document_id, field, value) VALUES (?, ?, ?);
+
+-- name: delete_facets
+DELETE FROM custom_facets WHERE document_id = ?;
+
+-- name: index_chunk
+INSERT INTO content (rowid, text, heading) VALUES (?, ?, ?);
+
+-- name: unindex_chunk
+INSERT INTO content (content, rowid, text, heading) VALUES ('delete', ?, ?, ?);
+
+-- name: metadata
+SELECT file_name, title, author, subject, keywords, path FROM metadata WHERE rowid = ?;
+
+-- name: add_metadata
+INSERT INTO metadata (rowid, file_name, title, author, subject, keywords, path) VALUES (?, ?, ?, ?, ?, ?, ?);
+
+-- name: delete_metadata
+DELETE FROM metadata WHERE rowid = ?;
+
+-- name: unkeyed_range
+-- The ids of the first and the last word that wait for their keys.
+SELECT (SELECT min(id) FROM words WHERE NOT keyed), (SELECT max(id) FROM words WHERE NOT keyed);

@@ -1,0 +1,115 @@
+-- The added folders, and what is known of the paths below them.
+-- A path and all below it is `path = :path OR path >= :from AND path < :to`, which an index answers.
+
+-- name: all
+SELECT id, path, collection, offline FROM folders ORDER BY path;
+
+-- name: register
+INSERT INTO folders (path, collection) VALUES (?, ?)
+ON CONFLICT (path) DO UPDATE SET collection = coalesce(excluded.collection, collection);
+
+-- name: unregister
+DELETE FROM folders WHERE id = ?;
+
+-- name: adopt
+-- Files whose folder is gone belong to the innermost one around them.
+UPDATE files SET labelled = NULL, folder_id = (
+    SELECT id FROM folders WHERE instr(files.path, folders.path) = 1
+    ORDER BY length(folders.path) DESC LIMIT 1
+)
+WHERE folder_id NOT IN (SELECT id FROM folders);
+
+-- name: set_offline
+UPDATE folders SET offline = ? WHERE id = ?;
+
+-- name: removed
+SELECT path FROM removed;
+
+-- name: keep_out
+INSERT OR IGNORE INTO removed (path) VALUES (?);
+
+-- name: let_in
+DELETE FROM removed WHERE path = ?;
+
+-- name: mounts
+SELECT path, identity FROM mounts;
+
+-- name: set_mount
+INSERT OR REPLACE INTO mounts (path, identity) VALUES (?, ?);
+
+-- name: drop_mount
+DELETE FROM mounts WHERE path = ?;
+
+-- name: skips
+SELECT path, rule, size, modified_ns, recipe FROM skipped
+WHERE path = :path OR path >= :from AND path < :to;
+
+-- name: set_skip
+INSERT OR REPLACE INTO skipped (path, rule, size, modified_ns, recipe) VALUES (?, ?, ?, ?, ?);
+
+-- name: drop_skip
+DELETE FROM skipped WHERE path = ?;
+
+-- name: skip_counts
+SELECT rule, total, json_group_array(path)
+FROM (
+    SELECT rule, path,
+           count(*) OVER (PARTITION BY rule) AS total,
+           row_number() OVER (PARTITION BY rule ORDER BY path) AS number
+    FROM skipped
+)
+WHERE number <= ?
+GROUP BY rule
+ORDER BY total DESC, rule;
+
+-- name: files
+SELECT id, path, size, modified_ns, content_hash, blocked, recipe, ocr FROM files
+WHERE path = :path OR path >= :from AND path < :to;
+
+-- name: mislabelled
+SELECT id, path FROM files WHERE path >= :from AND path < :to AND labelled IS NOT :labelled;
+
+-- name: outdate
+UPDATE files SET recipe = NULL WHERE path = :path OR path >= :from AND path < :to;
+UPDATE skipped SET recipe = '' WHERE size IS NOT NULL AND (path = :path OR path >= :from AND path < :to);
+
+-- name: counts
+-- Files, those of them with missing text, and skipped paths.
+SELECT (SELECT count(*) FROM files WHERE path = :path OR path >= :from AND path < :to),
+       (SELECT count(DISTINCT files.id)
+        FROM gaps CROSS JOIN documents ON documents.id = document_id CROSS JOIN files ON files.id = file_id
+        WHERE path = :path OR path >= :from AND path < :to),
+       (SELECT count(*) FROM skipped WHERE path = :path OR path >= :from AND path < :to);
+
+-- name: collections
+SELECT DISTINCT path, collection, version FROM files JOIN documents ON file_id = files.id;
+
+-- name: repoint
+-- The start of each path, :path, becomes :new, and separators become this system's.
+UPDATE OR REPLACE folders SET path = :new || replace(substr(path, length(:path) + 1), :old_sep, :new_sep)
+WHERE path = :path OR path >= :from AND path < :to;
+UPDATE files SET path = :new || replace(substr(path, length(:path) + 1), :old_sep, :new_sep), labelled = NULL
+WHERE path = :path OR path >= :from AND path < :to;
+UPDATE OR REPLACE removed SET path = :new || replace(substr(path, length(:path) + 1), :old_sep, :new_sep)
+WHERE path = :path OR path >= :from AND path < :to;
+UPDATE OR REPLACE skipped SET path = :new || replace(substr(path, length(:path) + 1), :old_sep, :new_sep)
+WHERE path = :path OR path >= :from AND path < :to;
+DELETE FROM mounts WHERE path = :path OR path >= :from AND path < :to;
+
+-- name: forget_all
+INSERT INTO content (content) VALUES ('delete-all');
+DELETE FROM metadata;
+DELETE FROM lemma_de;
+DELETE FROM lemma_en;
+DELETE FROM reversed;
+DELETE FROM words;
+DELETE FROM chunks;
+DELETE FROM gaps;
+DELETE FROM custom_facets;
+DELETE FROM documents;
+DELETE FROM files;
+UPDATE jobs SET report = '{}' WHERE report IS NOT NULL;
+DELETE FROM skipped;
+DELETE FROM removed;
+DELETE FROM mounts;
+DELETE FROM folders;

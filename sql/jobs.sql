@@ -1,0 +1,40 @@
+-- Jobs, and the single values in `state`.
+
+-- name: get
+SELECT value FROM state WHERE name = ?;
+
+-- name: set
+INSERT OR REPLACE INTO state (name, value) VALUES (?, ?);
+
+-- name: unset
+DELETE FROM state WHERE name = ?;
+
+-- name: twin
+-- The newest job, if it is the same and has not begun: asking twice then costs nothing.
+SELECT id FROM jobs
+WHERE id = (SELECT max(id) FROM jobs) AND kind = ? AND arguments = ? AND NOT started AND report IS NULL;
+
+-- name: queue
+INSERT INTO jobs (kind, arguments, queued) VALUES (?, ?, ?) RETURNING id;
+
+-- name: to_do
+SELECT id, kind, arguments, started FROM jobs WHERE report IS NULL ORDER BY id;
+
+-- name: start
+UPDATE jobs SET started = 1 WHERE id = ?;
+
+-- name: finish
+-- Only the latest reports are kept, for those who wait for them.
+UPDATE jobs SET report = :report, arguments = NULL WHERE id = :id;
+DELETE FROM jobs WHERE report IS NOT NULL AND id < :id - 200;
+
+-- name: report
+SELECT report FROM jobs WHERE id = ?;
+
+-- name: progress
+SELECT (SELECT value FROM state WHERE name = 'paused'),
+       (SELECT value FROM state WHERE name = 'progress'),
+       (SELECT value FROM state WHERE name = 'error'),
+       count(*),
+       max(queued) FILTER (WHERE NOT started)
+FROM jobs WHERE report IS NULL;

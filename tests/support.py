@@ -1,0 +1,23 @@
+"""What tests of every part need: files on disk, and an index of them."""
+
+from mcp_fts.config import load_settings
+from mcp_fts.crawl import Crawler
+from mcp_fts.store.database import Database
+
+
+def write(folder, files):
+    """Create files from `{"relative/name": text or bytes}`. Returns the folder."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def indexed(folder, home):
+    """The index in `home`, with this folder added and synced under the settings in `home/config.toml`."""
+    database = Database(home / "index.db")
+    crawler = Crawler(database, load_settings(home))
+    crawler.add(folder)
+    crawler.wait(crawler.sync())
+    return database
