@@ -22,6 +22,7 @@ _SIGN = re.compile(
          (?= {YEAR}(?![.,]?\d) | [^\W\d] | [(/*?\[{QUOTES}] )""",
     re.VERBOSE,
 )
+_OPENING = re.compile(r"\((?!\))")
 _FIELD = re.compile(r"(\w{1,100}):(?=[^\s:)])")
 _PHRASE = re.compile(rf'(?:"([^"]*)"|[{QUOTES}]([^{QUOTES}]*)[{QUOTES}])(?:~(\d{{0,6}})(?!\d))?')
 # Only a pattern with an operator in it: /etc/ and /node_modules/ are folders.
@@ -65,8 +66,7 @@ class Lexer:
         signed = self._take(_SIGN)
         sign = signed[0] if signed else ""
         field = self._field()
-        if self._text[self._at] == "(":
-            self._at += 1
+        if self._take(_OPENING):
             self._brackets.append(field)
             return Token("(", sign=sign, field=field)
         if phrase := self._take(_PHRASE):

@@ -42,22 +42,23 @@ def admitted(connection: apsw.Connection, condition: Condition, among: set[int] 
 
 
 def existing_values(connection: apsw.Connection, field: str, among: set[int] | None) -> str:
-    """What these documents have in the field, such as `de (3), en (1)`; empty if it cannot be listed."""
+    """A sentence on what these documents have in the field; empty for a field that cannot be listed."""
     scope = _Scope(connection, field, among)
     if field in RANGE_FIELDS:
         [(least, most)] = scope.rows("extent")
         if least is None:
-            return "none"
-        return f"{_day(least)} to {_day(most)}" if field in DATE_FIELDS else f"{least} to {most} bytes"
+            return f"They have no {field}."
+        ends = f"{_day(least)} to {_day(most)}" if field in DATE_FIELDS else f"{least} to {most} bytes"
+        return f"Their {field} is from {ends}."
     if field == "file_path":
         folders = [path for (path,) in scope.rows("folders", limit=_VALUES_NAMED)]
-        return f"paths below {', '.join(folders)}" if folders else "none"
+        return f"They are below {', '.join(folders)}." if folders else ""
     if field in FIELDS and field not in FACET_FIELDS:
         return ""
     counts = facets.values(connection, field, scope.ids("all") if among is None else among)
     named = [f"{facet.value} ({facet.count})" for facet in counts[:_VALUES_NAMED]]
     more = f" and {len(counts) - len(named):,} more" if len(counts) > len(named) else ""
-    return ", ".join(named) + more or "none"
+    return f"Their {field} is {', '.join(named)}{more}." if named else f"They have no {field}."
 
 
 class _Scope:

@@ -1,0 +1,87 @@
+"""A tree back to query text, which parses to the same tree."""
+
+from typing import assert_never
+
+from mcp_fts.model.search import Filter, Value
+from mcp_fts.query.parser import parse
+from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Regex, Wildcard, Word
+
+
+def to_text(node: Node) -> str:
+    """The syntax cannot say that a clause only ranks, so a group's `preferred` ones are left out."""
+    text = _clauses(node) if isinstance(node, Group) else _node(node)
+    if (
+        isinstance(node, Group)
+        and all(map(_is_plain_word, node.keywords))
+        and node == Group(keywords=node.keywords)
+    ):
+        return text
+    return f"({text})" if parse(text).prose else text  # in brackets, a long query keeps its signs
+
+
+def _is_plain_word(node: Node) -> bool:
+    return isinstance(node, Word) and node == Word(node.text)
+
+
+def _clauses(group: Group) -> str:
+    clauses = [_node(node) for node in group.keywords]
+    clauses += [_required(node) for node in group.required]
+    clauses += [f"NOT {_node(node)}" for node in group.excluded]
+    return " ".join(clauses) or "*"
+
+
+def _required(node: Node) -> str:
+    text = _node(node)
+    if isinstance(node, Phrase | Or | Group) or (isinstance(node, Leaf) and node.field):
+        return text
+    return f"+{text}" if text[0].isalpha() else f"({text})"
+
+
+def _node(node: Node) -> str:
+    match node:
+        case Group():
+            return f"({_clauses(node)})"
+        case Or():
+            return f"({' OR '.join(map(_node, node.children))})"
+        case FieldTest():
+            return _test(node.filter)
+    text = _leaf(node)
+    if node.boost != 1:
+        text = f"\\{text}" if len(text) == 1 or (len(text) == 2 and text.isdigit()) else text  # not a power
+        text += f"^{node.boost:.4f}".rstrip("0").rstrip(".")
+    return f"{node.field}:{text}" if node.field else text
+
+
+def _leaf(leaf: Leaf) -> str:
+    match leaf:
+        case Word():
+            # Punctuation before a word is dropped, and keeps it from being read as an operator.
+            text = f"\\{leaf.text}" if leaf.text in ("AND", "OR", "NOT") else leaf.text
+            return text + ")" * (text.count("(") - text.count(")"))  # f(x) lost its last bracket
+        case Phrase():
+            return _quoted(leaf.text) + ("" if leaf.slop is None else f"~{leaf.slop}")
+        case Wildcard():
+            return leaf.text
+        case Fuzzy():
+            return f"{leaf.text}~{leaf.edits}"
+        case Regex():
+            return f"/{leaf.text}/"
+    assert_never(leaf)
+
+
+def _test(given: Filter) -> str:
+    if given.operator == "range":
+        start, end = ("*" if bound is None else bound for bound in (given.start, given.end))
+        return f"{given.field}:[{start} TO {end}]"
+    values = [_value(value) for value in (given.value, *given.values) if value is not None]
+    text = f"{given.field}:({' OR '.join(values)})" if values[1:] else f"{given.field}:{''.join(values)}"
+    return f"(NOT {text})" if given.operator in ("not", "not_in") else text
+
+
+def _value(value: Value) -> str:
+    text = str(value)
+    return text if text.replace(".", "").isalnum() and not text.isupper() else _quoted(text)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', "”") + '"'
