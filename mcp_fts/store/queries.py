@@ -12,7 +12,9 @@ from mcp_fts.shipped import SHIPPED
 def load(name: str) -> dict[str, str]:
     """The statements of `sql/NAME.sql`, each under the name in the `-- name:` line above it."""
     _, *pieces = re.split(r"(?m)^-- name: (\w+)\n", (SHIPPED / "sql" / f"{name}.sql").read_text("utf-8"))
-    return dict(zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True))
+    # Without their comments, in which a {placeholder} would be filled in too.
+    statements = (re.sub(r"(?m)^--.*\n", "", piece).strip() for piece in pieces[1::2])
+    return dict(zip(pieces[::2], statements, strict=True))
 
 
 def id_array(ids: Iterable[int]) -> "apsw.CArrayBinding":
