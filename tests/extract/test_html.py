@@ -25,9 +25,7 @@ def test_html_reads_as_a_browser_shows_it(markup, shown):
 
 
 def test_headings_give_paths_and_the_first_is_the_title(docs):
-    markup = (
-        'a<h1>Haus<a class="headerlink">¶</a></h1><h3>Dach</h3>b<h2></h2>c<table><tr><td>d<td><h2>Hof</h2>'
-    )
+    markup = "a<h1>Haus<a class=headerlink>¶</a></h1><h3>Dach</h3>b<h2></h2>c<table><tr><td>d<td><h2>Hof</h2>"
     document = read(docs, "a.html", markup)
     assert document.title == "Haus"
     paths = [(), ("Haus",), ("Haus", "Dach"), ("Haus", "Dach"), ("Haus", "Hof")]
@@ -38,7 +36,8 @@ def test_headings_give_paths_and_the_first_is_the_title(docs):
 def test_the_head_describes_the_page_even_if_it_names_the_wrong_encoding(docs, encoding):
     markup = (
         '<meta charset="utf-8"><title> Die  Größe </title><meta name="Author" content="Example Energy">'
-        '<meta name="keywords" content="Haus, Hof"><meta name="DC.date" content="2024-03-01"><p>Häuser für alle'
+        '<meta name="keywords" content="Haus, Hof"><meta name="DC.date" content="2024-03-01">'
+        "<p>Häuser für alle"
     )
     document = read(docs, "a.htm", markup.encode(encoding))
     assert (document.title, document.author, document.keywords) == (

@@ -3,10 +3,13 @@
 import os
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+_STEPS = ("Det", "Cls", "Rec")  # find the lines, turn them, read them
 
 
 def recognise(picture: "Image") -> str:
@@ -16,8 +19,12 @@ def recognise(picture: "Image") -> str:
 @cache
 def _engine() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads it on import
-    return import_module("rapidocr").RapidOCR(
+    rapidocr = import_module("rapidocr")
+    models = Path(rapidocr.__path__[0], "models")
+    return rapidocr.RapidOCR(
         params={
+            # Given no path, it would download a model that it misses.
+            **{f"{step}.model_path": str(max(models.glob(f"*_{step.lower()}_*.onnx"))) for step in _STEPS},
             "Global.log_level": "critical",
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # every core already has a worker
             "EngineConfig.onnxruntime.inter_op_num_threads": 1,

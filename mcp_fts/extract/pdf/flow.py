@@ -11,8 +11,7 @@ _RUNNING_LINE = 30  # characters; a shorter last line is a label or the end of i
 _PAGE_NUMBER = re.compile(r"\W*(?:(?:seite|page|s\.|p\.) ?)?\0(?: ?(?:/|von|of) ?\d+)?\W*", re.I)
 _LINE = re.compile(f"[^\n{HYPHEN}]*[\n{HYPHEN}]|.+")
 _WORD = re.compile(r"\w*")
-_LONGEST_LINE = re.compile(f"[^\n{HYPHEN}]*[\n{HYPHEN}]|.+")
-_WORD = 40
+_LONGEST_WORD = 40
 _SUSPENDED = re.compile(r"(?:und|oder|bzw|sowie)\b|(?:and|or) \w+-")  # Haupt- und Nebenkosten
 _PUNCTUATION = ".,;:!?()[]\"'„“”‘’»«"
 
