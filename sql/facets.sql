@@ -2,7 +2,7 @@
 
 -- name: combinations
 -- One pass for all fields with few values: thousands of documents have only hundreds of combinations.
--- {tallies} is a `tally` for each field, joined by UNION ALL.
+-- It ends in a `tally` for each field, joined by UNION ALL.
 WITH combinations AS MATERIALIZED (
     SELECT {fields}, count(*) AS documents FROM documents WHERE id IN carray(:ids) GROUP BY {fields}
 )

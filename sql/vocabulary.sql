@@ -54,7 +54,7 @@ WHERE length(word) > 1 AND word GLOB '*[^0-9]*' AND word NOT IN (SELECT value FR
 ORDER BY documents DESC, word LIMIT :limit;
 
 -- name: names
--- A row for each document. {field} is a column of `metadata`.
+-- A row for each document, of one column.
 SELECT {field} FROM metadata;
 
 -- name: matching_names
