@@ -1,5 +1,6 @@
 """Mail in MIME form (EML, Apple's EMLX) with its attachments, and web pages saved that way (MHT)."""
 
+import base64
 import email
 import mimetypes
 import re
@@ -27,6 +28,7 @@ _WRAPPED = Gap(Reason.UNSUPPORTED, "Its text is wrapped in a signature. Print it
 
 _EMLX_LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bq]\?[^?]*\?=)*", re.I)
+_ENOUGH_TO_DETECT = 200  # bytes. In a few words, umlauts pass for Cyrillic
 _BODY_TYPES = ("text/plain", "text/html")
 _LARGEST_LOGO = 30_000  # bytes. A larger picture in a mail's text may be a screenshot, and is worth OCR
 
@@ -130,7 +132,9 @@ def _has_text(part: Message) -> bool:
 
 def _content(part: Message) -> bytes:
     if children := _children(part):  # a mail within the mail
-        return b"".join(child.as_bytes(policy=Compat32(max_line_length=None)) for child in children)
+        inner = b"".join(child.as_bytes(policy=Compat32(max_line_length=None)) for child in children)
+        is_base64 = part.get("Content-Transfer-Encoding", "").strip().lower() == "base64"
+        return base64.b64decode(inner + b"==") if is_base64 else inner
     data = part.get_payload(decode=True)
     return data if isinstance(data, bytes) else b""
 
@@ -148,7 +152,9 @@ def decoded(data: bytes, charset: str | None) -> str:
     """By the declared encoding where that is true. Mail that says Latin-1 means Windows' superset of it."""
     with suppress(LookupError, ValueError):
         return data.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
-    return as_text(data) or data.decode("cp1252", "replace")
+    with suppress(ValueError):
+        return data.decode()
+    return (len(data) >= _ENOUGH_TO_DETECT and as_text(data)) or data.decode("cp1252", "replace")
 
 
 def _header(message: Message, name: str) -> str:

@@ -1,5 +1,6 @@
 """Word, Excel and PowerPoint files, old and new, told apart by their content."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -7,6 +8,7 @@ import olefile
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import office_tree
+from mcp_fts.extract.inner import attach
 from mcp_fts.extract.package import Package, damaged, locked, parsing
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason
@@ -32,8 +34,19 @@ def _modern(source: Source) -> Document:
     if "workbook" in main or main.startswith("xl/"):
         from mcp_fts.extract import office_xlsx
 
-        return office_xlsx.read(source, package)
-    return office_tree.read(source, "pptx" if "presentation" in main else "docx")
+        document = office_xlsx.read(source, package)
+    else:
+        document = office_tree.read(source, "pptx" if "presentation" in main else "docx")
+    for part in _embedded(package):
+        attach(document, posixpath.basename(part), package.open(part).read(), source)
+    return document
+
+
+def _embedded(package: Package) -> list[str]:
+    """Office files placed in this one, such as a workbook in a letter. A chart's own data is no such file."""
+    holders = (name for name in package.names() if name.endswith(".xml") and "/charts/" not in name)
+    links = (link for holder in holders for link in package.links(holder).values())
+    return sorted({part for kind, part in links if kind == "package" and part in package})
 
 
 def _legacy(source: Source, head: bytes) -> Document:

@@ -1,6 +1,5 @@
 """Word and PowerPoint files, through the document tree of office-oxide."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -17,31 +16,35 @@ from mcp_fts.model.documents import Document, Gap, Reason
 Node = dict[str, Any]
 Kind = Literal["doc", "docx", "ppt", "pptx", "xls"]
 
+INCOMPLETE = Gap(
+    Reason.DAMAGED,
+    "Not all of its text could be read. Open it in its program and save it again.",
+    "part of the text",
+)
+
 _MARGINS = [pages + side for side in ("header", "footer") for pages in ("", "first_page_", "even_page_")]
 _CUT_SHORT = re.compile(r"\[(?:output truncated: [^\]]*|[^\[\]]{0,80} document truncated)\]")
 
 
 def read(source: Source, kind: Kind) -> Document:
-    tree = parse(source, kind)
-    document = described(tree)
+    tree = parse(source, kind).to_ir()
+    document = _described(tree)
     flow = Flow(source)
-    if kind.startswith("ppt"):
-        document.file_type = "presentation"
-        _slides(tree["sections"], flow)
-    else:
+    if kind.startswith("doc"):
         document.file_type = "document"
         _pages(tree["sections"], flow)
+    else:
+        document.file_type = "presentation"
+        _slides(tree["sections"], flow)
     document.sections = flow.sections()
     if tree["metadata"].get("text_truncated") or any(_CUT_SHORT.search(s.text) for s in document.sections):
-        advice = "Not all of its text could be read. Open it in its program and save it again."
-        document.gaps.append(Gap(Reason.DAMAGED, advice, "part of the text"))
+        document.gaps.append(INCOMPLETE)
     return document
 
 
-def parse(source: Source, kind: Kind) -> Node:
+def parse(source: Source, kind: Kind) -> office_oxide.Document:
     try:
-        # As a dictionary, the tree would list each picture's bytes as so many numbers.
-        tree: Node = json.loads(office_oxide.Document.from_bytes(source.data(), kind).to_ir_json())
+        return office_oxide.Document.from_bytes(source.data(), kind)
     except office_oxide.OfficeOxideError as error:
         if "encrypted" in str(error):
             raise locked() from error
@@ -51,10 +54,9 @@ def parse(source: Source, kind: Kind) -> Node:
             advice = f"Its version cannot be read ({error}). Open it and save it in a current format."
             raise Unreadable(Reason.UNSUPPORTED, advice) from error
         raise damaged(error) from error
-    return tree
 
 
-def described(tree: Node) -> Document:
+def _described(tree: Node) -> Document:
     about = tree["metadata"]
     return Document(
         title=" ".join((about.get("title") or "").split()),
@@ -65,21 +67,25 @@ def described(tree: Node) -> Document:
     )
 
 
-def text(nodes: list[Node] | None) -> str:
+def _text(nodes: list[Node] | None) -> str:
     """Blocks as plain text, one to a line."""
     return "\n".join(line for node in nodes or () for line in _lines(node))
 
 
-def margins(section: Node) -> list[str]:
-    return [text(section[name]["content"]) for name in _MARGINS if section.get(name)]
+def _margins(section: Node) -> list[str]:
+    return [_text(section[name]["content"]) for name in _MARGINS if section.get(name)]
 
 
 def _slides(slides: list[Node], flow: Flow) -> None:
     for number, slide in enumerate(slides, 1):
-        flow.page(number, slide.get("title") or "")
+        title = slide.get("title") or ""
+        if title == "Slide Master" and number == len(slides):  # the library adds what every slide shows
+            flow.margin(_text(slide["elements"]))
+            continue
+        flow.page(number, "" if title == f"Slide {number}" else title)  # the library's stand-in
         for block in (*slide["elements"], *(slide.get("speaker_notes") or ())):
-            flow.paragraph(text([block]))
-        for margin in margins(slide):
+            flow.paragraph(_text([block]))
+        for margin in _margins(slide):
             flow.paragraph(margin)
 
 
@@ -93,18 +99,18 @@ def _pages(sections: list[Node], flow: Flow) -> None:
             notes.setdefault((kind, block.get("id")), []).append(block)
     for block in blocks:
         if block["type"] == "heading":
-            flow.heading(block["level"], text([block]))
+            flow.heading(block["level"], _text([block]))
         elif block["type"] not in ("footnote", "endnote"):
-            flow.paragraph(text([block]))
+            flow.paragraph(_text([block]))
         else:
             continue
         for reference in _references(block) if notes else ():
-            flow.paragraph(text(notes.pop(reference, None)))
+            flow.paragraph(_text(notes.pop(reference, None)))
     for section in sections:
-        for margin in margins(section):
+        for margin in _margins(section):
             flow.margin(margin)
     for unplaced in notes.values():
-        flow.margin(text(unplaced))
+        flow.margin(_text(unplaced))
 
 
 def _references(node: Node) -> Iterator[tuple[str, int | None]]:
@@ -124,7 +130,7 @@ def _lines(node: Node) -> Iterator[str]:
             )
         case "table":
             yield from filter(None, [node.get("caption")])
-            rows = (table_row(text(cell["content"]) for cell in row["cells"]) for row in node["rows"])
+            rows = (table_row(_text(cell["content"]) for cell in row["cells"]) for row in node["rows"])
             yield from filter(None, rows)
         case "image" | "shape":
             yield from filter(None, [node.get("alt_text")])

@@ -1,90 +1,111 @@
-"""XLS workbooks: cells from xlrd, which gives every row and its formats, and the rest from office-oxide."""
+"""XLS workbooks. xlrd gives every cell with its format; text around the cells comes from the records."""
 
 import io
+import re
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import count
 
+import olefile
 import xlrd
+from xlrd.biffh import unpack_string, unpack_unicode
 
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract import office_tree
+from mcp_fts.extract import dates, office_tree
 from mcp_fts.extract.flow import Flow, table_row
 from mcp_fts.extract.numberformat import NumberStyle
-from mcp_fts.extract.package import locked
+from mcp_fts.extract.office_xlsx import margin_text
+from mcp_fts.extract.package import locked, parsing
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap, Reason
+from mcp_fts.model.documents import Document, Section
 
+# Record types, from [MS-XLS].
+_BEGIN, _END, _CONTINUE, _SHEET = 0x809, 0x0A, 0x3C, 0x85
+_MARGINS, _TEXT_OBJECT, _CHART_TEXT = (0x14, 0x15), 0x1B6, 0x100D
 _GERMAN_COUNTRIES = (43, 49)  # by dialling code
-_TREE_ROWS = 10_000  # where office-oxide's tree ends a sheet
+_ESCAPED = re.compile(r"\\([^\w\s]|_)")
+_CUT_SHORT = re.compile(r"\[[^\[\]\n]{0,80}(?:output|workbook|worksheet) truncated")
 
 
 def read(source: Source) -> Document:
-    """Each library opens some old or odd workbooks that the other refuses; one of them is enough."""
+    document, stream = Document(), source.data()
+    if stream.startswith(olefile.MAGIC):  # xlrd could open this too, but may loop on a damaged one
+        with parsing():
+            file = olefile.OleFileIO(source.stream)
+            stream = file.openstream("workbook" if file.exists("workbook") else "book").read()
+        with suppress(OSError, LookupError, TypeError):  # damaged properties do not cost the cells
+            document = _described(file)
+    document.file_type = "spreadsheet"
     try:
-        cells = _cells(source)
-    except Unreadable:
+        document.sections = _formatted(stream, Flow(source))
+    except (Unreadable, MemoryError):
         raise
-    except Exception:
-        cells = {}
-    try:
-        tree = office_tree.parse(source, "xls")
-    except Unreadable:
-        if not cells:
-            raise
-        tree = {"metadata": {}, "sections": []}
-    document = office_tree.described(tree)
-    sheets = {sheet.get("title") or "": sheet for sheet in tree["sections"]}
-    if document.title in sheets:  # the library's stand-in for a title
-        document.title = ""
-    flow = Flow(source)
-    for number, name in enumerate(dict.fromkeys([*sheets, *cells]), 1):
-        flow.page(number, name)
-        for row in cells.get(name, ()):
-            flow.line(row)
-        sheet = sheets.get(name, {})
-        for block in sheet.get("elements", ()):
-            if block["type"] != "table" or name not in cells:
-                flow.paragraph(_without_notice(office_tree.text([block])))
-                if len(block.get("rows", ())) >= _TREE_ROWS:
-                    advice = f"Only {_TREE_ROWS:,} rows could be read. Open it and save it as XLSX."
-                    document.gaps.append(Gap(Reason.DAMAGED, advice, f"sheet {name}"))
-        for margin in office_tree.margins(sheet):
-            flow.paragraph(margin)
-    if not cells and tree["metadata"].get("text_truncated"):
-        advice = "Not all of it could be read. Open it and save it as XLSX."
-        document.gaps.append(Gap(Reason.DAMAGED, advice, "part of the workbook"))
-    document.file_type, document.sections = "spreadsheet", flow.sections()
+    except Exception as error:
+        if "encrypted" in str(error):
+            raise locked() from error
+        markdown = office_tree.parse(source, "xls").to_markdown()
+        document.sections = _unformatted(markdown, Flow(source))
+        if _CUT_SHORT.search(markdown):
+            document.gaps.append(office_tree.INCOMPLETE)
     return document
 
 
-def _without_notice(text: str) -> str:
-    return "" if text.startswith("[") and "worksheet truncated" in text else text
+def _unformatted(markdown: str, flow: Flow) -> list[Section]:
+    """xlrd refuses some oddities that Excel bears. office-oxide opens them, but ignores most formats."""
+    sheets = count(1)
+    for line in markdown.split("\n"):
+        if line.startswith("## "):
+            flow.page(next(sheets), line[3:])
+        elif not line.startswith("| --- |"):
+            flow.line(table_row(_ESCAPED.sub(r"\1", line).removeprefix("|").removesuffix("|").split(" | ")))
+    return flow.sections()
 
 
-def _cells(source: Source) -> dict[str, list[str]]:
-    """The rows of each worksheet, by its name."""
-    try:
-        book = xlrd.open_workbook(
-            file_contents=source.data(),
-            logfile=io.StringIO(),
-            formatting_info=True,
-            ragged_rows=True,
-            ignore_workbook_corruption=True,
-        )
-    except xlrd.biffh.XLRDError as error:
-        if "encrypted" in str(error):
-            raise locked() from error
-        raise
+def _formatted(stream: bytes, flow: Flow) -> list[Section]:
+    book = xlrd.open_workbook(
+        file_contents=stream, logfile=io.StringIO(), formatting_info=True, ragged_rows=True
+    )
+    around = _around_cells(stream, book)
+    sheets = {sheet.name: sheet for sheet in book.sheets()}
+    shown = _display(book)
+    for number, name in enumerate(dict.fromkeys([*around, *sheets]), 1):  # xlrd leaves out chart sheets
+        flow.page(number, name)
+        for row in sheets[name].get_rows() if name in sheets else ():
+            flow.line(table_row(map(shown, row)))
+        for text in around.get(name, ()):
+            flow.paragraph(text)
+    return flow.sections()
+
+
+def _described(file: "olefile.OleFileIO[str]") -> Document:
+    about = file.get_metadata()
+    page = (about.codepage or 1252) & 0xFFFF
+    codec = {1200: "utf-16-le", 10000: "mac_roman"}.get(page, f"cp{page}")
+
+    def text(value: bytes | str | None) -> str:
+        return (value.decode(codec, "replace") if isinstance(value, bytes) else value or "").strip("\0 ")
+
+    return Document(
+        title=text(about.title),
+        author=text(about.author),
+        subject=text(about.subject),
+        keywords=text(about.keywords),
+        created=dates.parse(f"{about.create_time}Z"),
+    )
+
+
+def _display(book: xlrd.book.Book) -> Callable[[xlrd.sheet.Cell], str]:
     style = NumberStyle(german=book.countries[1] in _GERMAN_COUNTRIES, from_1904=bool(book.datemode))
-
-    def code(key: int) -> str:
-        stated = book.format_map[key].format_str if key in book.format_map else None
-        # For a built-in format that the file does not spell out, xlrd gives the American code.
-        return (
-            stated
-            if stated and stated != xlrd.formatting.std_format_strings.get(key)
-            else style.built_in(key)
-        )
-
-    codes = {index: code(xf.format_key) for index, xf in enumerate(book.xf_list)}
+    # For a built-in format that the file does not spell out, xlrd fills in the American code.
+    stated = {
+        key: found.format_str
+        for key, found in book.format_map.items()
+        if found.format_str != xlrd.formatting.std_format_strings.get(key)
+    }
+    codes = {
+        i: stated.get(xf.format_key) or style.built_in(xf.format_key) for i, xf in enumerate(book.xf_list)
+    }
 
     def shown(cell: xlrd.sheet.Cell) -> str:
         if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
@@ -95,4 +116,45 @@ def _cells(source: Source) -> dict[str, list[str]]:
             return xlrd.error_text_from_code.get(int(cell.value), "")
         return str(cell.value)
 
-    return {sheet.name: [table_row(map(shown, row)) for row in sheet.get_rows()] for sheet in book.sheets()}
+    return shown
+
+
+def _around_cells(stream: bytes, book: xlrd.book.Book) -> dict[str, list[str]]:
+    """By sheet, in order: its headers, footers, comments, text boxes and the labels of its charts."""
+
+    def string(record: bytes, start: int, length_bytes: int) -> str:
+        if book.biff_version >= 80:
+            return unpack_unicode(record, start, length_bytes)
+        return unpack_string(record, start, book.encoding or "cp1252", 1)
+
+    def texts(start: int) -> Iterator[str]:
+        pieces, missing = [], 0
+        for kind, record in _records(stream, start):
+            if kind in _MARGINS and record:
+                yield margin_text(string(record, 0, 2))
+            elif kind == _CHART_TEXT:
+                yield string(record, 2, 1)
+            elif kind == _TEXT_OBJECT:  # its characters follow in further records
+                pieces, missing = [], int.from_bytes(record[10:12], "little")
+            elif kind == _CONTINUE and missing and record:
+                pieces.append(record[1:].decode("utf-16-le" if record[0] & 1 else "latin-1", "replace"))
+                if not (missing := max(missing - len(pieces[-1]), 0)):
+                    yield "".join(pieces)
+
+    return {
+        string(record, 6, 1): list(texts(int.from_bytes(record[:4], "little")))
+        for kind, record in _records(stream, 0)
+        if kind == _SHEET
+    }
+
+
+def _records(stream: bytes, position: int) -> Iterator[tuple[int, bytes]]:
+    """The records of the sheet that begins here, with those of the charts on it."""
+    depth = 0
+    while position + 4 <= len(stream):
+        kind, length = struct.unpack_from("<HH", stream, position)
+        position += 4 + length
+        yield kind, stream[position - length : position]
+        depth += (kind == _BEGIN) - (kind == _END)
+        if depth <= 0:
+            return

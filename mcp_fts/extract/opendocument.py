@@ -12,7 +12,9 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _FILE_TYPES = {"spreadsheet": "spreadsheet", "presentation": "presentation"}
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
 _ASIDES = frozenset({"note", "annotation", "frame", "custom-shape", "g", "rect", "ellipse", "line"})
-_UNSEEN = frozenset({"tracked-changes", "note-citation", "binary-data", "ruby-text", "script", "page-number"})
+_UNSEEN = frozenset(
+    {"tracked-changes", "note-citation", "binary-data", "ruby-text", "script", "page-number", "page-count"}
+)
 _MOST_REPEATS = 20  # a file may say "this row a million times"; past this, the text says so too
 
 
@@ -108,8 +110,11 @@ class _Reader:
                 for aside in asides:
                     yield from self._lines(aside)
             case "table-row":
-                if row := table_row(self._cells(element)):
+                comments: list[Element] = []
+                if row := table_row(self._cells(element, comments)):
                     yield from _repeated(row, int(element.get(_TABLE + "number-rows-repeated", 1)))
+                for comment in comments:
+                    yield from self._lines(comment)
             case "object" if (
                 part := resolve("", attribute(element, "href") + "/content.xml")
             ) in self.package:
@@ -123,10 +128,16 @@ class _Reader:
                 for child in element:
                     yield from self._lines(child)
 
-    def _cells(self, row: Element) -> Iterator[str]:
+    def _cells(self, row: Element, comments: list[Element]) -> Iterator[str]:
         for cell in row:
             count = int(cell.get(_TABLE + "number-columns-repeated", 1))
-            text = " ".join(line for child in cell for line in self._lines(child))
+            lines: list[str] = []
+            for child in cell:
+                if tag(child) == "annotation":
+                    comments.append(child)
+                else:
+                    lines += self._lines(child)
+            text = " ".join(lines)
             yield from _repeated(text, count) if text.strip() else [""] * min(count, MOST_EMPTY_CELLS)
 
 

@@ -1,6 +1,7 @@
 """Outlook's MSG files ([MS-OXMSG]): a compound file with a stream for each property."""
 
 import email
+import mimetypes
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,12 +25,15 @@ _DATES = (0x0039, 0x0E06, 0x3007)  # sent, delivered, created
 _CODE_PAGE, _INTERNET_CODE_PAGE = 0x3FFD, 0x3FDE
 _NAME, _ADDRESS, _RECIPIENT_KIND = 0x3001, (0x39FE, 0x3003), 0x0C15
 _SHOWN_RECIPIENTS = {"To": 0x0E04, "Cc": 0x0E03, "Bcc": 0x0E02}
-_FILE_NAME, _FILE_DATA, _MIME_TYPE, _CONTENT_ID = (0x3707, 0x3704, 0x3001), 0x3701, 0x370E, 0x3712
+_FILE_NAME, _FILE_DATA, _MIME_TYPE = (0x3707, 0x3704, 0x3001), 0x3701, 0x370E
+_CONTENT_ID, _CONTENT_LOCATION, _HIDDEN = 0x3712, 0x3713, 0x7FFE
 _ATTACHED_MAIL = "__substg1.0_3701000d"
 
 _FIXED_PROPERTIES = "__properties_version1.0"
 _FIXED_PROPERTY = struct.Struct("<HHIQ")  # type, id, flags, value
-_CODECS = {20127: "ascii", 28591: "cp1252", 20866: "koi8_r", 50220: "cp932", 51932: "cp932", 51949: "cp949"}
+# HTML stays in the code page that it was sent in; 8-bit text is in Windows' own for that script.
+_WINDOWS_CODECS = {28592: "cp1250", 20866: "cp1251", 28595: "cp1251", 50220: "cp932", 51932: "cp932"}
+_CODECS = {28591: "cp1252", 28592: "iso8859-2", 28605: "iso8859-15", 20866: "koi8-r", 50220: "iso2022-jp"}
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -52,7 +56,8 @@ class _Storage:
         fixed = self._stream(_FIXED_PROPERTIES)[header:]
         whole = fixed[: len(fixed) - len(fixed) % _FIXED_PROPERTY.size]
         self.numbers = {key: value for _, key, _, value in _FIXED_PROPERTY.iter_unpack(whole)}
-        self.codec = self.codec_of(_CODE_PAGE) or self.codec_of(_INTERNET_CODE_PAGE) or codec
+        by_script = _WINDOWS_CODECS.get(self.number(_INTERNET_CODE_PAGE))
+        self.codec = self.codec_of(_CODE_PAGE) or by_script or self.codec_of(_INTERNET_CODE_PAGE) or codec
 
     def children(self, prefix: str, header: int = 8) -> list["_Storage"]:
         return [
@@ -131,7 +136,8 @@ def _attach(document: Document, message: _Storage, part: _Storage, source: Sourc
         if not document.sections:
             document.gaps.append(mail.ENCRYPTED)
         return []
-    if data and part.text(_CONTENT_ID) and mail.is_logo(part.text(_MIME_TYPE), data):
+    is_embedded = part.text(_CONTENT_ID, _CONTENT_LOCATION) or part.number(_HIDDEN) & 1
+    if is_embedded and mail.is_logo(part.text(_MIME_TYPE) or mimetypes.guess_type(name)[0] or "", data):
         return []
     if data:
         attach(document, name, data, source)

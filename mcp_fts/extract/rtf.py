@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     rb"|\\'(?P<hex>[0-9a-fA-F]{2})|\\(?P<symbol>.)|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)",
     re.S,
 )
+_SYMBOL = re.compile("[\uf000-\uf0ff]")  # a bullet from a symbol font
 _CHARACTERS = {
     "tab": "\t",
     "line": "\n",
@@ -76,7 +77,7 @@ class _Story:
         # Characters beyond the first 65,536 arrive as two halves.
         text = "".join(self.pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         self.pieces.clear()
-        return text.strip()
+        return _SYMBOL.sub("", text).strip()
 
 
 @dataclass
@@ -147,7 +148,7 @@ class _Parser:
         while self.outer:  # a file that breaks off still gives what it has
             self._close()
         self.group = _Group(self.body)
-        self._end_row()
+        self.flow.line(table_row(self.body.cells))
         self._end_paragraph()
         with suppress(KeyError, ValueError, OverflowError):
             year, month, day = (self.created[unit] for unit in ("yr", "mo", "dy"))

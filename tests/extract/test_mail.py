@@ -1,0 +1,121 @@
+import base64
+import struct
+from datetime import UTC, datetime
+
+import pytest
+
+from mcp_fts.model.documents import Reason
+from tests.extract.containers import document, holding, message, saved, text, zipped
+
+
+def read(mail, **settings):
+    return document("a.eml", bytes(mail), **settings)
+
+
+def test_a_mail_gives_its_headers_as_properties_and_text():
+    mail = message("Rückerstattung für März")
+    mail["Cc"] = "kasse@example.org"
+    found = read(mail)
+    assert (found.title, found.author, found.file_type) == ("Rückerstattung für März", "Büro Süd", "email")
+    assert found.created == datetime(2019, 3, 4, 9, tzinfo=UTC)
+    assert text(found) == (
+        "From: Büro Süd <buero@example.org>\nTo: Verwaltung <verwaltung@example.org>\nCc: kasse@example.org\n"
+        "Date: Mon, 04 Mar 2019 10:00:00 +0100\nSubject: Rückerstattung für März\n\nAnbei die Unterlagen.\n\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "Grüße".encode(),
+        "Grüße".encode("cp1252"),
+        b"=?iso-8859-1?Q?Gr=FC=DFe?=",
+        b"=?utf-8?Q?Gr=C3?=\r\n =?utf-8?Q?=BC=C3=9Fe?=",
+        b"=?unknown?B?R3L832U?=",
+    ],
+)
+def test_a_subject_is_read_however_it_was_encoded(subject):
+    assert document("a.eml", b"Subject: " + subject + b"\r\nDate: never\r\n\r\nText").title == "Grüße"
+
+
+@pytest.mark.parametrize(
+    ("declared", "real"),
+    [("iso-8859-1", "cp1252"), ("utf-8", "cp1252"), ("us-ascii", "utf-8"), ("x", "utf-8")],
+)
+def test_a_body_is_read_even_if_its_charset_lies(declared, real):
+    data = f"Content-Type: text/plain; charset={declared}\n\nGebühr: 5 €".encode(real)
+    assert "Gebühr: 5 €" in text(document("a.eml", data))
+
+
+def test_of_two_forms_the_one_that_is_shown_is_read():
+    mail = message(body="Bitte im Browser ansehen.")
+    mail.add_alternative("<p>Die <b>Rech</b>nung</p>", subtype="html")
+    assert text(read(mail)).endswith("Subject: Police\n\nDie Rechnung\n\n")
+
+
+def test_attachments_are_cited_by_their_own_name_and_page():
+    files = {"Übersicht.pptx": saved("talk.pptx"), "alles.zip": zipped({"a/notiz.txt": "Zählerstand"})}
+    found = read(message(attachments=files))
+    note = holding(found, "Sprechernotizwort")
+    assert (note.attachment, note.page) == ("Übersicht.pptx", 3)
+    assert holding(found, "Zählerstand").attachment == "alles.zip/a/notiz.txt"
+    assert holding(found, "Attachments: Übersicht.pptx, alles.zip").attachment is None
+
+
+def test_a_bad_attachment_costs_only_itself_and_secrets_stay_out():
+    files = {"kaputt.docx": saved("lease.docx")[:900], "id_rsa": b"Lindwurm", "gut.txt": b"Wasserhahn"}
+    found = read(message(attachments=files))
+    assert [(gap.reason, gap.part) for gap in found.gaps] == [(Reason.DAMAGED, "kaputt.docx")]
+    assert "Wasserhahn" in text(found)
+    assert "Lindwurm" not in text(found)
+
+
+def test_a_logo_is_no_attachment():
+    mail = message()
+    mail.add_related(b"\x89PNG\r\n" + bytes(100), "image", "png", cid="<logo>")
+    found = read(mail)
+    assert (found.gaps, "Attachments" in text(found)) == ([], False)
+
+
+def test_forwarded_mails_are_read_as_deep_as_the_limit():
+    mail = message(body="Innerste Grüße")
+    for name in ("eins.eml", "zwei.eml"):
+        inner, mail = mail, message()
+        mail.add_attachment(inner, filename=name)
+    assert holding(read(mail), "Innerste Grüße").attachment == "zwei.eml/eins.eml"
+    assert [gap.reason for gap in read(mail, max_nesting=1).gaps] == [Reason.TOO_LARGE]
+
+
+def test_a_forwarded_mail_may_be_in_base64():
+    headers = b"Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
+    assert "Anbei" in text(document("a.eml", headers + base64.encodebytes(bytes(message()))))
+
+
+@pytest.mark.parametrize(
+    "kind", ["application/pkcs7-mime; name=smime.p7m", "multipart/encrypted; boundary=b"]
+)
+def test_an_encrypted_mail_keeps_its_headers(kind):
+    found = document("a.eml", f"Subject: Gehalt\nContent-Type: {kind}\n\n--b\n\nMIAG\n--b--\n".encode())
+    assert (text(found), [gap.reason for gap in found.gaps]) == ("Subject: Gehalt\n\n", [Reason.PASSWORD])
+
+
+def test_apple_mail_keeps_notes_after_the_message():
+    data = bytes(message())
+    found = document("1.emlx", b"%d   \n%s<plist>flags</plist>" % (len(data), data))
+    assert found.sections == read(message()).sections
+
+
+def test_the_files_in_winmail_dat_are_read():
+    def record(key, data):
+        return struct.pack("<BHHI", 2, key, 6, len(data)) + data + bytes(2)
+
+    name = "Zählerstände.txt\0".encode("utf-16-le")
+    wrapped = (
+        b"\x78\x9f\x3e\x22\0\0"
+        + record(0x9002, bytes(14))
+        + record(0x8010, b"ZHLERS~1.TXT\0")
+        + record(0x800F, b"Wasseruhr")
+        + record(0x9005, struct.pack("<IHHII", 1, 0x1F, 0x3707, 1, len(name)) + name)
+    )
+    found = read(message(attachments={"winmail.dat": wrapped}))
+    assert holding(found, "Wasseruhr").attachment == "Zählerstände.txt"

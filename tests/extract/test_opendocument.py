@@ -1,0 +1,48 @@
+from mcp_fts.model.documents import Reason
+from tests.extract.containers import document, refusal, text, zipped
+
+NAMESPACES = " ".join(
+    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+)
+
+
+def content(kind, body):
+    return f"<root {NAMESPACES}><office:body><office:{kind}>{body}</office:{kind}></office:body></root>"
+
+
+def package(kind, body, parts=None):
+    mimetype = f"application/vnd.oasis.opendocument.{kind}"
+    return zipped({"mimetype": mimetype, "content.xml": content(kind, body), **(parts or {})})
+
+
+def test_repeated_rows_and_cells_do_not_swell():
+    sheet = """<table:table table:name="A">
+        <table:table-row table:number-rows-repeated="2">
+          <table:table-cell table:number-columns-repeated="2"><text:p>ja</text:p></table:table-cell>
+          <table:table-cell table:number-columns-repeated="16000"/></table:table-row>
+        <table:table-row table:number-rows-repeated="1000000">
+          <table:table-cell table:number-columns-repeated="16000"><text:p>0</text:p></table:table-cell>
+        </table:table-row>
+        <table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row>
+        </table:table>"""
+    found = text(document("a.ods", package("spreadsheet", sheet)))
+    assert found.strip() == "ja | ja\nja | ja\n0 (× 16000) (× 1000000)"
+
+
+def test_spaces_are_kept_and_deleted_text_is_not():
+    body = """<text:tracked-changes><text:deletion><text:p>gestrichen</text:p></text:deletion>
+        </text:tracked-changes><text:p>Neben<text:span>kosten</text:span><text:s/>im<text:tab/>Mai</text:p>"""
+    assert text(document("a.odt", package("text", body))).strip() == "Nebenkosten im\tMai"
+
+
+def test_an_embedded_object_is_read_once_even_if_it_holds_itself():
+    frame = '<text:p><frame><object href="./Object 1"/></frame></text:p>'
+    parts = {"Object 1/content.xml": content("chart", "<text:p>Umsatz</text:p>" + frame)}
+    assert text(document("a.odt", package("text", frame, parts))).split() == ["Umsatz"]
+
+
+def test_an_encrypted_file_asks_for_its_password():
+    parts = {"META-INF/manifest.xml": "<manifest><file-entry><encryption-data/></file-entry></manifest>"}
+    gap = refusal("a.odt", package("text", "", parts))
+    assert gap.reason is Reason.PASSWORD
+    assert "password" in gap.detail

@@ -1,0 +1,31 @@
+import pytest
+
+from tests.extract.containers import document, text
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        (r"Gr\'fc\'dfe", "Grüße"),
+        (r"\ansicpg1250 \'bf\'f3\'b3w", "żółw"),
+        (r"{\fonttbl{\f1\fcharset204 Arial;}{\f2\fcharset128 Gothic;}}\f1\'e4\'e0 \f2\'93\'8c", "да 東"),
+        (r"\u8364?5 {\uc2\u26481\'93\'8c} \u252\'fcber", "€5 東 über"),
+        (r"\u-10179?\u-8704?", "😀"),
+        (r"Neben\-kosten\~\{a\}\\", "Nebenkosten {a}\\"),
+        ("Was\r\nser{\\b hahn}", "Wasserhahn"),
+        (r"a{\*\unknown b{c}}{\pict\bin3 }}} ff}d", "ad"),
+        (r"{\field{\*\fldinst HYPERLINK x}{\fldrslt Verweis}}", "Verweis"),
+        (r"{\deleted alt}neu", "neu"),
+        (r"{\upr{?}{\*\ud{\u26481?}}}", "東"),
+        (r"\intbl a\par b\cell c\cell\row\pard d", "a b | c\n\nd"),
+        (r"Text{\footnote die abbricht {", "Text\n\ndie abbricht"),
+        (r"{\*\htmltag <p>}\htmlrtf {\htmlrtf0 aus Outlook\htmlrtf }\htmlrtf0", "aus Outlook"),
+    ],
+)
+def test_rich_text_reads_as_it_is_shown(body, shown):
+    assert text(document("a.rtf", (r"{\rtf1\ansi " + body + "}").encode())).strip() == shown
+
+
+def test_a_title_is_taken_in_its_unicode_form():
+    read = document("a.rtf", rb"{\rtf1{\info{\upr{\title ?}{\*\ud{\title \u26481?}}}}Text}")
+    assert (read.title, text(read).strip()) == ("東", "Text")
