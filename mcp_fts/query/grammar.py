@@ -37,6 +37,8 @@ class _Clause(NamedTuple):
 def build(tokens: Iterable[Token]) -> Group:
     """The tree of the tokens. Raises BadSyntax."""
     rest = deque(token for token in tokens if not _is_punctuation(token))
+    if not rest:
+        raise BadSyntax("its signs apply to no word")
     root = _group(rest, depth=0)
     if rest:
         raise BadSyntax("a bracket is closed but not opened")

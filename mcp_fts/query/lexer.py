@@ -29,7 +29,7 @@ _PHRASE = re.compile(rf'(?:"([^"]*)"|[{QUOTES}]([^{QUOTES}]*)[{QUOTES}])(?:~(\d{
 _REGEX = re.compile(r"/(?=[^\s/]{0,2000}?[.\[(|*+?{\\^$])((?:\\\S|[^\s/\\]){1,2000})/(?=[\s)^]|$)")
 _RANGE = re.compile(r"[\[{][^\[\]{}]{1,200}[\]}]")
 _BOOST = re.compile(r"\^(\d{1,4}(?:\.\d{1,4})?)(?![\w.])")
-_BOOSTED = re.compile(r"(?!(?:.|\d\d)\^)(.+)" + _BOOST.pattern)  # x^2 and 10^3 are powers
+_BOOSTED = re.compile(r"(?!(?:.|\d\d)\^)(.+)" + _BOOST.pattern + "[,;]?")  # x^2 and 10^3 are powers
 _TERM_END = re.compile(r"[()]|\s|$")
 
 
@@ -74,7 +74,7 @@ class Lexer:
             return Token("phrase", phrase[1] or phrase[2] or "", sign, field, self._boost(), slop)
         if self._text[self._at] in QUOTES:
             self._at += 1
-            return Token("fault", "a quotation mark is not closed")
+            return Token("fault", "a quotation mark is not closed", sign, field)
         if field and (span := self._take(_RANGE)):
             return Token("range", span[0], sign, field, self._boost())
         if (field is None or field in TEXT_FIELDS) and (regex := self._take(_REGEX)):

@@ -39,7 +39,7 @@ def parse(text: str, custom_fields: Collection[str] = ()) -> Query:
 
     reads_as_prose = len(words) > PROSE_WORDS or text.endswith("?")
     if reads_as_prose and not _binds(tokens):
-        return _prose(tokens)
+        return _prose(tokens, words)
     try:
         root = grammar.build(tokens)
     except BadSyntax as fault:
@@ -83,7 +83,7 @@ def _binds(tokens: list[Token]) -> bool:
     return min(inside) > 0 and last == 0
 
 
-def _prose(tokens: list[Token]) -> Query:
+def _prose(tokens: list[Token], words: list[Word]) -> Query:
     keywords: list[Node] = []
     quotations = []
     wildcards = 0
@@ -96,7 +96,7 @@ def _prose(tokens: list[Token]) -> Query:
         elif token.kind != "fault":
             keywords += _words(token.text)
     signed = quotations or any(token.sign for token in tokens)
-    root = Group(keywords=tuple(keywords), preferred=tuple(quotations))
+    root = Group(keywords=tuple(keywords or words), preferred=tuple(quotations))
     return Query(root, prose=True, notes=(_PROSE_NOTE,) if signed else ())
 
 

@@ -1,5 +1,6 @@
 """A tree back to query text, which parses to the same tree."""
 
+import re
 from typing import assert_never
 
 from mcp_fts.model.search import Filter, Value
@@ -27,7 +28,8 @@ def _clauses(group: Group) -> str:
     clauses = [_node(node) for node in group.keywords]
     clauses += [_required(node) for node in group.required]
     clauses += [f"NOT {_node(node)}" for node in group.excluded]
-    return " ".join(clauses) or "*"
+    # Two spaces keep numbers from being read as the groups of one.
+    return re.sub(r"(?<=\d)\n(?=\d)", "  ", "\n".join(clauses)).replace("\n", " ") or "*"
 
 
 def _required(node: Node) -> str:
@@ -55,9 +57,9 @@ def _node(node: Node) -> str:
 def _leaf(leaf: Leaf) -> str:
     match leaf:
         case Word():
-            # Punctuation before a word is dropped, and keeps it from being read as an operator.
-            text = f"\\{leaf.text}" if leaf.text in ("AND", "OR", "NOT") else leaf.text
-            return text + ")" * (text.count("(") - text.count(")"))  # f(x) lost its last bracket
+            text = leaf.text + ")" * (leaf.text.count("(") - leaf.text.count(")"))  # f(x) lost its bracket
+            # Punctuation around a word is dropped, and keeps it from being read as syntax.
+            return text if parse(text).root == Group(keywords=(Word(leaf.text),)) else f"\\{text}\\"
         case Phrase():
             return _quoted(leaf.text) + ("" if leaf.slop is None else f"~{leaf.slop}")
         case Wildcard():

@@ -34,7 +34,7 @@ GROUPED_NUMBER = re.compile(
     re.VERBOSE,
 )
 
-_FUZZY = re.compile(r"(.+)~(\d{0,3})(\.\d+)?")
+_FUZZY = re.compile(r"(.+)~(\d{0,3})(\.\d+)?[,;]?")
 _SIGNED_NAME = re.compile(r"\+\+|#")  # C++, C#
 _ESCAPED_SIGN = re.compile(r"\\([+#])")  # C\+\+, as Lucene would need it
 _NO_WILDCARD = re.compile(rf"\*\*|\d\*\d|://|[{UNSPACED}]")  # **bold**, 2*3, URLs, words of one character

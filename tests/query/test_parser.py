@@ -31,7 +31,7 @@ def test_an_empty_query_is_every_document(text):
     assert parse(text) == Query(Group())
 
 
-@pytest.mark.parametrize("text", ["???", "--", "()", '""', "**", "* *", "€", "\ud800"])
+@pytest.mark.parametrize("text", ["???", "--", "()", '""', "**", "* *", "€", "~^2", "*^ ^2?", "\ud800"])
 def test_a_query_without_words_is_not_every_document(text):
     [word] = parse(text).root.keywords
     assert isinstance(word, Word)
@@ -56,6 +56,7 @@ def test_a_query_without_words_is_not_every_document(text):
         ("* AND NOT Haus", Group(excluded=(HOUSE,))),
         ("Miete -2023", Group(keywords=(RENT,), excluded=(Word("2023"),))),
         ("Miete NOT -rf", Group(keywords=(RENT,), excluded=(Word("rf"),))),
+        ("Haus^2, Meier~1,", keywords(Word("Haus", boost=2), Fuzzy("Meier", 1))),
         ("Miete main ()", keywords(RENT, "main")),
         ('-"a b"~5', Group(excluded=(Phrase("a b", 5),))),
         ("»a\n b«^2", required(Phrase("a b", boost=2))),

@@ -8,7 +8,22 @@ from mcp_fts.query.printer import to_text
 from mcp_fts.query.tree import FieldTest
 
 CLAUSES = [
-    *["Miete", "ab", "C++", "RE-2024/0815", "f(x)", "5", "1 234,56", "2023", "AND,", "Haus^2", "(x)^2", "*"],
+    *[
+        "Miete",
+        "ab",
+        "C++",
+        "RE-2024/0815",
+        "f(x)",
+        "5",
+        "1 234,56",
+        "2023",
+        "AND,",
+        "234,",
+        "a~1-",
+        "Haus^2",
+        "(x)^2",
+        "*",
+    ],
     *['"a b"', '"a b"~3^0.5', "„Zoll 27“", "pre*", "*fix", "te?t", "Meier~1", "/m[ae]ier/", "RE-20*"],
     *["title:Haus", 'heading:"a b"', "title:ab*", "language:de", "language:en", 'topic:"A (b)"'],
     *["file_size:>5kB", "modified_date:[2019 TO *]", "file_path:/a/b"],
