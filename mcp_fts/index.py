@@ -110,9 +110,10 @@ class Index:
                     limit=limit,
                 )
         except NotFound as error:
-            if chunk_id is not None or member or not os.path.isabs(path := os.path.expanduser(path or "")):
+            asked = Path(os.path.expanduser(path or ""))
+            if chunk_id is not None or member or not asked.is_absolute():
                 raise
-            raise NotFound(f"{error}\n{self.explain(Path(path))}") from None
+            raise NotFound(f"{error}\n{self.explain(asked)}") from None
 
     def explain(self, path: Path) -> str:
         """Why a path is not in the index. The disk is not asked about one outside the added folders."""
