@@ -44,7 +44,7 @@ SELECT text, heading FROM chunks WHERE id BETWEEN ?1 << 16 AND ?1 << 16 | 65535;
 SELECT word, documents FROM words;
 
 -- name: keys
-SELECT w.word, de.spelling, r.spelling, de.lemma != '', en.rowid IS NOT NULL
+SELECT w.word, de.spelling, r.spelling, de.stem != '' OR en.stem != ''
 FROM words AS w
 LEFT JOIN lemma_de AS de ON de.rowid = w.id
 LEFT JOIN lemma_en AS en ON en.rowid = w.id

@@ -76,7 +76,7 @@ def restore(
         replaced = replacement.install(draft, index_path, backup_folder, migrations)
     return Restored(
         backup=info,
-        kept=replaced.kept and str(replaced.kept),
+        kept=str(replaced.kept) if replaced.kept else None,
         damaged=replaced.damaged,
         returned=tuple(folder for folder in info.folders if folder not in replaced.folders),
         dropped=tuple(folder for folder in replaced.folders if folder not in info.folders),

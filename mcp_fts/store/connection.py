@@ -53,7 +53,8 @@ def explained(path: Path) -> Iterator[None]:
         raise Damaged(f"{path} is damaged. {WAY_OUT}") from error
     except apsw.FullError as error:
         raise StoreError(
-            f"The disk is full, so {path} cannot be written. Nothing is lost: free some space and try again."
+            f"The disk is full, so the work on {path} has stopped. Nothing is lost: free some space and "
+            "try again. Backing up, compacting and checking need room for two copies of the index."
         ) from error
     except apsw.IOError as error:
         raise StoreError(

@@ -1,5 +1,6 @@
 """Checking an index: SQLite's pages, each FTS5 table against its content, the words against the text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -14,6 +15,7 @@ from mcp_fts.text.tokens import tokens
 
 _SQL = queries.load("upkeep")
 _EXAMPLES = 5
+_ORDINARY_WORD = re.compile("[a-zäöü]{1,40}")  # it has a stem in at least one language
 
 
 def check(database: Database) -> list[str]:
@@ -62,12 +64,12 @@ def _words(connection: apsw.Connection) -> Iterator[str]:
 
 def _keys(connection: apsw.Connection) -> Iterator[str]:
     wrong = []
-    for word, spelling, backwards, has_lemma, has_english in connection.execute(_SQL["keys"]):
+    for word, spelling, backwards, has_stem in connection.execute(_SQL["keys"]):
         if (
             spelling is None
             or backwards != spelling[::-1]
             or not set(spellings(word)) <= set(spelling.split())
-            or (has_lemma and not has_english)
+            or (_ORDINARY_WORD.fullmatch(word) and not has_stem)
         ):
             wrong.append(word)
     return _fault("Words with missing or wrong keys", wrong)

@@ -1,7 +1,8 @@
 """Putting other content into an index file that servers may have open, and keeping what it held."""
 
 import shutil
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from mcp_fts.errors import StoreError
 from mcp_fts.store import formats, migrate, queries, snapshot
 from mcp_fts.store.connection import (
     Damaged,
+    be_patient,
     connect,
     explained,
     make_file,
@@ -25,6 +27,9 @@ DAMAGED_SUFFIX = ".damaged"
 _SQL = queries.load("backup")
 _UNKNOWN_IDS = 1_000_000  # skipped when a damaged index cannot say which ids it has used
 _BLOCK = 1 << 20
+_PATIENCE = 60  # seconds; no job is running, so only another program can hold the file for longer
+# How every index starts (fileformat2.html): the name, the page size, WAL mode, and four constants.
+_HEADER = b"SQLite format 3\0" + migrate.PAGE_SIZE.to_bytes(2) + bytes([2, 2, 0, 64, 32, 32])
 
 
 @dataclass(frozen=True)
@@ -38,20 +43,23 @@ def install(draft: Path, path: Path, backup_folder: Path, migrations: Path) -> R
     """Give the index at `path` the content of `draft`, a verified copy of a backup."""
     if not size_of(path):
         migrate.migrate(path, migrations, backup_folder)
-    with closing(connect(path)) as index, closing(connect(draft)) as content:
-        replaced = _keep(index, path, backup_folder, migrations)
+    with closing(connect(draft)) as content:
+        with _connect(path) as index:
+            replaced = _keep(index, path, backup_folder, migrations)
+            last_ids = _last_ids(index, content)
         content.pragma("synchronous", "OFF")
         content.execute(_SQL["unmark"])
-        for name, last in _last_ids(index, content).items():
+        for name, last in last_ids.items():
             content.execute(_SQL["keep_last_id"], {"name": name, "id": last})
         if replaced.damaged:
-            _empty(index)
-        if (page_size := index.pragma("page_size")) != content.pragma("page_size"):  # a WAL's cannot change
-            content.pragma("page_size", page_size)
-            content.execute("VACUUM")
-        snapshot.copy_pages(content, index)
-        index.pragma("journal_mode", "WAL")
-        truncate_wal(index, seconds=2)
+            _empty(path)
+        with _connect(path) as index:
+            if (page_size := index.pragma("page_size")) != content.pragma("page_size"):
+                content.pragma("page_size", page_size)  # that of a file in WAL mode cannot change
+                content.execute("VACUUM")
+            snapshot.copy_pages(content, index)
+            index.pragma("journal_mode", "WAL")
+            truncate_wal(index, seconds=2)
     return replaced
 
 
@@ -77,14 +85,9 @@ def _keep(index: apsw.Connection, path: Path, backup_folder: Path, migrations: P
 def _copy_bytes(path: Path, target: Path) -> None:
     make_folder(target.parent)
     make_file(target)
-    # Through SQLite: closing a descriptor of our own would drop this process's locks on the file.
-    file = apsw.VFSFile("", str(path.resolve()), [apsw.SQLITE_OPEN_MAIN_DB | apsw.SQLITE_OPEN_READONLY, 0])
-    try:
-        with target.open("wb") as copy:
-            for offset in range(0, size := file.xFileSize(), _BLOCK):
-                copy.write(file.xRead(min(_BLOCK, size - offset), offset))
-    finally:
-        file.xClose()
+    with _raw(path) as file, target.open("wb") as copy:
+        for offset in range(0, size := file.xFileSize(), _BLOCK):
+            copy.write(file.xRead(min(_BLOCK, size - offset), offset))
     if size_of(wal := side_files(path)[0]):
         shutil.copy(wal, side_files(target)[0])
 
@@ -96,9 +99,29 @@ def _last_ids(index: apsw.Connection, content: apsw.Connection) -> dict[str, int
     return {name: last + _UNKNOWN_IDS for name, last in content.execute(_SQL["last_ids"])}
 
 
-def _empty(index: apsw.Connection) -> None:
+def _empty(path: Path) -> None:
     """SQLite's documented way to reset a file, however damaged, under its locks."""
-    index.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, True)
-    index.pragma("page_size", migrate.PAGE_SIZE)
-    index.execute("VACUUM")
-    index.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, False)
+    # Unless it sees that the file is in WAL mode, it waits for every running server to close it.
+    with _raw(path) as file:
+        if file.xFileSize() < len(_HEADER) or file.xRead(len(_HEADER), 0) != _HEADER:
+            file.xWrite(_HEADER, 0)
+    with _connect(path) as index:
+        with suppress(apsw.CorruptError, apsw.NotADBError):
+            index.execute("SELECT count(*) FROM sqlite_schema").fetchall()
+        index.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, True)
+        index.execute("VACUUM")
+
+
+def _connect(path: Path) -> closing[apsw.Connection]:
+    be_patient(connection := connect(path), _PATIENCE)
+    return closing(connection)
+
+
+@contextmanager
+def _raw(path: Path) -> Iterator[apsw.VFSFile]:
+    """The file's bytes, through SQLite: closing a descriptor of our own would drop this process's locks."""
+    file = apsw.VFSFile("", str(path.resolve()), [apsw.SQLITE_OPEN_MAIN_DB | apsw.SQLITE_OPEN_READWRITE, 0])
+    try:
+        yield file
+    finally:
+        file.xClose()

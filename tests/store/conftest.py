@@ -1,0 +1,26 @@
+import shutil
+from contextlib import closing
+
+import pytest
+
+from mcp_fts.store import formats
+from mcp_fts.store.database import Database
+
+
+@pytest.fixture
+def database(home):
+    with closing(Database(home / "index.db")) as database:
+        yield database
+
+
+@pytest.fixture
+def later(tmp_path):
+    """Makes the migrations folder of a later release, which has these further scripts."""
+
+    def with_scripts(*scripts):
+        folder = shutil.copytree(formats.MIGRATIONS, tmp_path / "migrations")
+        for number, script in enumerate(scripts, 9001):
+            (folder / f"{number}_later.sql").write_text(script)
+        return folder
+
+    return with_scripts
