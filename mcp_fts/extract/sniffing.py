@@ -22,7 +22,7 @@ _MAILBOX = re.compile(rb"(?:\xef\xbb\xbf)?\s*From \S+ +(?:Mon|Tue|Wed|Thu|Fri|Sa
 _HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+html|html|head|body|meta|table)[\s>]", re.I
 )
-_HEADERS = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*){2,}")
+_HEADERS = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*){2,}")
 _TRANSPORT_HEADER = re.compile(r"^(?:received|message-id|mime-version|return-path):", re.I | re.M)
 
 _PACKAGES = {"word/": formats.WORD, "xl/": formats.EXCEL, "ppt/": formats.POWERPOINT}
@@ -82,7 +82,7 @@ def _textual(text: str, named: Format | None) -> Format:
     if _HTML.match(text):
         return formats.HTML
     if (headers := _HEADERS.match(text)) and _TRANSPORT_HEADER.search(headers[0]):
-        return formats.MAIL
+        return formats.MAILBOX if text.startswith("From ") else formats.MAIL
     if named is formats.TEXT:
         return named
     if text.lstrip().startswith("<?xml"):

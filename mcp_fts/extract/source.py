@@ -78,7 +78,7 @@ class Source:
             return
         if found is formats.MAILBOX and self.depth == 0:
             self._unpacked.size -= self.size()  # it may have any size: its attachments are no more than that
-        elif self.size() > self.settings.max_file_mb * MB:
+        elif found is not formats.UNSUPPORTED and self.size() > self.settings.max_file_mb * MB:
             raise too_large("The file", "max_file_mb", self.settings.max_file_mb)
         self.stream.seek(0)
         try:

@@ -38,6 +38,7 @@ def zipped(name, content):
         ("export.xls", "Posten\tWasserhahn\n", "spreadsheet"),
         ("page.pdf", "<!DOCTYPE html><p>Wasserhahn", "html"),
         ("Inbox", "From - Mon Jan  1 10:00:00 2024\n" + MAIL, "email"),
+        ("Sent", "From \n" + MAIL, "email"),
         ("1704103200.M1,S=90", MAIL, "email"),
         ("story.txt", "From here at 10:00 on\nNote: Wasserhahn", "text"),
         ("formats.md", "# About %PDF-1.7\n\nWasserhahn", "markdown"),
@@ -104,14 +105,15 @@ def test_names_are_skipped_by_a_named_rule(rule, names):
 @pytest.mark.parametrize(
     ("name", "content", "advice", "file_type"),
     [
-        ("mail.PST", b"!BDN\0\0", "Outlook", "email"),
+        ("mail.PST", b"!BDN".ljust(1_000_001, b"\0"), "Outlook", "email"),
         ("letter.pages", zipped("Index/Document.iwa", "a"), "Export To", "document"),
         ("talk.key", zipped("Index/Document.iwa", "a"), "Keynote", "presentation"),
     ],
+    ids=["Outlook", "Pages", "Keynote"],
 )
 def test_a_format_without_a_reader_says_how_to_export(docs, name, content, advice, file_type):
     with pytest.raises(Unreadable, match=advice) as caught:
-        read(docs, name, content)
+        read(docs, name, content, max_file_mb=1)
     assert (caught.value.gap.reason, extract.file_type(name)) == (Reason.UNSUPPORTED, file_type)
 
 
