@@ -28,6 +28,7 @@ _PHRASE = re.compile(rf'(?:"([^"]*)"|[{QUOTES}]([^{QUOTES}]*)[{QUOTES}])(?:~(\d{
 # Only a pattern with an operator in it: /etc/ and /node_modules/ are folders.
 _REGEX = re.compile(r"/(?=[^\s/]{0,2000}?[.\[(|*+?{\\^$])((?:\\\S|[^\s/\\]){1,2000})/(?=[\s)^]|$)")
 _RANGE = re.compile(r"[\[{][^\[\]{}]{1,200}[\]}]")
+_SIZE = re.compile(r"[<>]?=?[\d.,]{1,30} (?:[kmgt]i?b|bytes)\b", re.IGNORECASE)
 _BOOST = re.compile(r"\^(\d{1,4}(?:\.\d{1,4})?)(?![\w.])")
 _BOOSTED = re.compile(r"(?!(?:.|\d\d)\^)(.+)" + _BOOST.pattern + "[,;]?")  # x^2 and 10^3 are powers
 _TERM_END = re.compile(r"[()]|\s|$")
@@ -43,21 +44,27 @@ class Token:
     slop: int | None = None
 
 
+@dataclass
+class _Group:
+    field: str | None
+    calls: int = 0  # brackets that were opened inside a word, as in f(x, y), and so are text
+
+
 class Lexer:
     def __init__(self, text: str, custom_fields: Collection[str]) -> None:
         self._text = text
         self._fields = {*FIELDS, *custom_fields}
         self._at = 0
-        self._brackets: list[str | None] = []  # the field of each open bracket
-        self._calls = 0  # brackets that were opened inside a word, as in f(x, y), and so are text
+        self._groups = [_Group(None)]  # the query itself, then each open bracket
 
     def __iter__(self) -> Iterator[Token]:
         while self._take(_SPACE) and self._at < len(self._text):
             if operator := self._take(_OPERATOR):
                 yield Token(_OPERATORS[operator[0]], operator[0])
-            elif self._text[self._at] == ")" and not self._calls:
+            elif self._text[self._at] == ")" and not self._groups[-1].calls:
                 self._at += 1
-                del self._brackets[-1:]
+                if self._groups[1:]:
+                    self._groups.pop()
                 yield Token(")", boost=self._boost())
             else:
                 yield self._clause()
@@ -67,7 +74,7 @@ class Lexer:
         sign = signed[0] if signed else ""
         field = self._field()
         if self._take(_OPENING):
-            self._brackets.append(field)
+            self._groups.append(_Group(field))
             return Token("(", sign=sign, field=field)
         if phrase := self._take(_PHRASE):
             slop = int(phrase[3]) if phrase[3] else None
@@ -79,7 +86,7 @@ class Lexer:
             return Token("range", span[0], sign, field, self._boost())
         if (field is None or field in TEXT_FIELDS) and (regex := self._take(_REGEX)):
             return Token("regex", regex[1], sign, field, self._boost())
-        if number := self._take(GROUPED_NUMBER):
+        if number := (field == "file_size" and self._take(_SIZE)) or self._take(GROUPED_NUMBER):
             return Token("number", number[0], sign, field, self._boost())
         text = self._term()
         if "^" in text and (boosted := _BOOSTED.fullmatch(text)):
@@ -91,16 +98,16 @@ class Lexer:
         if named and named[1].lower() in self._fields:
             self._at = named.end()
             return named[1].lower()
-        return self._brackets[-1] if self._brackets else None
+        return self._groups[-1].field
 
     def _term(self) -> str:
         """Everything up to a space, or to a bracket that closes a group."""
-        start = self._at
+        start, group = self._at, self._groups[-1]
         for end in _TERM_END.finditer(self._text, start):
             if end[0] == "(":
-                self._calls += 1
-            elif end[0] == ")" and self._calls:
-                self._calls -= 1
+                group.calls += 1
+            elif end[0] == ")" and group.calls:
+                group.calls -= 1
             else:
                 self._at = end.start()
                 break

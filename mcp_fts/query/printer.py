@@ -5,7 +5,7 @@ from typing import assert_never
 
 from mcp_fts.model.search import Filter, Value
 from mcp_fts.query.parser import parse
-from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Regex, Wildcard, Word
+from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Query, Regex, Wildcard, Word
 
 
 def to_text(node: Node) -> str:
@@ -59,7 +59,7 @@ def _leaf(leaf: Leaf) -> str:
         case Word():
             text = leaf.text + ")" * (leaf.text.count("(") - leaf.text.count(")"))  # f(x) lost its bracket
             # Punctuation around a word is dropped, and keeps it from being read as syntax.
-            return text if parse(text).root == Group(keywords=(Word(leaf.text),)) else f"\\{text}\\"
+            return text if parse(text) == Query(Group(keywords=(Word(leaf.text),))) else f"\\{text}\\"
         case Phrase():
             return _quoted(leaf.text) + ("" if leaf.slop is None else f"~{leaf.slop}")
         case Wildcard():

@@ -41,8 +41,9 @@ _NO_WILDCARD = re.compile(rf"\*\*|\d\*\d|://|[{UNSPACED}]")  # **bold**, 2*3, UR
 _PART = re.compile(r"(?:[^\W_]|[*?])+")
 
 _UNSAFE_GROUP = re.compile(r"(?<!\\)(?:\\\\)*\(\?(?![:=!]|<[=!]|i\))")
-_LEAST_REPEATS = re.compile(r"\{(\d+)")
-_MAX_UNROLLED = 200_000  # characters of a regular expression with its counted repeats written out
+_COUNT = re.compile(r"\{(\d+)")
+_REPEATED_GROUP = re.compile(r"\)(?:\+|\{(\d+))")
+_MAX_UNROLLED = 200_000  # characters of a regular expression with its repeats written out
 
 
 class BadSyntax(Exception):
@@ -95,10 +96,11 @@ def compile_regex(pattern: str) -> regex.Pattern[str]:
     _short(pattern)
     if _UNSAFE_GROUP.search(pattern):  # recursion above all
         raise BadSyntax(f"/{pattern}/ has a kind of (?...) group that is not supported")
-    # The compiler writes out counted repeats, and nested ones multiply.
-    repeats = math.prod(max(int(count), 1) for count in _LEAST_REPEATS.findall(pattern))
-    if len(pattern) * repeats > _MAX_UNROLLED:
-        raise InvalidRequest(f"/{pattern}/ repeats too much. Use + or * instead of large counts.")
+    # The compiler writes out a repeat's least count, and one more. Repeated groups may nest, and so multiply.
+    length = len(pattern) + sum(map(int, _COUNT.findall(pattern)))
+    copies = math.prod(int(count or 1) + 1 for count in _REPEATED_GROUP.findall(pattern))
+    if length * copies > _MAX_UNROLLED:
+        raise InvalidRequest(f"/{pattern}/ repeats too much. Use smaller counts, or * after its groups.")
     try:
         return regex.compile(pattern, regex.IGNORECASE | regex.VERSION0, cache_pattern=False)
     except (regex.error, RecursionError, ValueError, OverflowError) as error:

@@ -57,6 +57,7 @@ def test_a_query_without_words_is_not_every_document(text):
         ("Miete -2023", Group(keywords=(RENT,), excluded=(Word("2023"),))),
         ("Miete NOT -rf", Group(keywords=(RENT,), excluded=(Word("rf"),))),
         ("Haus^2, Meier~1,", keywords(Word("Haus", boost=2), Fuzzy("Meier", 1))),
+        ("printf( (Miete OR Haus)", Group((Or((RENT, HOUSE)),), (Word("printf"),))),
         ("Miete main ()", keywords(RENT, "main")),
         ('-"a b"~5', Group(excluded=(Phrase("a b", 5),))),
         ("»a\n b«^2", required(Phrase("a b", boost=2))),
@@ -84,7 +85,7 @@ def test_syntax(text, root):
         ("language:(de en)", required(Or((value("language", "de"), value("language", "en"))))),
         ("project:1 AND project:2", required(value("project", "1"), value("project", "2"))),
         ("file_size:[1 MB TO *]", required(between("file_size", "1 MB", None))),
-        ("file_size:<=5kB", required(between("file_size", None, "5kB"))),
+        ("file_size:<=5 kB", required(between("file_size", None, "5 kB"))),
         (
             "created_date:{2019 TO 2024]",
             Group((between("created_date", "2019", "2024"),), excluded=(value("created_date", "2019"),)),
@@ -192,8 +193,9 @@ def test_pasted_pages_are_a_query():
         " OR ".join(["ab*"] * (limits.MAX_PATTERNS + 1)),
         "a" * limits.MAX_PATTERN_LENGTH + "*",
         "/((a{999}){999}){999}/",
+        "/" + "(" * 30 + "a" + ")+" * 30 + "/",
     ],
-    ids=["length", "words", "depth", "patterns", "pattern length", "repeats"],
+    ids=["length", "words", "depth", "patterns", "pattern length", "counts", "nested repeats"],
 )
 def test_a_query_past_a_limit_is_refused(text):
     with pytest.raises(InvalidRequest):
