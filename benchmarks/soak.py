@@ -156,10 +156,10 @@ def play(scratch: Path, options: argparse.Namespace) -> list[str]:
     """Prints the figures, and returns what went wrong."""
     soak = Soak(scratch / "home", Folder(scratch / "docs", options.files, options.seed), options.seed)
     run(soak.home, "index", soak.folder.root)
-    began, kills = time.monotonic(), 0
     with ThreadPoolExecutor(options.clients + 1) as pool:
         try:
             soak.servers.extend(Server(soak.home) for _ in range(options.servers))
+            began, kills = time.monotonic(), 0
             tasks = [pool.submit(soak.change), *(pool.submit(soak.search, n) for n in range(options.clients))]
             while kills < options.kills and time.monotonic() - began < options.seconds:
                 soak.kill_one()

@@ -90,7 +90,8 @@ def load_settings(home: Path | None = None) -> Settings:
     )
     for name in ("backup_folder", "export_folder"):
         values[name] = home / Path(values[name]).expanduser()
-    return Settings(home, **{name: tuple(v) if isinstance(v, list) else v for name, v in values.items()})
+    values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
+    return Settings(home, **values)
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -116,7 +117,7 @@ def _from_text(text: str, default: object) -> object:
 
 
 def _checked(name: str, value: Any, default: object, source: object) -> object:
-    kind = type(default)
+    kind: Any = type(default)
     if kind is list and isinstance(value, str):
         value = [value]
     if kind is float and type(value) is int:

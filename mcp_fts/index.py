@@ -21,7 +21,6 @@ from mcp_fts.store import backup, jobs, upkeep
 from mcp_fts.store.connection import make_folder
 from mcp_fts.store.database import Database
 from mcp_fts.store.folders import added
-from mcp_fts.text import keys
 
 if TYPE_CHECKING:
     from mcp_fts.crawl import Crawler
@@ -196,7 +195,7 @@ class Index:
     def warm_up(self) -> None:
         """Open the file and load the dictionaries, as the first search would otherwise have to."""
         self.folders()
-        keys.warm_up()
+        pipeline.warm_up(self.settings)
 
     # ---- Upkeep ----
 

@@ -1,10 +1,12 @@
 -- How many of the documents :ids have each value. {field} and {fields} are columns of `documents`.
+-- Joining the array is quicker than IN, which first copies it into an index.
 
 -- name: combinations
 -- One pass for all fields with few values: thousands of documents have only hundreds of combinations.
 -- It ends in a `tally` for each field, joined by UNION ALL.
 WITH combinations AS MATERIALIZED (
-    SELECT {fields}, count(*) AS documents FROM documents WHERE id IN carray(:ids) GROUP BY {fields}
+    SELECT {fields}, count(*) AS documents
+    FROM carray(:ids) CROSS JOIN documents ON id = value GROUP BY {fields}
 )
 {tallies};
 
@@ -15,7 +17,7 @@ SELECT * FROM (
 )
 
 -- name: single
-SELECT min({field}), count(*) FROM documents WHERE id IN carray(:ids) AND {field} <> ''
+SELECT min({field}), count(*) FROM carray(:ids) CROSS JOIN documents ON id = value WHERE {field} <> ''
 GROUP BY {field} COLLATE NOCASE ORDER BY 2 DESC, 1 LIMIT :limit;
 
 -- name: custom

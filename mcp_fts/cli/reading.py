@@ -15,7 +15,16 @@ from mcp_fts.cli.common import JSON_OPTION, PATH, command, finish, say, style
 from mcp_fts.errors import NotFound
 from mcp_fts.index import Index
 from mcp_fts.model.fields import RANGE_FIELDS
-from mcp_fts.model.search import MAX_PAGE_SIZE, MAX_PASSAGES, Filter, Match, SearchRequest, SortBy, SortOrder
+from mcp_fts.model.search import (
+    MAX_PAGE_SIZE,
+    MAX_PASSAGES,
+    Filter,
+    Match,
+    Mode,
+    SearchRequest,
+    SortBy,
+    SortOrder,
+)
 from mcp_fts.render import catalog, document
 from mcp_fts.render import search as results
 from mcp_fts.render.text import as_json
@@ -38,6 +47,7 @@ def _filter(text: str) -> Filter:
     "--match", type=click.Choice(get_args(Match)), default="auto", help="How many words must occur."
 )
 @click.option("--exact", is_flag=True, help="Words only as written, phrases with nothing between.")
+@click.option("--mode", type=click.Choice(get_args(Mode)), default="auto", help="By words, meaning or both.")
 @click.option(
     "--filter",
     "-f",

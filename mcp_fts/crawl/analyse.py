@@ -1,5 +1,6 @@
 """A document as read, to one that is ready to store: chunks, language, words and clean metadata."""
 
+import re
 from datetime import datetime
 
 from mcp_fts.crawl.labels import one_line
@@ -9,6 +10,7 @@ from mcp_fts.text import chunking, language
 from mcp_fts.text.tokens import identifiers, tokens
 
 _MOST_CHUNKS = 1 << CHUNK_BITS
+_FILE_NAME = re.compile(r".+\.\w+")
 
 
 def analyse(document: Document, chunk_size: int) -> Analysed:
@@ -34,9 +36,9 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
             word_count -= len(tokens(chunk.text[chunk.length :]))
 
     own = [section for section in sections if not section.attachment]
-    named = [section.attachment for section in sections] + [
-        g.part for g in gaps if document.file_type == "email"
-    ]
+    named = [section.attachment for section in sections]
+    if document.file_type == "email":  # an attachment that could not be read is named in its gap alone
+        named += [name[0] for gap in gaps if (name := _FILE_NAME.match(gap.part or ""))]
     return Analysed(
         file_type=document.file_type,
         chunks=chunks,

@@ -6,6 +6,7 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import count
+from typing import Any
 
 import olefile
 import xlrd
@@ -79,7 +80,7 @@ def _formatted(stream: bytes, flow: Flow) -> list[Section]:
 
 
 def _described(file: "olefile.OleFileIO[str]") -> Document:
-    about = file.get_metadata()
+    about: Any = file.get_metadata()  # its attributes are made at run time
     page = (about.codepage or 1252) & 0xFFFF
     codec = {1200: "utf-16-le", 10000: "mac_roman"}.get(page, f"cp{page}")
 
@@ -128,7 +129,8 @@ def _around_cells(stream: bytes, book: xlrd.book.Book) -> dict[str, list[str]]:
         return unpack_string(record, start, book.encoding or "cp1252", 1)
 
     def texts(start: int) -> Iterator[str]:
-        pieces, missing = [], 0
+        pieces: list[str] = []
+        missing = 0
         for kind, record in _records(stream, start):
             if kind in _MARGINS and record:
                 yield margin_text(string(record, 0, 2))

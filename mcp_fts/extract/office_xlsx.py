@@ -5,7 +5,6 @@ office-oxide's tree stops at 10,000 rows a sheet, and it shows dates in one form
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from xml.etree.ElementTree import Element, iterparse
@@ -38,11 +37,8 @@ class _Workbook:
         self.part = package.linked("", "officeDocument")
         self.root = package.xml(self.part)
         self.properties = package.xml(package.linked("", "core-properties"))
-        self.strings = [
-            _string(item)
-            for item in self._elements(package.linked(self.part, "sharedStrings"), "si")
-            if item.tag.endswith("}si")
-        ]
+        shared = package.linked(self.part, "sharedStrings")
+        self.strings = list(map(_string, self._elements(shared, "}si"))) if shared in package else []
         styles = package.xml(package.linked(self.part, "styles"))
         # German Excel calls the normal style "Standard"; LibreOffice states its language.
         german = styles.find(".//{*}cellStyle[@builtinId='0'][@name='Standard']") is not None
@@ -64,27 +60,25 @@ class _Workbook:
         document.file_type, document.sections = "spreadsheet", self.flow.sections()
         return document
 
-    def _elements(self, part: str, repeated: str) -> Iterator[Element]:
-        """Each element of a part as it ends. The one that makes up its bulk is emptied after use."""
-        if part:
-            suffix = "}" + repeated
-            for _, element in iterparse(self.package.open(part)):
+    def _elements(self, part: str, *endings: str) -> Iterator[Element]:
+        """The elements whose tags end so. Each is emptied after use, so that the part is never held whole."""
+        for _, element in iterparse(self.package.open(part)):
+            if element.tag.endswith(endings):
                 yield element
-                if element.tag.endswith(suffix):
-                    element.clear()
+                element.clear()
 
     def _sheet(self, part: str) -> None:
-        for element in self._elements(part, "row"):
+        for element in self._elements(part, "}row", "}headerFooter"):
             if element.tag.endswith("}row"):
                 self.flow.line(table_row(self._cells(element)))
-            elif element.tag.endswith("}headerFooter"):
+            else:
                 for margin in element:
                     self.flow.paragraph(margin_text(margin.text or ""))
         for text in dict.fromkeys(self._attached(part, {part})):
             self.flow.paragraph(text)
 
     def _cells(self, row: Element) -> Iterator[str]:
-        value_tag = row.tag.removesuffix("row") + "v"
+        value_tag, string_tag = (row.tag.removesuffix("row") + name for name in ("v", "is"))
         previous = 0
         for cell in row:
             column = _column(cell.get("r", "").rstrip("0123456789")) or previous + 1
@@ -92,12 +86,12 @@ class _Workbook:
                 yield from [""] * min(column - previous - 1, MOST_EMPTY_CELLS)
             previous = column
             if cell.get("t") == "inlineStr":
-                yield "".join(_string(item) for item in cell if item.tag.endswith("}is"))
+                yield "" if (item := cell.find(string_tag)) is None else _string(item)
             else:
                 yield self._shown(cell, value) if (value := cell.findtext(value_tag)) else ""
 
     def _shown(self, cell: Element, value: str) -> str:
-        with suppress(ValueError, IndexError):
+        try:
             match cell.get("t", "n"):
                 case "s":
                     return self.strings[int(value)]
@@ -108,6 +102,8 @@ class _Workbook:
                 case "d":
                     serial = self.style.serial(datetime.fromisoformat(value).replace(tzinfo=None))
                     return self.style.show(serial, self.codes.get(cell.get("s", ""), self.style.built_in(14)))
+        except (ValueError, IndexError):
+            pass  # it is shown as it is stored
         return _unescaped(value)
 
     def _attached(self, part: str, seen: set[str]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Match = Literal["auto", "all", "any"]
+Mode = Literal["auto", "keyword", "semantic", "hybrid"]  # auto: hybrid where there are vectors
 SortBy = Literal["score", "modified_date", "created_date", "file_size"]
 SortOrder = Literal["desc", "asc"]
 Value = str | int | float
@@ -36,6 +37,7 @@ class SearchRequest:
     page_size: int = 10
     passages: int = 2  # for each document
     facets: tuple[str, ...] | None = None  # the fields to count; None is all of them
+    mode: Mode = "auto"
 
 
 @dataclass(frozen=True, slots=True)

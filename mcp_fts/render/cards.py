@@ -42,12 +42,16 @@ MARKDOWN = Style(
 )
 
 
-def card(rank: int, hit: Hit, fields: Sequence[str], detail: Detail, style: Style) -> Iterator[str]:
+def card(
+    rank: int, hit: Hit, fields: Sequence[str], sort_by: str, detail: Detail, style: Style
+) -> Iterator[str]:
     document = hit.document
     width = 50 if detail.bare else 100
     titled = not fields or "title" in fields
     yield style.title(f"{rank}. {line(document.title, width)}" if titled else f"{rank}.")
-    facts = _asked_for(hit, fields) if fields else about(document, width)
+    facts = [*_asked_for(hit, fields)] if fields else about(document, width)
+    if not fields and sort_by in ("created_date", "file_size"):
+        facts += _asked_for(hit, [sort_by])
     yield " · ".join([location(document, style.path), *facts])
     if hit.missing_terms:
         yield f"Partial match, without: {line(', '.join(hit.missing_terms), width)}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import Passage
 from mcp_fts.render.text import escaped, line, unstarred
 
@@ -39,7 +40,8 @@ def shortened(passage: Passage, width: int | None) -> Passage:
     starts = [max(0, min(first - width // 4, len(text) - width)) for first, _ in highlights[:20]]
     start = max(starts, key=variety, default=0)
     end = start + width
-    held = [(a, min(b, end)) for a, b in highlights if start <= a < end]
+    begun = [(a, b) for a, b in highlights if start <= a < end]
+    held = [(a, b) for a, b in begun if b <= end] or [(a, end) for a, _ in begun]  # a long phrase is cut
     if start:
         start = _space(text, range(start, min(start + 30, held[0][0] if held else end)), start - 1) + 1
     if end < len(text):
@@ -78,5 +80,7 @@ def place(
     if number is not None:
         parts.append(f"line {number}")
     if heading:
-        parts.append("§ " + line(heading if len(heading) <= width else "…" + heading[1 - width :]))
+        while len(heading) > width and HEADING_SEPARATOR in heading:
+            heading = heading.partition(HEADING_SEPARATOR)[2]
+        parts.append(f"§ {line(heading, width)}")
     return [unstarred(part) for part in parts]

@@ -89,7 +89,7 @@ def _lines(result: SearchResult, request: SearchRequest, view: View, detail: Det
         yield f"Facets: {facets}"
     for rank, hit in enumerate(result.hits, first):
         yield ""
-        yield from card(rank, hit, view.fields, detail, view.style)
+        yield from card(rank, hit, view.fields, request.sort_by, detail, view.style)
 
 
 def _summary(result: SearchResult, first: int) -> str:

@@ -15,9 +15,10 @@ from mcp_fts.store import queries
 MAX_VALUES = 20  # the commonest of each field, beside those that a filter selects
 
 _SQL = queries.load("facets")
-# Nearly every document has a topic of its own, so it would leave nothing to combine.
-_COMBINED = tuple(field for field in FACET_FIELDS if field != "topic")
-_FETCHED = 3 * MAX_VALUES  # spellings that SQLite keeps apart (Ä, ä) are added up afterwards
+# The most varied first, so that sorting compares few of them. Nearly every document has a topic of its own,
+# which would leave nothing to combine.
+_COMBINED = ("component", "collection", "version", "author", "language", "file_extension", "file_type")
+_FETCHED = 2 * MAX_VALUES  # spellings that SQLite keeps apart (Ä, ä) are added up afterwards
 _ALL = -1
 
 
@@ -56,7 +57,7 @@ def _together(
     if not fields or not documents:
         return {}
     ids = queries.id_array(documents)
-    rows: dict[str, list[Any]] = {field: [] for field in fields if field in _COMBINED}
+    rows: dict[str, list[Any]] = {field: [] for field in _COMBINED if field in fields}
     if rows:
         tallies = " UNION ALL ".join(_SQL["tally"].format(field=field) for field in rows)
         sql = _SQL["combinations"].format(fields=", ".join(rows), tallies=tallies)

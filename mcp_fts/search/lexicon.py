@@ -96,8 +96,8 @@ class Lexicon:
 
 
 def _is_new_word(word: str, keys: Keys) -> bool:
-    """A name or term that no dictionary knows: only the index's own words can show where it is a part."""
-    return word.isalpha() and not (keys.lemma_de or keys.lemma_en)
+    """Perhaps a name that no dictionary knows: only the index's own words can show where it is a part."""
+    return word.isalpha() and not keys.lemma_en and bool(keys.parts_de or not keys.lemma_de)
 
 
 def _any(column: str, keys: str) -> str:

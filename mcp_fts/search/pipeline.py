@@ -1,8 +1,9 @@
 """A search, stage by stage: parse, expand, match, score, cut passages."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from contextlib import contextmanager
 from itertools import islice
 from typing import get_args
 
@@ -15,17 +16,18 @@ from mcp_fts.model.fields import FACET_FIELDS
 from mcp_fts.model.search import ActiveFilter, FacetCount, Hit, SearchRequest, SearchResult
 from mcp_fts.query.filters import Condition, conditions
 from mcp_fts.query.parser import parse
-from mcp_fts.query.tree import FieldTest, Query
+from mcp_fts.query.tree import FieldTest
 from mcp_fts.search import facets
-from mcp_fts.search.expand import Expander, Plan, expand
+from mcp_fts.search.expand import Expander, expand
 from mcp_fts.search.lexicon import LANGUAGES, Lexicon
-from mcp_fts.search.match import Matcher, Matches
+from mcp_fts.search.match import Matcher
 from mcp_fts.search.notes import notes
 from mcp_fts.search.passages import passages
 from mcp_fts.search.rank import Ranked, Ranking, below, collection, in_order
 from mcp_fts.search.retrieve import document_info
 from mcp_fts.search.score import Scorer
 from mcp_fts.store.queries import id_array, load
+from mcp_fts.text import keys
 
 _SQL = load("search")
 _FOLDED_AT_ONCE = 40
@@ -35,67 +37,67 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
     return Search(connection, request, settings).result()
 
 
+def warm_up(settings: Settings) -> None:
+    """Load what the first search would otherwise wait for."""
+    keys.warm_up()
+
+
 class Search:
-    """Each stage is a property that runs once, when first needed. Explaining a search is reading them."""
+    """Making one runs the stages up to the scores, and keeps what each gave, for explaining it."""
 
     def __init__(self, connection: apsw.Connection, request: SearchRequest, settings: Settings) -> None:
         self._connection = connection
-        self._custom_fields = [rule.name for rule in settings.facets]
+        self._custom_fields = custom_fields = [rule.name for rule in settings.facets]
         self.request = request
-        _check(request, self._custom_fields)
-        self.filters = conditions(request.filters, self._custom_fields)
-
-    @cached_property
-    def query(self) -> Query:
-        return parse(self.request.query, self._custom_fields)
-
-    @cached_property
-    def plan(self) -> Plan:
-        return expand(self._expander, self.query, self.request.match)
-
-    @cached_property
-    def matcher(self) -> Matcher:
-        return Matcher(self._connection, self._expander, self._custom_fields)
-
-    @cached_property
-    def matches(self) -> Matches:
-        return self.matcher.match(self.plan, self.filters, self.request.match)
-
-    @cached_property
-    def scorer(self) -> Scorer:
-        postings = {term: self.matcher.postings(term) for term in self.plan.ranking}
-        prose = self.plan.by_relevance or self.query.prose
-        return Scorer(postings, collection(self._connection), prose=prose)
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        return Ranking(self._connection, self.scorer, self.matches.counted)
+        self.seconds: dict[str, float] = defaultdict(float)  # of each stage
+        with self._stage("parse"):
+            _check(request, custom_fields)
+            self.filters = conditions(request.filters, custom_fields)
+            self.query = parse(request.query, custom_fields)
+        with self._stage("expand"):
+            clauses = [node.filter for node in self.query.root.required if isinstance(node, FieldTest)]
+            languages = _languages(self.filters + conditions(clauses, custom_fields))
+            expander = Expander(connection, Lexicon(connection, languages), request.exact)
+            self.plan = expand(expander, self.query, request.match)
+        with self._stage("match"):
+            self.matcher = Matcher(connection, expander, custom_fields)
+            self.matches = self.matcher.match(self.plan, self.filters, request.match)
+        with self._stage("score"):
+            postings = {term: self.matcher.postings(term) for term in self.plan.ranking}
+            prose = self.plan.by_relevance or self.query.prose
+            self.scorer = Scorer(postings, collection(connection), prose=prose)
+            # In any other order, only the documents of the page need a score.
+            self.ranking = self._rank(self.matches.counted if request.sort_by == "score" else set())
 
     def order(self) -> Iterator[tuple[Ranked, list[int]]]:
         """The counted documents as they are listed, each with the identical files that fold into it."""
-        if self.request.sort_by != "score":
-            ids = in_order(
-                self._connection, self.matches.counted, self.request.sort_by, self.request.sort_order
-            )
-            return self._folded((Ranked(document, {}) for document in ids), self.matches.counted)
-        ranked = iter(self.ranking) if self.request.sort_order == "desc" else reversed(list(self.ranking))
-        return self._folded(ranked, self.matches.counted)
+        request, counted = self.request, self.matches.counted
+        if request.sort_by != "score":
+            ids = in_order(self._connection, counted, request.sort_by, request.sort_order)
+            return self._folded((Ranked(document, {}) for document in ids), counted)
+        ranked = iter(self.ranking) if request.sort_order == "desc" else reversed(list(self.ranking))
+        return self._folded(ranked, counted)
 
-    @cached_property
     def facets(self) -> dict[str, list[FacetCount]]:
         fields = (*FACET_FIELDS, *self._custom_fields) if self.request.facets is None else self.request.facets
         admitted = [(condition.field, documents) for condition, documents in self.matches.admitted]
-        return facets.count(self._connection, fields, self.matches.unfiltered, admitted)
+        with self._stage("facets"):
+            return facets.count(self._connection, fields, self.matches.unfiltered, admitted)
 
     def result(self) -> SearchResult:
         request, matches = self.request, self.matches
         start = (request.page - 1) * request.page_size
-        page = list(islice(self.order(), start, start + request.page_size + 1))
-        more = len(page) > request.page_size
-        hits = self._hits(page[: request.page_size], self.ranking)
+        with self._stage("score"):
+            page = list(islice(self.order(), start, start + request.page_size + 1))
+            more, page, ranking = len(page) > request.page_size, page[: request.page_size], self.ranking
+            if request.sort_by != "score" and self.scorer.terms:
+                ranking = self._rank({it.document for it, _ in page})
+                scored = {it.document: it for it in ranking}
+                page = [(scored[it.document], copies) for it, copies in page]
+        with self._stage("passages"):
+            hits, fillers = self._hits(page, ranking), self._fillers(page)
         said = [*self.query.notes, *notes(self._connection, self.plan, self.matcher, matches)]
-        if fillers := self._fillers(page):
-            hits += fillers
+        if fillers:
             said.append(
                 f"Only the first {len(page)} have all the words; the partial matches are not counted."
             )
@@ -104,13 +106,17 @@ class Search:
         elif matches.counted and not page:
             said.append(f"Page {request.page} is past the last.")
         active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.admitted]
-        return SearchResult(len(matches.counted), request.page, more, hits, self.facets, active, said)
+        hits += fillers
+        return SearchResult(len(matches.counted), request.page, more, hits, self.facets(), active, said)
 
-    @cached_property
-    def _expander(self) -> Expander:
-        clauses = [node.filter for node in self.query.root.required if isinstance(node, FieldTest)]
-        languages = _languages(self.filters + conditions(clauses, self._custom_fields))
-        return Expander(self._connection, Lexicon(self._connection, languages), self.request.exact)
+    @contextmanager
+    def _stage(self, name: str) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        self.seconds[name] += time.perf_counter() - began
+
+    def _rank(self, documents: set[int]) -> Ranking:
+        return Ranking(self._connection, self.scorer, documents)
 
     def _fillers(self, page: list[tuple[Ranked, list[int]]]) -> list[Hit]:
         """Partial matches for the room that is left on the first page."""
@@ -122,7 +128,7 @@ class Search:
             or not documents
         ):
             return []
-        ranking = Ranking(self._connection, self.scorer, documents)
+        ranking = self._rank(documents)
         return self._hits(list(islice(self._folded(below(page[-1][0], ranking), documents), room)), ranking)
 
     def _folded(self, ranked: Iterator[Ranked], among: set[int]) -> Iterator[tuple[Ranked, list[int]]]:

@@ -14,6 +14,7 @@ Parts = dict[str, float]
 
 K1 = 1.2  # BM25: how soon repeating a word stops counting
 B = 0.75  # BM25: how much a long text is held against it
+PADDING = 30  # words added to each length: of two short notes, the shorter is no better
 
 # A match earns the share of its own tier and of each looser one, so that a closer form always earns more.
 TIER_PARTS = ("exact form", "lemma", "stem", "words")
@@ -75,8 +76,8 @@ class Scorer:
         self._shares = PROSE_SHARES if prose else KEYWORD_SHARES
         self.terms = {term: self._weigh(term, found) for term, found in postings.items() if found.documents}
         self.typed = [term for term in postings if not term.implied]
-        self._mean_chunk = collection.words / max(collection.chunks, 1) or 1
-        self._mean_document = collection.words / max(collection.documents, 1) or 1
+        self._mean_chunk = collection.words / max(collection.chunks, 1) + PADDING
+        self._mean_document = collection.words / max(collection.documents, 1) + PADDING
         self._locators = {
             field: Locator(term for term in self.terms if term.field in (None, field))
             for field in {None, *(term.field for term in self.terms)}
@@ -91,7 +92,7 @@ class Scorer:
         own = len(words) - len(tokens(text[length:]))
         # A match in the overlap belongs to the next chunk.
         found = [o for o in self.locator("content").find(words, text, language) if o.positions[0] < own]
-        relative_length = own / self._mean_chunk
+        relative_length = (own + PADDING) / self._mean_chunk
         parts = self._frequency(found, relative_length)
         parts["nearness"] = NEARNESS * self._nearness(found, relative_length)
         if heading not in self._headings:
@@ -107,7 +108,7 @@ class Scorer:
         if len(chunks) > 1:
             parts["further passages"] = SECOND_CHUNK * chunks[1].score
         held = [it for it in self.terms.values() if document in it.postings.documents]
-        relative_length = word_count / self._mean_document
+        relative_length = (word_count + PADDING) / self._mean_document
         parts["whole document"] = DOCUMENT * sum(
             it.worth[Tier.EXACT] * saturate(len(it.postings.chunks_of(document)), relative_length)
             for it in held

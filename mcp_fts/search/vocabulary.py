@@ -83,6 +83,8 @@ def _values(connection: apsw.Connection, prefix: str, field: str) -> list[FacetC
 
 def _spelt_out(value: str, which: int) -> str:
     """The value with each word in its first (ue) or last (u) spelling."""
+    if value.isascii():
+        return value
     return re.sub(r"[^\W_]+", lambda word: spellings(word[0])[which], value)
 
 

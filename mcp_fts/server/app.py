@@ -4,8 +4,6 @@ It is built on the SDK's low-level server: the high-level one drops unknown argu
 misspelt filter would search everything, and it hides an error's message behind a prefix of its own.
 """
 
-import logging
-from collections.abc import Mapping
 from typing import Any
 
 import anyio.to_thread
@@ -13,16 +11,10 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 import mcp_fts
-from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.index import Index
-from mcp_fts.render import advice
-from mcp_fts.render.text import MAX_REPLY, encodable
-from mcp_fts.server import tools
+from mcp_fts.server import calls, tools
 from mcp_fts.server.arguments import unknown
-from mcp_fts.server.resources import GUIDES
-from mcp_fts.server.tool import Tool
-
-log = logging.getLogger(__name__)
+from mcp_fts.server.guides import GUIDES
 
 INSTRUCTIONS = (
     "Searches the user's own documents. Search first, read around a hit with get_document, and cite path and "
@@ -36,13 +28,13 @@ def build(index: Index) -> Server[Any]:
     offered = tools.offered(index.settings.tools)
 
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_described(tool) for tool in offered.values()])
+        return types.ListToolsResult(tools=[calls.described(tool) for tool in offered.values()])
 
     async def call_tool(
         _: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
         return await anyio.to_thread.run_sync(
-            _answer, index, offered, call.name, call.arguments or {}, abandon_on_cancel=True
+            calls.answer, index, offered, call.name, call.arguments or {}, abandon_on_cancel=True
         )
 
     server: Server[Any] = Server(
@@ -57,40 +49,6 @@ def build(index: Index) -> Server[Any]:
     )
     server.middleware.clear()  # the SDK's tracing, which costs every call and which nothing here collects
     return server
-
-
-def _described(tool: Tool) -> types.Tool:
-    annotations = types.ToolAnnotations(read_only_hint=tool.effect == "reads", open_world_hint=False)
-    if tool.effect != "reads":
-        annotations.destructive_hint = tool.effect == "deletes"
-    return types.Tool(
-        name=tool.name,
-        title=tool.title,
-        description=tool.description,
-        input_schema=tool.schema,
-        annotations=annotations,
-    )
-
-
-def _answer(
-    index: Index, offered: Mapping[str, Tool], name: str, given: dict[str, Any]
-) -> types.CallToolResult:
-    failed = True
-    try:
-        if name not in offered:
-            raise InvalidRequest(
-                advice.enable_tool(name) if name in tools.ALL else unknown("tool", name, offered)
-            )
-        text, failed = offered[name].call(index, given), False
-    except (FtsError, OSError) as error:
-        text = str(error)[:MAX_REPLY]
-    except Exception as error:
-        log.exception("%s failed", name)
-        text = f"{name} failed unexpectedly ({error!r:.300}). The server's log has the details."
-    # One lone surrogate in a reply would end the whole server.
-    return types.CallToolResult(
-        content=[types.TextContent(type="text", text=encodable(text))], is_error=failed
-    )
 
 
 async def _list_resources(_: ServerRequestContext[Any], __: object) -> types.ListResourcesResult:

@@ -32,9 +32,13 @@ def register(connection: apsw.Connection) -> None:
     probe = connection.fts5_tokenizer(TOKENIZER, list(TOKENIZER_ARGUMENTS))
     if probe(f"{_FORMS}a|b".encode(), apsw.FTS5_TOKENIZE_QUERY, None, include_offsets=False) != [("a", "b")]:
         raise StoreError("This build of SQLite does not let word forms be searched. Install APSW from PyPI.")
-    connection.register_fts5_function("row_count", lambda api: api.row_count)
-    connection.register_fts5_function("token_count", lambda api: api.column_total_size(0))
-    connection.register_fts5_function("passage", _passage)
+    auxiliary: dict[str, Callable[..., Any]] = {
+        "row_count": lambda api: api.row_count,
+        "token_count": lambda api: api.column_total_size(0),
+        "passage": _passage,
+    }
+    for name, function in auxiliary.items():
+        connection.register_fts5_function(name, function)
 
 
 def _passage(

@@ -21,8 +21,9 @@ UNSPACED = (
     "\u3005-\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
 )
 _VOWEL_SIGNS = "\u0e31-\u0e3a\u0e47-\u0e4e\u0eb1-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b4-\u17d3"
-# Symbols newer than the tokenizer's Unicode 6.1 tables, which it would take for letters.
-_NEW_SYMBOLS = "\u20ba-\u20c1\u23f4-\u23ff\u2b4d-\u2bff\U0001f000-\U0001faff"
+# What the tokenizer would take for letters: symbols newer than its Unicode 6.1 tables, and private ones,
+# such as the bullets of symbol fonts.
+_SYMBOLS = "\u20ba-\u20c1\u23f4-\u23ff\u2b4d-\u2bff\ue000-\uf8ff\U0001f000-\U0001faff"
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _CHANGED = re.compile(
@@ -33,7 +34,7 @@ _CHANGED = re.compile(
 )
 _REPLACEMENTS = {"drop": "", "space": " ", "surrogate": "\ufffd"}
 _UNUSUAL = re.compile("[\x80-\xa0\xad\xb2\xb3\xb9\u0300-\u200f\u2028-\U0010ffff]")
-_ALONE = re.compile(f"(?:[{UNSPACED}{_NEW_SYMBOLS}][{_VOWEL_SIGNS}]*)+")
+_ALONE = re.compile(f"(?:[{UNSPACED}{_SYMBOLS}][{_VOWEL_SIGNS}]*)+")
 _LETTER = re.compile(f".[{_VOWEL_SIGNS}]*")
 _FOOTNOTE = re.compile(r"[¹²³⁰⁴-⁹](?<=[^\W\d_¹²³⁰⁴-⁹]{3}.)")  # Vertrag², but not m²
 # Each starts with its literal, which `re` finds quickly.

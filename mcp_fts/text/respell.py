@@ -13,7 +13,7 @@ _CAMEL_CASE = re.compile(r"[A-Za-z0-9]+")
 
 
 def respellings(text: str) -> list[str]:
-    """What else a writer might have typed for this text. Which separators does not matter: none is indexed."""
+    """What else a writer might have typed for this text. Separators are not indexed, so any will do."""
     found = (
         _GROUPED_NUMBER.sub(lambda number: number[0].replace(number[1], ""), text),  # 1.234,56 to 1234,56
         _PLAIN_NUMBER.sub(lambda number: f"{int(number[0]):,}", text),  # 1234,56 to 1,234,56

@@ -18,7 +18,7 @@ from mcp_fts.text.tokens import identifiers, tokens
         ("iPhone用", ["iphone", "用"]),
         ("Vertrag² über 80 m²", ["vertrag", "²", "über", "80", "m²"]),
         ("Danke🥳", ["danke", "🥳"]),
-        ("\uf0b7Punkt", ["punkt"]),
+        ("\uf0b7Punkt", ["\uf0b7", "punkt"]),
         ("Marke™", ["marke"]),
         ("a\ud800b\x00c", ["a", "b", "c"]),
         ("C, C++ and C#", ["c", "c++", "and", "c#"]),

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 
 from mcp_fts.extract.pdf.pages import Page
+from mcp_fts.text.dictionary import dictionaries
 
 _LIGATURES = ("fi", "ff", "fl", "ffi", "ffl", "ft", "tt", "ti", "tz", "ch", "ck", "Th", "Qu", "ß")
 _UNNAMED = "\1-\x08\x0b\x0c\x0e-\x1fÿ"  # ÿ is where TeX's fonts have ß
@@ -33,12 +34,14 @@ def mend(pages: list[Page]) -> None:
 
 def _meaning(character: str, around: list[tuple[str, str]]) -> str:
     """The ligature that makes the most real words, if that is a fair share of them."""
-    from simplemma import is_known
 
     def known(letters: str) -> int:
-        return sum(
-            is_known(before + letters + after, ("en", "de"), low_memory=True) for before, after in around
-        )
+        return sum(_is_word(before + letters + after) for before, after in around)
 
     best = max((*_LIGATURES, ""), key=known)  # "" wins for a bullet or a quotation mark
     return best if best and known(best) >= len(around) / 3 else character
+
+
+def _is_word(word: str) -> bool:
+    lemmas = dictionaries()
+    return bool(lemmas.english(word.lower()) or lemmas.german(word.lower()) or lemmas.german(word.title()))

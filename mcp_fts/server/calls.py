@@ -1,0 +1,51 @@
+"""A tool on the wire: its description, and the answer to a call."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+from mcp import types
+
+from mcp_fts.errors import FtsError, InvalidRequest
+from mcp_fts.index import Index
+from mcp_fts.render import advice
+from mcp_fts.render.text import MAX_REPLY, encodable
+from mcp_fts.server import tools
+from mcp_fts.server.arguments import unknown
+from mcp_fts.server.tool import Tool
+
+log = logging.getLogger(__name__)
+
+
+def described(tool: Tool) -> types.Tool:
+    annotations = types.ToolAnnotations(read_only_hint=tool.effect == "reads", open_world_hint=False)
+    if tool.effect != "reads":
+        annotations.destructive_hint = tool.effect == "deletes"
+    return types.Tool(
+        name=tool.name,
+        title=tool.title,
+        description=tool.description,
+        input_schema=tool.schema,
+        annotations=annotations,
+    )
+
+
+def answer(
+    index: Index, offered: Mapping[str, Tool], name: str, given: dict[str, Any]
+) -> types.CallToolResult:
+    failed = True
+    try:
+        if name not in offered:
+            raise InvalidRequest(
+                advice.enable_tool(name) if name in tools.ALL else unknown("tool", name, offered)
+            )
+        text, failed = offered[name].call(index, given), False
+    except (FtsError, OSError) as error:
+        text = str(error)[:MAX_REPLY]
+    except Exception as error:
+        log.exception("%s failed", name)
+        text = f"{name} failed unexpectedly ({error!r:.300}). The server's log has the details."
+    # One lone surrogate in a reply would end the whole server.
+    return types.CallToolResult(
+        content=[types.TextContent(type="text", text=encodable(text))], is_error=failed
+    )

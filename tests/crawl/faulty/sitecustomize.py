@@ -1,0 +1,46 @@
+"""Python runs this in each worker that has this folder on its path. It logs readings, and spoils some."""
+
+import ctypes
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from mcp_fts import extract
+
+LOG = Path(os.environ["READINGS"])
+real_read = extract.read
+
+
+def read(path, settings, *, ocr, heartbeat):
+    with LOG.open("a", encoding="utf-8", errors="replace") as log:
+        log.write(f"{os.getpid()} {'ocr:' * ocr}{path.name}\n")
+    match path.stem:
+        case "hang":
+            subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(100)"])  # as OCR does
+            LOG.with_name("hanging").touch()
+            ctypes.PyDLL(None).sleep(100)  # in C, holding the GIL
+        case "crash":
+            os.abort()
+        case "unlucky" if LOG.read_text("utf-8").count("unlucky") == 1:
+            os.abort()
+        case "swell":
+            hoard = b"x" * 400_000_000
+            time.sleep(len(hoard))
+        case "noisy":
+            print("chatter", flush=True)
+            os.write(1, b"more chatter")
+        case "buggy":
+            raise KeyError("oops")
+        case "slow":
+            while not LOG.with_name("go").exists():
+                heartbeat()
+                time.sleep(0.05)
+    for number, document in enumerate(real_read(path, settings, ocr=ocr, heartbeat=heartbeat)):
+        if path.stem == "breaks" and number == 30:
+            os.abort()
+        yield document
+
+
+extract.read = read

@@ -1,0 +1,109 @@
+import os
+import shutil
+
+import pytest
+
+from mcp_fts.errors import NotFound
+from mcp_fts.model.crawl import Progress
+from tests.crawl.harness import eventually
+from tests.support import write
+
+
+def test_a_removed_path_leaves_no_bytes_and_stays_out_until_added(site):
+    site.index({"private/diary.txt": "lindwurm", "private/.env": "x", "private-not/a.txt": "Miete"})
+    assert site.holds_bytes("lindwurm")
+    assert site.finish(site.crawler.remove(site.docs / "private")).removed == 1
+    assert not site.holds_bytes("lindwurm")
+    assert not site.holds_bytes("diary")
+    site.index()
+    assert site.files() == ["private-not/a.txt"]
+    assert "was removed" in site.crawler.explain(site.docs / "private/diary.txt")
+
+    site.crawler.add(site.docs / "private")
+    site.sync()
+    assert site.crawler.folders() == [site.docs]
+    assert site.contents() == site.fresh_contents()
+    with pytest.raises(NotFound):
+        site.crawler.remove(site.docs / "typo")
+
+
+def test_removing_one_of_nested_folders_never_takes_the_others_files(site):
+    write(site.docs, {"a.txt": "eins", "inner/b.txt": "zwei", ".hidden/c.txt": "drei"})
+    for name in ("inner", ".hidden", "inner/../inner"):
+        site.crawler.add(site.docs / name)
+    assert site.index().added == 3
+
+    assert "stay" in site.finish(site.crawler.remove(site.docs / "inner")).notes[0]
+    assert site.finish(site.crawler.remove(site.docs / ".hidden")).removed == 1
+    site.sync()
+    assert site.contents() == site.fresh_contents()
+
+    site.crawler.add(site.docs / "inner")
+    site.finish(site.crawler.remove(site.docs))
+    assert (site.files(), site.crawler.folders()) == (["inner/b.txt"], [site.docs / "inner"])
+
+
+def test_a_collection_is_removed_alone(site):
+    site.index({"django-5.2/a.txt": "x", "django-6.0/a.txt": "y", "drf-3.1/a.txt": "z", "loose.txt": "w"})
+    site.finish(site.crawler.remove(collection="django-5.2"))
+    assert site.files() == ["django-6.0/a.txt", "drf-3.1/a.txt", "loose.txt"]
+    site.finish(site.crawler.remove(collection="docs"))
+    site.finish(site.crawler.remove(collection="Django"))
+    site.index({"django-6.0/new.txt": "v"})
+    assert site.files() == ["drf-3.1/a.txt"]
+
+
+def test_purge_forgets_everything_even_while_paused(site):
+    site.index({"a.txt": "lindwurm"})
+    site.crawler.pause()
+    site.crawler.sync()
+    assert site.finish(site.crawler.purge()).removed == 1
+    site.crawler.resume()
+    assert (site.crawler.folders(), site.contents()) == ([], ([], [], {}))
+    assert site.crawler.progress() == Progress()
+    assert not site.holds_bytes("lindwurm")
+    assert not site.holds_bytes(str(site.docs))
+
+
+def test_a_folder_added_after_its_removal_was_asked_for_stays(site):
+    site.index({"a.txt": "Miete"})
+    site.crawler.remove(site.docs)
+    site.index()
+    assert site.find("miete") == ["a.txt"]
+
+
+def test_removal_overtakes_a_long_sync_of_another_process(site, readings, tmp_path):
+    site.index({"a.txt": "lindwurm"})
+    write(site.docs, {"slow.txt": "spät"})
+    other = site.spawn("print(crawler.wait(crawler.sync()).added)")
+    eventually(lambda: "slow.txt" in readings())
+    site.finish(site.crawler.remove(site.docs / "a.txt"))
+    assert not site.holds_bytes("lindwurm")
+    (tmp_path / "go").touch()
+    assert (other.stdout.read(), site.files()) == ("1\n", ["slow.txt"])
+
+
+def test_move_repoints_a_folder_of_another_system_without_reading(site, readings, tmp_path):
+    site.index({"sub/a.txt": "Miete", "b.txt": "Strom"})
+    foreign, slash = ("C:\\Papers", "\\") if os.sep == "/" else ("/papers", "/")
+    with site.database.write() as connection:
+        for table in ("folders", "files", "mounts"):
+            sql = f"UPDATE {table} SET path = replace(replace(path, ?, ?), ?, ?)"
+            connection.execute(sql, (str(site.docs), foreign, os.sep, slash))
+    assert site.sync().offline == [foreign]
+    site.docs = shutil.copytree(site.docs, tmp_path / "arrived", copy_function=shutil.copy)
+    readings()
+
+    assert site.finish(site.crawler.move(foreign + slash, site.docs)).changed == 2
+    assert site.rows("SELECT path, offline FROM folders") == [(str(site.docs), None)]
+    assert (site.sync().unchanged, readings()) == (2, [])
+    assert site.contents() == site.fresh_contents()
+
+
+def test_move_to_a_folder_that_is_indexed_already(site, tmp_path):
+    site.index({"a.txt": "Miete"})
+    old, site.docs = site.docs, site.docs.rename(tmp_path / "new")
+    site.index({"b.txt": "Strom"})
+    site.finish(site.crawler.move(str(old), site.docs))
+    assert site.crawler.folders() == [site.docs]
+    assert site.contents() == site.fresh_contents()

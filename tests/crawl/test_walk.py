@@ -1,0 +1,181 @@
+import ctypes
+import os
+import shutil
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from mcp_fts.config import load_settings
+from mcp_fts.crawl import access, rules
+from mcp_fts.crawl.context import Context
+from mcp_fts.store import backup, folders
+from tests.crawl.harness import Site
+from tests.support import write
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's names, pipes or rights")
+
+
+def test_every_skipped_path_is_counted_under_its_rule(site, readings):
+    key = (
+        "-----BEGIN PRIVATE KEY-----\n"
+        + "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC" * 4
+        + "\n-----END PRIVATE KEY-----\n"
+    )
+    names = [
+        ".git/a.txt",
+        "app/node_modules/b.txt",
+        "env/pyvenv.cfg",
+        ".env",
+        "~$a.docx",
+        ".notes",
+        "kept.txt",
+    ]
+    assert site.index(dict.fromkeys(names, "text") | {"innocent.txt": key}).skipped == 7
+    assert site.files() == ["kept.txt"]
+    assert site.skipped() == {
+        ".git": rules.HIDDEN,
+        ".notes": rules.HIDDEN,
+        "app/node_modules": rules.CLUTTER,
+        "env": rules.CLUTTER,
+        ".env": "secret",
+        "~$a.docx": "Office lock file",
+        "innocent.txt": rules.CONTENT,
+    }
+    with site.database.read() as connection:
+        first = folders.skipped(connection)[0]
+    assert (first.rule, first.count, len(first.examples)) == (rules.CLUTTER, 2, 2)
+
+    readings()
+    site.sync()
+    site.sync(site.docs / ".git/a.txt", site.docs / "env/pyvenv.cfg")
+    assert (readings(), site.files()) == ([], ["kept.txt"])
+    assert "hidden" in site.crawler.explain(site.docs / ".git/a.txt")
+    assert "by its content" in site.crawler.explain(site.docs / "innocent.txt")
+    assert "no added folder" in site.crawler.explain(site.home)
+    assert "no file" in site.crawler.explain(site.docs / "typo.txt")
+    assert "not been read yet" in site.crawler.explain(write(site.docs, {"new.txt": "x"}) / "new.txt")
+
+
+@pytest.mark.parametrize(
+    ("setting", "kept"),
+    [
+        ("include = ['*.MD']", ["a.md", "sub/Drafts/c.md"]),
+        ("include = ['sub']", ["sub/Drafts/c.md", "sub/b.txt", "sub/u\u0308ber.txt"]),
+        ("exclude = ['drafts/', 'über*']", ["a.md", "sub/b.txt"]),
+        ("exclude = ['sub\\*.txt', '/drafts']", ["a.md", "sub/Drafts/c.md"]),
+        ("exclude = ['./sub/**']", ["a.md"]),
+    ],
+)
+def test_globs_choose_files(site, setting, kept):
+
+    write(site.docs, dict.fromkeys(["a.md", "sub/b.txt", "sub/Drafts/c.md", "sub/u\u0308ber.txt"], "text"))
+    site.configure(setting)
+    site.crawler.add(site.docs)
+    walk = Context(site.database, load_settings(site.home), lambda: None).walk([str(site.docs)])
+    assert sorted(map(site.name, walk.files)) == kept
+
+
+@linux_only
+def test_links_pipes_and_stray_bytes_do_no_harm(site, tmp_path):
+    outside = write(tmp_path / "outside", {"secret.txt": "Lindwurm"})
+    (site.docs / "out").symlink_to(outside)
+    (site.docs / "out.txt").symlink_to(outside / "secret.txt")
+    (site.docs / "loop").symlink_to(site.docs)
+    os.mkfifo(site.docs / "pipe.txt")
+    latin = os.fsdecode("Müller".encode("latin-1"))
+    site.index({f"{latin}/{latin}.txt": "eins", f"{latin}.txt": "zwei", "Müller.txt": "drei"})
+
+    assert site.files() == ["M%FCller.txt", "Müller.txt", "Müller/Müller.txt"]
+    assert set(site.skipped().values()) == {rules.LINK, rules.SPECIAL}
+    site.crawler.add(site.docs / latin)
+    assert site.sync(site.docs / "Müller/Müller.txt", site.docs / "M%FCller.txt").unchanged == 2
+    assert site.sync().unchanged == 3
+
+
+def test_the_index_and_its_backups_are_never_opened(docs, readings):
+    site = Site(docs / "home", write(docs, {"a.txt": "text"}))
+    backup.create(site.database, site.home / "backups/one.txt")
+    os.link(site.home / "index.db", docs / "twin.txt")
+    site.crawler.add(site.home)
+    site.index()
+    assert (readings(), site.files()) == (["a.txt"], ["a.txt"])
+    site.close()
+
+
+def test_a_cloud_placeholder_is_named_and_never_opened(site, readings):
+    site.index({"evicted.txt": "Miete", ".far.pdf.icloud": "stub"})
+    (site.docs / "evicted.txt").rename(site.home / "cloud")
+    write(site.docs, {".evicted.txt.icloud": "stub"})
+    site.sync(site.docs / "evicted.txt")
+    site.sync()
+    assert site.gaps()["far.pdf"].startswith("only in the cloud")
+    assert site.find("miete") == ["evicted.txt"]
+    assert "cloud" in site.field("stale")["evicted.txt"]
+
+    (site.home / "cloud").rename(site.docs / "evicted.txt")
+    (site.docs / ".evicted.txt.icloud").unlink()
+    site.sync()
+    assert (readings(), site.field("stale")["evicted.txt"]) == (["evicted.txt"], None)
+
+
+@pytest.mark.parametrize("flags", [{"st_flags": 0x40000000}, {"st_file_attributes": 0x400020}])
+def test_other_systems_mark_placeholders_with_flags(flags):
+    assert access.obstacle("file", SimpleNamespace(**flags)) == access.IN_CLOUD
+
+
+def test_offline_is_not_deleted(site, tmp_path):
+    site.index({"a.txt": "Miete"})
+    site.docs.rename(tmp_path / "drive")
+    assert site.sync().offline == [str(site.docs)]
+    write(site.docs, {".DS_Store": "x"})  # a bare mount point
+    assert site.index().offline == [str(site.docs)]
+    assert site.sync(site.docs / "a.txt").offline == [str(site.docs)]
+    assert site.find("miete") == ["a.txt"]
+
+    shutil.rmtree(site.docs)
+    (tmp_path / "drive").rename(site.docs)
+    report = site.sync()
+    assert (report.offline, report.unchanged) == ([], 1)
+
+    (site.docs / "a.txt").unlink()
+    report = site.sync()
+    assert (report.offline, report.removed, site.rows("SELECT * FROM words")) == ([], 1, [])
+
+
+def test_a_file_that_is_damaged_later_keeps_its_text(site, readings):
+    site.index({"a.pdf": "Miete und Nebenkosten"})
+    assert site.find("miete") == ["a.pdf"]
+    site.index({"a.pdf": b"%PDF-1.7\n\x00\x01 cut short"})
+    readings()
+    site.sync()
+    assert (readings(), site.find("miete")) == ([], ["a.pdf"])
+    assert "damaged" in site.field("stale")["a.pdf"]
+
+
+@linux_only
+def test_what_may_not_be_read_keeps_its_text_and_is_tried_again(site):
+    def sync_without_privilege():
+        # Root may read anything, unless it gives up those two capabilities for what it starts.
+        code = "crawler.wait(crawler.sync())"
+        assert site.spawn(code, preexec_fn=_drop_capabilities).wait() == 0
+
+    site.index({"a.txt": "Miete", "sub/b.txt": "Strom"})
+    write(site.docs, {"new.txt": "Wasser"})
+    for name in ("a.txt", "sub", "new.txt"):
+        (site.docs / name).chmod(0)
+    sync_without_privilege()
+    assert [name for name, why in sorted(site.field("stale").items()) if why] == ["a.txt", "sub/b.txt"]
+    assert site.gaps()["new.txt"].startswith("no permission")
+    assert site.find("miete OR strom") == ["a.txt", "sub/b.txt"]
+
+    for name in ("a.txt", "sub", "new.txt"):
+        (site.docs / name).chmod(0o700)
+    site.sync()
+    assert site.contents() == site.fresh_contents()
+
+
+def _drop_capabilities():
+
+    for capability in (1, 2):  # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH
+        ctypes.CDLL(None).prctl(24, capability, 0, 0, 0)  # PR_CAPBSET_DROP
