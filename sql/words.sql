@@ -17,8 +17,9 @@ DELETE FROM words WHERE word IN (SELECT value FROM json_each(?1)) AND documents 
 SELECT id, word, humps FROM words WHERE NOT keyed AND id > ?2 ORDER BY id LIMIT ?1;
 
 -- name: mark_keyed
--- A word may have been retired while its keys were made, and its id given to another.
-UPDATE words SET keyed = 1 WHERE id = ? AND word = ? RETURNING id;
+-- A word may have been retired while its keys were made, and its id given to another. ?1 maps words to ids.
+UPDATE words SET keyed = 1 FROM json_each(?1) AS made WHERE words.id = made.value AND word = made.key
+RETURNING words.id;
 
 -- name: rekey
 UPDATE words SET keyed = 0;

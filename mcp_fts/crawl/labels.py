@@ -12,7 +12,7 @@ from mcp_fts.store.documents import Placement
 from mcp_fts.store.folders import prefix, separator
 from mcp_fts.text.normalise import clean
 
-_VERSIONED = re.compile(r"(.*?[^\d.])[-_ ]+v?(\d+(?:\.\d+)+)|(.*?[^\W\d_])(\d+(?:\.\d+)+)")
+_VERSIONED = re.compile(r"(.*?[^\W\d_]\w*|.*?[^\d.])[-_ ]+v?(\d+(?:\.\d+)+)|(.*?[^\W\d_])(\d+(?:\.\d+)+)")
 _FACET_SECONDS = 1  # for one document, and as much again for each million characters
 _FACET_STRIKES = 3  # after so many timeouts a pattern rests until the next run
 

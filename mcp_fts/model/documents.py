@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 # A chunk's id is `document_id << CHUNK_BITS | number`, which gives its document without a join.
 CHUNK_BITS = 16
@@ -62,8 +63,7 @@ class Document:
     content_hash: str | None = None  # SHA-256 of its bytes, in hex
 
 
-@dataclass(frozen=True, slots=True)
-class Chunk:
+class Chunk(NamedTuple):
     """The unit that is ranked and cited.
 
     Where running text is cut, `text` goes on into the next chunk, so that a phrase across the cut is

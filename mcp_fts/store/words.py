@@ -26,7 +26,8 @@ def unkeyed(connection: apsw.Connection, limit: int, after: int = 0) -> list[tup
 
 
 def store_keys(connection: apsw.Connection, rows: Sequence[tuple[int, str, Keys]]) -> None:
-    present = {row[0] for row in connection.executemany(_SQL["mark_keyed"], (row[:2] for row in rows))}
+    words = json.dumps({word: word_id for word_id, word, _ in rows}, ensure_ascii=False)
+    present = {row[0] for row in connection.execute(_SQL["mark_keyed"], (words,))}
     keyed = [(word_id, keys) for word_id, _, keys in rows if word_id in present]
     _delete_keys(connection, present)
     connection.executemany(_SQL["insert_de"], ((i, *keys[:4]) for i, keys in keyed))

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mcp_fts.text.dictionary import Dictionaries
+from mcp_fts.text.dictionary import Dictionary
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 
 _SHORTEST = 2  # Öl
 _SHORT = 3  # up to this length, most of the dictionary's entries are abbreviations and names
+_SHORTEST_COMPOUND = 2 * _SHORT + 2  # as a part of another
 _LINKS = ("s", "es", "n", "en")  # the dictionary knows most as case endings, but not Kündigung-s
 
 # The dictionary has these as words, but at the end or the start of another they are affixes.
@@ -30,11 +31,11 @@ class Part:
 
 
 class Splitter:
-    """Splits lower-case words. `mixed` admits English parts too, for words that no dictionary knows."""
+    """Splits lower-case words. With `english`, its parts count too: for words that no dictionary knows."""
 
-    def __init__(self, dictionaries: Dictionaries, *, mixed: bool) -> None:
-        self._german = dictionaries.german
-        self._english = dictionaries.english if mixed else lambda _: None
+    def __init__(self, german: Dictionary, english: Dictionary = lambda _: None) -> None:
+        self._german = german
+        self._english = english
         # The same parts come up again and again, within a word and between words.
         self.splits = lru_cache(20_000)(self._splits)
         self._head = lru_cache(50_000)(self._read_head)
@@ -70,17 +71,24 @@ class Splitter:
             left, right = word[:cut], word[cut:]
             if left in _PREFIXES and (left not in ANY_STOP_WORD or len(right) <= _PARTICLE_HEAD):
                 continue
+            # A short side is looked up first: it recurs in many words, and mostly rules the cut out.
+            if cut < _SHORTEST_COMPOUND and not self._modifier(left):
+                continue
             if head := self._head(right):
                 if modifier := self._modifier(left) or self._compound_modifier(left):
                     found.append((modifier, head))
-            elif cut > _SHORT and (modifier := self._modifier(left)) and (head := self._compound(right)):
-                found.append((modifier, head))
-        fewest = min(map(_cost, found), default=0)
+            elif cut > _SHORT and len(right) >= _SHORTEST_COMPOUND:
+                modifier = self._modifier(left)
+                if modifier and (head := self._compound(right)):
+                    found.append((modifier, head))
+        if len(found) < 2:
+            return found
+        fewest = min(map(_cost, found))
         best = [split for split in found if _cost(split) == fewest]
         return sorted(best, key=lambda split: -min(len(part.text) for part in split))
 
     def _compound(self, text: str) -> Part | None:
-        if len(text) <= 2 * _SHORT + 1 or not (splits := self.splits(text)):
+        if len(text) < _SHORTEST_COMPOUND or not (splits := self.splits(text)):
             return None
         modifier, head = splits[0]
         return Part(text, (modifier.text + head.lemmas[0],), modifier.pieces + head.pieces)

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from mcp_fts.text.compounds import Splitter
-from mcp_fts.text.dictionary import dictionaries
+from mcp_fts.text.dictionary import dictionary
 from mcp_fts.text.normalise import SIGN_MARKS
 
 # Raise this when a word would get other keys: the word tables are then rebuilt, but no file is read again.
@@ -59,7 +59,7 @@ def key_rows(words: Sequence[tuple[int, str, str | None]]) -> list[tuple[int, st
 
 def warm_up() -> None:
     """Load the dictionaries now, so that the first query does not wait for them."""
-    dictionaries()
+    _analyser(large=False)
 
 
 def _keys(word: str, humps: str | None, large: bool) -> Keys:
@@ -68,7 +68,7 @@ def _keys(word: str, humps: str | None, large: bool) -> Keys:
         return Keys(spelling, parts_en=spellings(word[:-1])[0] if len(word) > 2 else "")
     if len(word) > _LONGEST_WORD or not _LATIN_WORD.fullmatch(word):
         return Keys(spelling, parts_en=_joined((humps or "").split()))
-    analyser = _analyser(large)
+    analyser = _analyser(large=large)
     with analyser.lock:
         return analyser.keys(word, spelling, humps)
 
@@ -78,18 +78,17 @@ class _Analyser:
         import Stemmer
 
         self.lock = Lock()  # a stemmer serves one thread at a time
-        self._dictionaries = dictionaries(large=large)
-        self._known = Splitter(self._dictionaries, mixed=False)
-        self._unknown = Splitter(self._dictionaries, mixed=True)
+        self._german, self._english = dictionary("de", large=large), dictionary("en", large=large)
+        self._known = Splitter(self._german)
+        self._unknown = Splitter(self._german, self._english)
         self._stem_de = Stemmer.Stemmer("german", 0).stemWords
         self._stem_en = Stemmer.Stemmer("english", 0).stemWords
 
     def keys(self, word: str, spelling: str, humps: str | None) -> Keys:
         # Lemmatise before folding, and in both capitalisations: the index has lost the word's own.
         variants = _german_variants(word)
-        lookup = self._dictionaries.german
-        german = _lower(lookup(cased) for variant in variants for cased in (variant.capitalize(), variant))
-        english = _lower([self._dictionaries.english(word)])
+        german = _lower([self._german(cased) for each in variants for cased in (each.capitalize(), each)])
+        english = _lower([self._english(word)])
         parts: list[str] = []
         if german:
             parts = [part for lemma in german for part in self._known.parts(lemma)]
@@ -98,7 +97,7 @@ class _Analyser:
         # The other language's stemmer would only do harm: corner is not corn.
         stems_de = self._stem_de([word, *german]) if german or not english else []
         stems_en = self._stem_en([word, *english]) if english or not german else []
-        parts_en = [self._dictionaries.english(hump) or hump for hump in (humps or "").split()]
+        parts_en = [self._english(hump) or hump for hump in (humps or "").split()]
         return Keys(spelling, *map(_joined, (german, stems_de, parts, english, stems_en, _lower(parts_en))))
 
     def _new_compound(self, variants: list[str]) -> tuple[list[str], list[str]]:
@@ -114,7 +113,7 @@ class _Analyser:
 
 
 @cache
-def _analyser(large: bool) -> _Analyser:
+def _analyser(*, large: bool) -> _Analyser:
     return _Analyser(large)
 
 
@@ -137,4 +136,4 @@ def _lower(lemmas: Iterable[str | None]) -> list[str]:
 
 
 def _joined(words: list[str]) -> str:
-    return " ".join(dict.fromkeys(spellings(word)[0] for word in words if word.isalnum())) if words else ""
+    return " ".join({spellings(word)[0]: None for word in words if word.isalnum()}) if words else ""

@@ -108,9 +108,10 @@ class Site:
         )
 
     def find(self, word):
-        """The files that hold a word in their text or metadata."""
-        sql = """SELECT DISTINCT path FROM files JOIN documents ON file_id = files.id WHERE documents.id IN
-                 (SELECT rowid >> 16 FROM content(?1) UNION SELECT rowid FROM metadata(?1))"""
+        """The files that hold a word in their text or metadata; `column:word` is one of the metadata."""
+        in_text = "" if ":" in word else "UNION SELECT rowid >> 16 FROM content(?1)"
+        sql = f"""SELECT DISTINCT path FROM files JOIN documents ON file_id = files.id
+                  WHERE documents.id IN (SELECT rowid FROM metadata(?1) {in_text})"""
         return sorted(map(self.name, self.column(sql, word)))
 
     def contents(self):

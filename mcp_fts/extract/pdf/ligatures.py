@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 
 from mcp_fts.extract.pdf.pages import Page
-from mcp_fts.text.dictionary import dictionaries
+from mcp_fts.text.dictionary import dictionary
 
 _LIGATURES = ("fi", "ff", "fl", "ffi", "ffl", "ft", "tt", "ti", "tz", "ch", "ck", "Th", "Qu", "ß")
 _UNNAMED = "\1-\x08\x0b\x0c\x0e-\x1fÿ"  # ÿ is where TeX's fonts have ß
@@ -16,6 +16,7 @@ _BESIDE_LETTER = re.compile(f"[{_UNNAMED}](?:(?=[a-z])|(?<=[a-zäöü].))")
 _WORD = re.compile(rf"(?<![^\W\d_])([^\W\d_ÿ]*+)([{_UNNAMED}])([^\W\d_ÿ]*+)")
 _SHORTEST_WORD = 4  # letters, with the ligature as one
 _SAMPLE = 30  # words for each character
+_SURE = 3  # words
 
 
 def mend(pages: list[Page]) -> None:
@@ -34,14 +35,13 @@ def mend(pages: list[Page]) -> None:
 
 def _meaning(character: str, around: list[tuple[str, str]]) -> str:
     """The ligature that makes the most real words, if that is a fair share of them."""
-
-    def known(letters: str) -> int:
-        return sum(_is_word(before + letters + after) for before, after in around)
-
-    best = max((*_LIGATURES, ""), key=known)  # "" wins for a bullet or a quotation mark
-    return best if best and known(best) >= len(around) / 3 else character
-
-
-def _is_word(word: str) -> bool:
-    lemmas = dictionaries()
-    return bool(lemmas.english(word.lower()) or lemmas.german(word.lower()) or lemmas.german(word.title()))
+    known = dict.fromkeys((*_LIGATURES, ""), 0)  # "" wins for a bullet or a quotation mark
+    for language in ("en", "de"):
+        look_up = dictionary(language)
+        for letters in known:
+            words = [(before + letters + after).lower() for before, after in around]
+            known[letters] = max(known[letters], sum(bool(look_up(w) or look_up(w.title())) for w in words))
+        best = max(known, key=known.__getitem__)
+        if known[best] >= max(_SURE, len(around) * 2 / 3):  # the German dictionary is slow to load
+            break
+    return best if best and known[best] >= len(around) / 3 else character
