@@ -19,7 +19,15 @@ from mcp_fts.render.cards import MARKDOWN, Style
 from mcp_fts.render.passages import printable
 from mcp_fts.render.text import encodable, escaped
 
-PATH = click.Path(path_type=Path, readable=False)
+
+class _UserPath(click.Path):
+    """No shell on Windows expands `~` for a program."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)
+
+
+PATH = _UserPath(path_type=Path, readable=False)
 DB_OPTION = click.option("--db", type=PATH, metavar="FILE", help="Another index file, or a backup to read.")
 JSON_OPTION = click.option("--json", is_flag=True, help="Print JSON, for scripts.")
 YES_OPTION = click.option("--yes", "-y", is_flag=True, help="Go ahead without asking.")

@@ -10,6 +10,8 @@ from mcp_fts.model.crawl import Folder
 from mcp_fts.store.folders import prefix
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
+_LONGEST_PLAIN = 230  # Windows takes 259 characters, and the walk looks for names inside a folder
+_VERBATIM = "\\\\?\\"
 
 
 def stored_name(folder: str, name: str) -> str:
@@ -31,6 +33,7 @@ def stored(path: str) -> str:
 
 def on_disk(path: str) -> str:
     """The reverse of `stored`."""
+    path = openable(path)
     parent, name = os.path.split(path)
     if not name or (path.isascii() and "%" not in path) or os.path.lexists(path):
         return path
@@ -40,6 +43,15 @@ def on_disk(path: str) -> str:
     except OSError:
         return path
     return os.path.join(parent, name)
+
+
+def openable(path: str, windows: bool = sys.platform == "win32") -> str:
+    """Windows finds a long path, or a name that ends in a dot or space, only if it is marked as verbatim."""
+    if not windows or path.startswith((_VERBATIM, "/")):
+        return path
+    if len(path) <= _LONGEST_PLAIN and not re.search(r"[. ](\\|$)", path):
+        return path
+    return _VERBATIM + ("UNC" + path[1:] if path.startswith("\\\\") else path)
 
 
 def resolved(path: Path) -> str:

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from mcp_fts.crawl import access, paths, rules
@@ -12,7 +13,7 @@ from mcp_fts.store.folders import prefix
 
 _JUNCTION = 0xA0000003  # Windows: IO_REPARSE_TAG_MOUNT_POINT, a link that `S_ISLNK` does not report
 _LATEST_NS = 2**63 - 1  # the most that SQLite stores
-_MISSING = "It is missing. If it is on a drive or share, connect that; if it has moved, use `mcp-fts move`."
+_MISSING = "It is missing. If it is on a drive or share, connect that."
 _UNMOUNTED = "It is empty and not the folder that it was, as when a drive or share is not connected."
 
 
@@ -46,6 +47,7 @@ class Walk:
         self._rules = skip_rules
         self._known_mounts = mounts
         self._checkpoint = checkpoint
+        self._names_in = cache(os.listdir)
 
     def visit(self, path: str) -> None:
         """Everything at or below a stored path, added folders that lie there included."""
@@ -76,12 +78,22 @@ class Walk:
             stub = os.path.join(os.path.dirname(disk), f".{name}.icloud")
             if here == path and not os.path.lexists(disk) and os.path.lexists(stub):
                 name, disk = f".{name}.icloud", stub
-            if not self._entry(folder, start, name, disk, None):
+            if not (self._is_spelt_so(disk) and self._entry(folder, start, name, disk, None)):
                 return False
             if any(os.path.lexists(os.path.join(disk, marker)) for marker in rules.CLUTTER_MARKERS):
                 self.skipped[here] = rules.CLUTTER
                 return False
         return True
+
+    def _is_spelt_so(self, disk: str) -> bool:
+        """Where letter case or Unicode form is ignored, `a.txt` still opens after it has become `A.txt`."""
+        parent, name = os.path.split(disk)
+        if name.isascii() and not os.path.lexists(os.path.join(parent, name.swapcase())):
+            return True
+        try:
+            return name in self._names_in(parent)
+        except OSError:  # looking at the entry itself will tell what is wrong
+            return True
 
     def _tree(self, folder: Folder, top: str, top_on_disk: str) -> None:
         stack: list[tuple[str, str, int | None]] = [(top, top_on_disk, None)]
@@ -109,8 +121,9 @@ class Walk:
             start = prefix(path)
             for name, entry in entries.items():
                 name = name if name.isascii() else paths.stored_name(disk, name)
-                if inner := self._entry(folder, start, name, entry.path, entry):
-                    stack.append((inner, entry.path, status.st_dev))
+                inner_on_disk = paths.openable(entry.path)
+                if inner := self._entry(folder, start, name, inner_on_disk, entry):
+                    stack.append((inner, inner_on_disk, status.st_dev))
 
     def _entry(
         self, folder: Folder, start: str, name: str, disk: str, entry: os.DirEntry[str] | None
@@ -143,7 +156,7 @@ class Walk:
             rule = rules.SPECIAL
         elif path in self._folders:
             return None  # it has a walk of its own
-        elif getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN:
+        elif _is_marked_hidden(status):
             rule = rules.HIDDEN
         elif not (rule := self._rules.folder(path, path[depth:], name)):
             return path
@@ -169,6 +182,12 @@ def absence(path: str, identity: str | None) -> str | None:
         return _MISSING
     except OSError as error:
         return access.explain(error).detail
+
+
+def _is_marked_hidden(status: os.stat_result) -> bool:
+    """As AppData is on Windows, and Library on macOS."""
+    attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
+    return bool(attributes & stat.FILE_ATTRIBUTE_HIDDEN or flags & stat.UF_HIDDEN)
 
 
 def _has_content(names: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Every message that tells the user what to type or to set."""
+"""Messages that tell the user what to type or, in the bundle, what to set."""
 
 import os
 import re
@@ -8,13 +8,31 @@ import sys
 import sysconfig
 from pathlib import Path
 
+from mcp_fts import bundled
+from mcp_fts.config import default_home
 from mcp_fts.index import Index
 from mcp_fts.render.text import code
 
+_UPKEEP_TOOLS = ("optimize_index", "purge_index")
+
 
 def add_folder(index: Index, folder: Path | None = None) -> str:
+    if bundled.active():
+        where = bundled.setting(bundled.FOLDERS)
+        if folder:
+            return f"To add it, choose it in {where}."
+        return f"To add a folder, choose it in {where}. If it is there already, use the tool add_folder."
     command = _command(index, "index", folder or "FOLDER")
     return f"To add {'it' if folder else 'a folder'}, run {command} in a terminal."
+
+
+def moved_folder(index: Index) -> str:
+    if bundled.active():
+        return (
+            f"If an offline folder has moved, choose its new place in {bundled.setting(bundled.FOLDERS)}, "
+            "and take the old one off there or with the tool remove_folder."
+        )
+    return f"If an offline folder has moved, run {_command(index, 'move', 'OLD', 'NEW')} in a terminal."
 
 
 def resume(index: Index) -> str:
@@ -26,11 +44,23 @@ def list_unread(index: Index) -> str:
 
 
 def restore_file(index: Index) -> str:
+    if bundled.active():
+        return (
+            f"To restore a file from elsewhere, copy it into {code(str(index.settings.backup_folder))}, "
+            f"or choose its folder in {bundled.setting(bundled.BACKUP_FOLDER)}. Its name must end in .db."
+        )
     return f"To restore a file from elsewhere, run {_command(index, 'restore', 'FILE')} in a terminal."
 
 
 def enable_tool(name: str) -> str:
+    if bundled.active():
+        title = bundled.UPKEEP_TOOLS if name in _UPKEEP_TOOLS else bundled.RESEARCH_TOOLS
+        return f"The tool {name} is turned off. Turn on {bundled.setting(title)}."
     return f"The tool {name} is turned off. To turn it on, add it to the setting `tools` in config.toml."
+
+
+def raise_limit() -> str:
+    return f"The limits are set in {code(str(default_home() / 'config.toml'))}, with any text editor."
 
 
 def launcher() -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 from mcp_fts.index import Index
 from mcp_fts.model.catalog import Collection, Folder, Sources, Statistics, Tree, Unread
 from mcp_fts.model.crawl import Progress
+from mcp_fts.model.documents import Reason
 from mcp_fts.model.search import FacetCount
 from mcp_fts.render import advice, jobs
 from mcp_fts.render.text import code, counted, day, line, size, timestamp
@@ -99,6 +100,8 @@ def _folders(index: Index, folders: Sequence[Folder]) -> Iterator[str]:
         facts += [f"offline: {line(folder.offline, 300)}"] if folder.offline else []
         yield f"- {code(folder.path)}: {', '.join(facts)}"
     yield from _more(len(folders) - _FOLDERS_SHOWN)
+    if any(folder.offline for folder in folders):
+        yield advice.moved_folder(index)
 
 
 def _collection(collection: Collection) -> str:
@@ -109,10 +112,10 @@ def _collection(collection: Collection) -> str:
 def _first_unread(files: Sequence[Unread], count: int, reasons: Iterable[FacetCount]) -> list[str]:
     if not count:
         return []
-    return ["", f"Unread, wholly or in part: {_counts(reasons)}", *_unread(files), *_more(count - len(files))]
+    return ["", f"Unread, wholly or in part: {_counts(reasons)}", *_unread(files, count - len(files))]
 
 
-def _unread(files: Iterable[Unread]) -> Iterator[str]:
+def _unread(files: Sequence[Unread], omitted: int = 0) -> Iterator[str]:
     """What would help is said once, and not again for each file with the same trouble."""
     said = set()
     for file in files:
@@ -121,6 +124,9 @@ def _unread(files: Iterable[Unread]) -> Iterator[str]:
         detail = "" if file.detail in said else f". {line(file.detail, 400)}"
         said.add(file.detail)
         yield f"- {code(file.path)}{member}{part}: {file.reason}{detail}"
+    yield from _more(omitted)
+    if any(file.reason == Reason.TOO_LARGE for file in files):
+        yield advice.raise_limit()
 
 
 def _counts(counts: Iterable[FacetCount]) -> str:

@@ -15,7 +15,9 @@ from mcp_fts.store.database import Database
 from mcp_fts.store.folders import prefix
 
 _SQL = queries.load("backup")
-_ELSEWHERE = ".elsewhere"  # in the backup folder: the paths of backups that were written to other places
+_ELSEWHERE = (
+    ".elsewhere"  # in the backup folder: the paths of backups that were written to other places or names
+)
 
 
 def create(database: Database, target: Path) -> BackupInfo:
@@ -25,7 +27,7 @@ def create(database: Database, target: Path) -> BackupInfo:
         target = snapshot.free_name(target, "index")
     with database.read() as connection:
         snapshot.take(connection, database.path, target)
-    if not database.read_only and target.parent != database.backup_folder:
+    if not database.read_only and (target.parent, target.suffix) != (database.backup_folder, ".db"):
         _remember(target, database.backup_folder)
     return describe(target)
 
@@ -115,7 +117,9 @@ def _backups(files: Iterable[Path]) -> Iterator[tuple[apsw.Connection, BackupInf
 
 
 def _files_in(folder: Path) -> list[Path]:
-    return [file for file in folder.glob("*") if not file.name.startswith(".")]
+    """The folder may hold documents too, and opening one that is only in the cloud would download it."""
+    files = (file for file in folder.glob("*") if not file.name.startswith("."))
+    return [file for file in files if file.suffix.lower() in (".db", replacement.DAMAGED_SUFFIX)]
 
 
 def _newest_first(backups: Iterable[BackupInfo]) -> list[BackupInfo]:

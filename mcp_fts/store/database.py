@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import apsw
 
+from mcp_fts import bundled
 from mcp_fts.errors import NotFound, StoreError
 from mcp_fts.store import formats, functions
 from mcp_fts.store.connection import connect, explained, side_files, size_of, truncate_wal
@@ -81,10 +82,10 @@ class Database:
     def writer(self) -> Iterator[apsw.Connection]:
         """A connection that may write, outside any transaction, as VACUUM and checkpoints need it."""
         if self._is_backup:
-            raise StoreError(
-                f"{self.path} is a backup, which is only ever read. "
-                "To go on from it, restore it into an index with `mcp-fts restore FILE`."
-            )
+            how = "restore it into an index with `mcp-fts restore FILE`"
+            if bundled.active():
+                how = f"quit Claude, move it into {self.backup_folder}, and then use the tool restore_index"
+            raise StoreError(f"{self.path} is a backup, which is only ever read. To go on from it, {how}.")
         if self.read_only:
             raise StoreError(f"{self.path} is open for reading only.")
         with explained(self.path), self._writers.borrow(self._identity()) as connection:
@@ -134,9 +135,9 @@ class Database:
         try:
             return os.stat(self._file).st_ino
         except OSError as error:
+            how = "quit Claude and start it again" if bundled.active() else "index your folders again"
             raise StoreError(
-                f"{self.path} cannot be reached any more ({error.strerror}). "
-                "If it was deleted, index your folders again."
+                f"{self.path} cannot be reached any more ({error.strerror}). If it was deleted, {how}."
             ) from error
 
     def _reader(self) -> apsw.Connection:

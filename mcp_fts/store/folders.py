@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import apsw
 
 from mcp_fts.model.crawl import Folder, Skip, SkipCount, StoredFile
-from mcp_fts.store import queries
+from mcp_fts.store import jobs, queries
 
 _SQL = queries.load("folders")
 _EXAMPLES = 3
@@ -38,6 +38,15 @@ def register(connection: apsw.Connection, path: str, collection: str | None) -> 
 def unregister(connection: apsw.Connection, folder: int) -> None:
     connection.execute(_SQL["unregister"], (folder,))
     connection.execute(_SQL["adopt"])
+
+
+def listed(connection: apsw.Connection) -> dict[str, str]:
+    """The bundle's list of folders when it was last followed: each as it was named, and as it is stored."""
+    return dict(json.loads(jobs.get(connection, "listed") or "{}"))
+
+
+def set_listed(connection: apsw.Connection, paths: Mapping[str, str]) -> None:
+    jobs.put(connection, "listed", json.dumps(paths) if paths else None)
 
 
 def set_offline(connection: apsw.Connection, folder: int, why: str | None) -> None:

@@ -33,7 +33,9 @@ def inspect(connection: apsw.Connection, path: Path, migrations: Path = MIGRATIO
     connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, size_of(side_files(path)[0]) > 0)
     with explained(path), connection:
         if connection.pragma("application_id") != APPLICATION_ID:
-            raise StoreError(f"{path} is not an mcp-fts index, and was left as it is. Name another file.")
+            raise StoreError(
+                f"{path} is not an mcp-fts index, and was left as it is. Move it away, or name another file."
+            )
         applied = {name for (name,) in connection.execute(_APPLIED)}
         known = scripts(migrations)
         if applied - {script.stem for script in known}:

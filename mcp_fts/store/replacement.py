@@ -21,6 +21,7 @@ from mcp_fts.store.connection import (
     size_of,
     truncate_wal,
 )
+from mcp_fts.store.folders import listed, set_listed
 
 DAMAGED_SUFFIX = ".damaged"
 
@@ -47,8 +48,10 @@ def install(draft: Path, path: Path, backup_folder: Path, migrations: Path) -> R
         with _connect(path) as index:
             replaced = _keep(index, path, backup_folder, migrations)
             last_ids = _last_ids(index, content)
+            current_list = {} if replaced.damaged else listed(index)
         content.pragma("synchronous", "OFF")
         content.execute(_SQL["unmark"])
+        set_listed(content, current_list)  # the backup's own would look like a change, and erase its folders
         for name, last in last_ids.items():
             content.execute(_SQL["keep_last_id"], {"name": name, "id": last})
         if replaced.damaged:

@@ -11,7 +11,7 @@ import apsw
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.store import queries, segments
-from mcp_fts.store.connection import WAY_OUT, Damaged, connect, make_file, make_folder, writing
+from mcp_fts.store.connection import Damaged, connect, make_file, make_folder, way_out, writing
 
 _SQL = queries.load("backup")
 _FAULTS = 10
@@ -30,7 +30,7 @@ def take(source: apsw.Connection, path: Path, target: Path) -> None:
             try:
                 _write(source, draft)
             except apsw.CorruptError as error:
-                raise Damaged(f"{path} is damaged, so no backup was made. {WAY_OUT}") from error
+                raise Damaged(f"{path} is damaged, so no backup was made. {way_out()}") from error
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
             try:

@@ -4,6 +4,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from mcp_fts import bundled
 from mcp_fts.config import Settings
 from mcp_fts.extract.ocr import tesseract
 from mcp_fts.model.documents import Gap, Reason
@@ -18,6 +19,10 @@ _INSTALL = (
     "Ubuntu: `apt install tesseract-ocr tesseract-ocr-deu`; Windows: the UB Mannheim installer, with "
     "German ticked), or install mcp-fts with its `ocr` extra."
 )
+_INSTALL_WITHOUT_TERMINAL = (
+    "Install the program Tesseract with its German data, or have your scanner's program save a "
+    "searchable PDF."
+)
 
 
 def recipe(settings: Settings) -> str | None:
@@ -31,12 +36,13 @@ def recipe(settings: Settings) -> str | None:
 
 def advice(settings: Settings) -> str | None:
     """What is missing for OCR, and how to get it."""
+    install = _INSTALL_WITHOUT_TERMINAL if bundled.active() else _INSTALL
     if not settings.ocr:
         return "OCR is turned off. Set `ocr = true` in config.toml to read scans."
     if recipe(settings) is None:
-        return f"No OCR engine is installed. {_INSTALL}"
+        return f"No OCR engine is installed. {install}"
     if (program := _tesseract()) and "deu" not in program.languages:
-        return f"Tesseract has no German data, so it misreads umlauts. {_INSTALL}"
+        return f"Tesseract has no German data, so it misreads umlauts. {install}"
     return None
 
 

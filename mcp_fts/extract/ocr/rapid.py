@@ -6,6 +6,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mcp_fts.errors import Unreadable
+from mcp_fts.model.documents import Reason
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
@@ -19,6 +22,12 @@ def recognise(picture: "Image") -> str:
 @cache
 def _engine() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads it on import
+    try:
+        import_module("onnxruntime")
+    except ImportError as error:
+        missing = "the Microsoft Visual C++ Redistributable" if os.name == "nt" else "what it lacks"
+        advice = f"The OCR engine does not start ({error}). Install {missing}, then reindex with force."
+        raise Unreadable(Reason.NEEDS_OCR, advice) from error
     rapidocr = import_module("rapidocr")
     models = Path(rapidocr.__path__[0], "models")
     return rapidocr.RapidOCR(

@@ -26,6 +26,7 @@ USUAL_FOLDERS = (
     r"%LOCALAPPDATA%\Programs\Tesseract-OCR",
     r"%LOCALAPPDATA%\Tesseract-OCR",
 )
+_PROGRAM = "tesseract.exe" if os.name == "nt" else "tesseract"
 _RECHECK_SECONDS = 60  # so that a running server notices an installation
 
 
@@ -52,12 +53,13 @@ class Tesseract:
 
 def find() -> Tesseract | None:
     folders = (*os.get_exec_path(), *map(os.path.expandvars, USUAL_FOLDERS))
-    return _find(os.pathsep.join(filter(os.path.isabs, folders)), time.monotonic() // _RECHECK_SECONDS)
+    return _find(tuple(filter(os.path.isabs, folders)), time.monotonic() // _RECHECK_SECONDS)
 
 
 @lru_cache(maxsize=1)
-def _find(path: str, _period: float) -> Tesseract | None:
-    program = shutil.which("tesseract", path=path)
+def _find(folders: tuple[str, ...], _period: float) -> Tesseract | None:
+    # By its whole path: on Windows, a search by name would try the working folder first.
+    program = next(filter(shutil.which, (os.path.join(folder, _PROGRAM) for folder in folders)), None)
     if program is None:
         return None
     try:

@@ -1,0 +1,3 @@
+from mcp_fts.cli.bundle import main
+
+main()

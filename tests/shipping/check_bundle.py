@@ -1,0 +1,73 @@
+"""The built bundle, installed and started as Claude Desktop does it. `.ci/bundle` runs this."""
+
+import json
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.extract.samples import printed, saved
+from tests.shipping.launch import launched, tool_names
+from tests.support import write
+
+# The packer's library is the reference for how a client fills in the launch command.
+_FILL_IN = """
+import { readFileSync } from "node:fs";
+import { getMcpConfigForManifest } from "@anthropic-ai/mcpb";
+const [extensionPath, settings] = process.argv.slice(1);
+const manifest = JSON.parse(readFileSync(`${extensionPath}/manifest.json`, "utf-8"));
+const options = { manifest, extensionPath, systemDirs: {}, userConfig: JSON.parse(settings) };
+console.log(JSON.stringify(await getMcpConfigForManifest(options)));
+"""
+
+
+@pytest.fixture(scope="module")
+def extension():
+    """The unpacked bundle, in a folder beside the packer's `node_modules`."""
+    folder = Path(os.environ["UNPACKED_BUNDLE"])
+    subprocess.run(["uv", "sync", "--quiet", "--directory", folder], check=True)
+    return folder
+
+
+def started(extension, home, **settings):
+    command = [
+        "node",
+        "--input-type=module",
+        "--eval",
+        _FILL_IN,
+        extension,
+        json.dumps(settings, default=str),
+    ]
+    launch = json.loads(subprocess.check_output(command, cwd=extension.parent))
+    variables = launch["env"] | {"MCP_FTS_HOME": home, "UV_OFFLINE": 1}
+    return launched(launch["command"], launch["args"], variables, cwd=extension.anchor)
+
+
+def test_from_the_first_start_to_an_empty_list(extension, home, tmp_path):
+    folder = write(tmp_path / "Meine Verträge, alt", {"miete.txt": "Die Verträge wurden gekündigt."})
+
+    def first_start(_):
+        with started(extension, home, folders=[folder]) as server:
+            server.settle()
+            return server.found("Vertrag kündigen"), "optimize_index" in tool_names(server)
+
+    with ThreadPoolExecutor() as pool:  # Claude Desktop starts several copies
+        assert list(pool.map(first_start, range(2))) == [(["miete.txt"], False)] * 2
+
+    with started(extension, home, folders=[], backup_folder=tmp_path / "kept", upkeep_tools=True) as server:
+        server.settle()
+        assert server.found("Vertrag") == []
+        assert "Folders to search" in server.call("search", query="Vertrag")
+        assert "optimize_index" in tool_names(server)
+        assert str(tmp_path / "kept") in server.call("backup_index")
+
+
+def test_its_own_ocr_engine_reads(extension, docs):
+    """Called directly, since the server would prefer a Tesseract on this machine."""
+    write(docs, {"scan.png": saved(printed("Rechnung vom Januar"), "PNG")})
+    code = "import sys, PIL.Image; from mcp_fts.extract.ocr import rapid; "
+    code += "print(rapid.recognise(PIL.Image.open(sys.argv[1])))"
+    command = ["uv", "run", "--directory", extension, "--frozen", "python", "-c", code, docs / "scan.png"]
+    assert b"Rechnung" in subprocess.check_output(command)
