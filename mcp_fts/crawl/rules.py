@@ -79,7 +79,8 @@ class Rules:
 
     def is_index(self, status: os.stat_result) -> bool:
         """Under another name, as a hard link or a second mount gives it."""
-        return (status.st_dev, status.st_ino) in self._inodes
+        # Windows gives 0 for every file in a listing, and may for one that is in use.
+        return bool(status.st_ino) and (status.st_dev, status.st_ino) in self._inodes
 
 
 def _matcher(patterns: Sequence[str]) -> Callable[[str], bool] | None:
