@@ -1,8 +1,10 @@
 """Settings: the shipped `config.toml`, then the user's, then the environment."""
 
+import json
 import os
 import re
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -14,7 +16,15 @@ from mcp_fts.model.fields import FIELDS
 from mcp_fts.shipped import SHIPPED
 
 # The others decide what is indexed. They come from the file alone, so that all processes agree.
-FROM_ENVIRONMENT = ("workers", "rescan_minutes", "tools", "allowed_folders", "backup_folder", "export_folder")
+FROM_ENVIRONMENT = (
+    "workers",
+    "rescan_minutes",
+    "semantic_weight",
+    "tools",
+    "allowed_folders",
+    "backup_folder",
+    "export_folder",
+)
 
 _LEAST = {"workers": 0, "chunk_size": 200}  # every other whole number is at least 1
 _KINDS = {
@@ -58,12 +68,21 @@ class Settings:
     max_read_seconds: int
     max_memory_mb: int
     facets: tuple[FacetRule, ...]
+    semantic: bool
+    semantic_model: str
     workers: int
     rescan_minutes: int
+    semantic_weight: float
     tools: tuple[str, ...]
     allowed_folders: tuple[Path, ...]
     backup_folder: Path
     export_folder: Path
+
+    @property
+    def cores(self) -> int:
+        """How many indexing may use."""
+        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.workers or usable or 1
 
 
 def default_home() -> Path:
@@ -92,6 +111,30 @@ def load_settings(home: Path | None = None) -> Settings:
         values[name] = home / Path(values[name]).expanduser()
     values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
     return Settings(home, **values)
+
+
+def change_settings(home: Path, **changes: bool | str) -> None:
+    """Set these in the user's file. Its other lines, and the comments beside these, stay as they are."""
+    from tempfile import NamedTemporaryFile
+
+    path = (home / "config.toml").resolve()  # it may be a link into the user's own collection of such files
+    expected = _read(path) | changes
+    text = path.read_text("utf-8-sig") if path.exists() else ""
+    for name, value in changes.items():
+        line = f"{name} = {json.dumps(value, ensure_ascii=False)}"
+        old = re.search(rf"""(?m)^[ \t]*{name}[ \t]*=[ \t]*(\w+|'.*?'|"(\\.|[^"\\])*")""", text)
+        # A new one goes first: further down it might fall into a table.
+        text = text[: old.start()] + line + text[old.end() :] if old else f"{line}\n{text}"
+    with suppress(tomllib.TOMLDecodeError, UnicodeEncodeError):
+        content = text.encode()
+        if tomllib.loads(text) == expected:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # In one step: a server that read half the file would index what it excludes.
+            with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+                draft.write(content)
+            os.replace(draft.name, path)
+            return
+    raise ConfigError(f"{path} could not be changed safely. Set {' and '.join(changes)} there yourself.")
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -126,6 +169,8 @@ def _checked(name: str, value: Any, default: object, source: object) -> object:
         raise ConfigError(f"{source}: `{name}` must be {_KINDS[kind]}, not {value!r}.")
     if kind is int and value < (least := _LEAST.get(name, 1)):
         raise ConfigError(f"{source}: `{name}` must be at least {least}.")
+    if kind is float and not 0 <= value <= 1:  # each is a share
+        raise ConfigError(f"{source}: `{name}` must be from 0 to 1.")
     return value
 
 

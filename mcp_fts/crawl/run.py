@@ -8,16 +8,16 @@ from typing import Any
 
 import apsw
 
-from mcp_fts.config import Settings
 from mcp_fts.crawl import paths, tasks, walk
 from mcp_fts.crawl.context import Context, Tally, Work
+from mcp_fts.crawl.embed import Embedder
 from mcp_fts.crawl.moves import Moves
-from mcp_fts.crawl.pool import Inbox, Pool
 from mcp_fts.crawl.record import Next, Recorder
 from mcp_fts.crawl.scan import Scan
+from mcp_fts.crawl.workers import Workers
 from mcp_fts.errors import StoreError
 from mcp_fts.model.crawl import Job
-from mcp_fts.store import documents, folders, jobs, upkeep, words
+from mcp_fts.store import documents, folders, jobs, upkeep, vectors, words
 from mcp_fts.store.documents import Writer
 from mcp_fts.text.keys import KEYS_VERSION
 
@@ -30,27 +30,15 @@ _MANY_FILES = 500  # after so many, if they are a good part of the index, mergin
 _CHANGES, _BACKLOG, _OCR = range(3)  # in the order in which they are read
 
 
-class Workers:
-    """They outlast a run by a few seconds, since one saved file is often followed by another."""
-
-    def __init__(self, settings: Settings) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.inbox = Inbox()
-        self.readers = Pool(settings.workers or cores or 1, settings, self.inbox)
-        self.express = Pool(1, settings, self.inbox)  # for a saved file while all readers are busy
-        self.keys = Pool(1, settings, self.inbox)  # apart, so that only one process holds the dictionaries
-
-    def close(self) -> None:
-        for pool in (self.readers, self.express, self.keys):
-            pool.close()
-
-
 class Run:
-    def __init__(self, context: Context, workers: Workers) -> None:
+    def __init__(self, context: Context, workers: Workers, *, live: bool) -> None:
+        """A `live` process goes on embedding after its jobs are done. In any other, they wait for that."""
         self.unsettled: set[str] = set()  # files that changed while they were being read
         self._context = context
         self._database = context.database
         self._workers = workers
+        self._embedder = workers.embedder
+        self._awaits_vectors = context.settings.semantic and not live
         self._moves = Moves(context)
         self._recorder = Recorder(context, self._moves)
         self._pending: dict[str, Work] = {}
@@ -81,6 +69,7 @@ class Run:
         tallies = [context.tallies[job.id] for job in new]
         for work in self._pending.values():
             self._attach(work, tallies)
+        self._embedder.retry()
         context.relabel()
         self._scan([path for tally in tallies for path in tally.scope])
 
@@ -95,9 +84,11 @@ class Run:
     def step(self) -> bool:
         """Write what has come from the workers. False when nothing is left to do."""
         self._make_keys()
-        self._finish_jobs()
-        if not (self._pending or self._keying or self._jobs):
+        if not (self._pending or self._keying):
             self._tidy()
+            self._announced |= self._embedder.advance()
+        self._finish_jobs()
+        if not (self._is_busy() or self._jobs):
             if self._announced:
                 with self._database.write() as connection:
                     jobs.set_progress(connection, None)
@@ -109,6 +100,9 @@ class Run:
             self._write(replies)
             self._written = time.monotonic()
         return True
+
+    def _is_busy(self) -> bool:
+        return bool(self._pending) or self._keying or self._embedder.busy
 
     def _scan(self, scope: Sequence[str], suspect: Collection[str] = ()) -> None:
         found = Scan(self._context, scope, self._pending, suspect).apply(self._recorder, self._moves)
@@ -137,7 +131,7 @@ class Run:
         task = tasks.Read(work.found.on_disk, work.ocr, work.known)
         pool.submit(work, task, (_OCR if work.ocr else rank, -work.found.modified_ns))
 
-    def _write(self, replies: Sequence[tuple[Work | None, bool, bytes]]) -> None:
+    def _write(self, replies: Sequence[tuple[Work | Embedder | None, bool, bytes]]) -> None:
         again: list[Work] = []
         vanished: list[str] = []
         with self._context.writer() as writer:
@@ -147,6 +141,8 @@ class Run:
                     raise StoreError(f"No process could be started to read files: {reply}.")
                 if work is None:
                     self._store_keys(writer, reply)
+                elif isinstance(work, Embedder):
+                    work.store(writer.connection, reply)
                 elif not last:
                     self._recorder.record(writer, work, reply, last=False)
                 else:
@@ -157,7 +153,9 @@ class Run:
                         self._release(writer, work)
                         if isinstance(reply, tasks.Piece) and reply.vanished:
                             vanished.append(work.found.path)
-            self._announce(writer.connection, ocr_next=sum(work.ocr for work in again))
+            vectors.carry_over(writer.connection, unfinished=self._pending)
+            if self._pending or self._keying or not self._embedder.busy:
+                self._announce(writer.connection, ocr_next=sum(work.ocr for work in again))
         for work in again:
             self._submit(work)
         if vanished:  # only a scan can tell a deleted file from a lost drive
@@ -187,6 +185,7 @@ class Run:
         self._recorder.delete(writer, self._moves.settle(path))
         del self._pending[path]
         self._done += 1
+        self._embedder.look_again()
         for tally in work.tallies:
             tally.waiting -= 1
         if _has_changed(work):
@@ -220,7 +219,7 @@ class Run:
         """A job is done when its files are written and the words that they brought have their keys."""
         for job in sorted(self._jobs):
             tally = self._context.tallies[job]
-            if tally.waiting:
+            if tally.waiting or (self._awaits_vectors and self._is_busy()):
                 continue
             with self._database.read() as connection:
                 unkeyed = documents.unkeyed_range(connection)
@@ -243,11 +242,11 @@ class Run:
                 if folder.offline
                 and (tally.covers(folder.path) or any(paths.is_within(p, folder.path) for p in tally.scope))
             ]
-            report.notes = self._context.labeller.notes()
+            report.notes = self._context.labeller.notes() + self._embedder.notes()
             report.seconds = time.monotonic() - tally.began
             jobs.finish(connection, job, report)
-            jobs.put(connection, "error", None)
-            if not (self._pending or self._keying):
+            jobs.put(connection, "error", self._embedder.error)
+            if not self._is_busy():
                 jobs.set_progress(connection, None)
                 self._announced = False
         self._jobs.remove(job)

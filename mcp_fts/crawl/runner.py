@@ -9,8 +9,9 @@ from contextlib import closing, suppress
 from mcp_fts.config import Settings, load_settings
 from mcp_fts.crawl import forget, paths
 from mcp_fts.crawl.context import Context, Interrupted, Tally
-from mcp_fts.crawl.run import Run, Workers
+from mcp_fts.crawl.run import Run
 from mcp_fts.crawl.watch import Changes, Watcher
+from mcp_fts.crawl.workers import Workers
 from mcp_fts.errors import ConfigError, FtsError, StoreError
 from mcp_fts.model.crawl import Job
 from mcp_fts.store import folders, jobs, locks
@@ -118,7 +119,7 @@ class Runner:
             while self._is_needed() and not self._must_leave():
                 self._reload_settings()
                 self._next_scan = 0  # changes may have been missed, or dropped with an interrupted run
-                with closing(Workers(self._settings)) as workers, suppress(Interrupted):
+                with closing(Workers(self._database, self._settings)) as workers, suppress(Interrupted):
                     self._serve(workers)
         finally:
             if self._watcher:
@@ -143,7 +144,8 @@ class Runner:
                 self._sleep(_CHECKPOINT_SECONDS if self._changes and not paused else _POLL_SECONDS)
 
     def _run(self, workers: Workers) -> None:
-        run = Run(Context(self._database, self._settings, self._checkpoint, self._tallies), workers)
+        context = Context(self._database, self._settings, self._checkpoint, self._tallies)
+        run = Run(context, workers, live=self._live)
         busy = True
         while busy:
             queued = self._yield_to_all()

@@ -2,10 +2,13 @@
 
 import pickle
 from dataclasses import dataclass, field
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from mcp_fts.model.crawl import Analysed
 from mcp_fts.model.documents import Gap
+
+if TYPE_CHECKING:
+    from mcp_fts.store.vectors import StoredModel
 
 # The first byte of a frame.
 TASK, HEARTBEAT, PART, LAST = b"T", b"H", b"P", b"L"
@@ -21,6 +24,21 @@ class Read:
 @dataclass(frozen=True, slots=True)
 class MakeKeys:
     words: list[Any]  # as `store.words.unkeyed` gives them
+
+
+@dataclass(frozen=True, slots=True)
+class FetchModel:
+    """Answered by the model's row for the index, and whether it is the same model as the `stored` one."""
+
+    stored: "StoredModel | None"
+
+
+@dataclass(frozen=True, slots=True)
+class Embed:
+    """Answered by a vector for each text."""
+
+    texts: list[str]
+    source: str  # of the model that has to make them
 
 
 @dataclass(slots=True)

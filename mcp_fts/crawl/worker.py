@@ -16,7 +16,7 @@ from typing import IO, NoReturn
 from mcp_fts import extract
 from mcp_fts.config import Settings
 from mcp_fts.crawl import access, tasks
-from mcp_fts.errors import Unreadable
+from mcp_fts.errors import FtsError, Unreadable
 from mcp_fts.model.documents import Gap, Reason
 
 _PIECE_CHARACTERS = 1_000_000
@@ -74,11 +74,14 @@ class _Worker:
         self._nowhere = nowhere
         self._last_sent = 0.0
 
-    def do(self, task: tasks.Read | tasks.MakeKeys) -> None:
+    def do(self, task: tasks.Read | tasks.MakeKeys | tasks.FetchModel | tasks.Embed) -> None:
         if isinstance(task, tasks.MakeKeys):
             from mcp_fts.text.keys import key_rows
 
             tasks.send(self._replies, tasks.LAST, key_rows(task.words))
+            return
+        if not isinstance(task, tasks.Read):
+            tasks.send(self._replies, tasks.LAST, self._embed(task))
             return
         self._carry_on()
         piece = tasks.Piece()
@@ -98,6 +101,17 @@ class _Worker:
                 detail = f"Its reader failed ({type(error).__name__}). Saving it anew may help."
                 piece.failure = Gap(Reason.DAMAGED, detail)
         self._send(tasks.LAST, piece)
+
+    def _embed(self, task: tasks.FetchModel | tasks.Embed) -> object:
+        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+        from mcp_fts.semantic import embedding
+
+        try:
+            if isinstance(task, tasks.FetchModel):
+                return embedding.fetch_model(self._settings, task.stored)
+            return embedding.embed(self._settings, task.texts, task.source)
+        except FtsError as error:
+            return error
 
     def _read(self, task: tasks.Read, piece: tasks.Piece) -> None:
         piece.content_hash = self._hash(task.path)  # first, so that it never vouches for newer content

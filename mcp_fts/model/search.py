@@ -97,6 +97,10 @@ class Hit:
     passages: tuple[Passage, ...]
     missing_terms: tuple[str, ...] = ()  # not empty for a partial match
     copies: tuple[str, ...] = ()  # paths of identical files that match too
+    # In a semantic or hybrid search, each from 0 to 1; `score` is their weighted mean.
+    keyword_score: float | None = None
+    semantic_score: float | None = None
+    semantic_only: bool = False  # it has none of the query's words
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,3 +126,4 @@ class SearchResult:
     facets: dict[str, list[FacetCount]] = field(default_factory=dict)  # commonest first
     active_filters: list[ActiveFilter] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    mode: Mode = "keyword"  # the one that was used, so never auto

@@ -53,6 +53,8 @@ def card(
     if not fields and sort_by in ("created_date", "file_size"):
         facts += _asked_for(hit, [sort_by])
     yield " · ".join([location(document, style.path), *facts])
+    if hit.semantic_only:
+        yield "Found by meaning: it has none of the query's words."
     if hit.missing_terms:
         yield f"Partial match, without: {line(', '.join(hit.missing_terms), width)}"
     if hit.copies:

@@ -125,6 +125,7 @@ def data(result: SearchResult, view: View, detail: Detail = _LEVELS[0]) -> dict[
         "total": result.total,
         "page": result.page,
         "more": result.more,
+        "mode": result.mode,
         "notes": _notes(result, detail),
         "documents": [_document(hit, fields, detail) for hit in result.hits],
         "facets": {
@@ -146,8 +147,13 @@ def _document(hit: Hit, fields: Sequence[str], detail: Detail) -> dict[str, Any]
             document[field] = line(value, 70) if detail.bare and isinstance(value, str) else value
     if "score" in fields:
         document["score"] = _rounded(hit.score)
+        if hit.keyword_score is not None and hit.semantic_score is not None:
+            document["keyword_score"] = _rounded(hit.keyword_score)
+            document["semantic_score"] = _rounded(hit.semantic_score)
     if "score_parts" in fields:
         document["score_parts"] = {name: _rounded(part) for name, part in hit.score_parts.items()}
+    if hit.semantic_only:
+        document["semantic_only"] = True
     if hit.missing_terms:
         document["missing_terms"] = hit.missing_terms
     if hit.copies:

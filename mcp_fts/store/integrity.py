@@ -7,7 +7,7 @@ from contextlib import closing
 
 import apsw
 
-from mcp_fts.store import queries, segments, snapshot
+from mcp_fts.store import queries, segments, snapshot, vectors
 from mcp_fts.store.connection import Damaged, explained
 from mcp_fts.store.database import Database
 from mcp_fts.text.keys import spellings
@@ -27,7 +27,7 @@ def check(database: Database) -> list[str]:
                 snapshot.copy_pages(connection, copy)
             if faults := snapshot.page_faults(copy):
                 return [f"SQLite: {fault}" for fault in faults]
-            return [*_tables(copy), *_strays(copy), *_words(copy), *_keys(copy)]
+            return [*_tables(copy), *_strays(copy), *_words(copy), *_keys(copy), *vectors.faults(copy)]
     except Damaged as error:
         return [str(error)]
 

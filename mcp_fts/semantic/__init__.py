@@ -1,0 +1,1 @@
+"""Embeddings. Only `files` may be imported without the `semantic` extra."""

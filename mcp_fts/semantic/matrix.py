@@ -1,0 +1,90 @@
+"""An index's vectors in memory, as they are stored. Every search compares all of them: none is missed."""
+
+import threading
+from array import array
+from collections.abc import Collection
+from functools import cached_property
+
+import apsw
+import numpy as np
+from numpy.typing import NDArray
+
+from mcp_fts.errors import StoreError
+from mcp_fts.model.documents import CHUNK_BITS
+from mcp_fts.semantic.model import Floats
+from mcp_fts.store import vectors
+
+_BLOCK = 256  # rows; as floats they fit the processor's cache
+
+_loading = threading.Lock()
+_loaded: dict[int | None, "Matrix"] = {}  # only the last, under its stamp
+
+
+def load(connection: apsw.Connection) -> "Matrix":
+    """There must be vectors."""
+    stamp = vectors.stamp(connection)
+    with _loading:
+        if stamp not in _loaded:
+            _loaded.clear()
+            _loaded[stamp] = Matrix(connection)
+        return _loaded[stamp]
+
+
+class Matrix:
+    def __init__(self, connection: apsw.Connection) -> None:
+        ids, data, vector = array("q"), bytearray(), b""
+        for chunk, vector in vectors.every(connection):
+            ids.append(chunk)
+            data += vector
+        if len(data) != len(ids) * len(vector):
+            raise StoreError("The index's vectors are damaged. `mcp-fts check` says more.")
+        self.chunks = np.frombuffer(ids, np.int64)
+        self._rows = np.frombuffer(data, np.int8).reshape(len(ids), -1)
+        self._lengths = np.sqrt(np.einsum("ij,ij->i", self._rows, self._rows, dtype=np.float32)).clip(min=1)
+        self.documents, self._starts = np.unique(self.chunks >> CHUNK_BITS, return_index=True)
+
+    def times(self, direction: Floats) -> Floats:
+        """The product with each chunk's unit vector."""
+        products = np.empty(len(self.chunks), np.float32)
+        block = np.empty((_BLOCK, len(direction)), np.float32)
+        for start in range(0, len(products), _BLOCK):
+            rows = self._rows[start : start + _BLOCK]
+            block[: len(rows)] = rows
+            np.dot(block[: len(rows)], direction, out=products[start : start + _BLOCK])
+        return products / self._lengths
+
+    def best(self, by_chunk: Floats) -> Floats:
+        """Each document's highest value."""
+        return np.maximum.reduceat(by_chunk, self._starts)
+
+    def span(self, document: int) -> slice:
+        """A document's rows."""
+        return slice(*np.searchsorted(self.chunks, [document << CHUNK_BITS, (document + 1) << CHUNK_BITS]))
+
+    def top(self, by_document: Floats, among: Collection[int] | None, limit: int) -> dict[int, float]:
+        """The documents with the highest values, in order."""
+        places: NDArray[np.intp] = np.arange(len(self.documents))
+        if among is not None:
+            places = places[np.isin(self.documents, np.fromiter(among, np.int64, len(among)))]
+        places = places[np.argsort(-by_document[places], kind="stable")[:limit]]
+        return dict(zip(self.documents[places].tolist(), by_document[places].tolist(), strict=True))
+
+    def neighbours(self, document: int, among: Collection[int] | None, limit: int) -> dict[int, float]:
+        """By the cosine between the means of the documents' vectors."""
+        own = self._mean(self.span(document))
+        if not own.any():
+            return {}
+        sums = np.add.reduceat(self.times(own / np.linalg.norm(own)), self._starts)
+        found = self.top(np.clip(sums / self._sizes, -1, 1), among, limit + 1)
+        found.pop(document, None)
+        return dict(list(found.items())[:limit])
+
+    def _mean(self, span: slice) -> Floats:
+        """Not divided by their number, as only its direction is used."""
+        total: Floats = (1 / self._lengths[span]) @ self._rows[span]
+        return total
+
+    @cached_property
+    def _sizes(self) -> Floats:
+        spans = map(slice, self._starts, [*self._starts[1:], None])
+        return np.array([max(float(np.linalg.norm(self._mean(span))), 1e-9) for span in spans], np.float32)

@@ -1,0 +1,58 @@
+"""Fixed texts that show what a model makes of unrelated things. Each query asks for its own passage alone."""
+
+ENGLISH = {
+    "how to prune roses": "Cut the bushes back in early spring, just above a bud that faces outwards.",
+    "offside rule": "A forward may not be nearer to the goal line than the last defender when the ball is played.",
+    "Why do volcanoes erupt?": "Gas dissolved in magma expands as it rises, until the rock above it gives way.",
+    "sourdough": "Feed the starter with flour and water, let the loaf rise overnight, and bake it in a hot pot.",
+    "When was the wheel invented?": "The earliest carts are known from clay tablets five thousand years old.",
+    "guitar tuning": "Turn each peg until the open string matches the fifth fret of the one below it.",
+    "symptoms of a migraine": "A throbbing pain on one side of the head, often with nausea, can last for days.",
+    "merge sort": "Split the list in halves, order each half recursively, then combine them in linear time.",
+    "What makes prices rise?": "When the money supply grows faster than output, inflation follows.",
+    "whale migration": "Humpbacks feed in polar seas in summer and swim to the tropics to give birth.",
+    "meeting moved": "Dear all, we will now see each other on Thursday at ten. Please bring your figures.",
+    "Who elects the speaker of parliament?": "Members choose one of their number to chair debates, by ballot.",
+    "flat bicycle tyre": "Lever off the casing, find the hole in the tube, and press a patch on it for a minute.",
+    "sonnet": "The poem has fourteen lines with a fixed scheme of rhymes, and turns after the eighth.",
+    "how far away is the moon": "Our satellite orbits at about 384,000 km, and recedes a little each year.",
+    "hotel check-in time": "Rooms are ready from three in the afternoon. Luggage can be left at reception.",
+}
+GERMAN = {
+    "Bienen im Winter": "Das Volk zieht sich zu einer Traube zusammen und wärmt die Königin in ihrer Mitte.",
+    "Rochade": "Der König zieht zwei Felder zur Seite, und der Turm springt über ihn hinweg.",
+    "Wie entsteht ein Gewitter?": "Feuchte, warme Luft steigt auf, und in der Wolke trennen sich Ladungen.",
+    "Linsensuppe kochen": "Zwiebeln und Möhren andünsten, mit Brühe aufgießen und eine Stunde garen lassen.",
+    "Wer baute die Pyramiden?": "Die Grabmäler der Pharaonen errichteten bezahlte Arbeiter aus Kalkstein.",
+    "Socken stricken": "Sechzig Maschen anschlagen, auf vier Nadeln verteilen und bis zur Ferse arbeiten.",
+    "Was hilft gegen Husten?": "Viel trinken, inhalieren und ruhen. Bei Fieber sollte man zum Arzt gehen.",
+    "Drucker einrichten": "Installieren Sie den Treiber und wählen Sie das Gerät in den Einstellungen aus.",
+    "Wann verjährt eine Forderung?": "Der Anspruch kann nach drei Jahren nicht mehr durchgesetzt werden.",
+    "Zug verspätet": "Wegen einer Weichenstörung fährt der Regionalexpress heute zwanzig Minuten später ab.",
+    "Primzahlen": "Sie sind nur durch eins und sich selbst teilbar, und es gibt unendlich viele von ihnen.",
+    "Einladung zur Hochzeit": "Wir trauen uns im Juni und möchten mit euch feiern. Bitte sagt bald zu.",
+    "Wie streicht man eine Wand?": "Kanten abkleben, grundieren und die Farbe mit der Rolle zweimal auftragen.",
+    "Barockoper": "Rezitative treiben die Handlung voran, und in den Arien zeigen die Sänger ihre Kunst.",
+    "Warum schmelzen Gletscher?": "In warmen Sommern geht mehr Eis verloren, als der Schnee ersetzen kann.",
+    "Welpen erziehen": "Junge Hunde lernen am besten in kurzen Übungen mit viel Lob und Belohnung.",
+}
+
+# What a keyboard gives without a writer.
+GIBBERISH = (
+    "xkcvbn",
+    "wrtplk mnbvq",
+    "aaaaaa",
+    "hjkl uiop yxcv",
+    "zorblat frimple",
+    "snarfle grunk plovi dax",
+    "qpwoei rutyal",
+    "ölkjä püoi",
+    "glimbrax",
+    "fnurz krawumpel",
+    "tttt rrrr gggg",
+    "vlorp nix tawoo brelk szim",
+    "dfgdfg",
+    "oiuoiu kjhkjh",
+    "mxyzpt",
+    "ubba dubba wug",
+)
