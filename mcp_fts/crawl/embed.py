@@ -49,7 +49,9 @@ class Embedder:
         """Write the worker's answer."""
         sent, self._sent, self._task = self._sent, {}, None
         if isinstance(reply, FtsError | tasks.Lost):
-            cause = reply if isinstance(reply, FtsError) else "Its process crashed, perhaps for lack of memory."
+            cause = (
+                reply if isinstance(reply, FtsError) else "Its process crashed, perhaps for lack of memory."
+            )
             self.error = f"Embedding stopped. {cause}"
             jobs.put(connection, "error", self.error)
         elif sent:

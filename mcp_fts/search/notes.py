@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 import apsw
 
+from mcp_fts.model.search import Mode
 from mcp_fts.query.tree import Word
 from mcp_fts.search.expand import Plan
 from mcp_fts.search.filters import existing_values
@@ -27,6 +28,18 @@ def notes(connection: apsw.Connection, plan: Plan, matcher: Matcher, matches: Ma
         yield from _emptying_filters(connection, matches)
     if matches.partial or len(matches.counted) < FEW_RESULTS:
         yield from _unread(connection, plan, matcher, matches)
+
+
+def near_note(mode: Mode, matches: Matches, by_words: Matches) -> Iterator[str]:
+    """What the total and the facets count, where that is not what the words match."""
+    near = len(matches.counted - by_words.counted)
+    if mode == "semantic" and matches.counted:
+        yield "The total and the facets count the documents that are near in meaning."
+    elif near == len(matches.counted) > 0:
+        yield "The words match no document. The total and the facets count those that are near in meaning."
+    elif near:
+        matched = _count(len(by_words.counted), "document")
+        yield f"The total and the facets count {matched} by the words, and {near:,} more by meaning."
 
 
 def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> Iterator[str]:

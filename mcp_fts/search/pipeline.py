@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from typing import get_args
 
@@ -17,11 +18,13 @@ from mcp_fts.model.search import ActiveFilter, FacetCount, Hit, SearchRequest, S
 from mcp_fts.query.filters import Condition, conditions
 from mcp_fts.query.parser import parse
 from mcp_fts.query.tree import FieldTest
-from mcp_fts.search import facets
+from mcp_fts.search import facets, meaning
 from mcp_fts.search.expand import Expander, expand
+from mcp_fts.search.hybrid import HybridRanking
 from mcp_fts.search.lexicon import LANGUAGES, Lexicon
 from mcp_fts.search.match import Matcher
-from mcp_fts.search.notes import notes
+from mcp_fts.search.near_passages import with_near_passages
+from mcp_fts.search.notes import near_note, notes
 from mcp_fts.search.passages import passages
 from mcp_fts.search.rank import Ranked, Ranking, below, collection, in_order
 from mcp_fts.search.retrieve import document_info
@@ -40,6 +43,7 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
 def warm_up(settings: Settings) -> None:
     """Load what the first search would otherwise wait for."""
     keys.warm_up()
+    meaning.warm_up(settings)
 
 
 class Search:
@@ -62,12 +66,23 @@ class Search:
         with self._stage("match"):
             self.matcher = Matcher(connection, expander, custom_fields)
             self.matches = self.matcher.match(self.plan, self.filters, request.match)
+        self.meaning: meaning.Meaning | None = None  # unless the search goes by keyword alone
+        self.by_words = self.matches  # before meaning has added to them
+        self._lacking: list[str] = []
+        if meaning.is_wanted(request, settings):
+            with self._stage("meaning"):
+                self.meaning, self._lacking = meaning.understand(
+                    connection, settings, request, self.query, self.plan
+                )
+                if self.meaning:
+                    self.matches = meaning.widen(self.matches, self.meaning, self.matcher, self.plan, request)
         with self._stage("score"):
             postings = {term: self.matcher.postings(term) for term in self.plan.ranking}
             prose = self.plan.by_relevance or self.query.prose
             self.scorer = Scorer(postings, collection(connection), prose=prose)
-            # In any other order, only the documents of the page need a score.
-            self.ranking = self._rank(self.matches.counted if request.sort_by == "score" else set())
+            # In any other order, only the page needs scores, unless they are relative to the best.
+            self._ranks_all = request.sort_by == "score" or self.meaning is not None
+            self.ranking = self._rank(self.matches.counted if self._ranks_all else set())
 
     def order(self) -> Iterator[tuple[Ranked, list[int]]]:
         """The counted documents as they are listed, each with the identical files that fold into it."""
@@ -90,24 +105,53 @@ class Search:
         with self._stage("score"):
             page = list(islice(self.order(), start, start + request.page_size + 1))
             more, page, ranking = len(page) > request.page_size, page[: request.page_size], self.ranking
-            if request.sort_by != "score" and self.scorer.terms:
-                ranking = self._rank({it.document for it, _ in page})
+            if request.sort_by != "score" and (self.scorer.terms or self.meaning):
+                ranking = ranking if self._ranks_all else self._rank({it.document for it, _ in page})
                 scored = {it.document: it for it in ranking}
                 page = [(scored[it.document], copies) for it, copies in page]
         with self._stage("passages"):
-            hits, fillers = self._hits(page, ranking), self._fillers(page)
-        said = [*self.query.notes, *notes(self._connection, self.plan, self.matcher, matches)]
+            hits, fillers = self.hits(page, ranking), self._fillers(page)
+        said = [*self.query.notes, *self._lacking, *notes(self._connection, self.plan, self.matcher, matches)]
+        if self.meaning:
+            said += near_note(self.meaning.mode, matches, self.by_words)
         if fillers:
-            said.append(
-                f"Only the first {len(page)} have all the words; the partial matches are not counted."
+            counted = "have all the words" + " or are near in meaning" * (
+                matches.counted > self.by_words.counted
             )
+            said.append(f"Only the first {len(page)} {counted}; the partial matches are not counted.")
         if not self.scorer.collection.documents:
             said = ["The index is empty."]
         elif matches.counted and not page:
             said.append(f"Page {request.page} is past the last.")
         active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.admitted]
         hits += fillers
-        return SearchResult(len(matches.counted), request.page, more, hits, self.facets(), active, said)
+        mode = self.meaning.mode if self.meaning else "keyword"
+        return SearchResult(len(matches.counted), request.page, more, hits, self.facets(), active, said, mode)
+
+    def hits(self, page: list[tuple[Ranked, list[int]]], ranking: Ranking) -> list[Hit]:
+        """Some of a ranking's documents in full."""
+        info = document_info(self._connection, [d for it, copies in page for d in (it.document, *copies)])
+        described = [(it, info[it.document]) for it, _ in page]
+        count = self.request.passages
+        cut = passages(self._connection, self.scorer, ranking, described, count) if count else {}
+        hits = [
+            Hit(
+                document=info[it.document],
+                score=it.score,
+                score_parts={name: value for name, value in it.parts.items() if value},
+                passages=cut.get(it.document, ()),
+                missing_terms=self._missing(it.document),
+                copies=tuple(
+                    sorted(" > ".join(filter(None, (info[c].path, info[c].member))) for c in copies)
+                ),
+            )
+            for it, copies in page
+        ]
+        if isinstance(ranking, HybridRanking):
+            return [
+                self._with_meaning(hit, *ranking.sides(it)) for hit, (it, _) in zip(hits, page, strict=True)
+            ]
+        return hits
 
     @contextmanager
     def _stage(self, name: str) -> Iterator[None]:
@@ -116,7 +160,10 @@ class Search:
         self.seconds[name] += time.perf_counter() - began
 
     def _rank(self, documents: set[int]) -> Ranking:
-        return Ranking(self._connection, self.scorer, documents)
+        if not self.meaning:
+            return Ranking(self._connection, self.scorer, documents)
+        named = meaning.singled_out(self.meaning, self.matcher, self.plan, self.by_words)
+        return HybridRanking(self._connection, self.scorer, documents, self.meaning, named)
 
     def _fillers(self, page: list[tuple[Ranked, list[int]]]) -> list[Hit]:
         """Partial matches for the room that is left on the first page."""
@@ -129,7 +176,7 @@ class Search:
         ):
             return []
         ranking = self._rank(documents)
-        return self._hits(list(islice(self._folded(below(page[-1][0], ranking), documents), room)), ranking)
+        return self.hits(list(islice(self._folded(below(page[-1][0], ranking), documents), room)), ranking)
 
     def _folded(self, ranked: Iterator[Ranked], among: set[int]) -> Iterator[tuple[Ranked, list[int]]]:
         folded: set[int] = set()
@@ -144,27 +191,18 @@ class Search:
                     folded.update(copies[it.document])
                     yield it, copies[it.document]
 
-    def _hits(self, page: list[tuple[Ranked, list[int]]], ranking: Ranking) -> list[Hit]:
-        info = document_info(self._connection, [d for it, copies in page for d in (it.document, *copies)])
-        described = [(it, info[it.document]) for it, _ in page]
-        count = self.request.passages
-        cut = passages(self._connection, self.scorer, ranking, described, count) if count else {}
-        return [
-            Hit(
-                document=info[it.document],
-                score=it.score,
-                score_parts={name: value for name, value in it.parts.items() if value},
-                passages=cut.get(it.document, ()),
-                missing_terms=self._missing(it.document),
-                copies=tuple(
-                    sorted(" > ".join(filter(None, (info[c].path, info[c].member))) for c in copies)
-                ),
+    def _with_meaning(self, hit: Hit, keyword: float, semantic: float) -> Hit:
+        hit = replace(hit, keyword_score=keyword, semantic_score=semantic)
+        if not any(hit.document.id in self.matcher.postings(term).documents for term in self.scorer.typed):
+            hit = replace(hit, semantic_only=True, missing_terms=())
+        if self.meaning and self.meaning.nearness and self.request.passages:
+            return with_near_passages(
+                self._connection, self.scorer, self.meaning.nearness, hit, self.request.passages
             )
-            for it, copies in page
-        ]
+        return hit
 
     def _missing(self, document: int) -> tuple[str, ...]:
-        if not (self.matches.partial or document in self.matches.fillers):
+        if not (self.by_words.partial or document in self.by_words.fillers):
             return ()
         return tuple(t.text for t in self.plan.keywords if document not in self.matcher.postings(t).documents)
 
@@ -181,7 +219,8 @@ def _languages(filters: list[Condition]) -> set[str]:
 
 
 def _check(request: SearchRequest, custom_fields: list[str]) -> None:
-    for name, choices in (("match", model.Match), ("sort_by", model.SortBy), ("sort_order", model.SortOrder)):
+    kinds = {"match": model.Match, "mode": model.Mode, "sort_by": model.SortBy, "sort_order": model.SortOrder}
+    for name, choices in kinds.items():
         if (value := getattr(request, name)) not in get_args(choices):
             raise InvalidRequest(
                 f"`{name}` cannot be {value!r}. Choose from: {', '.join(get_args(choices))}."

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="import-not-found"
 """What a worker process does for the crawler's embedder."""
 
 import numpy as np
@@ -11,7 +12,7 @@ from mcp_fts.store.vectors import StoredModel
 
 
 def fetch_model(settings: Settings, stored: StoredModel | None) -> tuple[StoredModel, bool]:
-    """The row for the model that the settings name, and whether it makes the same vectors as the stored one."""
+    """The row for the model that the settings name, and whether its vectors are the stored one's."""
     files.fetch(settings)
     model, source = load(settings, settings.cores)
     if stored and Gauge.stored(stored.landmarks, stored.spread).is_of(model):

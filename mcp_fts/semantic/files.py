@@ -1,3 +1,4 @@
+# mypy: disable-error-code="import-not-found"
 """Where a model's files are, and their download: the product's only use of the network."""
 
 import hashlib
@@ -31,7 +32,7 @@ def installed() -> bool:
 
 
 def folder(settings: Settings) -> Path:
-    """`owner/name` is a model of the hub. Anything else is a folder; a relative one is below the home folder."""
+    """`owner/name` is a model of the hub. Anything else is a path, if relative then to the home folder."""
     name = settings.semantic_model
     if _HUB_NAME.fullmatch(name):
         return settings.home / "models" / name

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="import-not-found, no-any-return"
 """One scale of nearness for all models, whose cosines differ: .1 is usual for one, and .8 for another.
 
 A query's vector less the mean of the sample queries, times a chunk's less the mean of the sample passages, is

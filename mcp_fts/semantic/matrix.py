@@ -1,3 +1,4 @@
+# mypy: disable-error-code="import-not-found"
 """An index's vectors in memory, as they are stored. Every search compares all of them: none is missed."""
 
 import threading
@@ -42,6 +43,8 @@ class Matrix:
         self._rows = np.frombuffer(data, np.int8).reshape(len(ids), -1)
         self._lengths = np.sqrt(np.einsum("ij,ij->i", self._rows, self._rows, dtype=np.float32)).clip(min=1)
         self.documents, self._starts = np.unique(self.chunks >> CHUNK_BITS, return_index=True)
+        rows = map(slice, self._starts.tolist(), [*self._starts[1:].tolist(), len(ids)])
+        self.spans = dict(zip(self.documents.tolist(), rows, strict=True))
 
     def times(self, direction: Floats) -> Floats:
         """The product with each chunk's unit vector."""
@@ -51,15 +54,12 @@ class Matrix:
             rows = self._rows[start : start + _BLOCK]
             block[: len(rows)] = rows
             np.dot(block[: len(rows)], direction, out=products[start : start + _BLOCK])
-        return products / self._lengths
+        products /= self._lengths
+        return products
 
     def best(self, by_chunk: Floats) -> Floats:
         """Each document's highest value."""
         return np.maximum.reduceat(by_chunk, self._starts)
-
-    def span(self, document: int) -> slice:
-        """A document's rows."""
-        return slice(*np.searchsorted(self.chunks, [document << CHUNK_BITS, (document + 1) << CHUNK_BITS]))
 
     def top(self, by_document: Floats, among: Collection[int] | None, limit: int) -> dict[int, float]:
         """The documents with the highest values, in order."""
@@ -71,20 +71,18 @@ class Matrix:
 
     def neighbours(self, document: int, among: Collection[int] | None, limit: int) -> dict[int, float]:
         """By the cosine between the means of the documents' vectors."""
-        own = self._mean(self.span(document))
-        if not own.any():
+        if document not in self.spans:
             return {}
+        own = self._sum(self.spans[document])
         sums = np.add.reduceat(self.times(own / np.linalg.norm(own)), self._starts)
         found = self.top(np.clip(sums / self._sizes, -1, 1), among, limit + 1)
         found.pop(document, None)
         return dict(list(found.items())[:limit])
 
-    def _mean(self, span: slice) -> Floats:
-        """Not divided by their number, as only its direction is used."""
+    def _sum(self, span: slice) -> Floats:
         total: Floats = (1 / self._lengths[span]) @ self._rows[span]
         return total
 
     @cached_property
     def _sizes(self) -> Floats:
-        spans = map(slice, self._starts, [*self._starts[1:], None])
-        return np.array([max(float(np.linalg.norm(self._mean(span))), 1e-9) for span in spans], np.float32)
+        return np.array([np.linalg.norm(self._sum(span)) for span in self.spans.values()], np.float32)

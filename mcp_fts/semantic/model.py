@@ -1,3 +1,4 @@
+# mypy: disable-error-code="import-not-found, no-any-return"
 """An embedding model, run on the CPU by fastembed from a folder in the layout of the Hugging Face hub."""
 
 import json
@@ -7,7 +8,7 @@ import threading
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from uuid import uuid4
 
 import numpy as np
@@ -17,7 +18,7 @@ from mcp_fts.config import Settings
 from mcp_fts.errors import ConfigError
 from mcp_fts.semantic import files
 
-Floats = NDArray[np.float32]
+Floats: TypeAlias = NDArray[np.float32]
 
 # This family needs its prefixes, but does not declare them.
 _E5 = re.compile(r"(?i)\be5[-_](small|base|large)")

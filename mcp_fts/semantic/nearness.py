@@ -1,3 +1,4 @@
+# mypy: disable-error-code="import-not-found"
 """How near each document is to one query: as near as its nearest chunk, on the scale of `gauge`."""
 
 import math
@@ -30,7 +31,10 @@ class Nearness:
 
     def chunks(self, document: int, limit: int) -> dict[int, float]:
         """A document's nearest chunks, in order."""
-        span = self._matrix.span(document)
+        span = self._matrix.spans.get(document, slice(0))
         values = self._by_chunk[span]
         best = np.argsort(-values, kind="stable")[:limit]
         return dict(zip(self._matrix.chunks[span][best].tolist(), values[best].tolist(), strict=True))
+
+    def covers(self, document: int) -> bool:
+        return document in self._matrix.spans

@@ -88,12 +88,14 @@ def carry_over(connection: apsw.Connection, unfinished: Container[str] = ()) -> 
 def faults(connection: apsw.Connection) -> Iterator[str]:
     counts = list(connection.execute(_SQL["strays"]))
     texts = connection.execute(_SQL["texts"])
-    counts.append(("Vectors of other text", sum(digest != _digest(_embedded(*row)) for digest, *row in texts)))
+    counts.append(
+        ("Vectors of other text", sum(digest != _digest(_embedded(*row)) for digest, *row in texts))
+    )
     return (f"{fault}: {count}." for fault, count in counts if count)
 
 
 def _embedded(heading: str, text: str) -> str:
-    """The chunk after those of its headings that it does not hold itself. A file's name may change: not that."""
+    """The chunk after the headings that it lacks. Not its file's name, so that a move costs nothing."""
     context = [part for part in heading.split(HEADING_SEPARATOR) if part not in text]
     return visible("\n".join([*context, text])).strip()
 
