@@ -15,20 +15,33 @@ from mcp_fts.index import Index
 from mcp_fts.render import advice
 from mcp_fts.render.text import code
 
+_PORT = 7387
 _FOLDERS = click.argument("folders", nargs=-1, type=PATH, metavar="[FOLDER]...")
 
 
 @command(creates=True)
 @_FOLDERS
-def serve(index: Index, folders: tuple[Path, ...]) -> None:
-    """Serve MCP on standard input and output.
+@click.option("--http", is_flag=True, help="Serve MCP, REST and a search page to this machine, instead.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help=f"For --http: {_PORT}, or 0 for any free one."
+)
+def serve(index: Index, folders: tuple[Path, ...], http: bool, port: int | None) -> None:
+    """Serve MCP on standard input and output, or over HTTP.
 
-    Adds the folders, then syncs and watches all folders in the background. A client starts this itself.
+    Adds the folders, then syncs and watches all folders in the background. A client starts this itself;
+    with --http you do, and it prints the link to the page.
     """
-    from mcp_fts.server import stdio
-
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    stdio.serve(index, folders)
+    if http:
+        from mcp_fts.server.http import listener
+
+        listener.serve(index, folders, _PORT if port is None else port, announce=say)
+    elif port is not None:
+        raise click.UsageError("--port needs --http.")
+    else:
+        from mcp_fts.server import stdio
+
+        stdio.serve(index, folders)
 
 
 @command(creates=True)

@@ -4,17 +4,27 @@ It is built on the SDK's low-level server: the high-level one drops unknown argu
 misspelt filter would search everything, and it hides an error's message behind a prefix of its own.
 """
 
-from typing import Any
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
 
 import anyio.to_thread
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 import mcp_fts
+from mcp_fts.errors import FtsError, InvalidRequest, NotFound
 from mcp_fts.index import Index
-from mcp_fts.server import calls, tools
-from mcp_fts.server.arguments import unknown
-from mcp_fts.server.guides import GUIDES
+from mcp_fts.render.text import MAX_REPLY, encodable
+from mcp_fts.server import addresses, calls, prompts, resources, tools
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Context = ServerRequestContext[Any]
+
+_MOST_COMPLETIONS = 100  # that the protocol allows
 
 INSTRUCTIONS = (
     "Searches the user's own documents. Search first, read around a hit with get_document, and cite path and "
@@ -24,18 +34,23 @@ INSTRUCTIONS = (
 
 
 def build(index: Index) -> Server[Any]:
-    """Nothing here opens the index: the first tool that needs it does."""
+    """Nothing here opens the index: the first request that needs it does."""
     offered = tools.offered(index.settings.tools)
 
-    async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
+    async def list_tools(_: Context, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[calls.described(tool) for tool in offered.values()])
 
-    async def call_tool(
-        _: ServerRequestContext[Any], call: types.CallToolRequestParams
-    ) -> types.CallToolResult:
-        return await anyio.to_thread.run_sync(
-            calls.answer, index, offered, call.name, call.arguments or {}, abandon_on_cancel=True
-        )
+    async def call_tool(_: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+        return await _in_thread(calls.answer, index, offered, call.name, call.arguments or {})
+
+    async def read_resource(_: Context, asked: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        return types.ReadResourceResult(contents=[await _in_thread(resources.read, index, asked.uri)])
+
+    async def get_prompt(_: Context, asked: types.GetPromptRequestParams) -> types.GetPromptResult:
+        return await _in_thread(prompts.get, index, asked.name, asked.arguments or {})
+
+    async def complete(_: Context, asked: types.CompleteRequestParams) -> types.CompleteResult:
+        return types.CompleteResult(completion=await _in_thread(_completion, index, asked))
 
     server: Server[Any] = Server(
         "mcp-fts",
@@ -45,32 +60,52 @@ def build(index: Index) -> Server[Any]:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_resources=_list_resources,
-        on_read_resource=_read_resource,
+        on_list_resource_templates=_list_templates,
+        on_read_resource=read_resource,
+        on_list_prompts=_list_prompts,
+        on_get_prompt=get_prompt,
+        on_completion=complete,
     )
     server.middleware.clear()  # the SDK's tracing, which costs every call and which nothing here collects
     return server
 
 
-async def _list_resources(_: ServerRequestContext[Any], __: object) -> types.ListResourcesResult:
-    return types.ListResourcesResult(
-        resources=[
-            types.Resource(
-                uri=guide.uri,
-                name=guide.name,
-                title=guide.title,
-                description=guide.description,
-                mime_type="text/markdown",
-            )
-            for guide in GUIDES
-        ]
-    )
+def warm_up(index: Index) -> None:
+    """An index that does not open is no reason to stop: `restore_index` may mend it."""
+    try:
+        index.warm_up()
+    except FtsError as error:
+        log.error("%s", error)  # each tool will say so too
 
 
-async def _read_resource(
-    _: ServerRequestContext[Any], asked: types.ReadResourceRequestParams
-) -> types.ReadResourceResult:
-    for guide in GUIDES:
-        if guide.uri == asked.uri:
-            contents = types.TextResourceContents(uri=guide.uri, mime_type="text/markdown", text=guide.text())
-            return types.ReadResourceResult(contents=[contents])
-    raise MCPError(types.INVALID_PARAMS, unknown("resource", asked.uri, (guide.uri for guide in GUIDES)))
+async def _list_resources(_: Context, __: object) -> types.ListResourcesResult:
+    return types.ListResourcesResult(resources=resources.LISTED)
+
+
+async def _list_templates(_: Context, __: object) -> types.ListResourceTemplatesResult:
+    return types.ListResourceTemplatesResult(resource_templates=resources.TEMPLATES)
+
+
+async def _list_prompts(_: Context, __: object) -> types.ListPromptsResult:
+    return types.ListPromptsResult(prompts=prompts.LISTED)
+
+
+def _completion(index: Index, asked: types.CompleteRequestParams) -> types.Completion:
+    name, typed = asked.argument.name, encodable(asked.argument.value)
+    values: list[str] = []
+    with suppress(InvalidRequest, NotFound):  # half-typed input is no mistake
+        if isinstance(asked.ref, types.ResourceTemplateReference):
+            chosen = (asked.context and asked.context.arguments) or {}
+            values = resources.choices(index, asked.ref.uri, name, typed, chosen)
+        elif name == "collection":
+            values = resources.completing(typed, addresses.names(index))
+    shown = [encodable(value) for value in values[:_MOST_COMPLETIONS]]
+    return types.Completion(values=shown, total=len(values), has_more=len(values) > len(shown))
+
+
+async def _in_thread(function: Callable[..., T], *arguments: object) -> T:
+    try:
+        return await anyio.to_thread.run_sync(function, *arguments, abandon_on_cancel=True)
+    except FtsError as error:
+        code = types.INVALID_PARAMS if isinstance(error, InvalidRequest | NotFound) else types.INTERNAL_ERROR
+        raise MCPError(code, encodable(str(error)[:MAX_REPLY])) from error

@@ -1,7 +1,6 @@
 """Serve MCP on standard input and output."""
 
 import gc
-import logging
 import os
 import sys
 import threading
@@ -15,11 +14,8 @@ from mcp.os.win32.utilities import rebind_std_handle_to_fd
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from mcp_fts.errors import FtsError
 from mcp_fts.index import Index
 from mcp_fts.server import app
-
-log = logging.getLogger(__name__)
 
 _HANDSHAKE_SECONDS = 1  # indexing does not wait longer for a client that says nothing
 
@@ -41,10 +37,7 @@ async def _run(server: Server[Any], wire: "_Wire") -> None:
 
 def _warm_up(index: Index, answered: threading.Event) -> None:
     answered.wait(_HANDSHAKE_SECONDS)
-    try:
-        index.warm_up()
-    except FtsError as error:
-        log.error("%s", error)  # each tool will say so too
+    app.warm_up(index)
 
 
 class _Wire:

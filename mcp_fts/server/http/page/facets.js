@@ -1,0 +1,67 @@
+// The facets beside the results, and the chosen values above them.
+
+import { byId, fill, h, refill } from "./dom.js";
+import { capitalised, language, number } from "./words.js";
+
+const FEW = 6;
+// In this order; the user's own facets follow. Nearly every document has a topic of its own, so that is left out.
+const TITLES = new Map([
+  ["collection", "Collection"],
+  ["version", "Version"],
+  ["file_type", "Type"],
+  ["language", "Language"],
+  ["author", "Author"],
+  ["component", "Folder"],
+  ["file_extension", "Extension"],
+]);
+const expanded = new Set();
+
+const title = (field) => TITLES.get(field) ?? capitalised(field.replaceAll("_", " "));
+const label = (field, value) => (field === "language" ? language(value) : value);
+
+export function showFacets(facets, chosen, toggle) {
+  const fields = [...new Set([...TITLES.keys(), ...Object.keys(facets)])].filter((field) => field !== "topic");
+  const draw = () => refill(byId("facets"), fields.map((field) => group(field, facets[field] ?? [], chosen, toggle, draw)));
+  draw();
+  fill(byId("chosen"), chosen.map(([field, value]) => chip(field, value, toggle)));
+}
+
+export function revealFacets(shown) {
+  byId("facets-button").setAttribute("aria-expanded", shown);
+  if (shown) byId("facets").querySelector("button")?.focus();
+}
+
+/** Only a facet that offers a choice, or that has been chosen from. */
+function group(field, counts, chosen, toggle, redraw) {
+  const isChosen = (value) => chosen.some((each) => each[0] === field && each[1] === value);
+  if (counts.length < 2 && !counts.some(({ value }) => isChosen(value))) return null;
+  const isOpen = expanded.has(field);
+  const shown = counts.filter(({ value }, rank) => isOpen || rank < FEW || isChosen(value));
+  const choice = ({ value, count }) =>
+    h(
+      "button",
+      { "aria-pressed": `${isChosen(value)}`, "data-key": `${field}=${value}`, title: value, onclick: () => toggle(field, value) },
+      h("span", { class: "value" }, label(field, value)),
+      h("span", { class: "count" }, number(count)),
+    );
+  const onclick = () => {
+    if (!expanded.delete(field)) expanded.add(field);
+    redraw();
+  };
+  return h(
+    "div",
+    { role: "group", "aria-label": title(field) },
+    h("h2", {}, title(field)),
+    shown.map(choice),
+    counts.length > FEW && h("button", { "aria-expanded": `${isOpen}`, "data-key": field, onclick }, isOpen ? "Fewer" : "More"),
+  );
+}
+
+function chip(field, value, toggle) {
+  const text = `${title(field)}: ${label(field, value)}`;
+  const onclick = () => {
+    byId("found").focus();
+    toggle(field, value);
+  };
+  return h("button", { "aria-label": `Remove the filter ${text}`, onclick }, `${text} ✕`);
+}

@@ -1,0 +1,66 @@
+// Indexing: its progress, in the page's head and in the status view, and the buttons that steer it.
+
+import { get, hasToken, post } from "./api.js";
+import { byId, fill } from "./dom.js";
+import { number } from "./words.js";
+
+const SECONDS = { busy: 1, idle: 4 }; // between two looks
+const STATES = {
+  idle: ["Status", "No indexing is under way"],
+  indexing: ["Indexing", "Indexing"],
+  paused: ["Paused", "Indexing is paused"],
+  interrupted: ["Unfinished", "Indexing has not finished"],
+};
+
+let last, timer, onChange;
+
+/** `changed` is called when the index may have changed. */
+export function setUpProgress(changed) {
+  onChange = changed;
+  document.addEventListener("visibilitychange", poll);
+  byId("pause").addEventListener("click", () =>
+    steer(async () => void (await post("/indexing", { action: last?.state === "paused" ? "resume" : "pause" }))),
+  );
+  byId("rescan").addEventListener("click", () =>
+    steer(async () => {
+      const { report } = await post("/reindex", {});
+      onChange();
+      return report ? outcome(report) : "The search for changes goes on in the background.";
+    }),
+  );
+}
+
+export async function poll() {
+  if (document.hidden || !hasToken()) return;
+  const now = await get("/progress").catch(() => null);
+  if (now) show(now);
+  if (now && last !== undefined && JSON.stringify(now) !== JSON.stringify(last)) onChange();
+  last = now;
+  clearTimeout(timer);
+  timer = setTimeout(poll, 1000 * (now?.state === "indexing" ? SECONDS.busy : SECONDS.idle));
+}
+
+function show({ state, phase, done, total, error }) {
+  const [short, long] = STATES[state];
+  const count = total ? `, ${number(done)} of ${number(total)}` : "";
+  byId("status-link").dataset.state = error ? "failed" : state;
+  fill(byId("activity"), state === "indexing" && total ? `${short} ${Math.floor((100 * done) / total)}%` : short);
+  fill(byId("state"), `${long}${phase ? ` (${phase}${count})` : ""}.`, error && ` Last error: ${error}`);
+  fill(byId("pause"), state === "paused" ? "Resume" : "Pause");
+  const bar = byId("progress");
+  bar.hidden = state !== "indexing" && !total;
+  if (total) Object.assign(bar, { max: total, value: done });
+  else bar.removeAttribute("value");
+}
+
+async function steer(work) {
+  fill(byId("outcome"), "One moment…");
+  fill(byId("outcome"), await work().catch((error) => error.message));
+  poll();
+}
+
+function outcome(report) {
+  const changes = ["added", "changed", "removed"].filter((kind) => report[kind]);
+  const said = changes.map((kind) => `${number(report[kind])} ${kind}`).join(", ");
+  return [said ? `Files: ${said}.` : "Nothing had changed.", ...report.notes].join(" ");
+}

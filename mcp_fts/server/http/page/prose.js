@@ -1,0 +1,60 @@
+// A document's text as paragraphs, headings and code blocks, with its matches marked.
+
+import { h } from "./dom.js";
+
+const FENCED = /^ {0,3}(```|~~~).*\n([^]*?)\n {0,3}\1[`~]*[ \t]*$/dgm;
+const PARAGRAPH = /^#{1,6} .*|.*\S.*(?:\n(?!#{1,6} ).*\S.*)*/gm;
+const HASHES = /^#{1,6} +/;
+const STARTS_ITEM = /^\s*(?:[-*•>|#]|\d+[.)]\s)|^\s{2}|^[\w-]+: /;
+const WRAPPED_FROM = 60; // characters; a shorter line was ended on purpose
+
+/**
+ * The elements for the text from `start` to `end`. Those that touch the range `here` get that class.
+ * A paragraph that is one of `headings` is shown as a heading.
+ */
+export function prose(text, marks, { start = 0, end = text.length, isCode, headings, here }) {
+  const part = text.slice(start, end);
+  const found = isCode ? [{ tag: "pre", at: 0, text: part.trimEnd() }] : blocks(part, headings);
+  return Array.from(found, (block) => {
+    const at = start + block.at;
+    const isHere = here && here.start < at + block.text.length && at < here.end;
+    return h(block.tag, { class: isHere && "here", dir: "auto" }, marked(block.text, at, marks));
+  });
+}
+
+function* blocks(text, headings) {
+  let done = 0;
+  for (const fenced of text.matchAll(FENCED)) {
+    yield* paragraphs(text.slice(done, fenced.index), done, headings);
+    yield { tag: "pre", at: fenced.indices[2][0], text: fenced[2] };
+    done = fenced.index + fenced[0].length;
+  }
+  yield* paragraphs(text.slice(done), done, headings);
+}
+
+function* paragraphs(text, offset, headings) {
+  for (const { 0: paragraph, index } of text.matchAll(PARAGRAPH)) {
+    const hashes = HASHES.exec(paragraph)?.[0].length ?? 0;
+    const tag = hashes || headings?.has(paragraph) ? "h3" : "p";
+    yield { tag, at: offset + index + hashes, text: unwrapped(paragraph.slice(hashes)) };
+  }
+}
+
+/** With a space for each line break that only ends a full line. The length stays, so marks still fit. */
+function unwrapped(paragraph) {
+  const lines = paragraph.split("\n");
+  const runsOn = (n) => lines[n].length >= WRAPPED_FROM && !lines[n].includes(" | ") && !STARTS_ITEM.test(lines[n + 1]);
+  return lines.map((line, n) => (n + 1 === lines.length ? line : line + (runsOn(n) ? " " : "\n"))).join("");
+}
+
+function marked(text, at, marks) {
+  const pieces = [];
+  let done = 0;
+  for (const mark of marks) {
+    const [start, end] = [Math.max(mark.start - at, done), Math.min(mark.end - at, text.length)];
+    if (start >= end) continue;
+    pieces.push(text.slice(done, start), h("mark", { class: mark.current && "current" }, text.slice(start, end)));
+    done = end;
+  }
+  return [...pieces, text.slice(done)];
+}

@@ -1,0 +1,44 @@
+// Numbers, dates, places and paths, as a person reads them.
+
+const PAGE_NAMES = { presentation: "slide", spreadsheet: "sheet" };
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+export const number = (count) => count.toLocaleString();
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+// Each part is isolated, so that a name which changes the writing direction cannot reorder the others.
+export const dotted = (...parts) => parts.filter(Boolean).map((part) => `\u2068${part}\u2069`).join(" · ");
+
+export function size(bytes) {
+  const power = Math.min(3, Math.floor(Math.log10(bytes || 1) / 3));
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["bytes", "kB", "MB", "GB"][power]}`;
+}
+
+export function language(code) {
+  try {
+    return new Intl.DisplayNames("en", { type: "language" }).of(code);
+  } catch {
+    return code;
+  }
+}
+
+/** A document's file with its two nearest folders, its date and its author. */
+export function facts(found) {
+  const path = found.path.split(found.path.startsWith("/") ? "/" : "\\").filter(Boolean).slice(-3).join("/");
+  const date = (found.file_type === "email" && found.created_date) || found.modified_date;
+  return dotted(found.member ? `${path} › ${found.member}` : path, date && dates.format(new Date(date)), found.author);
+}
+
+export function page({ attachment, page, page_label: label }, fileType) {
+  const name = (!attachment && PAGE_NAMES[fileType]) || "page";
+  return dotted(attachment, page && `${name} ${page}${label ? ` (${label})` : ""}`);
+}
+
+/** What a reader should know before trusting a document's text. */
+export function cautions(found) {
+  return [
+    found.offline && "Its folder cannot be reached now; this is the text as last indexed.",
+    found.stale && `This is its last readable text: ${found.stale}`,
+  ].filter(Boolean);
+}
