@@ -14,14 +14,23 @@ const TITLES = new Map([
   ["component", "Folder"],
   ["file_extension", "Extension"],
 ]);
+// These often divide the documents just as another facet does, and are then left out.
+const FINER_THAN = new Map([
+  ["component", "collection"],
+  ["file_extension", "file_type"],
+]);
 const expanded = new Set();
 
 const title = (field) => TITLES.get(field) ?? capitalised(field.replaceAll("_", " "));
 const label = (field, value) => (field === "language" ? language(value) : value);
 
 export function showFacets(facets, chosen, toggle) {
-  const fields = [...new Set([...TITLES.keys(), ...Object.keys(facets)])].filter((field) => field !== "topic");
-  const draw = () => refill(byId("facets"), fields.map((field) => group(field, facets[field] ?? [], chosen, toggle, draw)));
+  const sizes = (field) => facets[field]?.map(({ count }) => count).join();
+  const offersChoice = (field) => facets[field].length > 1 && sizes(field) !== sizes(FINER_THAN.get(field));
+  const fields = [...new Set([...TITLES.keys(), ...Object.keys(facets)])]
+    .filter((field) => facets[field] && field !== "topic")
+    .filter((field) => offersChoice(field) || chosen.some((each) => each[0] === field));
+  const draw = () => refill(byId("facets"), fields.map((field) => group(field, facets[field], chosen, toggle, draw)));
   draw();
   fill(byId("chosen"), chosen.map(([field, value]) => chip(field, value, toggle)));
 }
@@ -31,10 +40,8 @@ export function revealFacets(shown) {
   if (shown) byId("facets").querySelector("button")?.focus();
 }
 
-/** Only a facet that offers a choice, or that has been chosen from. */
 function group(field, counts, chosen, toggle, redraw) {
   const isChosen = (value) => chosen.some((each) => each[0] === field && each[1] === value);
-  if (counts.length < 2 && !counts.some(({ value }) => isChosen(value))) return null;
   const isOpen = expanded.has(field);
   const shown = counts.filter(({ value }, rank) => isOpen || rank < FEW || isChosen(value));
   const choice = ({ value, count }) =>

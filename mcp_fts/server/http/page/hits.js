@@ -4,12 +4,12 @@ import { h } from "./dom.js";
 import { ofPassage } from "./marks.js";
 import { prose } from "./prose.js";
 import { read } from "./reader.js";
-import { cautions, counted, dotted, facts, page } from "./words.js";
+import { cautions, counted, facts, page } from "./words.js";
 
 export function card(found, request) {
   const [best] = found.passages;
   const warnings = [
-    found.missing_terms && `Without ${found.missing_terms.join(", ")}`,
+    found.missing_terms && `Partial match, without: ${found.missing_terms.join(", ")}`,
     found.unread && `Not read: ${found.unread}`,
     ...cautions(found),
   ];
@@ -25,10 +25,10 @@ export function card(found, request) {
 }
 
 function place(found, passage) {
-  const heading = passage.heading?.split(" > ").at(-1);
   const where = page(passage, found.file_type) || (passage.line && `line ${passage.line}`);
-  const shown = heading && heading !== found.title && !passage.text.includes(heading);
-  return h("span", { class: "place facts", title: passage.heading }, dotted(where, shown && heading));
+  const heading = passage.heading?.split(" > ").at(-1);
+  if (!heading || heading === found.title || passage.text.includes(heading)) return h("div", { class: "place facts" }, where);
+  return h("div", { class: "bar facts", title: passage.heading }, h("span", { class: "facts" }, `§ ${heading}`), h("span", {}, where));
 }
 
 function text(found, passage) {

@@ -3,8 +3,9 @@
 import { h } from "./dom.js";
 
 const FENCED = /^ {0,3}(```|~~~).*\n([^]*?)\n {0,3}\1[`~]*[ \t]*$/dgm;
-const PARAGRAPH = /^#{1,6} .*|.*\S.*(?:\n(?!#{1,6} ).*\S.*)*/gm;
-const HASHES = /^#{1,6} +/;
+const PARAGRAPH = /^#{1,6} .*|^.*\S.*(?:\n(?!#{1,6} ).*\S.*)*/gm;
+const HASHED = /^#{1,6} +(.*)/d;
+const UNDERLINED = /^(?:[=\-~^*#]{3,}\n)?(.+)\n[=\-~^*#]{3,}$/d;
 const STARTS_ITEM = /^\s*(?:[-*•>|#]|\d+[.)]\s)|^\s{2}|^[\w-]+: /;
 const WRAPPED_FROM = 60; // characters; a shorter line was ended on purpose
 
@@ -18,7 +19,8 @@ export function prose(text, marks, { start = 0, end = text.length, isCode, headi
   return Array.from(found, (block) => {
     const at = start + block.at;
     const isHere = here && here.start < at + block.text.length && at < here.end;
-    return h(block.tag, { class: isHere && "here", dir: "auto" }, marked(block.text, at, marks));
+    const kinds = [isHere && "here", block.text.includes(" | ") && "table"].filter(Boolean);
+    return h(block.tag, { class: kinds.join(" "), dir: "auto" }, marked(block.text, at, marks));
   });
 }
 
@@ -34,9 +36,9 @@ function* blocks(text, headings) {
 
 function* paragraphs(text, offset, headings) {
   for (const { 0: paragraph, index } of text.matchAll(PARAGRAPH)) {
-    const hashes = HASHES.exec(paragraph)?.[0].length ?? 0;
-    const tag = hashes || headings?.has(paragraph) ? "h3" : "p";
-    yield { tag, at: offset + index + hashes, text: unwrapped(paragraph.slice(hashes)) };
+    const heading = HASHED.exec(paragraph) ?? UNDERLINED.exec(paragraph);
+    if (heading) yield { tag: "h3", at: offset + index + heading.indices[1][0], text: heading[1] };
+    else yield { tag: headings.has(paragraph) ? "h3" : "p", at: offset + index, text: unwrapped(paragraph) };
   }
 }
 

@@ -4,10 +4,13 @@ import { post, Refusal } from "./api.js";
 
 const PAGE_SIZE = 20;
 const LAST_WORD = /(?<=^|\s)[\p{L}\p{N}][\p{L}\p{M}\p{N}]+$/u;
+const OPERATORS = ["AND", "OR", "NOT"];
+const ONLY_COUNT = { mode: "keyword", sort_by: "modified_date", fields: ["path"], page_size: 1 };
+const FAR_MORE = 5; // times
 const DAY = 86_400_000;
 
-export async function requestFor({ typed, chosen, since, order }, signal) {
-  const query = await completed(typed, signal);
+export async function requestFor({ typed, entered, chosen, since, order }, signal) {
+  const query = await completed(typed, entered, signal);
   const filters = chosen.map(([field, value]) => ({ field, value }));
   if (since) filters.push({ field: "modified_date", from: new Date(Date.now() - since * DAY).toISOString().slice(0, 10) });
   const browsing = !query.trim();
@@ -22,16 +25,18 @@ export async function requestFor({ typed, chosen, since, order }, signal) {
   };
 }
 
-/** A last word that finds nothing, but begins words that do, is still being typed: it gets a `*`. */
-async function completed(typed, signal) {
+/**
+ * The last word gets a `*` if it seems unfinished: the words that it begins are in far more documents than it
+ * is. After Enter, only if it is in none. Always adding one would lose the word's forms and compounds.
+ */
+async function completed(typed, entered, signal) {
   const word = LAST_WORD.exec(typed)?.[0];
-  if (!word || typed.split('"').length % 2 === 0) return typed;
-  const finds = async (query) => {
-    const cheaply = { mode: "keyword", sort_by: "modified_date", fields: ["path"], page_size: 1 };
-    return (await post("/search", { query, ...cheaply }, signal)).total > 0;
-  };
+  if (!word || OPERATORS.includes(word) || typed.split('"').length % 2 === 0) return typed;
+  const count = async (query) => (await post("/search", { query, ...ONLY_COUNT }, signal)).total;
   try {
-    return !(await finds(word)) && (await finds(`${word}*`)) ? `${typed}*` : typed;
+    const asWord = await count(word);
+    if (entered && asWord) return typed;
+    return (await count(`${word}*`)) > FAR_MORE * asWord ? `${typed}*` : typed;
   } catch (error) {
     if (error instanceof Refusal && error.status === 400) return typed; // it begins too many words
     throw error;

@@ -21,6 +21,7 @@ export function setUpSearch(onAsk) {
     control.value = asked[name];
     control.addEventListener("input", () => {
       onAsk();
+      if (name === "typed") asked.entered = false;
       clearTimeout(timer);
       timer = setTimeout(search, name === "typed" ? PAUSE : 0);
     });
@@ -28,6 +29,7 @@ export function setUpSearch(onAsk) {
   byId("search-form").addEventListener("submit", async (event) => {
     event.preventDefault();
     onAsk();
+    asked.entered = true;
     await search();
     if (document.activeElement === controls.typed) document.querySelector(".hit .stop")?.focus();
   });
