@@ -42,6 +42,7 @@ def library(tmp_path_factory):
         "docs/twice/index.md": "In the first folder.",
         "more/twice/index.md": "In the second folder.",
         "spool-2.0/topics/deep/only.md": "The only page.",
+        **{f"docs/{name}/index.md": f"Welcome to {name}." for name in ("warp-1.0", "warp-2.0", "weft-1.0")},
         "outside.md": "Never added.",
     }
     return write(tmp_path_factory.mktemp("library").resolve(), files)
@@ -79,7 +80,7 @@ def test_front_matter_gives_title_and_keywords_and_code_stays_whole(server):
 def test_identifiers_are_found_by_their_parts_below_an_exact_match(server):
     assert server.found("getUserName")[:2] == ["camel.md", "snake.md"]
     assert server.found("get_user_name")[:2] == ["snake.md", "camel.md"]
-    by_parts = server.found("user name")
+    by_parts = server.found("user name", match="all")
     assert (by_parts[0], set(by_parts[1:])) == ("words.md", {"camel.md", "snake.md"})
 
 
@@ -170,20 +171,15 @@ def test_a_prompt_that_cannot_be_made_says_why(server, name, given, cause):
         server.ask("get_prompt", name, given)
 
 
-def test_reindex_and_remove_leave_the_other_collections_alone(home, docs):
-    write(docs, {f"{name}/index.md": f"Welcome to {name}." for name in ("loom-1.0", "loom-2.0", "reed-1.0")})
-    with serving(home, docs) as server:
+def test_reindex_and_remove_leave_the_other_collections_alone(server):
+    def chunks():
+        server.settle()
+        hits = server.data("search", query="welcome")["documents"]
+        return {(hit["collection"], hit["version"]): hit["passages"][0]["chunk_id"] for hit in hits}
 
-        def chunks():
-            hits = server.data("search", query="welcome")["documents"]
-            return {(hit["collection"], hit["version"]): hit["passages"][0]["chunk_id"] for hit in hits}
-
-        server.settle()
-        before = chunks()
-        server.call("reindex", collection="loom-1.0", force=True)
-        server.settle()
-        assert [name for name, chunk in chunks().items() if chunk != before[name]] == [("loom", "1.0")]
-        server.call("remove_folder", collection="loom-2.0")
-        server.settle()
-        assert chunks().keys() == {("loom", "1.0"), ("reed", "1.0")}
-        assert "Welcome to loom-1.0" in read(server, "doc://loom/index.md")
+    before = chunks()
+    server.call("reindex", collection="warp-1.0", force=True)
+    assert [name for name, chunk in chunks().items() if chunk != before[name]] == [("warp", "1.0")]
+    server.call("remove_folder", collection="warp-2.0")
+    assert chunks().keys() == {("warp", "1.0"), ("weft", "1.0")}
+    assert "Welcome to warp-1.0" in read(server, "doc://warp/index.md")

@@ -30,7 +30,6 @@ def chromium():
     service = webdriver.ChromeService(DRIVER)
     options = webdriver.ChromeOptions()
     options.binary_location = CHROMIUM
-    options.ignore_local_proxy_environment_variables()
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     for flag in (*_FLAGS, *["--no-sandbox"] * is_root):

@@ -38,9 +38,13 @@ function* paragraphs(text, offset, headings) {
   for (const { 0: paragraph, index } of text.matchAll(PARAGRAPH)) {
     const heading = HASHED.exec(paragraph) ?? UNDERLINED.exec(paragraph);
     if (heading) yield { tag: "h3", at: offset + index + heading.indices[1][0], text: heading[1] };
+    else if (isIndented(paragraph)) yield { tag: "pre", at: offset + index, text: paragraph };
     else yield { tag: headings.has(paragraph) ? "h3" : "p", at: offset + index, text: unwrapped(paragraph) };
   }
 }
+
+/** As code is in Markdown and reStructuredText. */
+const isIndented = (paragraph) => paragraph.split("\n").every((line) => /^(?: {4}|\t)/.test(line));
 
 /** With a space for each line break that only ends a full line. The length stays, so marks still fit. */
 function unwrapped(paragraph) {

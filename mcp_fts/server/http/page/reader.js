@@ -44,7 +44,7 @@ export function read(found, passage, request, opener) {
   location.hash = "read"; // so that Back closes it
   attempt(async (signal) => {
     const excerpt = await (passage ? around(passage.chunk_id, signal) : get("/document", identity(found), signal));
-    const passages = passage ? await passagesOf(excerpt, passage, request, signal) : [];
+    const passages = passage && request.query.trim() ? await passagesOf(excerpt, passage, request, signal) : [];
     Object.assign(open, { passages, at: passages.indexOf(passage), pattern: patternOf(passages) });
     show(excerpt);
   });
@@ -72,7 +72,6 @@ const identity = ({ path, member = "" }) => ({ path, member });
 
 /** The document's best passages for the query, in its own order. The one that was clicked is among them. */
 async function passagesOf(excerpt, clicked, { query }, signal) {
-  if (!query.trim()) return [clicked];
   const filters = [{ field: "file_path", value: excerpt.path }];
   if (excerpt.member && excerpt.content_hash) filters.push({ field: "content_hash", value: excerpt.content_hash });
   const request = { query, filters, passages: MAX_PASSAGES, fields: ["passages"], offsets: true };
@@ -122,8 +121,8 @@ function chunksOf({ text = "", chunks = [] }) {
 /** The chunks' text, page by page. */
 function elements({ text = "", file_type: type }, chunks, passage) {
   const own = passage && chunks.find((chunk) => chunk.chunk_id === passage.chunk_id);
-  const found = own && locate(passage, text, own.start);
-  const marks = withPattern(found?.marks ?? [], text, open.pattern);
+  const here = own && locate(passage, text, own.start);
+  const marks = withPattern(here?.marks ?? [], text, open.pattern);
   const headings = new Set(chunks.flatMap((chunk) => chunk.heading?.split(" > ") ?? []));
   const pages = [];
   for (const { start, end, ...chunk } of chunks) {
@@ -133,7 +132,7 @@ function elements({ text = "", file_type: type }, chunks, passage) {
   }
   return pages.map(({ place, start, end }) => [
     place && h("p", { class: "place facts" }, place),
-    prose(text, marks, { start, end, isCode: type === "code", headings, here: open.pattern || own?.start ? found : null }),
+    prose(text, marks, { start, end, isCode: type === "code", headings, here }),
   ]);
 }
 

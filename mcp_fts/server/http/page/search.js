@@ -54,7 +54,8 @@ export async function search() {
 
 /** For when the index has changed. Someone who is working with the results is not disturbed. */
 export function refresh() {
-  if (!byId("search").contains(document.activeElement) || !byId("hits").firstChild) search();
+  const isInUse = byId("search").contains(document.activeElement) || byId("found").scrollTop > 0;
+  if (!isInUse || !byId("hits").firstChild) search();
 }
 
 function show(request, result) {
