@@ -17,6 +17,7 @@ CODE = (
     + "".join(f"def step_{n}():\n    return {n}\n\n" for n in range(12))
     + "connect(pool=5)\n```"
 )
+FRONT_MATTER = "---\ntitle: Storage guide\nkeywords: [persistence]\n---"
 ODD_NAME = "Größe #1 100%25.md"
 DOCUMENTS = types.ResourceTemplateReference(type="ref/resource", uri="doc://{collection}/{path}")
 
@@ -30,7 +31,7 @@ def library(tmp_path_factory):
         "docs/loom-6.9/ref/fields.md": "# Fields\n\nThe old fields.",
         "docs/loom-6.9/dropped.md": "Gone since.",
         "docs/loom-6.10/ref/fields.md": "# Fields\n\nThe new fields.",
-        "docs/loom-6.10/db.md": f"---\ntitle: Storage guide\nkeywords: [persistence]\n---\n\nOpen it:\n\n{CODE}\n",
+        "docs/loom-6.10/db.md": f"{FRONT_MATTER}\n\nOpen it:\n\n{CODE}\n",
         f"docs/loom-6.10/{ODD_NAME}": "An odd name.",
         "docs/loom-6.10/samples.zip": packed.getvalue(),
         "docs/loom-6.10/long.txt": "Row after row of plain words.\n\n" * 4000 + "The very end.",

@@ -11,6 +11,7 @@ from tests.support import write
 from tests.web.server import serving
 
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
+MARKUP_TEXT = f"---\ntitle: {MARKUP}\nauthor: {MARKUP}\n---\n\n{MARKUP} C:\\Dachs **kein** Fuchs"
 # Windows has no such names.
 MARKUP_NAME = "&lt;b&gt;.md" if os.name == "nt" else "<img src=x onerror=document.title=1>.md"
 
@@ -31,7 +32,7 @@ def library(tmp_path_factory):
         "lang.md": "# Küste\n\n" + "".join(map(chapter, range(1, 81))),
         "broken.pdf": b"%PDF-1.7 and nothing more",
         "birds.zip": packed.getvalue(),
-        f"&amp;/{MARKUP_NAME}": f"---\ntitle: {MARKUP}\nauthor: {MARKUP}\n---\n\n{MARKUP} C:\\Dachs **kein** Fuchs",
+        f"&amp;/{MARKUP_NAME}": MARKUP_TEXT,
         **{f"many/{number}.txt": f"Zebrafink Nummer {number}" for number in range(25)},
     }
     if sys.platform == "linux":

@@ -21,14 +21,16 @@ from mcp_fts.server.http import openapi, rest
 from mcp_fts.server.http.guard import MAX_BODY, TOO_LARGE, Guard
 from mcp_fts.server.http.replies import refusal, reply
 
+_IDLE_SECONDS = 7 * 24 * 3600  # of an MCP session: an editor may be left open for days
 _PAGE = Path(__file__).with_name("page")
 # Not from `mimetypes`: the Windows registry often calls a script text/plain, and browsers then refuse it.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def build(index: Index, token: str) -> ASGIApp:
-    # Without sessions, a client goes on as before when the server is restarted.
-    transport = StreamableHTTPSessionManager(app.build(index), stateless=True, json_response=True)
+    transport = StreamableHTTPSessionManager(
+        app.build(index), json_response=True, session_idle_timeout=_IDLE_SECONDS
+    )
     public = [*_page(), _fixed("/openapi.json", json.dumps(openapi.description()), "application/json")]
     guarded = [_route(index, endpoint) for endpoint in rest.ENDPOINTS]
     application = Starlette(
