@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from mcp_fts.model.catalog import Statistics
 from mcp_fts.model.crawl import Progress, Report
 from mcp_fts.model.documents import Gap
-from mcp_fts.model.search import ActiveFilter, FacetCount
+from mcp_fts.model.search import ActiveFilter, FacetCount, Mode
 
 
 @dataclass(kw_only=True)
@@ -62,6 +62,9 @@ class Hit(_Document):
     """A document that was found. `missing_terms` marks a partial match; `copies` are identical files."""
 
     score: float | None = None
+    keyword_score: float | None = None
+    semantic_score: float | None = None
+    semantic_only: bool = False
     score_parts: dict[str, float] = field(default_factory=dict)
     missing_terms: list[str] = field(default_factory=list)
     copies: list[str] = field(default_factory=list)
@@ -69,13 +72,14 @@ class Hit(_Document):
     passages: list[Passage] = field(default_factory=list)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Results:
     """One page of a search. `notes` say what could not be searched."""
 
     total: int
     page: int
     more: bool
+    mode: Mode = "keyword"
     notes: list[str]
     documents: list[Hit]
     facets: dict[str, list[FacetCount]]

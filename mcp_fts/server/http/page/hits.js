@@ -9,6 +9,7 @@ import { cautions, counted, facts, page } from "./words.js";
 export function card(found, request) {
   const [best] = found.passages;
   const warnings = [
+    found.semantic_only && "Found by meaning: it has none of the words",
     found.missing_terms && `Partial match, without: ${found.missing_terms.join(", ")}`,
     found.unread && `Not read: ${found.unread}`,
     ...cautions(found),
