@@ -3,11 +3,12 @@
 import logging
 import os
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import apsw
 
@@ -15,15 +16,18 @@ from mcp_fts.config import Settings, default_home, load_settings
 from mcp_fts.errors import FtsError, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Sources, Statistics, Tree, Unread
 from mcp_fts.model.crawl import Progress, Report
+from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
 from mcp_fts.search import catalog, pipeline, retrieve, vocabulary
-from mcp_fts.store import backup, jobs, upkeep
+from mcp_fts.search.unfinished import unfinished
+from mcp_fts.store import backup, history, jobs, memory, upkeep
 from mcp_fts.store.connection import make_folder
 from mcp_fts.store.database import Database
 from mcp_fts.store.folders import added
 
 if TYPE_CHECKING:
     from mcp_fts.crawl import Crawler
+    from mcp_fts.research import Research
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +53,7 @@ class Index:
         self.path = path.expanduser().absolute() if path else usual
         self.is_default = self.path == usual
         self._lock = threading.RLock()
+        self._claim = memory.Claim(self.path)
         self._opened: Database | None = None
         self._made: Crawler | None = None
         self._to_keep_current: Sequence[Path] | None = None
@@ -65,6 +70,7 @@ class Index:
                 self._made.stop()
             if self._opened:
                 self._opened.close()
+            self._claim.release()
             self._made = self._opened = self._to_keep_current = None
 
     @property
@@ -77,48 +83,40 @@ class Index:
     # ---- Asking ----
 
     def search(self, request: SearchRequest) -> SearchResult:
+        began = time.perf_counter()
         with self._read() as connection:
             result = pipeline.search(connection, request, self.settings)
             progress = jobs.progress(connection)
-        if progress.state == "idle":
-            return result
-        return replace(result, notes=[_unfinished(progress), *result.notes])
+        if self._keeps_history:
+            history.add_search(self.path, request, result.total, time.perf_counter() - began)
+        return replace(result, notes=[*unfinished(progress), *result.notes])
 
-    def excerpt(
-        self,
-        *,
-        path: str | None = None,
-        member: str | None = None,
-        chunk_id: int | None = None,
-        pages: str | None = None,
-        context: int = 1,
-        offset: int = 0,
-        limit: int,
-    ) -> Excerpt:
-        """Up to `limit` characters of a document, of its `pages`, or of a chunk and its `context`."""
+    def excerpt(self, *, path: str | None = None, limit: int, **where: Any) -> Excerpt:
+        """Up to `limit` characters of a document. `search.retrieve.excerpt` names the ways to say which."""
         try:
             with self._read() as connection:
-                return retrieve.excerpt(
-                    connection,
-                    path=path,
-                    member=member,
-                    chunk_id=chunk_id,
-                    pages=pages,
-                    context=context,
-                    offset=offset,
-                    limit=limit,
-                )
+                found = retrieve.excerpt(connection, path=path, limit=limit, **where)
         except NotFound as error:
             asked = Path(os.path.expanduser(path or ""))
-            if chunk_id is not None or member or not asked.is_absolute():
+            if where.get("chunk_id") is not None or where.get("member") or not asked.is_absolute():
                 raise
             raise NotFound(f"{error}\n{self.explain(asked)}") from None
+        if found.document and self._keeps_history:
+            history.add_opened(self.path, found.path, found.document.member)
+        return found
 
     def explain(self, path: Path) -> str:
         """Why a path is not in the index. The disk is not asked about one outside the added folders."""
         if "\0" not in str(path) and any(map(Path(os.path.normpath(path)).is_relative_to, self.folders())):
             return self._crawler.explain(path)
-        return "It is in no added folder."
+        return "It is in no added folder. Add its folder to have it indexed."
+
+    @property
+    def research(self) -> "Research":
+        """What is built on search: explaining and comparing it, similar and duplicate documents, memory."""
+        from mcp_fts.research import Research  # a search starts sooner without it
+
+        return Research(self._database, self.settings, self.explain)
 
     def suggest(self, prefix: str, field: str = "content", limit: int = 10) -> list[FacetCount]:
         with self._read() as connection:
@@ -242,10 +240,16 @@ class Index:
         return self._database.read()
 
     @property
+    def _keeps_history(self) -> bool:
+        return is_enabled("search_history", self.settings.tools) and not self._database.read_only
+
+    @property
     def _database(self) -> Database:
         with self._lock:
             if self._opened is None:
                 self._opened = Database(self.path, backup_folder=self.settings.backup_folder)
+            if not self._opened.read_only:
+                self._claim.follow(self.settings)
             if self._to_keep_current is not None and not self._opened.read_only:
                 # Still under the lock, so that no search sees the index before its folders are added.
                 folders, self._to_keep_current = self._to_keep_current, None
@@ -265,13 +269,6 @@ class Index:
             database = self._database
             self._made = self._made or Crawler(database, self.settings)
             return self._made
-
-
-def _unfinished(progress: Progress) -> str:
-    state = {"indexing": "is in progress", "paused": "is paused", "interrupted": "has not finished"}
-    count = f" ({progress.phase}: {progress.done:,} of {progress.total:,})" if progress.total else ""
-    cause = f" {progress.error}" if progress.error else ""
-    return f"Indexing {state[progress.state]}{count}, so documents may be missing.{cause}"
 
 
 def _stamp(file: Path) -> tuple[int, int] | None:

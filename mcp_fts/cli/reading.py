@@ -1,64 +1,32 @@
 """The commands that search and read."""
 
 import os
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from mcp_fts.cli.common import JSON_OPTION, PATH, command, finish, say, style
+from mcp_fts.cli.options import FILTER_OPTION, located, matching, sorting
 from mcp_fts.errors import NotFound
 from mcp_fts.index import Index
-from mcp_fts.model.fields import RANGE_FIELDS
-from mcp_fts.model.search import (
-    MAX_PAGE_SIZE,
-    MAX_PASSAGES,
-    Filter,
-    Match,
-    Mode,
-    SearchRequest,
-    SortBy,
-    SortOrder,
-)
+from mcp_fts.model.search import MAX_PAGE_SIZE, MAX_PASSAGES, Filter, SearchRequest
 from mcp_fts.render import catalog, document
 from mcp_fts.render import search as results
 from mcp_fts.render.text import as_json
 
 
-def _filter(text: str) -> Filter:
-    if not (found := re.fullmatch(r"\s*(\w+)\s*(!?=)(.+)", text, re.DOTALL)):
-        raise ValueError(f"{text!r} is not FIELD=VALUE, FIELD!=VALUE or FIELD=FROM..TO")
-    field, sign, value = found.groups()
-    if sign == "=" and field.lower() in RANGE_FIELDS and ".." in value:
-        start, _, end = value.partition("..")
-        return Filter(field, "range", start=start.strip() or None, end=end.strip() or None)
-    return Filter(field, "eq" if sign == "=" else "not", value.strip())
-
-
 @command()
 @click.argument("query")
 @click.argument("folders", nargs=-1, type=PATH, metavar="[FOLDER]...")
-@click.option(
-    "--match", type=click.Choice(get_args(Match)), default="auto", help="How many words must occur."
-)
-@click.option("--exact", is_flag=True, help="Words only as written, phrases with nothing between.")
-@click.option("--mode", type=click.Choice(get_args(Mode)), default="auto", help="By words, meaning or both.")
-@click.option(
-    "--filter",
-    "-f",
-    "filters",
-    type=_filter,
-    multiple=True,
-    metavar="FIELD=VALUE",
-    help="Also FIELD!=VALUE and FIELD=FROM..TO. Several values for one field are alternatives.",
-)
-@click.option("--sort-by", type=click.Choice(get_args(SortBy)), default="score", help="What orders the hits.")
-@click.option("--sort-order", type=click.Choice(get_args(SortOrder)), default="desc", help="Which way.")
+@matching
+@FILTER_OPTION
+@sorting
 @click.option("--page", type=click.IntRange(1), default=1, help="Which page of hits.")
 @click.option("--page-size", "-n", type=click.IntRange(1, MAX_PAGE_SIZE), default=10, help="Hits on a page.")
 @click.option("--passages", type=click.IntRange(0, MAX_PASSAGES), default=2, help="For each document.")
@@ -115,18 +83,35 @@ def _temporary(index: Index, folders: Sequence[Path]) -> Iterator[Index]:
 
 
 @command()
-@click.argument("path", required=False)
+@click.argument("paths", nargs=-1, type=located, metavar="[PATH]...")
 @click.option("--member", metavar="NAME", help="A document inside a ZIP file or mailbox.")
 @click.option("--pages", metavar="RANGES", help="Only these pages, slides or sheets, such as 3-5,9.")
 @click.option("--chunk", "chunk_id", type=int, metavar="ID", help="The text around this chunk of a hit.")
 @click.option("--context", type=click.IntRange(0), default=1, help="Chunks on either side of it.")
+@click.option("--image", type=PATH, metavar="FILE", help="Save one page of a PDF, or an image, as a picture.")
 @JSON_OPTION
-def show(index: Index, path: str | None, json: bool, **arguments: Any) -> None:
-    """Print a document's text as the index has it."""
-    if path is None and arguments["chunk_id"] is None:
-        raise click.UsageError("Give PATH or --chunk.")
-    excerpt = index.excerpt(path=path, limit=sys.maxsize, **arguments)
-    say(as_json(document.data(excerpt)) if json else document.markdown(excerpt))
+def show(index: Index, paths: tuple[str, ...], image: Path | None, json: bool, **where: Any) -> None:
+    """Print documents' text as the index has it."""
+    by_chunk = where["chunk_id"] is not None
+    if not (paths or by_chunk) or (paths[1:] and (by_chunk or image)):
+        raise click.UsageError("Give PATH or --chunk. Only text can be shown of several paths.")
+
+    def read(path: str | None, _room: int | None = None) -> str:
+        excerpt = index.excerpt(path=path, limit=sys.maxsize, **where)
+        return as_json(document.data(excerpt)) if json else document.markdown(excerpt)
+
+    path = paths[0] if paths else None
+    if image:
+        start = index.excerpt(path=path, limit=1, **where | {"pages": None, "context": 0})
+        picture = index.research.picture(start, where["pages"] or "", by_chunk=by_chunk)
+        target = image.with_suffix("." + picture.mime_type.removeprefix("image/"))
+        say(f"Wrote page {picture.page} to {index.research.write_export(picture.data, '', target)}")
+    elif paths[1:]:
+        from mcp_fts.render.batch import joined
+
+        say(joined([(each, partial(read, each)) for each in paths], "path", "documents", json, limit=None))
+    else:
+        say(read(path))
 
 
 @command()

@@ -29,7 +29,7 @@ def explain(database: Database, settings: Settings, path: str) -> str:
     for where, rule in ({path: skip.rule} if skip and not walk.skipped else walk.skipped).items():
         if rule == rules.REMOVED:
             return f"{where} was removed from the index. Add it to have it indexed again."
-        return f"{where} is skipped, by the rule: {rule}."
+        return f"{where} is skipped, by the rule: {rule}. {_remedy(rule, settings)}".strip()
     if is_folder:
         return f"{path} is a folder. Name a file in it."
     if not os.path.lexists(paths.on_disk(path)):
@@ -39,3 +39,14 @@ def explain(database: Database, settings: Settings, path: str) -> str:
     return f"{path} has not been read yet. " + (
         "Indexing is under way." if state == "indexing" else "Reindex it."
     )
+
+
+def _remedy(rule: str, settings: Settings) -> str:
+    include, exclude = ", ".join(settings.include), ", ".join(settings.exclude)
+    return {
+        rules.EXCLUDED: f"To have it indexed, change `exclude` in config.toml: {exclude}",
+        rules.NOT_INCLUDED: f"To have it indexed, widen `include` in config.toml: {include}",
+        rules.HIDDEN: "To have it indexed, rename it or, if it is a folder, add it by itself.",
+        rules.CLUTTER: "To have it indexed, add that folder by itself.",
+        rules.LINK: "To have it indexed, add the folder that it leads to.",
+    }.get(rule, "")

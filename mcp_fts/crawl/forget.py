@@ -6,7 +6,7 @@ from mcp_fts.crawl import paths
 from mcp_fts.crawl.context import Context
 from mcp_fts.errors import FtsError
 from mcp_fts.model.crawl import Job, Report
-from mcp_fts.store import folders, jobs, upkeep
+from mcp_fts.store import folders, history, jobs, memory, upkeep
 
 URGENT = ("remove", "purge", "move")
 
@@ -25,7 +25,10 @@ def run(context: Context, job: Job) -> None:
             if job.kind == "purge":
                 _purge(context, report, job)
             _revise_queue(context, job)
-            upkeep.scrub(context.database)
+            try:
+                upkeep.scrub(context.database)
+            finally:  # all of it: there is no telling which queries give the removed text away
+                history.erase(context.database.path)
     except FtsError as error:  # left in the queue, it would hold up every later job
         report.error = str(error)
     report.seconds = time.monotonic() - began
@@ -81,6 +84,7 @@ def _purge(context: Context, report: Report, purge: Job) -> None:
         for job in jobs.to_do(connection):
             if job.id < purge.id:
                 jobs.finish(connection, job.id, Report())
+        memory.forget_all(connection)
 
 
 def _revise_queue(context: Context, removal: Job) -> None:

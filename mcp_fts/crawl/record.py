@@ -12,7 +12,7 @@ from mcp_fts.crawl.moves import Moves
 from mcp_fts.crawl.tasks import Piece
 from mcp_fts.model.crawl import Analysed, Skip, StoredFile
 from mcp_fts.model.documents import Gap, Reason
-from mcp_fts.store import folders
+from mcp_fts.store import folders, memory
 from mcp_fts.store.documents import FileState, Writer
 
 
@@ -137,11 +137,19 @@ class Recorder:
         place = self._context.place(work.found.path)
         file_id = writer.save_file(place, state)
         for document in new:
+            if document.member is None:
+                self._keep_version(writer, file, state, document)
             self._delete_member(writer, file, document.member)
             writer.add(file_id, state, place, document)
             file.reasons.update(gap.reason for gap in document.gaps)
         file.written += len(new)
         self._count(work, file.before)
+
+    def _keep_version(self, writer: Writer, file: _Open, state: FileState, new: Analysed) -> None:
+        for old in file.with_text.intersection(file.old.get(None, ())):
+            if memory.wants_versions(self._context.database.path, self._context.settings):
+                text = "".join(chunk.text[: chunk.length] for chunk in new.chunks)
+                memory.keep_version(writer.connection, old, state.content_hash, text)
 
     def _delete_member(self, writer: Writer, file: _Open, member: str | None) -> None:
         for document in file.old.pop(member, ()):

@@ -8,7 +8,7 @@ says what would do.
 import inspect
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -59,7 +59,7 @@ class Argument:
 
 
 def declared(function: Callable[..., object]) -> dict[str, Argument]:
-    """A function's keyword-only parameters. `Annotated` adds a description, and a `range` to an `int`."""
+    """A function's keyword-only parameters. `Annotated` adds a description, a `range` or a `Kind`."""
     arguments = {}
     for name, parameter in inspect.signature(function).parameters.items():
         if parameter.kind is parameter.KEYWORD_ONLY:
@@ -67,7 +67,8 @@ def declared(function: Callable[..., object]) -> dict[str, Argument]:
             hint, *extras = get_args(hint) if get_origin(hint) is Annotated else [hint]
             bounds = next((extra for extra in extras if isinstance(extra, range)), None)
             description = next((extra for extra in extras if isinstance(extra, str)), "")
-            arguments[name] = Argument(name, _kind(hint, bounds), description, parameter.default)
+            kind = next((extra for extra in extras if isinstance(extra, Kind)), None) or _kind(hint, bounds)
+            arguments[name] = Argument(name, kind, description, parameter.default)
     return arguments
 
 
@@ -98,6 +99,8 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> str:
 def _kind(hint: Any, bounds: range | None) -> Kind:
     if get_origin(hint) is Literal:
         return _choice(get_args(hint))
+    if get_origin(hint) is tuple and get_origin(inner := get_args(hint)[0]) is Literal:
+        return _choices(_choice(get_args(inner)))
     return _whole_number(bounds) if hint in (int, int | None) else _KINDS[hint]
 
 
@@ -106,6 +109,13 @@ def _choice(choices: tuple[str, ...]) -> Kind:
         return choices[choices.index(_text(value).strip().lower())]
 
     return Kind({"type": "string", "enum": list(choices)}, f"one of {', '.join(choices)}", convert)
+
+
+def _choices(each: Kind) -> Kind:
+    def convert(value: object) -> tuple[str, ...]:
+        return tuple(map(each.convert, " ".join(_texts(value)).replace(",", " ").split()))
+
+    return Kind({"type": "array", "items": each.schema}, f"a list, with each item {each.expected}", convert)
 
 
 def _whole_number(bounds: range | None) -> Kind:
@@ -136,7 +146,7 @@ def _flag(value: object) -> bool:
     return ("false", "0", "no", "true", "1", "yes").index(str(value).strip().lower()) >= 3
 
 
-def _items(value: object) -> list[Any]:
+def items(value: object) -> list[Any]:
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         try:
             value = json.loads(value)
@@ -146,12 +156,12 @@ def _items(value: object) -> list[Any]:
 
 
 def _texts(value: object) -> tuple[str, ...]:
-    return tuple(_text(item) for item in _items(value) if item is not None)
+    return tuple(_text(item) for item in items(value) if item is not None)
 
 
 def _filters(value: object) -> tuple[Filter, ...]:
     filters = []
-    for item in (each for outer in _items(value) for each in _items(outer) if each is not None):
+    for item in (each for outer in items(value) for each in items(outer) if each is not None):
         if not isinstance(item, dict):
             raise ValueError
         if "field" in item:
@@ -171,7 +181,7 @@ def _filter(item: dict[str, Any]) -> Filter:
         raise InvalidRequest(unknown("filter key", strange[0], _FILTER_KEYS))
     given = {key: value for key, value in item.items() if value not in (None, "", [])}
     if isinstance(given.get("value"), list):
-        given["values"] = [*given.pop("value"), *_items(given.get("values", []))]
+        given["values"] = [*given.pop("value"), *items(given.get("values", []))]
     values = _texts(given.pop("values", []))
     texts = {key: _text(value) for key, value in given.items()}
     implied = "range" if texts.keys() & {"from", "to"} else "in" if values else "eq"
@@ -183,6 +193,7 @@ def _filter(item: dict[str, Any]) -> Filter:
 
 _KINDS: dict[object, Kind] = {
     str: Kind(_TEXT, "text", _text),
+    float: Kind({"type": "number"}, "a number", lambda value: float(_text(value))),
     bool: Kind({"type": "boolean"}, "true or false", _flag),
     tuple[str, ...]: Kind(_TEXTS, "a list of texts", _texts),
     tuple[Filter, ...]: Kind(
@@ -191,3 +202,5 @@ _KINDS: dict[object, Kind] = {
         _filters,
     ),
 }
+# For every tool but `search`, whose schema spells filters out once for all.
+FILTERS_IN_BRIEF = replace(_KINDS[tuple[Filter, ...]], schema={"type": "array", "items": {"type": "object"}})

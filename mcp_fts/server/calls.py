@@ -1,6 +1,7 @@
 """A tool on the wire: its description, and the answer to a call."""
 
 import logging
+from base64 import b64encode
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,7 +13,7 @@ from mcp_fts.render import advice
 from mcp_fts.render.text import MAX_REPLY, encodable
 from mcp_fts.server import tools
 from mcp_fts.server.arguments import unknown
-from mcp_fts.server.tool import Tool
+from mcp_fts.server.tool import Illustrated, Tool
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +47,8 @@ def answer(
         log.exception("%s failed", name)
         text = f"{name} failed unexpectedly ({error!r:.300}). The server's log has the details."
     # One lone surrogate in a reply would end the whole server.
-    return types.CallToolResult(
-        content=[types.TextContent(type="text", text=encodable(text))], is_error=failed
-    )
+    content: list[types.ContentBlock] = [types.TextContent(type="text", text=str(encodable(text)))]
+    if isinstance(text, Illustrated):
+        data = b64encode(text.picture.data).decode()
+        content.append(types.ImageContent(type="image", data=data, mime_type=text.picture.mime_type))
+    return types.CallToolResult(content=content, is_error=failed)

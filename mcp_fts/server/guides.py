@@ -21,4 +21,7 @@ class Guide:
         return (SHIPPED / "docs" / f"{self.name}.md").read_text("utf-8")
 
 
-GUIDES = (Guide("syntax", "Query syntax", "All that a query and a filter can say, with examples."),)
+GUIDES = (
+    Guide("syntax", "Query syntax", "All that a query and a filter can say, with examples."),
+    Guide("profile", "Reading a profile", "What profile_query's figures mean, and what to do about them."),
+)

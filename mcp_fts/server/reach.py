@@ -9,7 +9,7 @@ from mcp_fts.index import Index
 from mcp_fts.render import advice
 from mcp_fts.render.text import code
 
-_BACKUP_NAME = re.compile(r"\w[\w .()-]{0,99}")
+_PLAIN_NAME = re.compile(r"\w[\w .()-]{0,99}")
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)")
 
 
@@ -44,14 +44,14 @@ def indexed_path(index: Index, path: str) -> Path:
 
 
 def new_backup(index: Index, name: str) -> Path:
-    if not _BACKUP_NAME.fullmatch(name) or _WINDOWS_DEVICE.match(name):
-        raise InvalidRequest(
-            "A backup's `name` is a short plain name, such as before-cleanup, and not a path."
-        )
-    path = index.settings.backup_folder / f"{name.removesuffix('.db')}.db"
+    path = index.settings.backup_folder / _file_name(name, ".db")
     if os.path.lexists(path):
         raise InvalidRequest(f"There already is a backup {code(path.name)}. Choose another name, or none.")
     return path
+
+
+def new_export(index: Index, name: str, suffix: str) -> Path:
+    return index.settings.export_folder / _file_name(name, suffix)
 
 
 def existing_backup(index: Index, name: str) -> Path:
@@ -64,6 +64,12 @@ def existing_backup(index: Index, name: str) -> Path:
     raise NotFound(
         f"There is no backup named {name!r:.100}. There are: {names}. {advice.restore_file(index)}"
     )
+
+
+def _file_name(name: str, suffix: str) -> str:
+    if not _PLAIN_NAME.fullmatch(name) or _WINDOWS_DEVICE.match(name):
+        raise InvalidRequest("`name` is a short plain name, such as spring-2024, and not a path.")
+    return name.removesuffix(suffix) + suffix
 
 
 def _visibly_below(folder: Path, root: Path) -> bool:

@@ -6,6 +6,8 @@ from inspect import cleandoc
 from typing import Annotated, Any, Literal
 
 from mcp_fts.index import Index
+from mcp_fts.model.research import Picture
+from mcp_fts.model.search import Filter
 from mcp_fts.server import arguments
 
 GROUPS = ("search", "index", "backup", "research", "admin")
@@ -13,9 +15,16 @@ JOB_SECONDS = 5  # a tool waits this long for its job, then reports progress; cl
 
 Effect = Literal["reads", "adds", "deletes"]  # on the index and its backups; no tool changes a document
 Format = Literal["markdown", "json"]
+Filters = Annotated[tuple[Filter, ...], "As in search", arguments.FILTERS_IN_BRIEF]
 Confirm = Annotated[bool, "Only after the user has agreed"]
 
 ASK_FIRST = "Nothing has been changed. Ask the user; if they agree, call again with confirm=true."
+
+
+class Illustrated(str):
+    """A reply that a picture goes with."""
+
+    picture: Picture
 
 
 @dataclass(frozen=True)

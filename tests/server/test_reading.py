@@ -135,7 +135,7 @@ def test_sources_terms_and_statistics(server, library):
 
 
 def test_the_syntax_is_a_resource(server):
-    [resource] = server.ask("list_resources").resources
+    resource, *_ = server.ask("list_resources").resources
     assert server.ask("read_resource", resource.uri).contents[0].text == (ROOT / "docs/syntax.md").read_text(
         "utf-8"
     )

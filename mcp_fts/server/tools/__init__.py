@@ -1,15 +1,15 @@
-"""The tools, a module for each group, and the `tools` setting that picks from them."""
+"""The tools, by group, and the `tools` setting that picks from them."""
 
 from collections.abc import Collection
 
 from mcp_fts.errors import ConfigError
 from mcp_fts.server.arguments import unknown
 from mcp_fts.server.tool import GROUPS, Tool
-from mcp_fts.server.tools import admin, backup, indexing, search
+from mcp_fts.server.tools import admin, backup, exploring, indexing, remembering, research, search
 
 ALL = {
     tool.name: tool
-    for module in (search, indexing, backup, admin)
+    for module in (search, exploring, indexing, backup, research, remembering, admin)
     for tool in vars(module).values()
     if isinstance(tool, Tool)
 }

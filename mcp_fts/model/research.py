@@ -1,0 +1,193 @@
+"""What the research tools find. Times are seconds since 1970."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mcp_fts.model.research_options import DuplicateKind
+from mcp_fts.model.search import DocumentInfo, Hit, SearchRequest
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    document: DocumentInfo
+    score: float  # up to 1; it orders them
+    overlap: float  # how much of the telling terms' weight it shares
+    cosine: float | None  # of the two documents' vectors
+    shared_terms: list[str]  # the most telling first
+    identical: bool  # to the document that was asked about
+    copies: list[str]  # identical files, which fold into it
+
+
+@dataclass(frozen=True)
+class Similar:
+    document: DocumentInfo
+    terms: list[str]  # its most telling ones
+    documents: list[Neighbour]
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    path: str
+    member: str | None
+    file_size: int
+    modified_date: int
+    identical: bool  # in its bytes, to the one to keep
+    similarity: float | None  # of its text to that one's; None where only titles were compared
+
+
+@dataclass(frozen=True)
+class DuplicateGroup:
+    title: str
+    keep: str  # the path of the first document
+    reason: str  # why that one
+    wasted: int  # bytes of the others
+    count: int
+    documents: list[Duplicate]
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    kind: DuplicateKind
+    threshold: float | None
+    compared: int  # documents
+    total: int  # groups
+    wasted: int  # bytes, in all of them
+    groups: list[DuplicateGroup]  # the most wasteful first; may be only the first ones
+
+
+@dataclass(frozen=True)
+class Placed:
+    document: DocumentInfo
+    ranks: list[int | None]  # in each query's result
+
+
+@dataclass(frozen=True)
+class Side:
+    query: str
+    total: int
+    partial: bool  # no document has all its words
+    only_count: int  # documents that no other query finds
+    only: list[Placed]  # the best of them
+
+
+@dataclass(frozen=True)
+class Comparison:
+    queries: list[Side]
+    common: int  # documents that all find
+    changes: list[Placed]  # leading documents that several find, at different ranks
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A part of a query to build. Its texts are never read as syntax, unless `type` says so."""
+
+    texts: tuple[str, ...] = ()  # several are alternatives
+    type: str = "text"
+    occur: str = "must"
+    field: str | None = None
+    distance: int | None = None  # words among a phrase's, or edits of a fuzzy word
+    boost: float = 1.0
+    start: str | None = None  # `from` and `to` on the wire
+    end: str | None = None
+
+
+@dataclass(frozen=True)
+class Picture:
+    document: DocumentInfo
+    page: int
+    data: bytes
+    mime_type: str
+
+
+@dataclass(frozen=True)
+class SavedSearch:
+    name: str
+    request: SearchRequest
+    last_run: int
+    total: int  # of what it found then, the documents that are still indexed
+
+
+@dataclass(frozen=True)
+class News:
+    """What a saved search finds that it did not when it last ran."""
+
+    name: str
+    query: str
+    last_run: int
+    total: int
+    partial: bool
+    new_count: int
+    changed_count: int
+    new: list[Hit]  # the best of them
+    changed: list[Hit]
+
+
+@dataclass(frozen=True)
+class HistoryEntry:
+    """A search, or else a document that was opened."""
+
+    time: int
+    query: str | None
+    filters: str | None
+    total: int | None
+    seconds: float | None
+    path: str | None
+    member: str | None
+
+
+@dataclass(frozen=True)
+class History:
+    recording: bool
+    searches: int
+    opened: int
+    frequent: list[tuple[str, int]]  # queries that were asked more than once, and how often
+    entries: list[HistoryEntry]  # newest first; may be only the first ones
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    modified_date: int
+    length: int  # characters
+    added: int  # lines or sentences, on the way to the next version
+    removed: int
+
+
+@dataclass(frozen=True)
+class Change:
+    action: Literal["added", "removed"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Versions:
+    document: DocumentInfo
+    recording: bool
+    bound: str
+    versions: list[Version]  # the earlier ones, oldest first
+    version: int | None  # the one of which these are the text, and the changes on the way to the next
+    text: str
+    changes: list[Change]
+
+
+@dataclass(frozen=True)
+class Extent:
+    time: int
+    documents: int
+    source_size: int  # bytes of the files
+    size: int  # bytes of the index
+
+
+@dataclass(frozen=True)
+class QueryTimes:
+    day: str
+    searches: int
+    empty: int  # those that found nothing
+    median_ms: float
+    slowest_ms: float
+
+
+@dataclass(frozen=True)
+class Trends:
+    growth: list[Extent]  # oldest first; the last is the present
+    query_times: list[QueryTimes] | None  # None while history is off

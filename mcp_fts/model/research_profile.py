@@ -1,0 +1,83 @@
+"""The explanation of a search. `docs/profile.md` says how to read it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mcp_fts.model.search import DocumentInfo, Hit
+
+Frequency = Literal["absent", "rare", "common", "very common"]
+Status = Literal["ranked", "partial", "not matched", "not indexed"]
+
+
+@dataclass(frozen=True)
+class WordForm:
+    word: str
+    relation: str  # to what was typed
+    documents: int
+
+
+@dataclass(frozen=True)
+class TermProfile:
+    term: str  # as a query says it
+    role: str
+    documents: int
+    frequency: Frequency
+    form_count: int
+    forms: list[WordForm]  # the closest first, then the commonest; may be only the first ones
+
+
+@dataclass(frozen=True)
+class FilterEffect:
+    filter: str
+    alone: int  # of the query's documents, how many it admits
+    before: int  # how many the earlier filters left
+    after: int
+
+
+@dataclass(frozen=True)
+class FacetCost:
+    field: str
+    values: int
+    ms: float
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A changed search that was tried, and found the document."""
+
+    change: str
+    query: str
+    rank: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a search made of one document, and why."""
+
+    status: Status
+    reasons: list[str]
+    document: DocumentInfo | None = None
+    rank: int | None = None
+    score: float | None = None
+    score_parts: dict[str, float] | None = None
+    first: Hit | None = None  # the first hit, if that is another document
+    remedy: Remedy | None = None
+
+
+@dataclass(frozen=True)
+class Profile:
+    query: str
+    parsed: str
+    matching: str  # how many of the words a document needs
+    ignored: list[str]  # stop words
+    total: int
+    indexed: int  # documents
+    term_count: int
+    terms: list[TermProfile]
+    stages_ms: dict[str, float]
+    advice: list[str]
+    filters: list[FilterEffect] | None = None  # these three on request
+    facets: list[FacetCost] | None = None
+    documents: list[Hit] | None = None
+    verdict: Verdict | None = None

@@ -1,0 +1,85 @@
+"""Groups near-identical texts, in time that grows with the texts and not with their pairs.
+
+A text is the set of its runs of three words, so layout, case and punctuation do not count. Its sketch is the
+smallest hashes of those (MinHash). Only texts whose sketches mostly agree are compared in full.
+"""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from heapq import nsmallest
+from zlib import crc32
+
+SKETCH = 64  # hashes
+SLACK = (
+    0.16  # below the overlap that the threshold needs: over 2.5 standard deviations of a sketch's estimate
+)
+_PER_HASH = 24  # leaders; more share only a letterhead, and near-duplicates meet under their rarer hashes
+_VERIFIED = 3  # leaders that one text is compared with
+
+# Signs that are not ASCII, and that two formats of one text may differ in.
+_SIGNS = "„“”‚‘’«»‹›–—‐‑−…•·▪◦\u200b"
+_TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+
+
+def shingles(pieces: Iterable[str]) -> set[int]:
+    """Words are split as bytes, which is several times as fast as the index's tokenizer."""
+    found: set[int] = set()
+    words: list[int] = []
+    for text in pieces:
+        if not text.isascii():
+            for sign in _SIGNS:
+                text = text.replace(sign, " ")
+        words = words[-2:]
+        words += map(crc32, text.lower().encode().translate(_TO_SPACE).split())
+        found.update(map(hash, zip(words, words[1:], words[2:], strict=False)))  # of numbers, so unsalted
+    return found or ({hash(tuple(words))} if words else set())
+
+
+def similarity(first: set[int], second: set[int]) -> float:
+    """Dice's coefficient: the share of the two that is common to both."""
+    return 2 * len(first & second) / (len(first) + len(second))
+
+
+def followers(
+    documents: Sequence[int], read: Callable[[int], Iterable[str]], threshold: float
+) -> Iterator[tuple[int, int, float]]:
+    """Each document that is near an earlier one that leads, with that leader and their similarity.
+
+    So every member of a group is near its first, and no chain of small changes joins unlike texts.
+    """
+    whole = lru_cache(maxsize=2 * _VERIFIED)(lambda document: shingles(read(document)))
+    sizes, sketches = {}, {}
+    for document in documents:
+        if found := shingles(read(document)):
+            sizes[document], sketches[document] = len(found), array("q", nsmallest(SKETCH, found))
+    least = threshold / (2 - threshold)  # of the larger set, the share that the smaller must cover
+    is_repeated = _repeats(list(sketches.values()))
+    leaders: defaultdict[int, list[int]] = defaultdict(list)
+    for document, sketch in sketches.items():
+        size, own = sizes[document], set(sketch)
+        repeated = list(filter(is_repeated, sketch))
+        estimates = [
+            (len(own.intersection(sketches[leader])) / max(len(sketch), len(sketches[leader])), -leader)
+            for leader in set().union(*(leaders[each] for each in repeated))
+            if min(size, sizes[leader]) >= least * max(size, sizes[leader]) - 1e-9
+        ]
+        likeliest = [-leader for share, leader in sorted(estimates, reverse=True) if share >= least - SLACK]
+        for leader in likeliest[:_VERIFIED]:
+            if (found_similarity := similarity(whole(document), whole(leader))) >= threshold:
+                yield document, leader, found_similarity
+                break
+        else:
+            for each in repeated:
+                if len(leaders[each]) < _PER_HASH:
+                    leaders[each].append(document)
+
+
+def _repeats(sketches: Sequence[Sequence[int]]) -> Callable[[int], bool]:
+    """Whether a hash may be in two sketches. Most are not, and listing them would take much memory."""
+    seen = bytearray(size := 8 * SKETCH * len(sketches) + 1)
+    for sketch in sketches:
+        for each in sketch:
+            seen[each % size] = 2 if seen[each % size] else 1
+    return lambda each: seen[each % size] == 2

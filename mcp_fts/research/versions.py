@@ -1,0 +1,58 @@
+"""A file's earlier texts, and what changed from each to the next."""
+
+import re
+
+import apsw
+from rapidfuzz.distance import Indel
+
+from mcp_fts.errors import NotFound
+from mcp_fts.model.research import Change, Version, Versions
+from mcp_fts.search.retrieve import document_info
+from mcp_fts.store import memory, queries
+
+BOUND = (
+    f"Kept are a file's last {memory.VERSIONS_PER_FILE} texts, "
+    f"each to {memory.VERSION_CHARACTERS:,} characters; "
+    f"past {memory.ALL_VERSIONS:,} texts or {memory.ALL_CHARACTERS:,} characters in all, the oldest go."
+)
+
+_SQL = queries.load("memory")
+_LONG_LINE = 200  # characters; a longer one is a paragraph, and is compared by its sentences
+_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+")
+
+
+def versions(connection: apsw.Connection, document: int, wanted: int | None, *, recording: bool) -> Versions:
+    """With the text and the changes of the `wanted` one, by default the newest."""
+    rows: list[tuple[int, int, int, str]] = list(connection.execute(_SQL["versions"], (document,)))
+    numbers = [row[0] for row in rows]
+    if wanted is not None and wanted not in numbers:
+        raise NotFound(f"There is no version {wanted}. There are: {', '.join(map(str, numbers)) or 'none'}.")
+    wanted = wanted or max(numbers, default=None)
+    later = [*(row[-1] for row in rows[1:]), memory.start_of(connection, document)]
+    listed, text, changes = [], "", []
+    for (number, modified, length, old), new in zip(rows, later, strict=False):
+        found = differences(old, new)
+        added = sum(change.action == "added" for change in found)
+        listed.append(Version(number, modified, length, added, len(found) - added))
+        if number == wanted:
+            text, changes = old, found
+    info = document_info(connection, [document])[document]
+    return Versions(info, recording, BOUND, listed, wanted, text, changes)
+
+
+def differences(old: str, new: str) -> list[Change]:
+    before, after = _units(old), _units(new)
+    changes = []
+    for step in Indel.opcodes(before, after):
+        if step.tag != "equal":
+            changes += [Change("removed", text) for text in before[step.src_start : step.src_end]]
+            changes += [Change("added", text) for text in after[step.dest_start : step.dest_end]]
+    return changes
+
+
+def _units(text: str) -> list[str]:
+    """Lines, or the sentences of long ones."""
+    lines = filter(None, map(str.strip, text.split("\n")))
+    return [
+        unit for line in lines for unit in (_SENTENCE_END.split(line) if len(line) > _LONG_LINE else [line])
+    ]

@@ -1,0 +1,72 @@
+import random
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+from mcp_fts.model.search import Filter
+from mcp_fts.research import near
+
+
+def groups(found, library):
+    return [[Path(each.path).relative_to(library).as_posix() for each in g.documents] for g in found.groups]
+
+
+def test_identical_files_and_archives_are_grouped_with_the_original_first(index, library):
+    found = index.research.duplicates("identical")
+    assert groups(found, library) == [
+        ["birds/a.zip", "birds/backup/a.zip"],
+        ["birds/heron.txt", "birds/heron - Kopie.txt"],
+    ]
+    assert found.wasted == sum((library / name).stat().st_size for name in ("birds/a.zip", "birds/heron.txt"))
+
+
+def test_one_letter_in_two_formats_is_near_and_the_newer_is_kept(index, library):
+    letters = (Filter("collection", value="letters"),)
+    found = index.research.duplicates(filters=letters)
+    assert groups(found, library) == [["letters/roof.docx", "letters/roof.pdf"]]
+    assert 0.95 < found.groups[0].documents[1].similarity < 1
+    assert index.research.duplicates(threshold=1, filters=letters).total == 0
+    assert index.research.duplicates().total == 3
+
+
+def test_equal_titles(index, library):
+    assert groups(index.research.duplicates("title"), library) == [["birds/a.zip", "birds/backup/a.zip"]]
+
+
+def test_layout_case_and_signs_do_not_count():
+    assert near.shingles(["Größe: „sehr\ngut“ – ", "oder NICHT?"]) == near.shingles(
+        ['größe "sehr gut", oder nicht']
+    )
+
+
+def edited(words, share, chance):
+    return [f"x{chance.random()}" if chance.random() < share else word for word in words]
+
+
+@pytest.mark.parametrize("threshold", [0.5, 0.7, 0.85, 0.95])
+def test_it_finds_what_comparing_all_pairs_finds(threshold):
+    chance, texts = random.Random(1), []
+    for _ in range(60):
+        words = [f"w{chance.randrange(3000)}" for _ in range(chance.choice([8, 60, 900]))]
+        changed = edited(words, chance.random() * 0.2 * (1.1 - threshold), chance)
+        texts += [" ".join(words), " ".join(changed[: round(len(words) * chance.uniform(threshold, 1))])]
+    sets = [near.shingles([text]) for text in texts]
+    pairs = {(b, a) for a, b in combinations(range(120), 2) if near.similarity(sets[a], sets[b]) >= threshold}
+    assert 10 < len(pairs) < 60
+    assert {found[:2] for found in near.followers(range(120), lambda n: [texts[n]], threshold)} == pairs
+
+
+def test_texts_from_one_template_are_not_all_compared_and_their_twins_are_found():
+    chance, reads = random.Random(2), []
+    template = [f"w{number}" for number in range(150)]
+    texts = [" ".join([*template, *(f"x{chance.random()}" for _ in range(40))]) for _ in range(300)]
+    texts += [text + " paid" for text in texts[-20:]]
+
+    def read(number):
+        reads.append(number)
+        return [texts[number]]
+
+    found = near.followers(range(320), read, 0.85)
+    assert [pair[:2] for pair in found] == [(number, number - 20) for number in range(300, 320)]
+    assert len(reads) <= 5 * len(texts)

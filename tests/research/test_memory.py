@@ -1,0 +1,130 @@
+"""What is remembered, when, and how it is erased."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from mcp_fts.index import Index
+from mcp_fts.model.search import SearchRequest
+from mcp_fts.store import history, memory
+from tests.server.client import serving
+from tests.support import write
+
+
+def sync(index, docs, files, **options):
+    write(docs, files)
+    index.add(docs)
+    index.wait(index.sync(**options))
+
+
+def holds(home, word):
+    return any(word.encode() in file.read_bytes() for file in home.rglob("*") if file.is_file())
+
+
+def test_nothing_is_recorded_by_default(docs, home):
+    with Index() as index:
+        sync(index, docs, {"a.txt": "first"})
+        sync(index, docs, {"a.txt": "the second"})
+        index.search(SearchRequest("quokka"))
+        index.excerpt(path="a.txt", limit=10)
+        found = index.research.versions("a.txt")
+        assert (found.versions, found.recording, index.research.trends().query_times) == ([], False, None)
+    assert not history.file_of(home / "index.db").exists()
+
+
+def test_the_tools_remember_and_removing_erases(docs, home):
+    write(docs, {"work/rent.txt": "Rent list\nThe rent is quokka euros.\n", "other.txt": "Old news."})
+    with serving(home, docs, MCP_FTS_TOOLS="all") as server:
+        server.settle()
+        assert "finds 1 document" in server.call("saved_searches", action="save", name="Rent", query="rent")
+        assert "`overwrite`" in server.refusal("saved_searches", action="save", name="rent", query="lease")
+        write(docs, {"work/rent.txt": "Rent list\nThe rent is nine euros.\n", "new.txt": "A rent increase."})
+        write(docs, {"other.txt": "Fresh news."})
+        server.call("reindex")
+        server.settle()
+
+        news = server.data("saved_searches", action="run", name="rent")
+        assert [[Path(hit["path"]).name for hit in news[key]] for key in ("new", "changed")] == [
+            ["new.txt"],
+            ["rent.txt"],
+        ]
+        server.call("reindex", force=True)
+        server.settle()
+        assert "2 documents, nothing new" in server.call("saved_searches", action="run")
+
+        reply = server.call("document_versions", path="rent.txt")
+        assert "1 earlier text" in reply
+        assert "- The rent is quokka euros.\n+ The rent is nine euros." in reply
+        assert server.data("document_versions", path="rent.txt", show="text")["text"].startswith("Rent list")
+
+        for query in ("wombat", "rent", "rent"):
+            server.call("search", query=query)
+        server.call("get_document", path="rent.txt")
+        server.call("get_document", path="rent.txt", offset=3)
+        past = server.data("search_history")
+        assert [entry.get("total") for entry in past["entries"]] == [None, 2, 2, 0]
+        assert (past["frequent"], Path(past["entries"][0]["path"]).name) == ([["rent", 2]], "rent.txt")
+        trends = server.data("get_index_trends")
+        assert [each["documents"] for each in trends["growth"]][:: len(trends["growth"]) - 1] == [2, 3]
+        assert sum(day["searches"] for day in trends["query_times"]) == 3
+        assert "+1 documents" in server.call("get_index_trends")
+
+        server.call("backup_index", name="copy")
+        assert not holds(home / "backups", "wombat")
+        (home / "backups/copy.db").unlink()
+        assert (holds(home, "quokka"), holds(home, "wombat")) == (True, True)
+        server.call("remove_folder", path=str(docs / "work"))
+        server.settle()
+        assert (holds(home, "quokka"), holds(home, "wombat"), holds(home, "rent.txt")) == (False,) * 3
+        assert len(server.data("document_versions", path="other.txt")["versions"]) == 1
+
+        server.call("search", query="wombat")
+        server.call("purge_index", confirm=True)
+        server.settle()
+        assert (holds(home, "Old news"), holds(home, "wombat"), holds(home, "Rent")) == (False,) * 3
+        assert server.data("saved_searches")["count"] == 0
+
+
+def test_a_writer_keeps_versions_just_while_another_process_has_the_tool(docs, home):
+    with Index() as writer:
+        sync(writer, docs, {"a.txt": "one"})
+        with writer._crawler.exclusive(), serving(home, MCP_FTS_TOOLS="document_versions") as server:
+            server.call("document_versions", path="a.txt")
+            assert memory.wants_versions(writer.path, writer.settings)
+        sync(writer, docs, {"a.txt": "one, two"})
+        assert writer.research.versions("a.txt").versions == []
+
+        os.environ["MCP_FTS_TOOLS"] = "research"
+        with Index() as reader:
+            del os.environ["MCP_FTS_TOOLS"]
+            reader.folders()
+            sync(writer, docs, {"a.txt": "one, two, three"})
+        assert writer.research.versions("a.txt").text == "one, two"
+
+
+@pytest.fixture
+def remembering(home):
+    write(home, {"config.toml": 'tools = "research"\nworkers = 1'})
+    with Index() as index:
+        yield index
+
+
+def test_versions_are_bounded_and_follow_a_move(remembering, docs):
+    for number in range(memory.VERSIONS_PER_FILE + 3):
+        sync(remembering, docs, {"a.txt": "word " * (number + 1)})
+    (docs / "a.txt").rename(docs / "b.txt")
+    sync(remembering, docs, {})
+    found = remembering.research.versions("b.txt", 3)
+    assert [version.number for version in found.versions] == list(range(3, 13))
+    assert found.text.split() == ["word"] * 3
+
+
+def test_a_damaged_history_is_replaced_and_fails_no_search(remembering):
+    remembering.search(SearchRequest("first"))
+    history.file_of(remembering.path).write_bytes(b"junk" * 2000)
+    for query in ("second", "third"):
+        assert remembering.search(SearchRequest(query)).total == 0
+    assert [entry.query for entry in remembering.research.history().entries] == ["third"]
+    remembering.research.clear_history()
+    assert b"third" not in history.file_of(remembering.path).read_bytes()
