@@ -1,6 +1,7 @@
 """A file's earlier texts, and what changed from each to the next."""
 
 import re
+from itertools import groupby
 
 import apsw
 from rapidfuzz.distance import Indel
@@ -43,10 +44,11 @@ def versions(connection: apsw.Connection, document: int, wanted: int | None, *, 
 def differences(old: str, new: str) -> list[Change]:
     before, after = _units(old), _units(new)
     changes = []
-    for step in Indel.opcodes(before, after):
-        if step.tag != "equal":
-            changes += [Change("removed", text) for text in before[step.src_start : step.src_end]]
-            changes += [Change("added", text) for text in after[step.dest_start : step.dest_end]]
+    for equal, run in groupby(Indel.opcodes(before, after), key=lambda step: step.tag == "equal"):
+        if not equal:
+            steps = list(run)
+            changes += [Change("removed", text) for text in before[steps[0].src_start : steps[-1].src_end]]
+            changes += [Change("added", text) for text in after[steps[0].dest_start : steps[-1].dest_end]]
     return changes
 
 

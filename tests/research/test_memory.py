@@ -1,12 +1,16 @@
 """What is remembered, when, and how it is erased."""
 
-import os
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
-import pytest
+import apsw
 
+from mcp_fts.config import load_settings
 from mcp_fts.index import Index
 from mcp_fts.model.search import SearchRequest
+from mcp_fts.research.versions import differences, versions
+from mcp_fts.search.retrieve import find_document
 from mcp_fts.store import history, memory
 from tests.server.client import serving
 from tests.support import write
@@ -20,17 +24,6 @@ def sync(index, docs, files, **options):
 
 def holds(home, word):
     return any(word.encode() in file.read_bytes() for file in home.rglob("*") if file.is_file())
-
-
-def test_nothing_is_recorded_by_default(docs, home):
-    with Index() as index:
-        sync(index, docs, {"a.txt": "first"})
-        sync(index, docs, {"a.txt": "the second"})
-        index.search(SearchRequest("quokka"))
-        index.excerpt(path="a.txt", limit=10)
-        found = index.research.versions("a.txt")
-        assert (found.versions, found.recording, index.research.trends().query_times) == ([], False, None)
-    assert not history.file_of(home / "index.db").exists()
 
 
 def test_the_tools_remember_and_removing_erases(docs, home):
@@ -86,41 +79,47 @@ def test_the_tools_remember_and_removing_erases(docs, home):
         assert server.data("saved_searches")["count"] == 0
 
 
-def test_a_writer_keeps_versions_just_while_another_process_has_the_tool(docs, home):
+def test_only_while_some_process_has_the_tool_is_anything_recorded(docs, home):
     with Index() as writer:
-        sync(writer, docs, {"a.txt": "one"})
-        with writer._crawler.exclusive(), serving(home, MCP_FTS_TOOLS="document_versions") as server:
+        sync(writer, docs, {"a.txt": "one two"})
+        with serving(home, MCP_FTS_TOOLS="document_versions") as server:
             server.call("document_versions", path="a.txt")
-            assert memory.wants_versions(writer.path, writer.settings)
+            assert writer.research.versions("a.txt").recording
         sync(writer, docs, {"a.txt": "one, two"})
-        assert writer.research.versions("a.txt").versions == []
+        writer.search(SearchRequest("quokka"))
+        writer.excerpt(path="a.txt", limit=10)
+        found = writer.research.versions("a.txt")
+        assert (found.versions, found.recording, writer.research.trends().query_times) == ([], False, None)
+        assert not history.file_of(writer.path).exists()
 
-        os.environ["MCP_FTS_TOOLS"] = "research"
-        with Index() as reader:
-            del os.environ["MCP_FTS_TOOLS"]
+        with Index(settings=replace(writer.settings, tools=("research",))) as reader:
             reader.folders()
-            sync(writer, docs, {"a.txt": "one, two, three"})
-        assert writer.research.versions("a.txt").text == "one, two"
+            sync(writer, docs, {"a.txt": "one, two, one"})
+        (docs / "a.txt").rename(docs / "one.txt")
+        sync(writer, docs, {})
+        assert writer.research.versions("one.txt").text.strip() == "one, two"
 
 
-@pytest.fixture
-def remembering(home):
-    write(home, {"config.toml": 'tools = "research"\nworkers = 1'})
-    with Index() as index:
-        yield index
-
-
-def test_versions_are_bounded_and_follow_a_move(remembering, docs):
-    for number in range(memory.VERSIONS_PER_FILE + 3):
-        sync(remembering, docs, {"a.txt": "word " * (number + 1)})
-    (docs / "a.txt").rename(docs / "b.txt")
-    sync(remembering, docs, {})
-    found = remembering.research.versions("b.txt", 3)
+def test_versions_are_bounded_and_the_same_text_is_none(index, tmp_path):
+    with closing(apsw.Connection(index.backup(tmp_path / "copy.db").path)) as connection:
+        document = find_document(connection, "repairs.txt")
+        memory.keep_version(connection, document, "other bytes", memory.start_of(connection, document))
+        for _ in range(memory.VERSIONS_PER_FILE + 2):
+            memory.keep_version(connection, document, "other bytes", "other text")
+        found = versions(connection, document, None, recording=True)
     assert [version.number for version in found.versions] == list(range(3, 13))
-    assert found.text.split() == ["word"] * 3
 
 
-def test_a_damaged_history_is_replaced_and_fails_no_search(remembering):
+def test_a_paragraph_is_compared_by_its_sentences():
+    old = "Nothing changes here. " * 20 + "The rent is 500. It is due monthly."
+    assert [(each.action, each.text) for each in differences(old, old.replace("500", "550"))] == [
+        ("removed", "The rent is 500."),
+        ("added", "The rent is 550."),
+    ]
+
+
+def test_a_damaged_history_is_replaced_and_fails_no_search(home):
+    remembering = Index(settings=replace(load_settings(), tools=("search_history",)))
     remembering.search(SearchRequest("first"))
     history.file_of(remembering.path).write_bytes(b"junk" * 2000)
     for query in ("second", "third"):
@@ -128,3 +127,4 @@ def test_a_damaged_history_is_replaced_and_fails_no_search(remembering):
     assert [entry.query for entry in remembering.research.history().entries] == ["third"]
     remembering.research.clear_history()
     assert b"third" not in history.file_of(remembering.path).read_bytes()
+    remembering.close()

@@ -112,7 +112,7 @@ def test_a_batch_survives_a_bad_query_and_fits(server):
     ]
     good, bad, filtered, misnamed = server.data("batch_search", queries=queries)["results"]
     assert names(good["documents"] + filtered["documents"]) == ["mietvertrag.md", "roof.pdf"]
-    assert ("soon" in bad["error"], "`query`" in misnamed["error"]) == (True, True)
+    assert ("soon" in bad["error"], "There are: query" in misnamed["error"]) == (True, True)
     many = server.data("batch_search", queries=["Zebrafink"] * 20)["results"]
     assert [len(each["documents"]) for each in many] == [5] * 20
     assert server.call("batch_search", queries=["Zebrafink"] * 20, limit=10).count("\n## ") == 200
