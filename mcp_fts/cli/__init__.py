@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import mcp_fts
-from mcp_fts.cli import indexing, reading, research, research_memory, serving, upkeep
+from mcp_fts.cli import indexing, reading, research, research_memory, semantic, serving, upkeep
 from mcp_fts.cli.common import DB_OPTION, prepare_streams
 
 
@@ -23,7 +23,7 @@ def main(db: Path | None) -> None:
     prepare_streams()
 
 
-for _module in (indexing, reading, research, research_memory, serving, upkeep):
+for _module in (indexing, reading, research, research_memory, semantic, serving, upkeep):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

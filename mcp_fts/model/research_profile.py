@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mcp_fts.model.search import DocumentInfo, Hit
+from mcp_fts.model.search import DocumentInfo, Hit, Mode
 
 Frequency = Literal["absent", "rare", "common", "very common"]
 Status = Literal["ranked", "partial", "not matched", "not indexed"]
@@ -69,6 +69,7 @@ class Verdict:
 class Profile:
     query: str
     parsed: str
+    mode: Mode  # the one that was used
     matching: str  # how many of the words a document needs
     ignored: list[str]  # stop words
     total: int

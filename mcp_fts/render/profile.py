@@ -16,6 +16,8 @@ def lines(profile: Profile, most: int | None) -> Iterator[str]:
     room = most or len(profile.terms) + 1000
     yield f"{profile.total:,} of {counted(profile.indexed, 'document')} found."
     yield f"Parsed as {code(line(profile.parsed, min(20 * room + 60, 600)))}: {profile.matching}."
+    if profile.mode == "hybrid":
+        yield "The search is hybrid, so meaning counts too."
     if profile.ignored:
         yield f"Ignored as stop words: {text(', '.join(profile.ignored))}"
     if profile.verdict:

@@ -26,6 +26,7 @@ from mcp_fts.research import (
 )
 from mcp_fts.research.saved import SavedSearches
 from mcp_fts.research.verdict import Inquiry
+from mcp_fts.search.hybrid import neighbours
 from mcp_fts.search.pipeline import Search
 from mcp_fts.search.retrieve import find_document
 from mcp_fts.search.unfinished import unfinished
@@ -71,7 +72,8 @@ class Research:
         with self._database.read() as connection:
             document = find_document(connection, path, member or None)
             among = results.admitted(connection, self._settings, filters) - {document}
-            return similar.similar(connection, document, among, {}, limit)
+            cosines = neighbours(connection, self._settings, document, among, similar.FUSED)
+            return similar.similar(connection, document, among, cosines, limit)
 
     def duplicates(
         self,

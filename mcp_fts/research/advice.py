@@ -76,7 +76,7 @@ def _emptying_clauses(search: Search) -> Iterator[str]:
         rest = replace(root, **{role: tuple(other for other in getattr(root, role) if other != node)})
         if (rest.keywords or rest.required) and (left := _passing(search, rest)):
             clause = f"NOT {shown(node)}" if role == "excluded" else shown(node)
-            yield f"The clause {clause} empties the result: all the rest is true of {documents(len(left))}."
+            yield f"No document meets every clause. Without {clause}, {documents(len(left))} would."
 
 
 def _passing(search: Search, group: Group) -> set[int]:

@@ -40,6 +40,7 @@ def profile(
     return Profile(
         query=search.request.query,
         parsed=to_text(search.query.root),
+        mode=result.mode,
         matching=_matching(search),
         ignored=list(dict.fromkeys(plan.ignored)),
         total=result.total,
@@ -74,6 +75,8 @@ def _matching(search: Search) -> str:
     plan, keywords = search.plan, len(search.plan.keywords)
     if plan.root == Group():
         return "every document"
+    if search.meaning and search.meaning.mode == "semantic":
+        return "documents that are near in meaning"
     if keywords > 1 and plan.by_relevance:
         return "documents with any keyword, by relevance"
     if keywords > 1 and search.request.match == "auto":

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import get_args
 
 import apsw
 
 from mcp_fts.config import Settings
-from mcp_fts.model.search import Filter, Hit, SearchRequest
-from mcp_fts.search.passages import passages
+from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.search import Filter, Hit, SearchRequest, SortBy, SortOrder
 from mcp_fts.search.pipeline import Search
 from mcp_fts.search.rank import in_order
 from mcp_fts.search.retrieve import document_info
@@ -30,26 +31,22 @@ def ranks(search: Search) -> dict[int, int]:
 
 def hits(connection: apsw.Connection, search: Search, among: set[int] | None = None) -> Iterator[Hit]:
     """A hit for each counted document, copies too, in the search's order."""
-    listed = (
-        (it, [d for d in (it.document, *copies) if among is None or d in among])
-        for it, copies in search.order()
-    )
-    wanted = (pair for pair in listed if pair[1])
-    count = search.request.passages
-    while batch := list(islice(wanted, _AT_ONCE)):
-        info = document_info(connection, [d for it, documents in batch for d in (it.document, *documents)])
-        page = [(it, info[it.document]) for it, _ in batch]
-        cut = passages(connection, search.scorer, search.ranking, page, count) if count else {}
-        for it, documents in batch:
-            parts = {name: value for name, value in it.parts.items() if value}
-            yield from (Hit(info[d], it.score, parts, cut.get(it.document, ())) for d in documents)
+    wanted = search.matches.counted if among is None else among
+    listed = ((it, copies) for it, copies in search.order() if not wanted.isdisjoint((it.document, *copies)))
+    while batch := list(islice(listed, _AT_ONCE)):
+        info = document_info(connection, [copy for _, copies in batch for copy in copies])
+        for hit, (_, copies) in zip(search.hits(batch, search.ranking), batch, strict=True):
+            for document in (hit.document, *(info[copy] for copy in copies)):
+                if document.id in wanted:
+                    yield replace(hit, document=document, copies=())
 
 
 def all_hits(connection: apsw.Connection, settings: Settings, request: SearchRequest) -> list[Hit]:
     """They are scored whatever their order, which a search does only for its page."""
     if request.sort_by == "score":
         return list(hits(connection, Search(connection, request, settings)))
+    if request.sort_by not in get_args(SortBy) or request.sort_order not in get_args(SortOrder):
+        raise InvalidRequest(f"Hits cannot be sorted by {request.sort_by} {request.sort_order}.")
     search = Search(connection, replace(request, sort_by="score"), settings)
     found = {hit.document.id: hit for hit in hits(connection, search)}
-    ordered = Search(connection, request, settings).matches.counted & found.keys()
-    return [found[d] for d in in_order(connection, ordered, request.sort_by, request.sort_order)]
+    return [found[d] for d in in_order(connection, set(found), request.sort_by, request.sort_order)]

@@ -20,6 +20,7 @@ from mcp_fts.text.stopwords import ANY_STOP_WORD
 from mcp_fts.text.tokens import tokens
 
 TERMS = 40
+FUSED = 200  # the nearest in meaning that take part
 FUSION_K = 60  # reciprocal rank fusion: how little the very first ranks are favoured
 
 _SQL = queries.load("research")

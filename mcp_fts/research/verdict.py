@@ -43,7 +43,7 @@ class Inquiry:
         self._search = search
         self._id = document
         self._info = retrieve.document_info(connection, [document])[document]
-        self._strict = not (search.plan.by_relevance or search.matches.partial)
+        self._strict = not (search.plan.by_relevance or search.by_words.partial)
 
     def verdict(self, first_page: SearchResult) -> Verdict:
         matches = self._search.matches
@@ -72,6 +72,8 @@ class Inquiry:
         for verb, holds in (("has", True), ("lacks", False)):
             if some := [shown(leaf) for leaf in wanted if self._meets(leaf) == holds]:
                 reasons.append(f"It {verb} {_listed(some)}.")
+        if self._id not in search.by_words.counted:
+            reasons.append("It is found by its meaning, and not by its words.")
         if ROUGH_PART in it.parts:
             reasons.append("It is not among the best that are scored in full, so its score is a rough one.")
         parts = {name: value for name, value in it.parts.items() if value}
@@ -82,6 +84,9 @@ class Inquiry:
     def _obstacles(self) -> Iterator[str]:
         if self._id not in self._search.matches.unfiltered:
             yield from list(dict.fromkeys(self._failures(self._search.plan.root)))[:_NAMED]
+            if (meaning := self._search.meaning) and self._id not in meaning.near:
+                unseen = self._id in meaning.unembedded
+                yield "It is not embedded yet." if unseen else "It is not near enough in meaning."
         for condition in self._search.filters:
             if not self._search.matcher.admitted(condition, {self._id}):
                 yield f"The filter {filter_text(condition)} excludes it{self._actual(condition.field)}."
@@ -180,6 +185,9 @@ class Inquiry:
             return " and ".join([*dropped, what])
 
         if dropped:
+            yield " and ".join(dropped), request
+        if request.mode == "semantic":
+            request, dropped = replace(request, mode="hybrid"), [*dropped, "set `mode` to hybrid"]
             yield " and ".join(dropped), request
         if request.exact:
             yield change("turn `exact` off"), replace(request, exact=False)

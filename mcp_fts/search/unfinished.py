@@ -6,7 +6,7 @@ _STATES = {"indexing": "is in progress", "paused": "is paused", "interrupted": "
 
 
 def unfinished(progress: Progress) -> list[str]:
-    if progress.state == "idle":
+    if progress.state == "idle" or progress.phase == "embedding":  # a search says itself what that lacks
         return []
     count = f" ({progress.phase}: {progress.done:,} of {progress.total:,})" if progress.total else ""
     cause = f" {progress.error}" if progress.error else ""

@@ -144,9 +144,9 @@ def test_terms_have_their_forms_roles_and_frequencies(index):
         (SearchRequest("Zebrafnik"), "Did you mean Zebrafink?"),
         (
             SearchRequest("heron AND pond AND attic"),
-            "attic empties the result: all the rest is true of 2 doc",
+            "Without attic, 2 documents would",
         ),
-        (SearchRequest("heron -pond"), "NOT pond empties the result"),
+        (SearchRequest("heron -pond"), "Without NOT pond, 2 documents"),
         (SearchRequest('"heron fish"'), "are in 2 documents, but apart"),
         (SearchRequest("herons", exact=True), "Without `exact`"),
         (SearchRequest("s*"), "so it hardly narrows"),
