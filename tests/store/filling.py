@@ -34,8 +34,7 @@ def put(database, path, text="", *, folder="/docs", gaps=(), size=2000, keyed=Fa
                 db, "gaps", document_id=document, reason=str(gap.reason), detail=gap.detail, part=gap.part
             )
         for number, each in enumerate(chunks):
-            fields = {field: getattr(each, field) for field in each.__slots__}
-            chunk_id = _insert(db, "chunks", id=document << CHUNK_BITS | number, **fields)
+            chunk_id = _insert(db, "chunks", id=document << CHUNK_BITS | number, **each._asdict())
             _insert(db, "content", rowid=chunk_id, text=each.text, heading=each.heading)
         words.count(db, dict.fromkeys(_words(db, document), 1), {})
         if keyed:
