@@ -29,11 +29,11 @@ WHERE length(rest) >= ?3
   AND EXISTS (SELECT 1 FROM words WHERE word IN (rest, ltrim(rest, 's'), rtrim(rest, 's')));
 
 -- name: content_matches
--- As one JSON array: that is several times as fast to read as a row for each.
-SELECT json_group_array(rowid) FROM content(?);
+-- As one text: that is several times as fast to read as a row for each.
+SELECT group_concat(rowid) FROM content(?);
 
 -- name: metadata_matches
-SELECT json_group_array(rowid) FROM metadata(?);
+SELECT group_concat(rowid) FROM metadata(?);
 
 -- name: content_texts
 SELECT rowid, text, heading FROM content(?);

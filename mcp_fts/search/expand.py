@@ -21,7 +21,7 @@ from mcp_fts.text.tokens import tokens
 FEW_KEYWORDS = 4  # up to this many, documents with all of them come first
 PHRASE_SLOP = 3
 COMPOUND_SLOP = 2  # Stromrechnung finds "Rechnung für den Strom"
-HALF_WEIGHT = 0.3  # of each half of a compound, in a query that is ranked by relevance
+HALF_WEIGHT = 0.35  # of each half of a compound, in a query that is ranked by relevance
 
 # A phrase is found across a cut only if it fits the chunks' overlap, so a longer one is matched in pieces.
 _LONGEST_PHRASE = 140
@@ -44,7 +44,9 @@ def expand(expander: "Expander", query: Query, match: Match) -> Plan:
     ignored = [leaf for leaf in _keywords(query.root) if _is_stop_word(leaf, stop_words)]
     root = expander.group(_without(query.root, set(ignored)), ranks=True)
     keywords = list(dict.fromkeys(expander.terms[leaf] for leaf in _keywords(root)))
-    by_relevance = match == "any" or (match == "auto" and len(keywords) > FEW_KEYWORDS)
+    # A whole question is no list of keywords, however few it has beside its stop words.
+    length = len(keywords) + (len(ignored) if query.prose else 0)
+    by_relevance = match == "any" or (match == "auto" and length > FEW_KEYWORDS)
     ranking = [term for term in dict.fromkeys(expander.terms.values()) if term.weight]
     if by_relevance or query.prose:
         ranking += expander.halves(keywords)

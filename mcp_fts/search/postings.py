@@ -1,13 +1,11 @@
 """The chunks and documents in which one term occurs."""
 
-import json
-from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
 
 import apsw
+import numpy as np
+from numpy.typing import NDArray
 
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.search.locate import Locator
@@ -19,38 +17,60 @@ from mcp_fts.text.tokens import tokens
 _SQL = load("search")
 _CONTENT_COLUMNS = {"content": "text", "heading": "heading"}
 _FORMS_AT_ONCE = 24  # FTS5 looks at every branch of an OR for each row
+_TIER_BITS = 2
+
+Ids = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
 class Postings:
-    chunks: dict[Tier, set[int]]  # for each tier that it has, the chunks where that is its closest match
+    chunks: Ids  # in order
+    tiers: NDArray[np.intp]  # of each chunk's closest match
     named: set[int]  # the documents that have it in their name or other metadata
     documents: set[int]  # those, and the chunks' documents
 
     def chunks_of(self, document: int) -> list[int]:
         """One document's chunks, in order."""
-        ordered = self._ordered
-        start = bisect_left(ordered, document << CHUNK_BITS)
-        return ordered[start : bisect_left(ordered, (document + 1) << CHUNK_BITS, start)]
+        return list(self.chunks[span_of(self.chunks, document)].tolist())
 
-    @cached_property
-    def _ordered(self) -> list[int]:
-        return sorted(chain.from_iterable(self.chunks.values()))
+    def counts(self, documents: Ids) -> list[int]:
+        """How many chunks each of these documents has."""
+        starts, ends = (self.chunks.searchsorted(some << CHUNK_BITS) for some in (documents, documents + 1))
+        return list((ends - starts).tolist())
 
 
 def postings(connection: apsw.Connection, term: Term) -> Postings:
-    chunks: dict[Tier, set[int]] = {}
-    seen: set[int] = set()
+    by_tier = [ids(())] * len(Tier)
     named: set[int] = set()
     if term.field is None or term.field in _CONTENT_COLUMNS:
         column = _CONTENT_COLUMNS.get(term.field or "")
-        for tier in Tier:
-            if found := _rows(connection, "content", column, term, (tier,)) - seen:
-                chunks[tier] = found
-                seen |= found
+        by_tier = [_rows(connection, "content", column, term, (tier,)) for tier in Tier]
     if term.field not in _CONTENT_COLUMNS:
-        named = _rows(connection, "metadata", term.field, term, tuple(Tier))
-    return Postings(chunks, named, {chunk >> CHUNK_BITS for chunk in seen} | named)
+        named = set(_rows(connection, "metadata", term.field, term, tuple(Tier)).tolist())
+    # With the tier in the lowest bits, one sort puts each chunk's closest match first.
+    marked = np.concatenate([rows << _TIER_BITS | tier for tier, rows in enumerate(by_tier)])
+    marked.sort(kind="stable")
+    closest = marked[run_starts(marked >> _TIER_BITS)]
+    documents = closest >> (_TIER_BITS + CHUNK_BITS)
+    holding = named.union(documents[run_starts(documents)].tolist())
+    return Postings(closest >> _TIER_BITS, closest & (1 << _TIER_BITS) - 1, named, holding)
+
+
+def ids(numbers: Iterable[int]) -> Ids:
+    """In order."""
+    return np.sort(np.fromiter(numbers, np.int64))
+
+
+def run_starts(ordered: Ids) -> NDArray[np.intp]:
+    """Where each run of equal numbers starts."""
+    changes = np.ones(len(ordered), bool)
+    changes[1:] = ordered[1:] != ordered[:-1]
+    return changes.nonzero()[0]
+
+
+def span_of(chunks: Ids, document: int) -> slice:
+    """Where a document's chunks stand among these, which are in order."""
+    return slice(*chunks.searchsorted((document << CHUNK_BITS, (document + 1) << CHUNK_BITS)).tolist())
 
 
 def side_by_side(sequence: Sequence) -> str:
@@ -59,18 +79,19 @@ def side_by_side(sequence: Sequence) -> str:
 
 def _rows(
     connection: apsw.Connection, table: str, column: str | None, term: Term, tiers: tuple[Tier, ...]
-) -> set[int]:
-    rows: set[int] = set()
+) -> Ids:
+    """In no order, and a row may come more than once."""
+    rows: list[str] = []
     for expression, to_verify in _expressions(term, tiers):
         scoped = (f"{column}:({expression})" if column else expression,)
         if to_verify:
             locator = Locator([Term(term.text, None, {}, (to_verify,))])
             for row, *texts in connection.execute(_SQL[f"{table}_texts"], scoped):
                 if any(locator.find(tokens(text), text) for text in texts if text):
-                    rows.add(row)
-        else:
-            rows.update(json.loads(connection.execute(_SQL[f"{table}_matches"], scoped).get))
-    return rows
+                    rows.append(str(row))
+        elif found := connection.execute(_SQL[f"{table}_matches"], scoped).get:
+            rows.append(found)
+    return np.fromstring(",".join(rows), np.int64, sep=",")
 
 
 def _expressions(term: Term, tiers: tuple[Tier, ...]) -> Iterator[tuple[str, Sequence | None]]:

@@ -10,14 +10,16 @@ from dataclasses import dataclass, replace
 import apsw
 
 from mcp_fts.model.documents import CHUNK_BITS
+from mcp_fts.search.likeness import likeness
 from mcp_fts.search.score import Collection, Parts, ScoredChunk, Scorer
-from mcp_fts.search.shortlist import shortlist
+from mcp_fts.search.shortlist import Shortlist
 from mcp_fts.store.queries import id_array, load
 
 _SQL = load("search")
 
-WINDOW = 40  # documents that are scored in full
-WINDOW_CHUNKS = 3  # for each of them
+KEYWORD_WINDOW = 20  # documents that are scored in full
+PROSE_WINDOW = 30  # the more terms, the rougher the first ranking
+WINDOW_CHUNKS = 2  # for each document
 ROUGH_PART = "bm25"
 
 
@@ -44,47 +46,41 @@ class Ranking:
         self._connection = connection
         self._scorer = scorer
         self._documents = documents
-        self._rough = shortlist(connection, scorer, documents)
+        self._rough = Shortlist(connection, scorer, documents)
         self._window = self._score_window()
 
     def __iter__(self) -> Iterator[Ranked]:
         yield from self._window
-        seen = {ranked.document for ranked in self._window}
-        if self._window:
-            yield from below(self._window[-1], self._rest(seen))
+        rest = self._rough.documents(len(self._window))
+        if rest:
+            yield from below(self._window[-1], (Ranked(d, {ROUGH_PART: score}) for d, score in rest.items()))
         # What matched by no term, as with `*` or a filter alone, comes newest first.
-        for document in in_order(self._connection, self._documents - seen, "modified_date", "desc"):
+        unscored = self._documents.difference(rest, (ranked.document for ranked in self._window))
+        for document in in_order(self._connection, unscored, "modified_date", "desc"):
             yield Ranked(document, {})
 
     def best_chunks(self, documents: Iterable[int], count: int) -> dict[int, list[int]]:
         """Up to `count` chunks of each document, by their rough scores."""
-        found: dict[int, list[int]] = {document: [] for document in documents}
-        for chunk in [chunk for chunk in self._rough if chunk >> CHUNK_BITS in found]:
-            if len(chunks := found[chunk >> CHUNK_BITS]) < count:
-                chunks.append(chunk)
-        return found
-
-    def _rest(self, seen: set[int]) -> Iterator[Ranked]:
-        for chunk, score in self._rough.items():
-            if (document := chunk >> CHUNK_BITS) not in seen:
-                seen.add(document)
-                yield Ranked(document, {ROUGH_PART: score})
+        return {document: self._rough.chunks(document, count) for document in documents}
 
     def _score_window(self) -> list[Ranked]:
-        best: dict[int, list[int]] = {}
-        for chunk in self._rough:
-            document = chunk >> CHUNK_BITS
-            if document not in best and len(best) == WINDOW:
-                break
-            if len(chunks := best.setdefault(document, [])) < WINDOW_CHUNKS:
-                chunks.append(chunk)
+        scorer = self._scorer
+        size = PROSE_WINDOW if scorer.prose else KEYWORD_WINDOW
+        rough = self._rough.documents(0, size)
+        least = min(rough.values()) if len(rough) == size else 0
+        best = {document: self._rough.chunks(document, WINDOW_CHUNKS, least) for document in rough}
         rows = {row[0]: row[1:] for row in self._connection.execute(_SQL["documents"], (id_array(best),))}
-        languages = {document: row[0] for document, row in rows.items()}
-        scored = score_chunks(self._connection, self._scorer, best, languages)
-        window = [
-            Ranked(d, self._scorer.document(d, scored[d], word_count, metadata), tuple(scored[d]))
-            for d, (_, word_count, _, *metadata) in rows.items()
-        ]
+        scored = score_chunks(self._connection, scorer, best, {d: row[0] for d, row in rows.items()})
+        whole = scorer.documents({document: row[1] for document, row in rows.items()})
+        window = []
+        for document, (_, _, _, *metadata) in rows.items():
+            chunks = scored[document]
+            parts = {**(chunks[0].parts if chunks else {}), "whole document": whole[document]}
+            window.append(Ranked(document, parts | scorer.metadata(document, metadata), tuple(chunks)))
+        if scorer.prose:
+            texts = [it.chunks[0].words if it.chunks else [] for it in window]
+            for it, gain in zip(window, likeness([it.score for it in window], texts), strict=True):
+                it.parts["likeness"] = gain
         # Among equals, the newer document is likelier the one that is wanted.
         return sorted(window, key=lambda it: (-round(it.score, 9), -rows[it.document][2], it.document))
 

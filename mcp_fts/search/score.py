@@ -2,34 +2,37 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+import numpy as np
 
 from mcp_fts.search.locate import Locator, Occurrence
-from mcp_fts.search.postings import Postings
+from mcp_fts.search.postings import Postings, ids
 from mcp_fts.search.terms import Term, Tier
 from mcp_fts.text.tokens import tokens
 
 Parts = dict[str, float]
 
 K1 = 1.2  # BM25: how soon repeating a word stops counting
-B = 0.75  # BM25: how much a long text is held against it
-PADDING = 30  # words added to each length: of two short notes, the shorter is no better
+B = 0.8  # BM25: how much a long text is held against it
+PADDING = 20  # words added to each length: of two short notes, the shorter is no better
 
 # A match earns the share of its own tier and of each looser one, so that a closer form always earns more.
 TIER_PARTS = ("exact form", "lemma", "stem", "words")
 KEYWORD_SHARES = (0.2, 0.2, 0.15, 0.45)  # a few keywords were chosen with care
-PROSE_SHARES = (0.05, 0.1, 0.25, 0.6)  # the forms in a sentence are its grammar's
+PROSE_SHARES = (0.1, 0.15, 0.25, 0.5)  # the forms in a sentence are its grammar's
 
 NEARNESS = 0.3
+NEAR_WORDS = 12  # how far apart two matches may be,
+NEAR_MATCHES = 4  # and how many matches ahead the second may come
+AS_TYPED = 2  # nearness counts so many times for neighbours of the query, in its order
 HEADING = 0.2
-COVERAGE = 0.1
-SECOND_CHUNK = 0.1
-DOCUMENT = 0.2
+DOCUMENT = 0.25
 # In the order of the `metadata` table's columns; the first two are the score's "title".
 METADATA_WEIGHTS = {
     "file_name": 0.6,
-    "title": 0.3,
+    "title": 0.25,
     "author": 0.3,
     "subject": 0.2,
     "keywords": 0.3,
@@ -59,6 +62,7 @@ class ScoredChunk:
     score: float
     parts: Parts
     terms: frozenset[Term]  # those in its own text
+    words: list[str] = field(default_factory=list, repr=False, compare=False)
 
 
 def idf(holding: int, total: int) -> float:
@@ -73,14 +77,16 @@ def saturate(count: float, relative_length: float) -> float:
 class Scorer:
     def __init__(self, postings: dict[Term, Postings], collection: Collection, *, prose: bool) -> None:
         self.collection = collection
+        self.prose = prose
+        self._places = {term: place for place, term in enumerate(postings)}  # in the query
         self._shares = PROSE_SHARES if prose else KEYWORD_SHARES
         self.terms = {term: self._weigh(term, found) for term, found in postings.items() if found.documents}
         self.typed = [term for term in postings if not term.implied]
         self._mean_chunk = collection.words / max(collection.chunks, 1) + PADDING
         self._mean_document = collection.words / max(collection.documents, 1) + PADDING
         self._locators = {
-            field: Locator(term for term in self.terms if term.field in (None, field))
-            for field in {None, *(term.field for term in self.terms)}
+            name: Locator(term for term in self.terms if term.field in (None, name))
+            for name in {None, *(term.field for term in self.terms)}
         }
         self._headings: dict[str, float] = {}
 
@@ -89,7 +95,7 @@ class Scorer:
 
     def chunk(self, chunk_id: int, text: str, length: int, heading: str, language: str | None) -> ScoredChunk:
         words = tokens(text)
-        own = len(words) - len(tokens(text[length:]))
+        own = len(words) - (len(tokens(text[length:])) if length < len(text) else 0)
         # A match in the overlap belongs to the next chunk.
         found = [o for o in self.locator("content").find(words, text, language) if o.positions[0] < own]
         relative_length = (own + PADDING) / self._mean_chunk
@@ -98,31 +104,29 @@ class Scorer:
         if heading not in self._headings:
             self._headings[heading] = HEADING * self._presence("heading", heading)
         parts["heading"] = self._headings[heading]
-        return ScoredChunk(chunk_id, sum(parts.values()), parts, frozenset(o.term for o in found))
+        return ScoredChunk(chunk_id, sum(parts.values()), parts, frozenset([o.term for o in found]), words)
 
-    def document(
-        self, document: int, chunks: list[ScoredChunk], word_count: int, metadata: list[str]
-    ) -> Parts:
-        """`chunks` are its best, in order; `metadata` is its row of that table."""
-        parts = dict(chunks[0].parts) if chunks else {}
-        if len(chunks) > 1:
-            parts["further passages"] = SECOND_CHUNK * chunks[1].score
-        held = [it for it in self.terms.values() if document in it.postings.documents]
-        relative_length = (word_count + PADDING) / self._mean_document
-        parts["whole document"] = DOCUMENT * sum(
-            it.worth[Tier.EXACT] * saturate(len(it.postings.chunks_of(document)), relative_length)
-            for it in held
-        )
-        if len(self.terms) > 1:
-            parts["coverage"] = COVERAGE * sum(it.worth[Tier.EXACT] for it in held)
-        if any(document in it.postings.named for it in held):
-            fields = zip(METADATA_WEIGHTS.items(), metadata, strict=True)
-            scores = [weight * self._presence(field, text) for (field, weight), text in fields]
-            parts["title"], parts["metadata"] = max(scores[:2]), sum(scores[2:])
-        return parts
+    def documents(self, word_counts: dict[int, int]) -> dict[int, float]:
+        """BM25 over whole documents, with the chunks that hold a term for its frequency."""
+        documents = ids(word_counts)
+        scores = dict.fromkeys(documents.tolist(), 0.0)
+        for it in self.terms.values():
+            for document, count in zip(scores, it.postings.counts(documents), strict=True):
+                if count:
+                    relative_length = (word_counts[document] + PADDING) / self._mean_document
+                    scores[document] += DOCUMENT * it.worth[Tier.EXACT] * saturate(count, relative_length)
+        return scores
+
+    def metadata(self, document: int, texts: list[str]) -> Parts:
+        """`texts` are the document's row of that table."""
+        if not any(document in it.postings.named for it in self.terms.values()):
+            return {}
+        columns = zip(METADATA_WEIGHTS.items(), texts, strict=True)
+        scores = [weight * self._presence(name, text) for (name, weight), text in columns]
+        return {"title": max(scores[:2]), "metadata": sum(scores[2:])}
 
     def _weigh(self, term: Term, found: Postings) -> Weighted:
-        holding = list(accumulate(len(found.chunks.get(tier, ())) for tier in Tier))
+        holding = np.bincount(found.tiers, minlength=len(Tier)).cumsum().tolist()
         loosest = holding[-1] or len(found.named)
         by_tier = [
             term.weight
@@ -134,26 +138,34 @@ class Scorer:
 
     def _frequency(self, found: list[Occurrence], relative_length: float) -> Parts:
         """BM25, once for each tier over the matches that are at least that close."""
-        counts: dict[Term, list[int]] = defaultdict(lambda: [0] * len(Tier))
-        for occurrence in found:
-            counts[occurrence.term][occurrence.tier] += 1
-        scores = [0.0] * len(Tier)
+        counts: dict[Term, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
+        for _, term, tier in found:
+            counts[term][tier] += 1
+        scores = [0.0, 0.0, 0.0, 0.0]
         for term, by_tier in counts.items():
             weights = self.terms[term].by_tier
-            for tier, count in enumerate(accumulate(by_tier)):
+            for number, count in enumerate(accumulate(by_tier)):
                 if count:
-                    scores[tier] += weights[tier] * saturate(count, relative_length)
+                    scores[number] += weights[number] * saturate(count, relative_length)
         return dict(zip(reversed(TIER_PARTS), reversed(scores), strict=True))
 
     def _nearness(self, found: list[Occurrence], relative_length: float) -> float:
-        """Neighbouring matches of different terms, by the inverse square of their distance."""
+        """Pairs of different terms, by the inverse of their distance."""
+        if len(self.terms) < 2:
+            return 0
         closeness: dict[tuple[Term, Term], float] = defaultdict(float)
-        for first, second in pairwise(found):
-            if first.term is not second.term and (distance := second.positions[0] - first.positions[-1]) > 0:
-                closeness[first.term, second.term] += 1 / distance**2
+        places = self._places
+        for number, (positions, first, _) in enumerate(found, 1):
+            for later, second, _ in found[number : number + NEAR_MATCHES]:
+                if (distance := later[0] - positions[-1]) > NEAR_WORDS:
+                    break
+                if distance > 0 and (step := places[second] - places[first]):
+                    pair = (first, second) if step > 0 else (second, first)
+                    closeness[pair] += (AS_TYPED if step == 1 else 1) / distance
         return sum(
-            min(self.terms[term].worth[Tier.LEMMA] for term in pair) * saturate(close, relative_length)
-            for pair, close in closeness.items()
+            min(self.terms[first].worth[Tier.LEMMA], self.terms[second].worth[Tier.LEMMA])
+            * saturate(close, relative_length)
+            for (first, second), close in closeness.items()
         )
 
     def _presence(self, field: str, text: str | None) -> float:

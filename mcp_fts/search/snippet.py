@@ -1,7 +1,6 @@
 """One chunk's passage: the sentences around its best matches, with the matches marked."""
 
 import re
-from collections import defaultdict
 from typing import NamedTuple
 
 from mcp_fts.search.locate import Occurrence
@@ -9,15 +8,16 @@ from mcp_fts.search.score import Scorer
 from mcp_fts.search.terms import Term
 from mcp_fts.text.normalise import BREAK, SIGN_MARKS, visible
 
-LENGTH = 240  # characters to aim for
+LENGTH = 220  # characters to aim for
 _SLACK = 100  # how far past that a sentence may be followed to its start or end
 _LONGEST_CODE = 1200
 _ELLIPSIS = "…"
 
 # After a sentence, a paragraph or an item. "z. B." and "3. Mai" end no sentence.
 _BOUNDARY = re.compile(
-    r"(?:(?<=\w{3}[.!?])|(?<=[)\]”“\"][.!?]))[\"”“’)]*\s+(?![a-zäöü])"
-    r"|(?<=[。！？])|\n\s*\n|\n(?= *(?:[-*•#>|]|\d+\.) )"
+    r"[.!?。！？\n]"  # the sign comes first, as `re` finds that quickly
+    r"(?:(?:(?<=\w{3}[.!?])|(?<=[)\]”“\"][.!?]))[\"”“’)]*\s+(?![a-zäöü])"
+    r"|(?<=[。！？])|(?<=\n)(?:\s*\n|(?= *(?:[-*•#>|]|\d+\.) )))"
 )
 _TABLE_ROW = re.compile(r"(?m)^.* \| .*\n")
 _CODE_BLOCK = re.compile(r"(?ms)^ {0,3}(```|~~~).*?^ {0,3}\1[`~]*$")
@@ -68,35 +68,34 @@ def snippet(
 def _in_characters(
     scorer: Scorer, found: list[Occurrence], text: str, words: list[tuple[int, int, str]]
 ) -> list[_Match]:
-    utf8 = text.encode()
-
-    def span(position: int) -> tuple[int, int]:
-        start, end, word = words[position]
-        if len(utf8) != len(text):
-            start = len(utf8[:start].decode())
-            end = start + len(word)
-        return start, end + len(_SIGNS.get(word[-1], ""))
-
+    spans: dict[int, tuple[int, int]] = {}
+    utf8, byte, character = text.encode(), 0, 0
+    for position in sorted({position for occurrence in found for position in occurrence.positions}):
+        start, _, word = words[position]
+        character += len(utf8[byte:start].decode())
+        byte = start
+        spans[position] = character, character + len(word) + len(_SIGNS.get(word[-1], ""))
     return [
-        _Match([span(position) for position in positions], term, scorer.terms[term].worth[tier])
+        _Match([spans[position] for position in positions], term, scorer.terms[term].worth[tier])
         for positions, term, tier in found
     ]
 
 
 def _densest(matches: list[_Match]) -> tuple[int, int]:
     """The start and end of the run of matches, short enough for a passage, that is worth most."""
+    flat = [(spans[0][0], spans[-1][1], term, worth) for spans, term, worth in matches]
     best, best_worth = (0, 0), -1.0
-    for number, first in enumerate(matches):
-        start, end = first.spans[0][0], first.spans[-1][1]
-        worth: dict[Term, float] = defaultdict(float)
-        repeats = 0
-        for match in matches[number:]:
-            if match is not first and match.spans[-1][1] - start > LENGTH:
+    for number, (start, end, term, worth) in enumerate(flat):
+        held, repeats = {term: worth}, 1
+        for _, later, other, more in flat[number + 1 :]:
+            if later - start > LENGTH:
                 break
-            end = max(end, match.spans[-1][1])
-            worth[match.term] = max(worth[match.term], match.worth)
             repeats += 1
-        if (total := sum(worth.values()) * (1 + min(repeats, 4) / 50)) > best_worth:
+            if later > end:
+                end = later
+            if more > held.get(other, 0):
+                held[other] = more
+        if (total := sum(held.values()) * (1 + min(repeats, 4) / 50)) > best_worth:
             best, best_worth = (start, end), total
     return best
 

@@ -144,3 +144,10 @@ def test_a_score_is_the_sum_of_its_parts(find):
     for hit in find("Rechnung Montag Firma", match="any").hits:
         assert hit.score == pytest.approx(sum(hit.score_parts.values()))
         assert hit.score > 0.01
+
+
+def test_a_whole_question_is_ranked_by_relevance_however_few_its_keywords(find):
+    question = find("Wann kommt denn nun das Schiff der Firma?")
+    assert not any(hit.missing_terms for hit in question.hits)
+    assert question.total == find("kommt Schiff Firma", match="any").total
+    assert find("Schiff Firma?").hits[0].missing_terms
