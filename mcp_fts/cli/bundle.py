@@ -48,7 +48,8 @@ def main() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     os.environ[bundled.VARIABLE] = "1"
     for chosen in _chosen([os.environ.get(_BACKUP_FOLDER, "")]):
-        os.environ["MCP_FTS_BACKUP_FOLDER"] = os.environ["MCP_FTS_EXPORT_FOLDER"] = str(chosen)
+        os.environ["MCP_FTS_BACKUP_FOLDER"] = str(chosen)
+        os.environ["MCP_FTS_EXPORT_FOLDER"] = str(chosen / bundled.EXPORTS)
     folders = _chosen(sys.argv[1:])
     _offer_config(default_home())
     try:

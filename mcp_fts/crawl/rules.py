@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mcp_fts import extract
+from mcp_fts import bundled, extract
 from mcp_fts.config import Settings
 from mcp_fts.crawl import paths
 from mcp_fts.text.normalise import clean
@@ -58,6 +58,8 @@ class Rules:
     def folder(self, path: str, relative: str, name: str) -> str | None:
         if path in self._named:
             return self._named[path]
+        if name == bundled.EXPORTS:
+            return OWN
         if name.startswith("."):
             return HIDDEN
         if name.lower() in _CLUTTER or name.lower().endswith(_CLUTTER_ENDINGS):

@@ -64,7 +64,7 @@ def test_with_nothing_set_every_message_names_a_setting(home, docs):
 def test_the_settings_take_effect(home, docs, tmp_path):
     write(home, {"config.toml": "max_file_mb = 1"})
     write(docs, {"a.txt": "Leuchtturm", "large.txt": "Wort " * 300_000})
-    chosen = {"backup_folder": tmp_path / "kept", "research_tools": "true", "upkeep_tools": "true"}
+    chosen = {"backup_folder": docs, "research_tools": "true", "upkeep_tools": "true"}
     with serving(home, docs, tmp_path / "drive", **chosen) as server:
         assert tool_names(server) == set(tools.ALL)
         server.settle()
@@ -72,7 +72,9 @@ def test_the_settings_take_effect(home, docs, tmp_path):
         assert names("folders", sources)  # for the offline one
         assert str(home / "config.toml") in sources  # for the large file
         server.call("backup_index", name="one")
-        assert os.listdir(tmp_path / "kept") == ["one.db"]
+        server.call("export_results", query="Leuchtturm")
+        assert (docs / "one.db").is_file()
+        assert len(os.listdir(docs / bundled.EXPORTS)) == 1  # and it is not indexed below
         server.call("remove_folder", path=str(docs))
         server.call("add_folder", path=str(docs))  # allowed only because it is listed
         server.settle()
