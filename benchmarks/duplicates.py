@@ -70,9 +70,8 @@ def main() -> None:
             )
             found = json.loads(output)
             share = f", {seconds / indexing:.0%} of indexing" if indexing else ""
-            print(
-                f"| {kind}: {found['total']:,} groups in {found['compared']:,} documents | {seconds:.1f} s{share} |"
-            )
+            groups = f"{found['total']:,} groups in {found['compared']:,} documents"
+            print(f"| {kind}: {groups} | {seconds:.1f} s{share} |")
         print(f"| planted near-duplicates found | {recall(index)} |")
 
 

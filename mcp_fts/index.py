@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 import apsw
 
 from mcp_fts.config import Settings, default_home, load_settings
-from mcp_fts.errors import FtsError, InvalidRequest, NotFound, StoreError
+from mcp_fts.errors import ConfigError, FtsError, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Sources, Statistics, Tree, Unread
 from mcp_fts.model.crawl import Progress, Report
 from mcp_fts.model.research_options import is_enabled
@@ -249,7 +249,8 @@ class Index:
             if self._opened is None:
                 self._opened = Database(self.path, backup_folder=self.settings.backup_folder)
             if not self._opened.read_only:
-                self._claim.follow(self.settings)
+                with suppress(ConfigError):  # what needs no setting goes on while config.toml is faulty
+                    self._claim.follow(self.settings)
             if self._to_keep_current is not None and not self._opened.read_only:
                 # Still under the lock, so that no search sees the index before its folders are added.
                 folders, self._to_keep_current = self._to_keep_current, None

@@ -45,16 +45,13 @@ CREATE TABLE growth (
     size        INTEGER NOT NULL   -- bytes of the index
 );
 
-CREATE VIEW extent (time, documents, source_size, size) AS
-SELECT unixepoch(),
-       (SELECT count(*) FROM documents WHERE chunk_count OR id NOT IN (SELECT document_id FROM gaps)),
-       (SELECT coalesce(sum(size), 0) FROM files),
-       (SELECT page_count * page_size FROM pragma_page_count, pragma_page_size);
-
 CREATE TRIGGER note_growth AFTER UPDATE OF report ON jobs WHEN old.report IS NULL BEGIN
     INSERT INTO growth (time, documents, source_size, size)
-    SELECT * FROM extent
-    WHERE (documents, source_size) NOT IN (SELECT documents, source_size FROM growth ORDER BY id DESC LIMIT 1);
+    SELECT unixepoch(), read, bytes, page_count * page_size
+    FROM (SELECT count(*) AS read FROM documents WHERE chunk_count OR id NOT IN (SELECT document_id FROM gaps)),
+         (SELECT coalesce(sum(size), 0) AS bytes FROM files),
+         pragma_page_count, pragma_page_size
+    WHERE (read, bytes) NOT IN (SELECT documents, source_size FROM growth ORDER BY id DESC LIMIT 1);
     DELETE FROM growth
     WHERE time < unixepoch() - 86400
       AND id NOT IN (SELECT max(id) FROM growth GROUP BY date(time, 'unixepoch', 'localtime'));

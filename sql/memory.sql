@@ -58,9 +58,6 @@ UPDATE saved_searches SET last_run = unixepoch() WHERE id = :id;
 SELECT time, documents, source_size, size FROM growth
 WHERE id >= (SELECT coalesce(max(id), 0) FROM growth WHERE time < ?) ORDER BY id;
 
--- name: extent
-SELECT * FROM extent;
-
 -- name: forget_all
 DELETE FROM versions;
 DELETE FROM saved_hits;

@@ -45,8 +45,8 @@ class FacetCost:
 class Remedy:
     """A changed search that was tried, and found the document."""
 
-    change: str
-    query: str
+    changes: list[str]  # to its filters and options
+    query: str | None  # if that changes too
     rank: int
     total: int
 

@@ -42,8 +42,7 @@ COLUMNS: dict[str, Callable[[Hit], object]] = {
 _USUAL = ("path", "member", "title", "author", "file_type", "modified_date", "score", "page", "passage")
 _ALIASES = {"file_path": "path", "passages": "passage", "content": "passage", "text": "passage"}
 
-# Where a cell starts with a sign of a formula, or would if a spreadsheet split at the other delimiter.
-_FORMULA = re.compile(r"""(^|[,;](?!\s))(?=[\s"]*[=+\-@＝＋－＠])""")
+_FORMULA = r'(?=[\s"]*[=+\-@＝＋－＠])'
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d")
 
@@ -101,6 +100,8 @@ def _flattened(name: str, value: object) -> Iterator[Sequence[object]]:
 def _csv(rows: list[Sequence[object]], delimiter: Delimiter) -> str:
     """Excel needs the byte-order mark to read UTF-8; in German, also semicolons and decimal commas."""
     german = delimiter == "semicolon" or (delimiter == "auto" and _is_german_system())
+    # At a cell's start, and where one would start if a spreadsheet split at the other delimiter.
+    formula = re.compile(rf"(^|{',' if german else ';'}(?!\s)){_FORMULA}")
 
     def cell(value: object) -> object:
         if isinstance(value, float):
@@ -108,7 +109,7 @@ def _csv(rows: list[Sequence[object]], delimiter: Delimiter) -> str:
         if not isinstance(value, str):
             return value
         return (
-            value.replace("T", " ") if _TIMESTAMP.fullmatch(value) else _FORMULA.sub(r"\1'", _one_line(value))
+            value.replace("T", " ") if _TIMESTAMP.fullmatch(value) else formula.sub(r"\1'", _one_line(value))
         )
 
     file = io.StringIO()

@@ -70,9 +70,8 @@ def _verdict(verdict: Verdict, total: int) -> Iterator[str]:
     if verdict.first and verdict.first.score_parts:
         yield f"- First is {location(verdict.first.document)}: {_sum(verdict.first.score_parts)}"
     if remedy := verdict.remedy:
-        change = text(remedy.change, 600).replace(
-            "change the query", f"search for {code(line(remedy.query, 600))}"
-        )
+        query = [f"search for {code(line(remedy.query, 600))}"] if remedy.query else []
+        change = " and ".join([*map(text, remedy.changes[:10]), *query])
         yield f"- To bring it in, {change}. It is then at rank {remedy.rank:,} of {remedy.total:,}."
 
 

@@ -8,7 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from heapq import nsmallest
+from heapq import heapify, heappop
 from zlib import crc32
 
 SKETCH = 64  # hashes
@@ -53,7 +53,7 @@ def followers(
     sizes, sketches = {}, {}
     for document in documents:
         if found := shingles(read(document)):
-            sizes[document], sketches[document] = len(found), array("q", nsmallest(SKETCH, found))
+            sizes[document], sketches[document] = len(found), _sketch(found)
     least = threshold / (2 - threshold)  # of the larger set, the share that the smaller must cover
     is_repeated = _repeats(list(sketches.values()))
     leaders: defaultdict[int, list[int]] = defaultdict(list)
@@ -74,6 +74,11 @@ def followers(
             for each in repeated:
                 if len(leaders[each]) < _PER_HASH:
                     leaders[each].append(document)
+
+
+def _sketch(hashes: set[int]) -> Sequence[int]:
+    heapify(heap := list(hashes))  # in C, which `nsmallest` is not
+    return array("q", [heappop(heap) for _ in range(min(SKETCH, len(heap)))])
 
 
 def _repeats(sketches: Sequence[Sequence[int]]) -> Callable[[int], bool]:

@@ -9,6 +9,7 @@ from statistics import median
 import apsw
 
 from mcp_fts.model.research import Extent, History, HistoryEntry, QueryTimes
+from mcp_fts.search.catalog import statistics
 from mcp_fts.store import history as stored
 from mcp_fts.store import queries
 
@@ -26,7 +27,8 @@ def history(index: Path, days: int, containing: str, limit: int, *, recording: b
 
 def growth(connection: apsw.Connection, days: int) -> list[Extent]:
     past = [Extent(*row) for row in connection.execute(_SQL["growth"], (_since(days),))]
-    return [*past, Extent(*connection.execute(_SQL["extent"]).get)]
+    now = statistics(connection, limit=0)
+    return [*past, Extent(int(time.time()), now.documents, now.source_size, now.size)]
 
 
 def query_times(index: Path, days: int) -> list[QueryTimes]:

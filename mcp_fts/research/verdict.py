@@ -158,16 +158,17 @@ class Inquiry:
     # ---- What would bring it in ----
 
     def _remedy(self) -> Remedy | None:
-        for change, request in self._changes():
+        for changes, request in self._changes():
             try:
                 ranks = results.ranks(Search(self._connection, request, self._settings))
             except InvalidRequest:  # the changed query is past a limit
                 continue
             if self._id in ranks:
-                return Remedy(change, request.query, ranks[self._id], len(ranks))
+                query = None if request.query == self._search.request.query else request.query
+                return Remedy(changes, query, ranks[self._id], len(ranks))
         return None
 
-    def _changes(self) -> Iterator[tuple[str, SearchRequest]]:
+    def _changes(self) -> Iterator[tuple[list[str], SearchRequest]]:
         """Searches to try, the least changed first."""
         search, custom = self._search, [rule.name for rule in self._settings.facets]
         failing = [each for each in search.filters if not search.matcher.admitted(each, {self._id})]
@@ -179,24 +180,20 @@ class Inquiry:
             if condition.field not in fields or search.matcher.admitted(condition, {self._id})
         )
         request = replace(search.request, filters=kept)
-        dropped = [f"drop the filter {filter_text(each)}" for each in failing]
-
-        def change(what: str) -> str:
-            return " and ".join([*dropped, what])
-
-        if dropped:
-            yield " and ".join(dropped), request
+        changes = [f"drop the filter {filter_text(each)}" for each in failing]
+        if changes:
+            yield changes, request
         if request.mode == "semantic":
-            request, dropped = replace(request, mode="hybrid"), [*dropped, "set `mode` to hybrid"]
-            yield " and ".join(dropped), request
+            request, changes = replace(request, mode="hybrid"), [*changes, "set `mode` to hybrid"]
+            yield changes, request
         if request.exact:
-            yield change("turn `exact` off"), replace(request, exact=False)
+            yield [*changes, "turn `exact` off"], replace(request, exact=False)
         for respell in (True, False):
             root = self._mended(search.plan.root, respell)
             if not (root.required or root.keywords):
                 root = Group(keywords=tuple(map(Word, self._telling_words)))
             if root.required or root.keywords:
-                yield change("change the query"), replace(request, query=to_text(root))
+                yield changes, replace(request, query=to_text(root))
 
     def _mended(self, group: Group, respell: bool) -> Group:
         """Without the clauses that the document fails, or with what it has in their place."""

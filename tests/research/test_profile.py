@@ -68,9 +68,9 @@ def test_the_explanation_agrees_with_search(index, request_, name):
         assert verdict.reasons
     if verdict.status != "ranked":
         remedy = verdict.remedy
-        filters = () if "filter" in remedy.change else request_.filters
-        exact = request_.exact and "exact" not in remedy.change
-        changed = replace(request_, query=remedy.query, filters=filters, exact=exact)
+        filters = () if "filter" in str(remedy.changes) else request_.filters
+        exact = request_.exact and "exact" not in str(remedy.changes)
+        changed = replace(request_, query=remedy.query or request_.query, filters=filters, exact=exact)
         if len(request_.filters) < 2 or filters:
             assert place(index, changed, verdict.document.path)[0] == remedy.rank
 
@@ -102,8 +102,8 @@ def test_the_explanation_agrees_with_search(index, request_, name):
 def test_a_missing_document_is_explained_and_brought_in(index, asked, name, reason, change, query):
     verdict = index.research.profile(asked, path=name).verdict
     assert reason in " ".join(verdict.reasons)
-    assert change in verdict.remedy.change
-    assert verdict.remedy.query == query
+    assert change in str(verdict.remedy.changes) if change != "query" else not verdict.remedy.changes
+    assert (verdict.remedy.query or asked.query) == query
 
 
 @pytest.mark.parametrize(
