@@ -86,4 +86,5 @@ if __name__ == "__main__":
     snapshot_download(name, local_dir=folder, allow_patterns="*.json")
     config = json.loads((folder / "config.json").read_text())
     weights = load_file(hf_hub_download(name, "model.safetensors"))
-    onnx.save(Encoder(config, weights).model(), folder / "model.onnx")
+    model = Encoder(config, weights).model()
+    onnx.save(model, folder / "model.onnx", save_as_external_data=True, location="model.onnx_data")

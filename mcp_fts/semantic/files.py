@@ -1,4 +1,4 @@
-# mypy: disable-error-code="import-not-found"
+# mypy: disable-error-code="import-not-found, import-untyped"
 """Where a model's files are, and their download: the product's only use of the network."""
 
 import hashlib
@@ -25,6 +25,7 @@ _DESCRIPTIONS = (
     "tokenizer_config.json",
     "1_Pooling/config.json",
 )
+_FILES = (*_NETWORKS, *(f"{name}_data" for name in _NETWORKS), *_DESCRIPTIONS)
 
 
 def installed() -> bool:
@@ -50,7 +51,7 @@ def network(model: Path) -> str:
 def stamp(settings: Settings) -> str:
     """Changes when the model may have, and needs no loading of it."""
     model = folder(settings)
-    found = [path.stat() for name in (*_NETWORKS, *_DESCRIPTIONS) if (path := model / name).is_file()]
+    found = [path.stat() for name in _FILES if (path := model / name).is_file()]
     state = settings.semantic_model, [(status.st_size, status.st_mtime_ns) for status in found]
     return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
@@ -70,6 +71,7 @@ def fetch(settings: Settings) -> None:
             raise ConfigError(f"The model {name} has no ONNX file ({' or '.join(_NETWORKS)}).")
         settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         snapshot_download(name, local_dir=partial, allow_patterns=[*_DESCRIPTIONS, f"{onnx}*"])
+        _set_weights_apart(partial / onnx)
         partial.rename(target)
     except ConfigError:
         raise
@@ -80,3 +82,28 @@ def fetch(settings: Settings) -> None:
                 f"The model {name} could not be downloaded ({cause[:200]}). "
                 "Try again, or name a folder that holds a model."
             ) from error
+
+
+def quiet_runtime() -> None:
+    """Call this before onnxruntime is imported."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+def _set_weights_apart(onnx: Path) -> None:
+    """Weights in a file of their own are mapped, not read. Most are of words that no query has."""
+    weights = onnx.with_name(f"{onnx.name}_data")
+    if weights.exists():
+        return
+    quiet_runtime()
+    from tempfile import TemporaryDirectory
+
+    import onnxruntime
+
+    with TemporaryDirectory(dir=onnx.parent) as scratch:
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.optimized_model_filepath = os.path.join(scratch, onnx.name)
+        options.add_session_config_entry("session.optimized_model_external_initializers_file_name", weights.name)
+        onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
+        for made in (weights, onnx):
+            Path(scratch, made.name).replace(made)

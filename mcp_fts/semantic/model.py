@@ -2,7 +2,6 @@
 """An embedding model, run on the CPU by fastembed from a folder in the layout of the Hugging Face hub."""
 
 import json
-import os
 import re
 import threading
 from collections.abc import Sequence
@@ -32,7 +31,7 @@ class Model:
     """Its vectors have length 1."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
+        files.quiet_runtime()
         from fastembed import TextEmbedding
         from fastembed.common.model_description import ModelSource, PoolingType
 
