@@ -114,6 +114,18 @@ def test_a_name_that_is_not_utf_8_can_be_read(server):
 
 
 def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(server, tmp_path):
+    # Ids and paths that exist, or it would see only refusals from the routes that read.
+    chunk = server.search("Leuchtturm")["documents"][0]["passages"][0]["chunk_id"]
+    (tmp_path / "schemathesis.toml").write_text(
+        f"""
+        [[operations]]
+        include-path = "/retrieve/{{chunk_id}}"
+        parameters = {{ chunk_id = {chunk} }}
+        [[operations]]
+        include-path = "/document"
+        parameters = {{ path = "birds.zip" }}
+        """
+    )
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     command = [
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.address}/openapi.json"),
@@ -124,3 +136,4 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(server, tmp
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert run.returncode == 0, run.stdout + run.stderr
     assert "Tested: 7" in run.stdout
+    assert "Missing test data" not in run.stdout

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 import mcp_fts
+from mcp_fts.server.arguments import Argument
 from mcp_fts.server.http import shapes
 from mcp_fts.server.http.guard import TOO_LARGE
 from mcp_fts.server.http.rest import ENDPOINTS, Endpoint
@@ -65,7 +66,7 @@ def _body(endpoint: Endpoint) -> Json:
     required = [name for name, argument in endpoint.arguments.items() if argument.required]
     schema = {
         "type": "object",
-        "properties": {name: argument.schema for name, argument in endpoint.arguments.items()},
+        "properties": {name: _schema(argument) for name, argument in endpoint.arguments.items()},
         "required": required,
         "additionalProperties": False,
     }
@@ -79,8 +80,13 @@ def _parameters(endpoint: Endpoint) -> Json:
                 "name": name,
                 "in": "path" if f"{{{name}}}" in endpoint.path else "query",
                 "required": argument.required,
-                "schema": argument.schema,
+                "schema": _schema(argument),
             }
             for name, argument in endpoint.arguments.items()
         ]
     }
+
+
+def _schema(argument: Argument) -> Json:
+    """No number may be negative. A tool's schema leaves that unsaid, to stay small."""
+    return {"minimum": 0, **argument.schema} if argument.schema["type"] == "integer" else argument.schema

@@ -61,8 +61,5 @@ addEventListener("hashchange", () => (tokenIn(location.hash) ? start(tokenIn(loc
 setUpSearch(() => go(""));
 setUpReader();
 setUpKeys(go);
-setUpProgress(() => {
-  refresh();
-  if (!byId("status").hidden) showStatus();
-});
+setUpProgress(() => Promise.all([refresh(), byId("status").hidden || showStatus()]));
 start(tokenIn(location.hash));

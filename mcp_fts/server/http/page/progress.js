@@ -14,7 +14,7 @@ const STATES = {
 
 let last, timer, onChange;
 
-/** `changed` is called when the index may have changed. */
+/** `changed` is called when the index may have changed. The next look waits for it, however slow it is. */
 export function setUpProgress(changed) {
   onChange = changed;
   document.addEventListener("visibilitychange", poll);
@@ -34,7 +34,7 @@ export async function poll() {
   if (document.hidden || !hasToken()) return;
   const now = await get("/progress").catch(() => null);
   if (now) show(now);
-  if (now && last !== undefined && JSON.stringify(now) !== JSON.stringify(last)) onChange();
+  if (now && last !== undefined && JSON.stringify(now) !== JSON.stringify(last)) await onChange();
   last = now;
   clearTimeout(timer);
   timer = setTimeout(poll, 1000 * (now?.state === "indexing" ? SECONDS.busy : SECONDS.idle));

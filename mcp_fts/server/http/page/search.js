@@ -53,9 +53,9 @@ export async function search() {
 }
 
 /** For when the index has changed. Someone who is working with the results is not disturbed. */
-export function refresh() {
+export async function refresh() {
   const isInUse = byId("search").contains(document.activeElement) || byId("found").scrollTop > 0;
-  if (!isInUse || !byId("hits").firstChild) search();
+  if (!isInUse || !byId("hits").firstChild) await search();
 }
 
 function show(request, result) {

@@ -55,7 +55,7 @@ function stale({ stale: files, stale_count: count }) {
 }
 
 function collections({ collections: known, collection_count: count }) {
-  const versioned = (versions) => versions.map(({ value, count }) => `${value} (${number(count)})`).join(", ");
+  const versioned = (versions) => dotted(...versions.map(({ value, count }) => `Version ${value} (${number(count)})`));
   const items = known.map(({ name, documents, versions }) => row(name, counted(documents, "document"), versioned(versions)));
   return count > FEW ? folded("All", count, items, "sources") : rows(items);
 }
