@@ -112,7 +112,7 @@ class Run:
         urgent = len(found) <= _FEW_FILES
         overtake = urgent and bool(self._pending) and self._workers.readers.is_full()
         tallies = [self._context.tallies[job] for job in self._jobs]
-        for work in sorted(found, key=lambda work: -work.found.modified_ns):
+        for work in sorted(found, key=lambda work: (work.ocr, -work.found.modified_ns)):
             self._attach(work, tallies if not suspect else [])
             self._submit(work, _CHANGES if urgent else _BACKLOG, express=overtake)
         with self._database.write() as connection:

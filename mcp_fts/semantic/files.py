@@ -103,7 +103,9 @@ def _set_weights_apart(onnx: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.optimized_model_filepath = os.path.join(scratch, onnx.name)
-        options.add_session_config_entry("session.optimized_model_external_initializers_file_name", weights.name)
+        options.add_session_config_entry(
+            "session.optimized_model_external_initializers_file_name", weights.name
+        )
         onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
         for made in (weights, onnx):
             Path(scratch, made.name).replace(made)

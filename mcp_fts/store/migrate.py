@@ -45,7 +45,9 @@ def apply(path: Path, scripts: Iterable[Path]) -> None:
     try:
         with closing(sqlite3.connect(path, timeout=PATIENCE)) as connection:
             database = sqlite_utils.Database(connection, execute_plugins=False)
-            connection.execute(f"PRAGMA page_size = {PAGE_SIZE}")
+            if not size_of(path):
+                connection.execute(f"PRAGMA page_size = {PAGE_SIZE}")
+                connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # for `upkeep.tidy`
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute("BEGIN IMMEDIATE")
             steps.apply(database)

@@ -10,11 +10,12 @@ __all__ = ["check", "optimize", "scrub", "tidy"]
 
 
 def tidy(database: Database) -> None:
-    """After a large run: merge each FTS5 table, and empty the WAL if readers allow."""
+    """After a large run: merge each FTS5 table, drop the freed pages, and empty the WAL if readers allow."""
     for table in _tables(database):
         with database.write() as connection:
             segments.merge(connection, table)
     with database.writer() as connection:
+        connection.execute("PRAGMA incremental_vacuum").fetchall()
         truncate_wal(connection, seconds=2)
 
 

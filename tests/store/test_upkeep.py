@@ -91,12 +91,13 @@ def test_optimizing_shrinks_the_file(database):
     assert found(database, "apple") == [1]
 
 
-def test_tidying_leaves_one_segment_and_an_empty_wal(database):
+def test_tidying_leaves_one_segment_no_free_page_and_an_empty_wal(database):
     for number in range(3):
-        put(database, f"/docs/{number}.txt", "apple")
+        put(database, f"/docs/{number}.txt", " ".join(f"w{word}" for word in range(9000)))
     upkeep.tidy(database)
     with database.read() as connection:
         assert connection.execute("SELECT count(DISTINCT segid) FROM content_idx").get == 1
+        assert connection.pragma("freelist_count") == 0
     assert database.path.with_name("index.db-wal").stat().st_size == 0
 
 
