@@ -23,7 +23,7 @@ from mcp_fts.search.unfinished import unfinished
 from mcp_fts.store import backup, history, jobs, memory, upkeep
 from mcp_fts.store.connection import make_folder
 from mcp_fts.store.database import Database
-from mcp_fts.store.folders import added
+from mcp_fts.store.folders import added, files
 
 if TYPE_CHECKING:
     from mcp_fts.crawl import Crawler
@@ -211,7 +211,9 @@ class Index:
         paths = [os.path.realpath(path.expanduser())] if path else []
         if collection:
             paths += [entry.path for entry in self.tree(collection).entries if entry.depth == 0]
-        return backup.holding(self.settings.backup_folder, paths)
+        with self._read() as connection:
+            hashes = {it.content_hash for top in paths for it in files(connection, top).values() if it.size}
+        return backup.holding(self.settings.backup_folder, paths, filter(None, hashes))
 
     def describe_backup(self, path: Path) -> BackupInfo:
         return backup.describe(path)

@@ -40,7 +40,8 @@ CREATE TABLE skipped (
 
 -- Files and folders below an added folder that the user has taken out.
 CREATE TABLE removed (
-    path TEXT PRIMARY KEY
+    path     TEXT PRIMARY KEY,
+    identity TEXT  -- inode, time and name as last seen, so that it stays out when a folder above is renamed
 ) WITHOUT ROWID;
 
 -- Added folders and the mount points below them, as last seen with something in them. One that is found

@@ -19,6 +19,9 @@ SELECT path FROM folders ORDER BY path;
 -- ?1 is a path, and ?2 what every path below it starts with.
 SELECT EXISTS (SELECT 1 FROM files WHERE path = ?1 OR path BETWEEN ?2 AND ?2 || char(0x10FFFF));
 
+-- name: holds_content
+SELECT EXISTS (SELECT 1 FROM files WHERE content_hash IN (SELECT value FROM json_each(?)));
+
 -- name: last_ids
 SELECT name, seq FROM sqlite_sequence;
 

@@ -23,13 +23,13 @@ WHERE folder_id NOT IN (SELECT id FROM folders);
 UPDATE folders SET offline = ? WHERE id = ?;
 
 -- name: removed
-SELECT path FROM removed;
+SELECT path, identity FROM removed;
 
 -- name: keep_out
-INSERT OR IGNORE INTO removed (path) VALUES (?);
+INSERT OR REPLACE INTO removed (path, identity) VALUES (?, ?);
 
 -- name: let_in
-DELETE FROM removed WHERE path = ?;
+DELETE FROM removed WHERE path = ?1 OR identity = (SELECT identity FROM removed WHERE path = ?1);
 
 -- name: mounts
 SELECT path, identity FROM mounts;

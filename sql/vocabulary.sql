@@ -50,8 +50,11 @@ WHERE length(word) BETWEEN :shortest AND :longest;
 
 -- name: commonest
 SELECT word, documents FROM words
-WHERE length(word) > 1 AND word GLOB '*[^0-9]*' AND word NOT IN (SELECT value FROM json_each(:stop_words))
-ORDER BY documents DESC, word LIMIT :limit;
+WHERE length(word) > 1 AND word GLOB '*[^0-9]*' AND word NOT IN (SELECT value FROM json_each(?))
+ORDER BY documents DESC, word;
+
+-- name: in_text
+SELECT count(DISTINCT rowid >> 16) FROM content('text: "' || ? || '"');
 
 -- name: names
 -- A row for each document, of one column.

@@ -28,16 +28,23 @@ class _UserPath(click.Path):
 
 
 PATH = _UserPath(path_type=Path, readable=False)
+EXISTING_PATH = _UserPath(path_type=Path, readable=False, exists=True)
 DB_OPTION = click.option("--db", type=PATH, metavar="FILE", help="Another index file, or a backup to read.")
 JSON_OPTION = click.option("--json", is_flag=True, help="Print JSON, for scripts.")
 YES_OPTION = click.option("--yes", "-y", is_flag=True, help="Go ahead without asking.")
+
+
+def _coloured(text: str) -> str:
+    return click.style(text, fg="red", bold=True)
+
 
 _TERMINAL = Style(
     title=lambda title: click.style(title, bold=True),
     path=lambda path: click.style(escaped(path), fg="cyan"),
     place=lambda place: click.style(place, dim=True),
     text=printable,
-    match=lambda text: click.style(text, fg="red", bold=True),
+    match=_coloured,
+    match_in_code=_coloured,
     quote="  ",
 )
 

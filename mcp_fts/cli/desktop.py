@@ -52,7 +52,7 @@ def register(path: Path, entry: Mapping[str, Any]) -> Path | None:
     config = read(path)
     servers = config.get("mcpServers") or {}
     old = servers.get(SERVER_NAME)
-    new = dict(entry)
+    new = (old if isinstance(old, dict) else {}) | dict(entry)
     if isinstance(old, dict) and isinstance(old.get("env"), dict):
         new["env"] = old["env"] | entry["env"]  # the user's own settings stay
     if new == old:

@@ -151,6 +151,5 @@ def export_results(
     """Write all hits of a query to a new file."""
     from mcp_fts.render import export
 
-    implied = (kind for kind, suffix in export.SUFFIXES.items() if output and output.suffix.lower() == suffix)
-    chosen = export.Export(what, format or next(implied, "csv"), fields, delimiter)
+    chosen = export.Export(what, format or export.implied_by(str(output)) or "csv", fields, delimiter)
     say(export.write(index, SearchRequest(**request), chosen, output))

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from mcp_fts.cli.common import PATH, command, say
+from mcp_fts.cli.common import EXISTING_PATH, PATH, command, say
 from mcp_fts.config import FROM_ENVIRONMENT
 from mcp_fts.index import Index
 from mcp_fts.render import advice
@@ -45,7 +45,7 @@ def serve(index: Index, folders: tuple[Path, ...], http: bool, port: int | None)
 
 
 @command(creates=True)
-@_FOLDERS
+@click.argument("folders", nargs=-1, type=EXISTING_PATH, metavar="[FOLDER]...")
 @click.option("--print", "only_print", is_flag=True, help="Print the entry, for another client, instead.")
 def install(index: Index, folders: tuple[Path, ...], only_print: bool) -> None:
     """Register the server with Claude Desktop.

@@ -9,6 +9,7 @@ from mcp_fts.errors import StoreError
 from mcp_fts.index import Index
 from mcp_fts.render import backups
 from mcp_fts.render.text import as_json
+from mcp_fts.store.connection import way_out
 
 
 @command()
@@ -47,7 +48,7 @@ def restore(index: Index, file: Path, yes: bool) -> None:
 def check(index: Index) -> None:
     """Verify the index file; fail if it has a fault."""
     if faults := index.check():
-        raise StoreError("\n".join(["The index has faults:", *(f"- {fault}" for fault in faults)]))
+        raise StoreError("\n".join(["The index has faults:", *(f"- {fault}" for fault in faults), way_out()]))
     say("The index is sound.")
 
 

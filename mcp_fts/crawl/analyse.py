@@ -7,7 +7,7 @@ from mcp_fts.crawl.labels import one_line
 from mcp_fts.model.crawl import Analysed
 from mcp_fts.model.documents import CHUNK_BITS, Document, Gap, Reason
 from mcp_fts.text import chunking, language
-from mcp_fts.text.tokens import identifiers, tokens
+from mcp_fts.text.tokens import identifiers, pieces, tokens
 
 _MOST_CHUNKS = 1 << CHUNK_BITS
 _FILE_NAME = re.compile(r".+\.\w+")
@@ -25,15 +25,13 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         gaps.append(Gap(Reason.TOO_LARGE, detail, f"all after character {chunks[_MOST_CHUNKS].start:,}"))
         del chunks[_MOST_CHUNKS:]
 
-    headings = {chunk.heading for chunk in chunks}
-    words = set(tokens("\n".join(headings)))
+    distinct = set(pieces("\n".join({chunk.heading for chunk in chunks})))
     word_count = 0
     for chunk in chunks:
-        found = tokens(chunk.text)
-        words.update(found)
-        word_count += len(found)
-        if chunk.length < len(chunk.text):
-            word_count -= len(tokens(chunk.text[chunk.length :]))
+        found = pieces(chunk.text)
+        distinct.update(found)
+        word_count += len(found) - len(pieces(chunk.text[chunk.length :]))
+    vocabulary = b" ".join(distinct).decode()
 
     own = [section for section in sections if not section.attachment]
     named = [section.attachment for section in sections]
@@ -43,8 +41,8 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         file_type=document.file_type,
         chunks=chunks,
         gaps=gaps,
-        words=list(words),
-        humps=identifiers([*(chunk.text for chunk in chunks), *headings]),
+        words=" ".join(set(tokens(vocabulary))),
+        humps=identifiers([vocabulary]),
         word_count=word_count,
         language=language.detect("".join(chunk.text[: chunk.length] for chunk in chunks)) if chunks else None,
         title=one_line(document.title),

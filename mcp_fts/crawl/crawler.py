@@ -67,7 +67,7 @@ class Crawler:
         if not (path or collection):
             raise InvalidRequest("Name a path or a collection to remove.")
         with self._database.read() as connection:
-            scope = [targets.known_path(connection, path, must_exist=True)] if path else []
+            scope = [targets.known_path(connection, path)] if path else []
             if collection:
                 scope = targets.collection(connection, collection, within=scope)
         return self._queue("remove", scope)

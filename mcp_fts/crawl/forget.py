@@ -1,5 +1,6 @@
 """The jobs that take folders out of the index or re-point them. They go before any sync, paused or not."""
 
+import os
 import time
 
 from mcp_fts.crawl import paths
@@ -58,8 +59,10 @@ def _remove(context: Context, report: Report, path: str) -> None:
         return paths.is_within(below, path) and not paths.owner(below, holders)
 
     with context.writer() as writer:
-        if not itself:
-            folders.keep_out(writer.connection, path)
+        if not itself and (files or os.path.lexists(paths.on_disk(path))):
+            folders.keep_out(writer.connection, path, paths.identity(path))
+        elif not itself:  # the scrub still matters: a deleted file leaves traces
+            report.notes.append(f"There is no {path}, in the index or on disk. Any trace of it is erased.")
         for file in files.values():
             if goes(file.path):
                 writer.delete_file(file.id)
@@ -67,7 +70,7 @@ def _remove(context: Context, report: Report, path: str) -> None:
                 writer.breathe()
         folders.set_skips(writer.connection, dict.fromkeys(filter(goes, skips)))
         folders.set_mounts(writer.connection, dict.fromkeys(m for m in mounts if goes(m) or m == path))
-        for below in filter(goes, removed - {path}):
+        for below in filter(goes, removed.keys() - {path}):
             folders.let_in(writer.connection, below)
         if itself:
             folders.unregister(writer.connection, itself.id)

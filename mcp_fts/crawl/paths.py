@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -101,3 +102,13 @@ def stamp(path: Path) -> tuple[int, int, int] | None:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def identity(path: str) -> str | None:
+    """What stays the same when a folder above is renamed. An inode alone is soon given to another file."""
+    try:
+        status = os.lstat(on_disk(path))
+    except OSError:
+        return None
+    changed = "" if stat.S_ISDIR(status.st_mode) else status.st_mtime_ns
+    return f"{status.st_ino}:{changed}:{os.path.basename(path)}" if status.st_ino else None

@@ -22,7 +22,8 @@ _IDLE_SECONDS = 10  # then a worker ends, and gives its memory back
 _WATCH_SECONDS = 0.1
 _PATIENCE_SECONDS = 0.5  # tasks wait this long for a busy worker before another one is started
 _BACKLOG = 50  # or, with this many tasks for each worker, not at all
-_INBOX_BYTES = 16_000_000
+_INBOX_BYTES = 32_000_000
+_PIPE_BYTES = 1 << 18  # most replies fit, so a worker need not wait to be heard
 
 Priority = tuple[int, int]  # the lowest goes first
 
@@ -75,6 +76,8 @@ class _Process:
         try:
             self._popen = subprocess.Popen(
                 [sys.executable, "-P", "-c", "from mcp_fts.crawl.worker import main; main()", str(theirs)],
+                bufsize=_PIPE_BYTES,
+                pipesize=_PIPE_BYTES,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
@@ -91,21 +94,23 @@ class _Process:
         with suppress(OSError):  # if it is dead already, its first task finds that out
             tasks.send(self.requests, tasks.TASK, settings)
 
-    def family(self) -> list[Any]:
+    def family(self, *, children: bool = True) -> list[Any]:
         """The worker and what it started, such as an OCR program."""
         import psutil
 
         with suppress(psutil.Error):
             if self._popen.poll() is None:
                 process = psutil.Process(self._popen.pid)
-                return [process, *process.children(recursive=True)]
+                return [process, *(process.children(recursive=True) if children else ())]
         return []
 
     def megabytes(self) -> float:
         import psutil
 
+        # Finding children means looking at every process, and a worker that waits for one is quiet.
+        family = self.family(children=self.quiet > _PATIENCE_SECONDS)
         with suppress(psutil.Error):
-            return float(sum(process.memory_info().rss for process in self.family())) / 2**20
+            return float(sum(process.memory_info().rss for process in family)) / 2**20
         return 0
 
     def kill(self) -> None:

@@ -1,14 +1,15 @@
 """The named rules that keep files and folders out of the index."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from mcp_fts import bundled, extract
 from mcp_fts.config import Settings
 from mcp_fts.crawl import paths
-from mcp_fts.text.normalise import clean
+from mcp_fts.extract import globs
+from mcp_fts.extract.skipping import is_clutter
 
 HIDDEN = "hidden"
 CLUTTER = "clutter folder"
@@ -21,14 +22,6 @@ REMOVED = "removed"
 CONTENT = "no document, or a secret, by its content"
 UNREADABLE_FOLDER = "folder that cannot be read"
 
-# What programs make and no person writes. Names such as "build" or "target" could be anybody's.
-_CLUTTER = frozenset(
-    {
-        *("node_modules", "bower_components", "__pycache__", "__pypackages__", "site-packages", "__macosx"),
-        *("$recycle.bin", "system volume information", "lost+found", "@eadir", "#recycle", "#snapshot"),
-    }
-)
-_CLUTTER_ENDINGS = (".egg-info", ".dist-info", ".app", ".photoslibrary")
 # A folder that holds one of these is a Python environment or a cache, whatever its name.
 CLUTTER_MARKERS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"})
 
@@ -36,10 +29,12 @@ CLUTTER_MARKERS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"})
 class Rules:
     """`path` is always a stored path, and `relative` its part below the added folder."""
 
-    def __init__(self, settings: Settings, index: Path, removed: set[str]) -> None:
+    def __init__(self, settings: Settings, index: Path, removed: Mapping[str, str | None]) -> None:
         self._settings = settings
-        self._include = _matcher(settings.include)
-        self._exclude = _matcher(settings.exclude)
+        self._removed_names = {os.path.basename(path) for path in removed}
+        self._removed_identities = set(filter(None, removed.values()))
+        self._include = globs.matcher(*settings.include)
+        self._exclude = globs.matcher(*settings.exclude)
         self._index = paths.stored(os.path.realpath(index))
         self._side_files = (self._index + "-", self._index + ".")
         own = (settings.home, settings.home / "config.toml", settings.backup_folder, settings.export_folder)
@@ -58,17 +53,21 @@ class Rules:
     def folder(self, path: str, relative: str, name: str) -> str | None:
         if path in self._named:
             return self._named[path]
+        if self._was_removed_elsewhere(path, name):
+            return REMOVED
         if name == bundled.EXPORTS:
             return OWN
         if name.startswith("."):
             return HIDDEN
-        if name.lower() in _CLUTTER or name.lower().endswith(_CLUTTER_ENDINGS):
+        if is_clutter(name):
             return CLUTTER
         return EXCLUDED if self._exclude and self._exclude(relative + "/") else None
 
     def file(self, path: str, relative: str, name: str) -> str | None:
         if path in self._named:
             return self._named[path]
+        if self._was_removed_elsewhere(path, name):
+            return REMOVED
         if path.startswith(self._side_files) and name.endswith(("-wal", "-shm", "-journal", ".lock")):
             return OWN
         if rule := extract.skip_rule(name, self._settings):
@@ -84,18 +83,5 @@ class Rules:
         # Windows gives 0 for every file in a listing, and may for one that is in use.
         return bool(status.st_ino) and (status.st_dev, status.st_ino) in self._inodes
 
-
-def _matcher(patterns: Sequence[str]) -> Callable[[str], bool] | None:
-    if not patterns:
-        return None
-    from wcmatch import glob
-
-    globs = []
-    for pattern in patterns:
-        pattern = clean(pattern).replace("\\", "/")
-        anchored = "/" in pattern.rstrip("/")
-        pattern = pattern.removeprefix("./").lstrip("/") if anchored else "**/" + pattern
-        globs += [pattern, pattern.rstrip("/") + "/**"]  # a folder stands for all below it
-    flags = glob.GLOBSTAR | glob.IGNORECASE | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
-    compiled = glob.compile(globs, flags=flags, limit=0)
-    return lambda relative: compiled.match(clean(relative).replace(os.sep, "/"))
+    def _was_removed_elsewhere(self, path: str, name: str) -> bool:
+        return name in self._removed_names and paths.identity(path) in self._removed_identities

@@ -22,8 +22,8 @@ from mcp_fts.store.documents import Writer
 from mcp_fts.text.keys import KEYS_VERSION
 
 _BATCH_SECONDS = 0.8
+_BACKLOG_BATCH_SECONDS = 4.0  # each transaction rewrites most of the word tables, so few are cheaper
 _TICK_SECONDS = 0.1
-_KEYS_AT_ONCE = 20_000
 _FEW_FILES = 20  # so many changes overtake a long run
 _MANY_FILES = 500  # after so many, if they are a good part of the index, merging it pays
 
@@ -42,12 +42,13 @@ class Run:
         self._moves = Moves(context)
         self._recorder = Recorder(context, self._moves)
         self._pending: dict[str, Work] = {}
+        self._urgent: set[str] = set()  # of those, the ones that someone may be waiting to see
         self._jobs: set[int] = set()
         self._keying = False
         self._keys_lost = False
         self._announced = False
         self._done = self._total = self._ocr_waiting = self._untidy = 0
-        self._written = time.monotonic()
+        self._began = self._written = time.monotonic()
 
     def take(self, queued: Sequence[Job]) -> None:
         """Begin those of the jobs that are new to this run, with one scan for all."""
@@ -96,10 +97,17 @@ class Run:
         inbox = self._workers.inbox
         # One transaction for many files, unless they are the last.
         complete = inbox.wait(len(self._pending) - self._ocr_waiting or 1, _TICK_SECONDS)
-        if (complete or time.monotonic() - self._written > _BATCH_SECONDS) and (replies := inbox.take()):
+        due = complete or time.monotonic() - self._written > self._batch_seconds()
+        if due and (replies := inbox.take()):
             self._write(replies)
             self._written = time.monotonic()
         return True
+
+    def _batch_seconds(self) -> float:
+        """Short while the run is young, so that the index is useful early."""
+        if self._urgent or len(self._pending) - self._ocr_waiting < _MANY_FILES:
+            return _BATCH_SECONDS
+        return min(max(_BATCH_SECONDS, self._written - self._began), _BACKLOG_BATCH_SECONDS)
 
     def _is_busy(self) -> bool:
         return bool(self._pending) or self._keying or self._embedder.busy
@@ -110,6 +118,8 @@ class Run:
             return
         self._total += len(found)
         urgent = len(found) <= _FEW_FILES
+        if urgent:
+            self._urgent.update(work.found.path for work in found if not work.ocr)
         overtake = urgent and bool(self._pending) and self._workers.readers.is_full()
         tallies = [self._context.tallies[job] for job in self._jobs]
         for work in sorted(found, key=lambda work: (work.ocr, -work.found.modified_ns)):
@@ -184,6 +194,7 @@ class Run:
         path = work.found.path
         self._recorder.delete(writer, self._moves.settle(path))
         del self._pending[path]
+        self._urgent.discard(path)
         self._done += 1
         self._embedder.look_again()
         for tally in work.tallies:
@@ -200,7 +211,7 @@ class Run:
     def _make_keys(self) -> None:
         if not self._keying:
             with self._database.read() as connection:
-                unkeyed = words.unkeyed(connection, _KEYS_AT_ONCE)
+                unkeyed = words.unkeyed(connection, words.KEYS_AT_ONCE)
             if unkeyed:
                 self._keying = True
                 self._workers.keys.submit(None, tasks.MakeKeys(unkeyed))

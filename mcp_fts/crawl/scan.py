@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Container, Iterable, Sequence
 
-from mcp_fts.crawl import paths
+from mcp_fts.crawl import paths, rules
 from mcp_fts.crawl.context import Context, Work
 from mcp_fts.crawl.moves import Moves
 from mcp_fts.crawl.record import Recorder
@@ -27,6 +27,8 @@ class Scan:
         self._scope = paths.outermost(scope)
         self._busy = busy
         self._suspect = suspect
+        with context.database.read() as connection:
+            self._removed = folders.removed(connection)
         self._walk: Walk = context.walk(self._scope)
         self._stored: dict[str, StoredFile] = {}
         self._skips: dict[str, Skip] = {}
@@ -108,14 +110,18 @@ class Scan:
         walk = self._walk
         offline = {folder.id: why for folder, why in walk.offline.items() if why != folder.offline}
         mounts = dict(walk.mounts.items() - self._mounts.items())
-        if not any(
-            (offline, mounts, deleted, self._new_skips, self._obstructed, self._blocked, self._unblocked)
-        ):
+        seen = {path: paths.identity(path) for path, rule in walk.skipped.items() if rule == rules.REMOVED}
+        kept_out = seen.items() - self._removed.items()
+        files = (deleted, self._obstructed, self._blocked, self._unblocked)
+        if not any((offline, mounts, kept_out, self._new_skips, *files)):
             return
         with self._context.writer() as writer:
             for folder, why in offline.items():
                 folders.set_offline(writer.connection, folder, why)
             folders.set_mounts(writer.connection, mounts)
+            if folders.removed(writer.connection) == self._removed:  # or else one has just been let in
+                for path, identity in kept_out:
+                    folders.keep_out(writer.connection, path, identity)
             folders.set_skips(writer.connection, self._new_skips)
             for stored, why in self._blocked:
                 writer.block_file(stored.id, why)

@@ -12,9 +12,7 @@ from mcp_fts.model.crawl import Folder
 from mcp_fts.store import folders
 
 
-def known_path(
-    connection: apsw.Connection, path: Path | str, *, or_above: bool = False, must_exist: bool = False
-) -> str:
+def known_path(connection: apsw.Connection, path: Path | str, *, or_above: bool = False) -> str:
     """An added folder or a path below one; with `or_above`, also a folder that holds added ones."""
     added = folders.added(connection)
     # As typed first: an offline folder, or one of another operating system, cannot be resolved.
@@ -29,8 +27,6 @@ def known_path(
             return candidate
     if not paths.owner(resolved, added):
         raise NotFound(f"{resolved} is in no added folder. {_listing(added)}")
-    if must_exist and not os.path.lexists(paths.on_disk(resolved)):
-        raise NotFound(f"There is no {resolved}, in the index or on disk.")
     return resolved
 
 
@@ -80,6 +76,12 @@ def move(connection: apsw.Connection, old: str, new: Path) -> list[str]:
     holder = paths.owner(source, added)
     if holder and holder.path != source and not paths.owner(target, added):
         raise InvalidRequest(f"{source} is only a part of {holder.path}. Move that, or add {target}.")
+    start, separator = len(folders.prefix(source)), folders.separator(source)
+    inside = [path[start:].split(separator) for path in folders.files(connection, source)]
+    if inside and not any(os.path.lexists(paths.on_disk(os.path.join(target, *parts))) for parts in inside):
+        raise InvalidRequest(
+            f"{target} has none of the files of {source}, such as {os.path.join(*inside[0])}."
+        )
     return [source, target]
 
 

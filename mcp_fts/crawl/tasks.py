@@ -63,8 +63,7 @@ class Lost:
 
 def send(pipe: IO[bytes], kind: bytes, message: object = None) -> None:
     body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    pipe.write(kind + len(body).to_bytes(8))
-    pipe.write(body)
+    pipe.write(kind + len(body).to_bytes(8) + body)  # at once: each write wakes the other side
     pipe.flush()
 
 

@@ -7,11 +7,13 @@ from functools import cache
 from typing import NamedTuple
 
 from mcp_fts.crawl import access, paths, rules
+from mcp_fts.extract import unsupported
 from mcp_fts.model.crawl import Folder
-from mcp_fts.model.documents import Gap
+from mcp_fts.model.documents import Gap, Reason
 from mcp_fts.store.folders import prefix
 
 _JUNCTION = 0xA0000003  # Windows: IO_REPARSE_TAG_MOUNT_POINT, a link that `S_ISLNK` does not report
+_PACKAGES = (".pages", ".numbers", ".key")  # folders that macOS shows as one document
 _LATEST_NS = 2**63 - 1  # the most that SQLite stores
 _MISSING = "It is missing. If it is on a drive or share, connect that."
 _UNMOUNTED = "It is empty and not the folder that it was, as when a drive or share is not connected."
@@ -159,7 +161,11 @@ class Walk:
         elif _is_marked_hidden(status):
             rule = rules.HIDDEN
         elif not (rule := self._rules.folder(path, path[depth:], name)):
-            return path
+            if not (name.lower().endswith(_PACKAGES) and os.path.lexists(os.path.join(disk, "Index.zip"))):
+                return path
+            obstacle = Gap(Reason.UNSUPPORTED, unsupported.advice(name))
+            self.files[path] = Found(path, disk, name, 0, modified(status), obstacle)
+            return None
         self.skipped[path] = rule
         return None
 

@@ -1,6 +1,7 @@
 """A worker process: it takes tasks from its standard input and answers on what was its standard output."""
 
 import faulthandler
+import gc
 import hashlib
 import os
 import pickle
@@ -9,9 +10,10 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, NoReturn
+from typing import IO, Any, NoReturn
 
 from mcp_fts import extract
 from mcp_fts.config import Settings
@@ -23,6 +25,7 @@ _PIECE_CHARACTERS = 1_000_000
 _PIECE_SECONDS = 1
 _HEARTBEAT_SECONDS = 0.2
 _HASH_BLOCK = 1 << 20
+_OBJECTS_PER_COLLECTION = 50_000  # readers make many objects and few cycles
 
 
 def main() -> None:
@@ -32,23 +35,37 @@ def main() -> None:
         os.dup2(nowhere, stream)
     if sys.platform != "win32":  # there, the parent sets the priority
         os.nice(10)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    messages = _messages(requests)
     if sys.platform == "linux":
         _die_with(lifeline=int(sys.argv[1]))
-    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
-    worker = _Worker(pickle.loads(inbox.get()), replies, nowhere)
+    else:
+        messages = _read_ahead(messages)
+    worker = _Worker(next(messages), replies, nowhere)
     with suppress(BrokenPipeError):
-        while True:
-            worker.do(pickle.loads(inbox.get()))
+        for task in messages:
+            worker.do(task)
     _exit()
 
 
-def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[bytes]) -> None:
+def _messages(requests: IO[bytes]) -> Iterator[Any]:
     """The pipe closes when the parent ends, however it ends."""
     with suppress(EOFError, OSError):
         while True:
-            inbox.put(tasks.receive(requests)[1])
+            yield pickle.loads(tasks.receive(requests)[1])
     _exit()
+
+
+def _read_ahead(messages: Iterator[Any]) -> Iterator[Any]:
+    """A thread waits at the pipe, and so sees it close in the middle of a task."""
+    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def listen() -> None:
+        for message in messages:
+            inbox.put(message)
+
+    threading.Thread(target=listen, daemon=True).start()
+    return iter(inbox.get, None)
 
 
 def _die_with(lifeline: int) -> None:

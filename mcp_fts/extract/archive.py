@@ -12,15 +12,15 @@ from functools import partial
 from zipfile import ZipFile, ZipInfo
 
 from mcp_fts.errors import Unreadable
+from mcp_fts.extract.faults import locked, too_large
 from mcp_fts.extract.inner import Names, check_depth, guarded
-from mcp_fts.extract.package import is_encrypted, locked, open_zip
-from mcp_fts.extract.skipping import skip_rule
-from mcp_fts.extract.source import MB, Source, too_large
+from mcp_fts.extract.package import is_encrypted, open_zip
+from mcp_fts.extract.skipping import is_skipped_member
+from mcp_fts.extract.source import MB, Source
 from mcp_fts.model.documents import Document, Reason
 
 _UTF8_NAME = 0x800
 _UNICODE_PATH = 0x7075
-_CLUTTER = frozenset({"__MACOSX", "node_modules", "__pycache__"})
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -57,10 +57,8 @@ def _documents(archive: ZipFile, member: ZipInfo, name: str, source: Source) -> 
 
 
 def _is_wanted(name: str, member: ZipInfo, source: Source) -> bool:
-    """As in a folder, hidden files, clutter, links and secrets are passed over."""
-    hidden = any(part in _CLUTTER or (part.startswith(".") and part.strip(".")) for part in name.split("/"))
     is_file = not name.endswith("/") and not stat.S_ISLNK(member.external_attr >> 16)
-    return is_file and not hidden and not skip_rule(name, source.settings)
+    return is_file and not is_skipped_member(name, source.settings)
 
 
 def _name(member: ZipInfo) -> str:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from mcp_fts.extract.source import Source
 
 _WIDEST_CHARACTER = 4  # bytes
+_HOLE = re.compile(rb"\0{16}(?:\0{4})*+")  # what a crash leaves in a log; whole characters of any width
 _COLOURS = re.compile(rb"\x1b\[[0-9;]*[mK]")  # a terminal's codes, as logs keep them
 
 
@@ -30,7 +31,7 @@ def as_text(data: bytes) -> str | None:
 
 
 def decode(data: bytes) -> str:
-    text = as_text(data)
+    text = as_text(_HOLE.sub(b"", data) or data)
     if text is None:
         raise Unreadable(Reason.DAMAGED, "It holds binary data instead of text. Save it again as text.")
     return text

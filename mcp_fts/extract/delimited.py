@@ -13,6 +13,7 @@ from mcp_fts.model.documents import Document, Section
 _SEPARATORS = "\t;|,"  # a tie goes to the first: commas are also decimal signs
 _DECLARED = re.compile(r"sep=(.)(?=\n)", re.I)  # a first line that Excel understands
 _QUOTED = re.compile(r'"[^"]*"')
+_AMOUNT = re.compile(r"-?[\d.]+(?:,\d*)?(?: ?(?:€|EUR|%))?")
 _SAMPLE = 50_000
 
 
@@ -37,4 +38,6 @@ def _separator(sample: str) -> str:
         counts = Counter(line.count(separator) for line in lines if separator in line)
         return max(counts.values(), default=0)
 
+    if "," not in lines[0] and all(_AMOUNT.fullmatch(row.strip()) for row in lines[1:] if row.strip()):
+        return ";"  # one column of amounts under its name
     return max(_SEPARATORS, key=agreeing)

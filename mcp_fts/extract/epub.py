@@ -1,20 +1,15 @@
 """EPUB books: the chapters in reading order, cited by heading or by their name in the table of contents."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-
-from selectolax.lexbor import LexborHTMLParser
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import html
 from mcp_fts.extract.decoding import decode
-from mcp_fts.extract.package import Package, attribute, damaged, described, resolve
+from mcp_fts.extract.faults import damaged
+from mcp_fts.extract.package import Package, attribute, described, resolve
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Gap, Reason
-
-# Chapters are XHTML. An HTML parser takes `<title/>` for an opening tag, which swallows the chapter.
-_SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea|h[1-6]|nav|pre)(\s[^<>]*)?/>")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -59,12 +54,12 @@ def read(source: Source) -> Iterator[Document]:
 
 def _markup(package: Package, part: str) -> str:
     data = package.open(part).read()
-    return _SELF_CLOSED.sub(r"<\1></\1>", decode(data)) if data else ""
+    return decode(data) if data else ""
 
 
 def _contents(markup: str) -> Iterator[tuple[str, str]]:
     """Each entry's link and name, from the table of contents of EPUB 3 or of EPUB 2."""
-    tree = LexborHTMLParser(markup)
+    tree = html.parse(markup)
     for link in tree.css("nav:first-of-type a[href]"):
         yield link.attrs.get("href") or "", link.text()
     for point in tree.css("navpoint"):

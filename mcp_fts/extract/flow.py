@@ -65,6 +65,7 @@ class Flow:
 
     def _add(self, separator: str, text: str) -> None:
         if text:
+            self._source.heartbeat()
             self._characters += len(text)
             self._source.check_text(self._characters)
             self._pieces += (separator, text) if self._pieces else (text,)

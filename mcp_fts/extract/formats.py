@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from mcp_fts.config import Settings
+from mcp_fts.extract import globs
 from mcp_fts.model.documents import Document
 
 if TYPE_CHECKING:
@@ -26,7 +27,8 @@ class Format:
         return documents
 
 
-TEXT = Format("plain", "text", "txt text log tex bib adoc asciidoc srt vtt ics vcf nfo", textual=True)
+TEXT = Format("plain", "text", "txt text log tex bib adoc asciidoc srt vtt nfo", textual=True)
+CARDS = Format("cards", "text", "ics vcf", textual=True)
 MARKDOWN = Format("markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True)
 RST = Format("rst", "text", "rst rest rst.txt", textual=True)
 HTML = Format("html", "html", "html htm xhtml shtml", textual=True)
@@ -65,7 +67,7 @@ UNSUPPORTED = Format("unsupported", "other", "")
 _BY_EXTENSION = {
     extension: found
     for found in (
-        *(TEXT, MARKDOWN, RST, HTML, TABLE, XML, JSON, NOTEBOOK, SETTINGS, CODE, PDF, IMAGE),
+        *(TEXT, CARDS, MARKDOWN, RST, HTML, TABLE, XML, JSON, NOTEBOOK, SETTINGS, CODE, PDF, IMAGE),
         *(WORD, EXCEL, POWERPOINT, WRITER, CALC, IMPRESS, RTF, EPUB),
         *(MAIL, WEB_ARCHIVE, MAILBOX, OUTLOOK, ZIP),
     )
@@ -137,7 +139,8 @@ def recipe(name: str, settings: Settings) -> str:
         return f"{found.reader}{found.version}"
     # It may be, or hold, a file of any format.
     chosen = "" if _unstructured_adds() is None else "+" + ",".join(sorted(settings.unstructured_formats))
-    return f"any{_ALL_VERSIONS}{chosen}"
+    excluded = "".join(f" -{pattern}" for pattern in sorted(globs.at_any_depth(settings.exclude)))
+    return f"any{_ALL_VERSIONS}{chosen}{excluded}"
 
 
 _ALL_VERSIONS = sum(found.version for found in set(_BY_EXTENSION.values()))

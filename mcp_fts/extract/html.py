@@ -32,10 +32,15 @@ _WRAPPERS = {
     "pre": (_CODE, _CODE_END),
 }
 _SHAPING = ",".join(_WRAPPERS)
+# A single word only names an icon. A field's value is what someone typed, unless it is a password.
+_TYPED = ":not([type]), [type=text], [type=email], [type=tel], [type=number], [type=date]"
+_LABELLED = f'img[alt*=" "], input[value]:is({_TYPED})'
 _UNSEEN = ["script", "style", "template", "iframe", "noembed", "rp"]
 # Menus repeat on every page of a site. One that holds prose was left unclosed, or is more than a menu.
 _CLUTTER = ":is(nav, [role=navigation]):not(:has(h1, main, article, p:not(:has(a)))), a.headerlink"
 
+# An HTML parser takes XHTML's `<title/>` for an opening tag, which swallows the page.
+_SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea|h[1-6]|nav|pre)(?:\s[^<>]*+|/)(?<=/)>")
 _MARK = re.compile("[\1-\7\16\17]")
 _PLAIN_ROW = re.compile(f"{_ROW}([^{_ROW}{_ROW_END}{_HEADING}{_CODE}]*){_ROW_END}")
 _TITLE = re.compile(f"{_HEADING}([1-6])([^{_HEADING}{_HEADING_END}]*){_HEADING_END}?")
@@ -44,7 +49,7 @@ _BREAK = re.compile(f"[{_PARAGRAPH}-{_HEADING_END}{_CODE_END}]+")
 
 
 def read(source: Source) -> Iterator[Document]:
-    tree = LexborHTMLParser(decode(source.data()))
+    tree = parse(decode(source.data()))
     about = {
         (meta.attrs.get("name") or "").lower().removeprefix("dc."): _flat(meta.attrs.get("content") or "")
         for meta in tree.tags("meta")
@@ -62,7 +67,11 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def sections(markup: str) -> list[Section]:
-    return _sections(LexborHTMLParser(markup))
+    return _sections(parse(markup))
+
+
+def parse(markup: str) -> LexborHTMLParser:
+    return LexborHTMLParser(_SELF_CLOSED.sub(r"<\1></\1>", markup) if "/>" in markup else markup)
 
 
 def _sections(tree: LexborHTMLParser) -> list[Section]:
@@ -89,8 +98,8 @@ def _marked_text(tree: LexborHTMLParser) -> str:
         node.insert_before(before)
         if after:
             node.insert_after(after)
-    for node in body.css('img[alt*=" "]'):  # a single word only names an icon
-        node.insert_before(f" {node.attrs.get('alt')} ")
+    for node in body.css(_LABELLED):
+        node.insert_before(f" {node.attrs.get('alt' if node.tag == 'img' else 'value')} ")
     return body.text()
 
 

@@ -1,13 +1,18 @@
 """Files inside files. One that cannot be read costs only itself."""
 
+import posixpath
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats
-from mcp_fts.extract.package import damaged, parsing
+from mcp_fts.extract.faults import parsing
+from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason, Section
+
+_PICTURE = re.compile(r"(?:/media|^Pictures)/[^/]+\.(?:png|jpe?g|tiff?|bmp|gif)$", re.I)
 
 
 def guarded(name: str, read: Callable[[], Iterator[Document]]) -> Iterator[Document]:
@@ -15,11 +20,8 @@ def guarded(name: str, read: Callable[[], Iterator[Document]]) -> Iterator[Docum
     try:
         with parsing():
             yield from read()
-    except (OSError, MemoryError, ImportError):
-        raise
-    except Exception as error:
-        gap = (error if isinstance(error, Unreadable) else damaged(error)).gap
-        yield Document(file_type=formats.file_type(name), gaps=[gap])
+    except Unreadable as error:
+        yield Document(file_type=formats.file_type(name), gaps=[error.gap])
 
 
 def check_depth(source: Source) -> None:
@@ -35,6 +37,13 @@ def attach(mail: Document, name: str, data: bytes, source: Source) -> None:
     for document in guarded(name, lambda: source.nested(name, data)):
         include(mail, _path(name, document.member), document)
     source.check_text(sum(len(section.text) for section in mail.sections))
+
+
+def attach_pictures(document: Document, package: Package, source: Source) -> None:
+    """A document without text may be a wrapper for scans."""
+    if not any(section.text.strip() for section in document.sections):
+        for part in filter(_PICTURE.search, package.names()):
+            attach(document, posixpath.basename(part), package.open(part).read(), source)
 
 
 def include(mail: Document, name: str, attached: Document) -> None:

@@ -111,9 +111,10 @@ def _parts(part: Message) -> Iterator[Message]:
     ):
         yield part
     elif part.get_content_subtype() == "alternative":
-        # The last form is the richest; the plain one often only says "view this in a browser".
+        # The last form is the richest, but any of them may only say "view this in a browser".
         forms = [list(_parts(child)) for child in reversed(children)]
-        shown = next((form for form in forms if any(map(_has_text, form))), forms[0])
+        lengths = [sum(map(_word_count, form)) for form in forms]
+        shown = next(form for form, length in zip(forms, lengths, strict=True) if 2 * length >= max(lengths))
         for form in forms:
             yield from (inner for inner in form if form is shown or _file_name(inner))
     else:
@@ -126,8 +127,9 @@ def _children(part: Message) -> list[Message]:
     return [child for child in payload if isinstance(child, Message)] if isinstance(payload, list) else []
 
 
-def _has_text(part: Message) -> bool:
-    return part.get_content_type() in _BODY_TYPES and bool(_body(part))
+def _word_count(part: Message) -> int:
+    is_body = part.get_content_type() in _BODY_TYPES and not _file_name(part)
+    return sum(len(section.text.split()) for section in _body(part)) if is_body else 0
 
 
 def _content(part: Message) -> bytes:

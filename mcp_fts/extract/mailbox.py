@@ -7,8 +7,9 @@ from functools import partial
 from typing import BinaryIO, NamedTuple
 
 from mcp_fts.extract import mail
+from mcp_fts.extract.faults import too_large
 from mcp_fts.extract.inner import Names, guarded
-from mcp_fts.extract.source import MB, Source, too_large
+from mcp_fts.extract.source import MB, Source
 from mcp_fts.model.documents import Document
 
 _BLOCK = 1 << 20

@@ -8,8 +8,9 @@ import olefile
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import office_tree
-from mcp_fts.extract.inner import attach
-from mcp_fts.extract.package import Package, damaged, locked, parsing
+from mcp_fts.extract.faults import damaged, locked, parsing
+from mcp_fts.extract.inner import attach, attach_pictures
+from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason
 
@@ -39,6 +40,7 @@ def _modern(source: Source) -> Document:
         document = office_tree.read(source, "pptx" if "presentation" in main else "docx")
     for part in _embedded(package):
         attach(document, posixpath.basename(part), package.open(part).read(), source)
+    attach_pictures(document, package, source)
     return document
 
 

@@ -8,8 +8,8 @@ import office_oxide
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
+from mcp_fts.extract.faults import damaged, locked
 from mcp_fts.extract.flow import Flow, table_row
-from mcp_fts.extract.package import damaged, locked
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Gap, Reason
 

@@ -14,10 +14,10 @@ from xlrd.biffh import unpack_string, unpack_unicode
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates, office_tree
+from mcp_fts.extract.faults import locked, parsing
 from mcp_fts.extract.flow import Flow, table_row
 from mcp_fts.extract.numberformat import NumberStyle
 from mcp_fts.extract.office_xlsx import margin_text
-from mcp_fts.extract.package import locked, parsing
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 

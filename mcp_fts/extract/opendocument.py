@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 
+from mcp_fts.extract.faults import locked
 from mcp_fts.extract.flow import MOST_EMPTY_CELLS, Flow, table_row
-from mcp_fts.extract.package import Package, attribute, described, locked, resolve, tag
+from mcp_fts.extract.inner import attach_pictures
+from mcp_fts.extract.package import Package, attribute, described, resolve, tag
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
 
@@ -32,6 +34,7 @@ def read(source: Source) -> Iterator[Document]:
     else:
         reader.body()
     document.sections = reader.flow.sections()
+    attach_pictures(document, package, source)
     yield document
 
 

@@ -13,8 +13,8 @@ from functools import partial
 import olefile
 
 from mcp_fts.extract import compressed_rtf, dates, html, mail, rtf
+from mcp_fts.extract.faults import damaged, parsing
 from mcp_fts.extract.inner import attach, check_depth, envelope, guarded, include
-from mcp_fts.extract.package import damaged, parsing
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 

@@ -3,43 +3,17 @@
 ElementTree's parser loads no DTD and no external entity, and expat refuses entities that swell.
 """
 
-import errno
 import posixpath
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
-from mcp_fts.extract.source import MB, Source, too_large
-from mcp_fts.model.documents import Document, Reason
-
-
-def locked() -> Unreadable:
-    return Unreadable(
-        Reason.PASSWORD, "It is encrypted with a password. Save a copy without one to search it."
-    )
-
-
-def damaged(what: object) -> Unreadable:
-    return Unreadable(
-        Reason.DAMAGED, f"It seems damaged ({str(what)[:120]}). Open it in its program and save it again."
-    )
-
-
-@contextmanager
-def parsing() -> Iterator[None]:
-    """zipfile and olefile report some damage as `OSError`, which would pass for a fault of the disk."""
-    try:
-        yield
-    except OSError as error:
-        if error.errno not in (None, errno.EINVAL):
-            raise
-        raise damaged(error) from error
+from mcp_fts.extract.faults import damaged, locked, parsing, too_large
+from mcp_fts.extract.source import MB, Source
+from mcp_fts.model.documents import Document
 
 
 def open_zip(source: Source) -> zipfile.ZipFile:

@@ -2,7 +2,7 @@
 
 import re
 
-from mcp_fts.extract.formats import extension
+from mcp_fts.extract.formats import TABLE, extension
 
 # The line that opens a key, then the key itself: a manual that only shows the line holds no secret.
 _PRIVATE_KEY = re.compile(
@@ -10,10 +10,13 @@ _PRIVATE_KEY = re.compile(
     r"((?:\s++[\w-]++: .{0,100}\n){0,5}(?:(?:[\s>#]|\\[rn])*+[A-Za-z0-9+/=]{40,}+)++"
     r"(?:[\sA-Za-z0-9+/=>#\\]{0,100}(?=-----END))?)"
 )
+_AGE_KEY = re.compile(r"(AGE-SECRET-KEY-1)([0-9A-Z]{50,})")
 _KEY_FILES = (b"PuTTY-User-Key-File-", b"AGE-SECRET-KEY-1", b"$ANSIBLE_VAULT;")
 _PEM_FILES = (b"-----BEGIN ", b"Bag Attributes", b'{"', b"{\n", b"{\r")  # cloud accounts use JSON
-_PASSWORD_EXPORT = re.compile(  # the first row of a browser's or password manager's CSV file
-    rb"(?=[^\n]*[,;]\"?(?:login_)?passwor[dt]\"?[,;\r\n])(?:[\w\"\x80-\xff ]{0,24}[,;]){2}", re.I
+_SECRET_COLUMN = re.compile(  # in the first row of a table, as browsers and password managers export them
+    rb"""(?:sep=.\s+)? (?:[^\r\n]*[,;\t|])? [ "]*
+        (?:login[ _])?(?:passwor[dt]|kennwort|passphrase|secret[ _](?:access[ _])?key) [ "]* [,;\t|\r\n]""",
+    re.I | re.X,
 )
 
 
@@ -25,11 +28,13 @@ def is_secret(name: str, head: bytes) -> bool:
     head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").lstrip()  # UTF-16 too
     if head.startswith(_PEM_FILES):
         return bool(_PRIVATE_KEY.search(head.decode("latin-1")))
-    return head.startswith(_KEY_FILES) or (suffix == "csv" and bool(_PASSWORD_EXPORT.match(head)))
+    is_table = suffix in TABLE.extensions.split()
+    return head.startswith(_KEY_FILES) or (is_table and bool(_SECRET_COLUMN.match(head)))
 
 
 def without_keys(text: str) -> str:
     """A document's text, less any private key that was pasted into it. Its lines keep their numbers."""
-    if "PRIVATE KEY" not in text:
-        return text
-    return _PRIVATE_KEY.sub(lambda key: f"{key[1]} [not indexed] " + "\n" * key[2].count("\n"), text)
+    for sign, pattern in (("PRIVATE KEY", _PRIVATE_KEY), ("AGE-SECRET", _AGE_KEY)):
+        if sign in text:
+            text = pattern.sub(lambda key: f"{key[1]} [not indexed] " + "\n" * key[2].count("\n"), text)
+    return text

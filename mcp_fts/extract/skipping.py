@@ -3,6 +3,7 @@
 import re
 
 from mcp_fts.config import Settings
+from mcp_fts.extract import globs
 from mcp_fts.extract.formats import UNSTRUCTURED, by_name, extension
 
 SECRET = "secret"
@@ -40,7 +41,8 @@ _BY_NAME = {
     "Office lock file": r"~\$.*|\.~lock\..*",
     "system file": r"\._.*|\.ds_store|thumbs\.db|desktop\.ini|icon\r",
     SECRET: rf"""
-        \.env(?:rc|[._-].*)? | id_(?:rsa|dsa|ecdsa|ed25519)(?:[._-].*)?
+        \.env(?:rc|[._-].*)? | .*\.env\.txt | env\.(?:local|dev|development|prod|production|staging|test)
+      | id_(?:rsa|dsa|ecdsa|ed25519)(?:[._-].*)?
       | [._](?:netrc|pgpass|npmrc|pypirc|htpasswd|git-credentials|s3cfg|my\.cnf|dockercfg|vault-token)
       | credentials | secrets? | shadow | htpasswd | kubeconfig | login\ data | master\.key | wallet\.dat
       | wp-config\.php | rclone\.conf | (?:auth|logins|tokens?|local\.settings)\.json | token\.txt
@@ -48,7 +50,9 @@ _BY_NAME = {
         (?:credentials?|secrets?|{_PASSWORDS}|service[_-]?account|(?:api|access|private)[_-]?keys?|adminsdk)
         (?:[\W_].*)?\.{_DATA}
       | (?:bitwarden|lastpass|1password|keepass|dashlane|nordpass|enpass).*\.(?:json|csv|xml)
-      | (?:(?:my|meine)[\W_])?(?:{_PASSWORDS}|logins)(?:[\W_]*\d+\)?)*(?:\.{_LISTS})?
+      | (?:(?:my|meine|copy\ of|kopie\ von)[\W_])*(?:{_PASSWORDS}|logins)
+        (?:[\W_]*+(?:\d++|copy|kopie|old|alt|new|neu|list|liste)\)?)*(?:\.{_LISTS})?
+      | (?:.*[\W_])?zugangsdaten(?:[\W_].*)?\.txt
       | (?:credentials|secrets?|(?:api|private)[\W_]?keys?)\.txt
       | (?:.*[\W_])?(?:recovery|backup)[\W_]codes(?:[\W_].*)?\.txt
     """,
@@ -58,6 +62,14 @@ _BY_NAME = {
 }
 _NAMES = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()), re.X | re.S)
 _RULES = list(_BY_NAME)
+# What programs make and no person writes. Names such as "build" or "target" could be anybody's.
+_CLUTTER = frozenset(
+    {
+        *("node_modules", "bower_components", "__pycache__", "__pypackages__", "site-packages", "__macosx"),
+        *("$recycle.bin", "system volume information", "lost+found", "@eadir", "#recycle", "#snapshot"),
+    }
+)
+_CLUTTER_ENDINGS = (".egg-info", ".dist-info", ".app", ".photoslibrary")
 _COPY = re.compile(r"\.(?:bak|backup|old|orig)$")
 
 
@@ -68,3 +80,16 @@ def skip_rule(name: str, settings: Settings) -> str | None:
         return _RULES[(found.lastindex or 0) - 1]
     rule = _BY_EXTENSION.get(extension(name))
     return None if rule not in (None, SECRET) and by_name(name, settings) is UNSTRUCTURED else rule
+
+
+def is_clutter(folder: str) -> bool:
+    return folder.lower() in _CLUTTER or folder.lower().endswith(_CLUTTER_ENDINGS)
+
+
+def is_skipped_member(path: str, settings: Settings) -> bool:
+    """Inside an archive or a mail, the rules of a folder hold."""
+    *folders, name = path.split("/")
+    if any(part.startswith(".") and part.strip(".") for part in (*folders, name)):
+        return True
+    excluded = globs.matcher(*globs.at_any_depth(settings.exclude))
+    return any(map(is_clutter, folders)) or bool(skip_rule(name, settings) or (excluded and excluded(path)))

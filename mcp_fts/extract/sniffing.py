@@ -79,7 +79,7 @@ def identify(name: str, stream: BinaryIO, settings: Settings) -> Format | None:
 
 def _textual(text: str, named: Format | None) -> Format:
     """Exports often call HTML, XML or a table `.xls` or `.doc`, and mail folders use no extensions."""
-    if _HTML.match(text):
+    if _HTML.match(text) and (named is not formats.TEXT or "</" in text):
         return formats.HTML
     if (headers := _HEADERS.match(text)) and _TRANSPORT_HEADER.search(headers[0]):
         return formats.MAILBOX if text.startswith("From ") else formats.MAIL

@@ -1,6 +1,5 @@
 """A file as its reader gets it, and the limits that hold for every format."""
 
-import errno
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -9,16 +8,11 @@ from typing import BinaryIO
 from mcp_fts.config import Settings
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats, secrets, sniffing
-from mcp_fts.extract.skipping import skip_rule
+from mcp_fts.extract.faults import parsing, too_large
+from mcp_fts.extract.skipping import is_skipped_member
 from mcp_fts.model.documents import Document, Reason
 
 MB = 1_000_000
-
-
-def too_large(what: str, setting: str, limit: int) -> Unreadable:
-    return Unreadable(
-        Reason.TOO_LARGE, f"{what} is over the limit of {limit:,} MB. Raise `{setting}` to read it."
-    )
 
 
 @dataclass(slots=True)
@@ -57,7 +51,7 @@ class Source:
 
     def nested(self, name: str, data: bytes) -> Iterator[Document]:
         """The documents of a file inside this one; none if a rule skips it. May raise `Unreadable`."""
-        if skip_rule(name, self.settings):
+        if is_skipped_member(name, self.settings):
             return
         if self.depth >= self.settings.max_nesting:
             raise Unreadable(
@@ -81,20 +75,10 @@ class Source:
         elif found is not formats.UNSUPPORTED and self.size() > self.settings.max_file_mb * MB:
             raise too_large("The file", "max_file_mb", self.settings.max_file_mb)
         self.stream.seek(0)
-        try:
+        with parsing():
             for document in found.read(self):
                 self.check_text(sum(len(section.text) for section in document.sections))
                 document.file_type = document.file_type or found.file_type
                 for section in document.sections:
                     section.text = secrets.without_keys(section.text)
                 yield document
-        except (Unreadable, MemoryError, ImportError):
-            raise
-        except Exception as error:  # parsers meet a damaged file with errors of every kind
-            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # the disk's own
-                raise
-            raise Unreadable(
-                Reason.DAMAGED,
-                f"It seems damaged ({type(error).__name__}: {str(error)[:120]}). "
-                "Open it in its program and save it again.",
-            ) from error

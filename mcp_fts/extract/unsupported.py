@@ -9,5 +9,9 @@ from mcp_fts.model.documents import Document, Reason
 
 
 def read(source: Source) -> Iterator[Document]:
-    suffix = extension(source.name)
-    raise Unreadable(Reason.UNSUPPORTED, f"There is no reader for .{suffix} files. {FOREIGN[suffix].advice}")
+    raise Unreadable(Reason.UNSUPPORTED, advice(source.name))
+
+
+def advice(name: str) -> str:
+    suffix = extension(name)
+    return f"There is no reader for .{suffix} files. {FOREIGN[suffix].advice}"

@@ -100,6 +100,7 @@ class DateRange:
 class Statistics:
     documents: int  # those that were read, wholly or in part
     chunks: int
+    embedded: int  # chunks with a vector
     files: int
     words: int  # distinct ones
     size: int  # bytes of the index

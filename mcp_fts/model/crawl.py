@@ -98,7 +98,7 @@ class Analysed:
     file_type: str
     chunks: list[Chunk] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
-    words: list[str] = field(default_factory=list)  # the distinct ones of its chunks
+    words: str = ""  # the distinct ones of its chunks, between spaces: a list is slow to pickle
     humps: dict[str, str] = field(default_factory=dict)
     word_count: int = 0
     language: str | None = None

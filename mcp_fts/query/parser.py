@@ -31,9 +31,9 @@ def parse(text: str, custom_fields: Collection[str] = ()) -> Query:
     text = clean(text).strip()
     if text in ("", "*", "*:*"):
         return Query(Group())
-    if not bare(text):
-        return Query(Group(keywords=(Word(text),)))  # it matches nothing
     tokens = list(Lexer(text, custom_fields))
+    if not bare(text) and [token.kind for token in tokens] != ["regex"]:
+        return Query(Group(keywords=(Word(text),)))  # it matches nothing
     words = _words(text)
     _check(max(len(words), sum(token.kind == "term" for token in tokens)), MAX_CLAUSES, "words")
 

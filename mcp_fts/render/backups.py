@@ -9,7 +9,8 @@ from typing import Any
 from mcp_fts.errors import StoreError
 from mcp_fts.index import Index
 from mcp_fts.model.catalog import BackupInfo, Restored
-from mcp_fts.render.text import code, counted, minute, size, timestamp
+from mcp_fts.render.text import code, size
+from mcp_fts.text.wording import counted, minute, timestamp
 
 _SHOWN = 30
 
@@ -63,9 +64,8 @@ def restored(outcome: Restored) -> str:
 
 def still_holding(backups: Sequence[BackupInfo]) -> str:
     heading = "These backups still hold the text, until they are deleted:"
-    return (
-        "\n".join(_group(heading, [backup.path for backup in backups])) or "No known backup holds the text."
-    )
+    lines = _group(heading, [backup.path for backup in backups]) or ["No known backup holds these files."]
+    return "\n".join([*lines, "Exports, and a backup's earlier versions under other names, are not checked."])
 
 
 def optimized(before: int, after: int) -> str:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
 from mcp_fts.render.fields import VALUES
-from mcp_fts.render.passages import marked, place, printable, shortened
-from mcp_fts.render.text import code, counted, day, line, size, unstarred
+from mcp_fts.render.passages import marked, part, place, printable, shortened
+from mcp_fts.render.text import code, line, size, unstarred
+from mcp_fts.text.chunking import code_blocks
+from mcp_fts.text.wording import counted, day
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Style:
     place: Callable[[str], str]
     text: Callable[[str], str]
     match: Callable[[str], str]
+    match_in_code: Callable[[str], str]
     quote: str
 
 
@@ -38,6 +41,7 @@ MARKDOWN = Style(
     place=str,
     text=lambda text: unstarred(printable(text)),
     match="**{}**".format,
+    match_in_code=str,
     quote="> ",
 )
 
@@ -50,7 +54,8 @@ def card(
     titled = not fields or "title" in fields
     yield style.title(f"{rank}. {line(document.title, width)}" if titled else f"{rank}.")
     facts = [*_asked_for(hit, fields)] if fields else about(document, width)
-    if not fields and sort_by in ("created_date", "file_size"):
+    dated_by = "created_date" if document.file_type == "email" else "modified_date"
+    if not fields and sort_by not in ("score", dated_by):
         facts += _asked_for(hit, [sort_by])
     yield " · ".join([location(document, style.path), *facts])
     if hit.semantic_only:
@@ -64,8 +69,18 @@ def card(
     yield from cautions(document, 3 * width)
     for passage in hit.passages[: detail.passages]:
         yield style.place(" · ".join([f"chunk {passage.chunk_id}", *_place(passage, document, detail)]))
-        text = marked(shortened(passage, detail.width), style.text, style.match)
-        yield from (style.quote + row.rstrip() for row in text.split("\n") if row.strip())
+        yield from ((style.quote + row).rstrip() for row in _rows(shortened(passage, detail.width), style))
+
+
+def _rows(passage: Passage, style: Style) -> Iterator[str]:
+    """Prose without its blank lines. Fenced code stays as it is, to be copied."""
+    done = 0
+    for start, end in (*code_blocks(passage.text), (len(passage.text),) * 2):
+        prose = marked(part(passage, done, start), style.text, style.match)
+        yield from filter(str.strip, prose.split("\n"))
+        if end > start:
+            yield from marked(part(passage, start, end), printable, style.match_in_code).split("\n")
+        done = end
 
 
 def location(document: DocumentInfo, path: Callable[[str], str] = code) -> str:
@@ -75,7 +90,7 @@ def location(document: DocumentInfo, path: Callable[[str], str] = code) -> str:
 def about(document: DocumentInfo, width: int = 100) -> list[str]:
     """A mail is known by the day it was sent, any other document by its last change."""
     sent = document.created_date if document.file_type == "email" else None
-    facts = [day(sent or document.modified_date)]
+    facts = [f"sent {day(sent)}" if sent else day(document.modified_date)]
     if document.author:
         facts.append(unstarred(line(document.author, width // 2)))
     return facts

@@ -10,7 +10,8 @@ from mcp_fts.model.crawl import Progress
 from mcp_fts.model.documents import Reason
 from mcp_fts.model.search import FacetCount
 from mcp_fts.render import advice, jobs
-from mcp_fts.render.text import code, counted, day, line, size, timestamp
+from mcp_fts.render.text import code, line, size
+from mcp_fts.text.wording import counted, day, timestamp
 
 _FOLDERS_SHOWN = 50
 
@@ -24,6 +25,11 @@ def status(index: Index, statistics: Statistics, progress: Progress) -> str:
         f"Index: {code(str(index.path))} ({size(statistics.size)})",
         f"Settings: {code(str(index.settings.home / 'config.toml'))}",
     ]
+    if index.settings.semantic:
+        model = line(index.settings.semantic_model)
+        lines.append(
+            f"Semantic search is on, with {model}: {counted(statistics.embedded, 'chunk')} embedded."
+        )
     for name, counts in (("Languages", statistics.languages), ("File types", statistics.file_types)):
         if counts:
             lines.append(f"{name}: {_counts(counts)}")

@@ -11,7 +11,8 @@ from mcp_fts.model.search import DocumentInfo
 from mcp_fts.render import cards
 from mcp_fts.render.fields import VALUES, identity
 from mcp_fts.render.passages import place
-from mcp_fts.render.text import as_json, code, counted, fenced, line, unstarred
+from mcp_fts.render.text import as_json, code, fenced, line, unstarred
+from mcp_fts.text.wording import counted
 
 _GAPS_SHOWN = 10
 

@@ -16,9 +16,14 @@ from mcp_fts.model.research_options import Delimiter, ExportFormat, ExportSubjec
 from mcp_fts.model.search import Hit, SearchRequest
 from mcp_fts.render import catalog, reports
 from mcp_fts.render.fields import VALUES
-from mcp_fts.render.text import code, counted, encodable, escaped
+from mcp_fts.render.text import code, encodable, escaped
+from mcp_fts.text.wording import counted
 
 SUFFIXES: dict[ExportFormat, str] = {"csv": ".csv", "json": ".json", "markdown": ".md"}
+
+
+def implied_by(name: str) -> ExportFormat | None:
+    return next((kind for kind, suffix in SUFFIXES.items() if name.lower().endswith(suffix)), None)
 
 
 def _of_document(value: Callable[[Any], object]) -> Callable[[Hit], object]:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.search import DocumentInfo
-from mcp_fts.render.text import timestamp
+from mcp_fts.text.wording import timestamp
 
 
 def _name(document: DocumentInfo) -> PurePath:

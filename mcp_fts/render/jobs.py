@@ -6,7 +6,8 @@ from mcp_fts.index import Index
 from mcp_fts.model.catalog import BackupInfo
 from mcp_fts.model.crawl import Progress, Report
 from mcp_fts.render import backups
-from mcp_fts.render.text import code, counted, line
+from mcp_fts.render.text import code, line
+from mcp_fts.text.wording import counted
 
 _STATES = {
     "idle": "No indexing is under way",

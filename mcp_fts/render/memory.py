@@ -9,20 +9,8 @@ from mcp_fts.model.research_options import described
 from mcp_fts.render import advice, reports
 from mcp_fts.render.cards import MARKDOWN, Detail, card, location
 from mcp_fts.render.reports import more, text
-from mcp_fts.render.text import (
-    MAX_REPLY,
-    as_json,
-    code,
-    counted,
-    day,
-    fenced,
-    fitted,
-    halving,
-    line,
-    minute,
-    size,
-    timestamp,
-)
+from mcp_fts.render.text import MAX_REPLY, as_json, code, fenced, fitted, halving, line, size
+from mcp_fts.text.wording import counted, day, minute, timestamp
 
 _PARTIAL = " None has all the words."
 
@@ -108,7 +96,7 @@ def _search(search: SavedSearch) -> str:
 def history(found: History, most: int | None) -> Iterator[str]:
     yield f"{counted(found.searches, 'search', 'searches')}, {counted(found.opened, 'document')} opened."
     if not found.recording:
-        yield f"Nothing is being recorded. {advice.enable_tool('search_history')}"
+        yield f"This process records nothing. {advice.enable_tool('search_history')}"
     if found.frequent:
         yield "Asked most: " + ", ".join(
             f"{code(line(query, 80) or '*')} ({n})" for query, n in found.frequent

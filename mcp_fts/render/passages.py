@@ -23,6 +23,13 @@ def marked(passage: Passage, plain: Callable[[str], str], match: Callable[[str],
     return "".join(pieces) + plain(text[done:])
 
 
+def part(passage: Passage, start: int, end: int) -> Passage:
+    held = (
+        (max(a, start) - start, min(b, end) - start) for a, b in passage.highlights if a < end and b > start
+    )
+    return replace(passage, text=passage.text[start:end], highlights=tuple(held))
+
+
 def printable(text: str) -> str:
     """With its lines kept, and no other control character."""
     return text if text.isprintable() else "\n".join(map(escaped, text.replace("\r\n", "\n").split("\n")))

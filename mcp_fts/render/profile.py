@@ -6,7 +6,8 @@ from mcp_fts.model.research_profile import Profile, TermProfile, Verdict
 from mcp_fts.model.search import Hit
 from mcp_fts.render.cards import location
 from mcp_fts.render.reports import more, named, text
-from mcp_fts.render.text import code, counted, line
+from mcp_fts.render.text import code, line
+from mcp_fts.text.wording import counted
 
 _TERMS = 25
 _FORMS = 8

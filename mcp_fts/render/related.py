@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from mcp_fts.model.research import Comparison, Duplicate, Duplicates, Placed, Similar
 from mcp_fts.render.cards import location
 from mcp_fts.render.reports import more, named, text
-from mcp_fts.render.text import code, counted, day, line, size
+from mcp_fts.render.text import code, line, size
+from mcp_fts.text.wording import counted, day, some
 
 _COPIES = 3
 _GROUPS = {
@@ -28,8 +29,7 @@ def similar(found: Similar, most: int | None) -> Iterator[str]:
             meaning = "" if each.cosine is None else f" Nearness in meaning: {each.cosine:.2f}."
             yield (shared if each.shared_terms else "Shares no telling term.") + meaning
         if each.copies:
-            others = f" and {len(each.copies) - _COPIES:,} more" if each.copies[_COPIES:] else ""
-            yield f"Copies: {', '.join(map(code, each.copies[:_COPIES]))}{others}"
+            yield f"Copies: {some([code(path) for path in each.copies], _COPIES)}"
     yield from more(len(found.documents), shown)
 
 
@@ -40,7 +40,8 @@ def duplicates(found: Duplicates, most: int | None) -> Iterator[str]:
         return
     yield (
         f"{counted(found.total, 'group')} of {kind} among {counted(found.compared, 'document')}. "
-        f"Keeping one of each would free {size(found.wasted)}. Nothing has been deleted."
+        f"Keeping one of each would free {size(found.wasted)}"
+        f"{', but lose other content' * (found.kind == 'title')}. Nothing has been deleted."
     )
     groups = found.groups[:most]
     if any(not each.identical for group in groups for each in group.documents):

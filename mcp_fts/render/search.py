@@ -11,7 +11,8 @@ from mcp_fts.render import advice
 from mcp_fts.render.cards import MARKDOWN, Detail, Style, card
 from mcp_fts.render.fields import VALUES, chosen, identity
 from mcp_fts.render.passages import shortened, starred
-from mcp_fts.render.text import MAX_REPLY, as_json, counted, fitted, line, unstarred
+from mcp_fts.render.text import MAX_REPLY, as_json, fitted, line, unstarred
+from mcp_fts.text.wording import counted
 
 _USUAL_FACETS = ("language", "file_extension", "collection", "version", "author")
 _JSON_FIELDS = ("title", "author", "language", "score", "passages")

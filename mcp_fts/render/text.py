@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Iterable
-from datetime import datetime
 from typing import TypeVar
 
 from mcp_fts.errors import InvalidRequest
@@ -65,34 +64,12 @@ def as_json(data: object) -> str:
     return escaped(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def size(number: float) -> str:
     for unit in ("bytes", "kB", "MB"):
         if number < 999.5:
             return f"{number:.3g} {unit}"
         number /= 1000
     return f"{number:,.1f} GB"
-
-
-def timestamp(seconds: float | None) -> str | None:
-    """ISO 8601 in local time; None also for a date that the system cannot express."""
-    if seconds is None:
-        return None
-    try:
-        return datetime.fromtimestamp(seconds).isoformat(timespec="seconds")
-    except (OverflowError, OSError, ValueError):
-        return None
-
-
-def day(seconds: float | None) -> str:
-    return (timestamp(seconds) or "undated")[:10]
-
-
-def minute(seconds: float | None) -> str:
-    return (timestamp(seconds) or "undated")[:16].replace("T", " ")
 
 
 def fitted(render: Callable[[T], str], levels: Iterable[T], limit: int | None, aim: int | None = None) -> str:

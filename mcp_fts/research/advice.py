@@ -13,6 +13,7 @@ from mcp_fts.query.tree import Group, Leaf, Node, Phrase, Regex, Wildcard, Word
 from mcp_fts.search.notes import FEW_RESULTS
 from mcp_fts.search.pipeline import Search
 from mcp_fts.search.vocabulary import did_you_mean
+from mcp_fts.text.wording import counted
 
 VERY_COMMON = 0.5  # of the documents, at least
 
@@ -38,18 +39,21 @@ def advice(connection: apsw.Connection, settings: Settings, search: Search) -> I
         if isinstance(leaf, Wildcard | Regex) and len(term.forms) >= _WIDE:
             yield f"{shown(leaf)} stands for {len(term.forms):,} words. More letters would narrow it."
         if isinstance(leaf, Phrase) and not holding and (apart := total(to_text(loosened(leaf)))):
-            yield f"The words of {shown(leaf)} are in {documents(apart)}, but apart. Drop the quotes."
+            some = counted(apart, "document")
+            yield f"The words of {shown(leaf)} are in {some}, but apart. Drop the quotes."
         if isinstance(leaf, Word) and 0 < holding < FEW_RESULTS and indexed >= _COMMONER * holding:
             other = did_you_mean(connection, leaf.text)
             if other and other.lower() not in term.forms and (more := total(other)) >= _COMMONER * holding:
-                yield f"{shown(leaf)} is in only {documents(holding)}, {other} in {more:,}. Is it misspelt?"
+                some = counted(holding, "document")
+                yield f"{shown(leaf)} is in only {some}, {other} in {more:,}. Is it misspelt?"
 
     strict = _passing(search, search.plan.root)
     if not strict and not search.plan.by_relevance:
         yield from _emptying_clauses(search)
     too_exact = search.request.exact and len(strict) < FEW_RESULTS
     if too_exact and (more := total(to_text(search.plan.root), exact=False)) > len(strict):
-        yield f"Without `exact`, other forms of the words count too, and {documents(more)} would match."
+        some = counted(more, "document")
+        yield f"Without `exact`, other forms of the words count too, and {some} would match."
 
 
 def loosened(phrase: Phrase) -> Group:
@@ -65,10 +69,6 @@ def filter_text(condition: Condition) -> str:
     return f"{condition.field} {condition.operator} {condition.label[:100]}"
 
 
-def documents(count: int) -> str:
-    return f"{count:,} document{'s' * (count != 1)}"
-
-
 def _emptying_clauses(search: Search) -> Iterator[str]:
     root = search.plan.root
     clauses = [(role, node) for role in ("keywords", "required", "excluded") for node in getattr(root, role)]
@@ -76,7 +76,7 @@ def _emptying_clauses(search: Search) -> Iterator[str]:
         rest = replace(root, **{role: tuple(other for other in getattr(root, role) if other != node)})
         if (rest.keywords or rest.required) and (left := _passing(search, rest)):
             clause = f"NOT {shown(node)}" if role == "excluded" else shown(node)
-            yield f"No document meets every clause. Without {clause}, {documents(len(left))} would."
+            yield f"No document meets every clause. Without {clause}, {counted(len(left), 'document')} would."
 
 
 def _passing(search: Search, group: Group) -> set[int]:

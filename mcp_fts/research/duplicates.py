@@ -13,16 +13,12 @@ from mcp_fts.model.research import Duplicate, DuplicateGroup, Duplicates
 from mcp_fts.model.research_options import LEAST_THRESHOLD, DuplicateKind
 from mcp_fts.query.values import fold
 from mcp_fts.research import near
+from mcp_fts.search.paths import copy_marks
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import visible
 
 _SQL = queries.load("research")
 _CHUNKS_AT_ONCE = 200
-# What file managers, browsers and people call a copy, or the place for one.
-_COPY = re.compile(
-    r"(?i)(?<![^\W_])(?:cop(?:y|ies)|kopien?|backups?|sicherung|downloads|old|alt|te?mp|bak)(?![^\W_])"
-    r"|\(\d{1,2}\)"
-)
 
 
 class _Item(NamedTuple):
@@ -52,7 +48,7 @@ def duplicates(
     items = list(map(_Item._make, connection.execute(_SQL["copies"], (queries.id_array(among),))))
     distinct = _by(_with_archives_whole(items), lambda item: item.content_hash or item.id)
     for copies in distinct:
-        copies.sort(key=lambda it: (bool(it.member), _copy_marks(it), it.modified, len(it.path), it.path))
+        copies.sort(key=lambda it: (bool(it.member), copy_marks(it.path), it.modified, len(it.path), it.path))
     # Of texts that differ, the newest is likeliest the final one.
     distinct.sort(
         key=lambda c: (bool(c[0].member), c[0].partly_unread, -c[0].modified, len(c[0].path), c[0].path)
@@ -117,10 +113,6 @@ def _by(items: Iterable[_Item], key: Callable[[_Item], object]) -> list[list[_It
     return list(groups.values())
 
 
-def _copy_marks(item: _Item) -> int:
-    return len(_COPY.findall(item.path))
-
-
 def _described(group: _Group) -> DuplicateGroup:
     kept, *others = items = [item for copies, _ in group for item in copies]
     documents = [
@@ -137,7 +129,7 @@ def _described(group: _Group) -> DuplicateGroup:
 def _reason(kept: _Item, rival: _Item, *, identical: bool) -> str:
     if rival.member and not kept.member:
         return "it is a file of its own"
-    if identical and _copy_marks(kept) < _copy_marks(rival):
+    if identical and copy_marks(kept.path) < copy_marks(rival.path):
         return "its path looks least like a copy's"
     if rival.partly_unread and not kept.partly_unread:
         return "all of it could be read"

@@ -24,7 +24,7 @@ RARE = 0.02  # of the documents, at most
 
 _TERMS = 100  # of a pasted text, the first ones
 _FORMS = 50
-_RELATIONS = {Tier.EXACT: "as typed", Tier.LEMMA: "form", Tier.STEM: "same stem", Tier.PART: "compound"}
+_RELATIONS = {Tier.EXACT: "as typed", Tier.LEMMA: "form", Tier.STEM: "same stem", Tier.PART: "loose"}
 
 
 def profile(

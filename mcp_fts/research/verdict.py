@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 from functools import cached_property
 
 import apsw
@@ -25,6 +24,7 @@ from mcp_fts.search.rank import ROUGH_PART
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import spelled, visible
 from mcp_fts.text.tokens import tokens
+from mcp_fts.text.wording import day, some
 
 _SQL = queries.load("research")
 _NAMED = 8  # clauses or words
@@ -70,8 +70,8 @@ class Inquiry:
             reasons.append(f"It is folded into the hit of an identical file, {other.path}.")
         wanted = [leaf for leaf, term in search.plan.terms.items() if term.weight]
         for verb, holds in (("has", True), ("lacks", False)):
-            if some := [shown(leaf) for leaf in wanted if self._meets(leaf) == holds]:
-                reasons.append(f"It {verb} {_listed(some)}.")
+            if leaves := [shown(leaf) for leaf in wanted if self._meets(leaf, strict=True) == holds]:
+                reasons.append(f"It {verb} {some(leaves, _NAMED)}.")
         if self._id not in search.by_words.counted:
             reasons.append("It is found by its meaning, and not by its words.")
         if ROUGH_PART in it.parts:
@@ -129,7 +129,7 @@ class Inquiry:
                 self._connection.execute(_SQL["metadata"], (self._id,)).get[_METADATA.index(field)]
             )
         elif field in DATE_FIELDS:
-            value = (seconds := getattr(self._info, field)) and _day(seconds)
+            value = (seconds := getattr(self._info, field)) and day(seconds)
         elif field in ("content", "heading"):
             return ""
         else:
@@ -190,10 +190,14 @@ class Inquiry:
             yield [*changes, "turn `exact` off"], replace(request, exact=False)
         for respell in (True, False):
             root = self._mended(search.plan.root, respell)
-            if not (root.required or root.keywords):
-                root = Group(keywords=tuple(map(Word, self._telling_words)))
             if root.required or root.keywords:
                 yield changes, replace(request, query=to_text(root))
+        if own := self._telling_words:
+            root = Group(keywords=tuple(map(Word, own)))
+            yield (
+                [*changes, "give up this query, of which it meets nothing,"],
+                replace(request, query=to_text(root)),
+            )
 
     def _mended(self, group: Group, respell: bool) -> Group:
         """Without the clauses that the document fails, or with what it has in their place."""
@@ -239,15 +243,3 @@ class Inquiry:
     @property
     def _name(self) -> str:
         return " > ".join(filter(None, (self._info.path, self._info.member)))
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more
-
-
-def _day(seconds: int) -> str:
-    try:
-        return date.fromtimestamp(seconds).isoformat()
-    except (OSError, OverflowError, ValueError):  # Windows has no local time before 1970
-        return "before 1970"

@@ -10,7 +10,7 @@ from mcp_fts.model.catalog import Collection, DateRange, Folder, Sources, StaleF
 from mcp_fts.model.fields import DATE_FIELDS
 from mcp_fts.model.search import FacetCount
 from mcp_fts.search import outline, paths
-from mcp_fts.store import folders, queries
+from mcp_fts.store import folders, queries, vectors
 
 _SQL = queries.load("catalog")
 
@@ -34,6 +34,7 @@ def statistics(connection: apsw.Connection, *, limit: int | None = None) -> Stat
     return Statistics(
         documents=file_types.total(),
         chunks=chunks,
+        embedded=vectors.coverage(connection)[0],
         files=files,
         words=words,
         size=size,

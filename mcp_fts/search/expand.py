@@ -14,7 +14,7 @@ from mcp_fts.search.lexicon import Lexicon
 from mcp_fts.search.terms import Form, Forms, Sequence, Term, Tier
 from mcp_fts.search.vocabulary import words_for
 from mcp_fts.text.normalise import UNSPACED, clean, normalise
-from mcp_fts.text.respell import respellings
+from mcp_fts.text.respell import amount, respellings
 from mcp_fts.text.stopwords import stop_words_of
 from mcp_fts.text.tokens import tokens
 
@@ -25,6 +25,7 @@ HALF_WEIGHT = 0.35  # of each half of a compound, in a query that is ranked by r
 
 # A phrase is found across a cut only if it fits the chunks' overlap, so a longer one is matched in pieces.
 _LONGEST_PHRASE = 140
+_SHORTEST_JOINED = 3  # letters: "no table" is not notable
 _UNSPACED_SENTENCE = re.compile(f"[{UNSPACED}]{{5,}}")
 
 
@@ -49,7 +50,7 @@ def expand(expander: "Expander", query: Query, match: Match) -> Plan:
     by_relevance = match == "any" or (match == "auto" and length > FEW_KEYWORDS)
     ranking = [term for term in dict.fromkeys(expander.terms.values()) if term.weight]
     if by_relevance or query.prose:
-        ranking += expander.halves(keywords)
+        ranking += expander.halves(keywords, stand_in=match == "auto")
     dropped = [leaf.text for leaf in ignored if leaf not in expander.terms]
     return Plan(root, dict(expander.terms), ranking, keywords, dropped, by_relevance)
 
@@ -71,17 +72,17 @@ class Expander:
             tuple(self._node(node, ranks) for node in group.preferred),
         )
 
-    def halves(self, terms: list[Term]) -> list[Term]:
-        """Terms for the parts of the compounds among these. They rank, but do not match."""
-        if self._exact:
-            return []
-        halves = [
-            half for term in terms for word in _single(term.text) for half in self._lexicon.halves(word)
-        ]
-        return [
-            Term(half, None, self._lexicon.forms(half, Tier.PART), weight=HALF_WEIGHT, implied=True)
-            for half in dict.fromkeys(halves)
-        ]
+    def halves(self, terms: list[Term], *, stand_in: bool) -> list[Term]:
+        """Terms for the parts of the compounds among these. They rank, and may stand in for an absent one."""
+        made: dict[str, Term] = {}
+        for term in () if self._exact else terms:
+            halves = [half for word in _single(term.text) for half in self._lexicon.halves(word)]
+            for half in halves:
+                forms = self._lexicon.forms(half, Tier.PART)
+                made.setdefault(half, Term(half, None, forms, weight=HALF_WEIGHT, implied=True))
+            if stand_in and not term.forms and term.field is None:
+                term.halves = tuple(made[half] for half in halves if made[half].forms)
+        return list(made.values())
 
     def _keyword(self, node: Node) -> list[Node]:
         """A sentence in a script without spaces is searched by its pairs of characters."""
@@ -143,13 +144,31 @@ class Expander:
                     forms.setdefault(word, form._replace(tier=closest) if form.tier < closest else form)
             elif words:
                 sequences.append(self._sequence(words, in_sequence, slop, closest))
+        if isinstance(leaf, Phrase) and slop:
+            sequences += [
+                self._sequence(it, Tier.LEMMA, 0, Tier.PART) for it in self._with_a_pair_joined(text)
+            ]
         if alone is Tier.PART:
             for word in _single(text):
                 if halves := self._lexicon.halves(word):
                     sequences.append(self._sequence(halves, Tier.LEMMA, COMPOUND_SLOP, Tier.PART))
+                for pair in () if forms else self._lexicon.cuts(word):  # Email, where all write E-Mail
+                    sequences.append(self._sequence(pair, Tier.EXACT, 0, Tier.PART))
         has_signs = isinstance(leaf, Word) and not _single(text) and not re.search(f"[{UNSPACED}]", text)
         possible = tuple(sequence for sequence in sequences if all(sequence.slots))
-        return Term(text, leaf.field, forms, possible, text.lower() if has_signs else None)
+        return Term(text, leaf.field, forms, possible, text.lower() if has_signs else None, amount(text))
+
+    def _with_a_pair_joined(self, phrase: str) -> Iterator[list[str]]:
+        """Where a line ended in long-term, the index has longterm."""
+        words = tokens(normalise(phrase))
+        for at, pair in enumerate(pairwise(words)):
+            joined = "".join(pair)
+            if (
+                min(map(len, pair)) >= _SHORTEST_JOINED
+                and joined.isalpha()
+                and self._lexicon.forms(joined, Tier.EXACT)
+            ):
+                yield [*words[:at], joined, *words[at + 2 :]]
 
     def _sequence(self, words: list[str] | tuple[str, ...], loosest: Tier, slop: int, tier: Tier) -> Sequence:
         return Sequence(tuple(self._lexicon.forms(word, loosest) for word in words), slop, tier)

@@ -6,7 +6,6 @@ import posixpath
 import sys
 import unicodedata
 from collections.abc import Iterable
-from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -17,6 +16,7 @@ from mcp_fts.query.filters import Condition, order
 from mcp_fts.query.values import fold
 from mcp_fts.search import facets
 from mcp_fts.store import queries
+from mcp_fts.text.wording import day, some
 
 _SQL = queries.load("filters")
 _VALUES_NAMED = 10  # in a note
@@ -48,7 +48,7 @@ def existing_values(connection: apsw.Connection, field: str, among: set[int] | N
         [(least, most)] = scope.rows("extent")
         if least is None:
             return f"They have no {field}."
-        ends = f"{_day(least)} to {_day(most)}" if field in DATE_FIELDS else f"{least} to {most} bytes"
+        ends = f"{day(least)} to {day(most)}" if field in DATE_FIELDS else f"{least} to {most} bytes"
         return f"Their {field} is from {ends}."
     if field == "file_path":
         folders = [path for (path,) in scope.rows("folders", limit=_VALUES_NAMED)]
@@ -56,9 +56,8 @@ def existing_values(connection: apsw.Connection, field: str, among: set[int] | N
     if field in FIELDS and field not in FACET_FIELDS:
         return ""
     counts = facets.values(connection, field, scope.ids("all") if among is None else among)
-    named = [f"{facet.value} ({facet.count})" for facet in counts[:_VALUES_NAMED]]
-    more = f" and {len(counts) - len(named):,} more" if len(counts) > len(named) else ""
-    return f"Their {field} is {', '.join(named)}{more}." if named else f"They have no {field}."
+    named = some([f"{facet.value} ({facet.count})" for facet in counts], _VALUES_NAMED)
+    return f"Their {field} is {named}." if named else f"They have no {field}."
 
 
 class _Scope:
@@ -115,10 +114,3 @@ def _path_parts(typed: str) -> set[str]:
         for spelling in spellings
         for form in ("NFC", "NFD")
     }
-
-
-def _day(seconds: int) -> str:
-    try:
-        return datetime.fromtimestamp(seconds).date().isoformat()
-    except (OSError, OverflowError, ValueError):  # Windows has no local time before 1970
-        return (datetime(1970, 1, 1) + timedelta(seconds=seconds)).date().isoformat()

@@ -14,6 +14,7 @@ LANGUAGES = ("de", "en")
 
 _SQL = load("search")
 _SHORTEST_OWN_PART = 4
+_LONGEST_CUT = 30
 
 
 class Lexicon:
@@ -38,6 +39,11 @@ class Lexicon:
         whole = len(parts) == 2 and keys.spelling.startswith(parts[0][:2])
         return tuple(parts) if whole and "de" in self._languages and not keys.lemma_en else ()
 
+    def cuts(self, word: str) -> list[tuple[str, str]]:
+        """The ways in which a word is two of this index: email is e and mail."""
+        pairs = ((word[:cut], word[cut:]) for cut in range(1, len(word) - 1) if len(word) <= _LONGEST_CUT)
+        return [pair for pair in pairs if all(self._entry(half)[0] for half in pair)]
+
     def _entry(self, word: str) -> tuple[int, Keys | None]:
         if word not in self._entries:
             row = self._connection.execute(_SQL["word"], (word,)).fetchone()
@@ -58,6 +64,8 @@ class Lexicon:
             if tier > loosest:
                 break
             for other, documents in self._connection.execute(_SQL[statement], (expression,)):
+                if tier >= Tier.STEM and other in ANY_STOP_WORD:  # the stem of ändern is "and"
+                    continue
                 if (known := forms.get(other)) is None:
                     # English "war" is a form of German "sein", and must not lead with "ist".
                     faint = language and other in ANY_STOP_WORD

@@ -1,5 +1,6 @@
 """Where the terms stand in a text. Scores and highlights both come from here."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -20,7 +21,10 @@ class Locator:
         self._forms: dict[str, list[tuple[Term, Form]]] = defaultdict(list)
         self._sequences: list[tuple[Term, Sequence]] = []
         self._wanted: set[str] = set()
+        self._shapes: list[tuple[Term, re.Pattern[str]]] = []
         for term in terms:
+            if term.shape:
+                self._shapes.append((term, term.shape))
             for word, form in term.forms.items():
                 self._forms[word].append((term, form))
             for sequence in term.sequences:
@@ -49,6 +53,8 @@ class Locator:
                             tier = Tier.LEMMA
                         found.append(Occurrence(positions, term, tier))
             found.sort(key=lambda occurrence: occurrence.positions)
+        if misshapen := found and {term for term, shape in self._shapes if not shape.search(text)}:
+            return [occurrence for occurrence in found if occurrence.term not in misshapen]
         return found
 
 

@@ -9,7 +9,8 @@ import apsw
 
 from mcp_fts.model.search import Match
 from mcp_fts.query.filters import Condition, conditions
-from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or
+from mcp_fts.query.parser import leaves
+from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Phrase
 from mcp_fts.search.expand import Expander, Plan
 from mcp_fts.search.filters import admitted
 from mcp_fts.search.postings import Postings, postings
@@ -54,8 +55,8 @@ class Matcher:
         if partial := bool(passing and not counted):
             found, counted, strict = relaxed, passing, False
         excluded = 0
-        if plan.root.excluded:
-            before = self.documents(Group(plan.root.required, plan.root.keywords), strict=strict) - found
+        if (lenient := without_exclusions(plan.root)) != plan.root:
+            before = self.documents(lenient, strict=strict) - found
             for condition in filters:
                 before = self.admitted(condition, before)
             excluded = len(before)
@@ -76,10 +77,20 @@ class Matcher:
                 return set().union(*(self.documents(child, strict=strict) for child in node.children))
             case FieldTest():
                 if node not in self._tests:
-                    [condition] = conditions([node.filter], self._custom_fields)
-                    self._tests[node] = self.admitted(condition, None)
+                    self._tests[node] = self.admitted(self.condition(node), None)
                 return self._tests[node]
-        return self.postings(self._expander.terms[node]).documents
+        term = self._expander.terms[node]
+        found = self.postings(term).documents
+        return found if found or strict else found.union(*(self.postings(it).documents for it in term.halves))
+
+    def quoted(self, text: str) -> list[Postings]:
+        """Of a text as an exact phrase; of each of its pieces, if it is long."""
+        group = self._expander.group(Group((Phrase(text, 0),)), ranks=False)
+        return [self.postings(self._expander.terms[leaf]) for leaf in leaves(group) if isinstance(leaf, Leaf)]
+
+    def condition(self, test: FieldTest) -> Condition:
+        [condition] = conditions([test.filter], self._custom_fields)
+        return condition
 
     def admitted(self, condition: Condition, among: set[int] | None) -> set[int]:
         if condition.clause is None:
@@ -101,6 +112,15 @@ class Matcher:
     @cached_property
     def _everything(self) -> set[int]:
         return set(json.loads(self._connection.execute(_SQL["all_documents"]).get))
+
+
+def without_exclusions(node: Node) -> Node:
+    if isinstance(node, Or):
+        return Or(tuple(map(without_exclusions, node.children)))
+    if isinstance(node, Group):
+        required, keywords = (tuple(map(without_exclusions, it)) for it in (node.required, node.keywords))
+        return Group(required, keywords, (), node.preferred)
+    return node
 
 
 def _is_text(node: Node) -> bool:

@@ -11,7 +11,7 @@ import apsw
 from mcp_fts.config import Settings
 from mcp_fts.errors import ConfigError, InvalidRequest
 from mcp_fts.model.search import Mode, SearchRequest
-from mcp_fts.query.tree import Group, Node, Or, Phrase, Query, Word
+from mcp_fts.query.tree import FieldTest, Group, Node, Or, Phrase, Query, Word
 from mcp_fts.search.expand import Plan
 from mcp_fts.search.lexicon import LANGUAGES
 from mcp_fts.search.match import Matcher, Matches
@@ -86,7 +86,7 @@ def understand(
     nearness = None
     if any(term not in identifiers and any(map(str.isalpha, term.text)) for term in terms):
         # Where it has no syntax, the query goes to the model as it was typed, with its punctuation.
-        plain = query.root == Group(keywords=tuple(words)) or query.prose
+        plain = query.prose or query.root == Group(keywords=tuple(replace(it, boost=1) for it in words))
         text = clean(request.query) if plain else " ".join(word.text for word in words)
         try:
             nearness = _nearness(connection, settings, stored, text, terms)
@@ -121,6 +121,8 @@ def widen(
     excluded = matches.excluded
     if meaning.near and meaning.weight and request.match != "all" and not request.exact:
         binding = root.required + tuple(node for node in root.keywords if not _is_bare(node))
+        if sum(not isinstance(node, FieldTest) for node in binding) == 1:  # no AND: dog OR cat is two words
+            binding = tuple(node for node in binding if not (isinstance(node, Or) and _is_bare(node)))
         allowed = meaning.near & matcher.documents(Group(binding), strict=True) if binding else meaning.near
         near = allowed.difference(*(matcher.documents(node, strict=True) for node in root.excluded))
         if lost := allowed - near:
@@ -191,6 +193,8 @@ def _words(root: Group) -> list[Word | Phrase]:
 
 
 def _is_bare(node: Node) -> bool:
+    if isinstance(node, Or):
+        return all(map(_is_bare, node.children))
     if isinstance(node, Group):
         return not (node.required or node.excluded) and all(map(_is_bare, node.keywords))
     return isinstance(node, Word) and node.field is None

@@ -1,33 +1,49 @@
 """What a result should say beside its hits: above all, what could not be searched."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
 
 import apsw
 
 from mcp_fts.model.search import Mode
-from mcp_fts.query.tree import Word
+from mcp_fts.query.filters import Condition
+from mcp_fts.query.tree import FieldTest, Word
 from mcp_fts.search.expand import Plan
 from mcp_fts.search.filters import existing_values
 from mcp_fts.search.match import Matcher, Matches
 from mcp_fts.search.vocabulary import did_you_mean
-from mcp_fts.store.queries import load
+from mcp_fts.store.queries import id_array, load
+from mcp_fts.text.normalise import clean, visible
+from mcp_fts.text.wording import counted
 
 FEW_RESULTS = 3
 _NAMED = 5  # words or files in one note; the rest are counted
+_CHUNKS_READ = 200
 _SQL = load("search")
 
 
-def notes(connection: apsw.Connection, plan: Plan, matcher: Matcher, matches: Matches) -> Iterator[str]:
+def notes(
+    connection: apsw.Connection, query: str, plan: Plan, matcher: Matcher, matches: Matches
+) -> Iterator[str]:
     yield from _absent_words(connection, plan, matcher)
     if matches.partial:
         yield "No document has all the words; these have some of them."
     if matches.excluded:
-        yield f"The exclusion removed {_count(matches.excluded, 'document')}."
+        yield f"The exclusion removed {counted(matches.excluded, 'document')}."
+    tests = [node for node in plan.root.required if isinstance(node, FieldTest)]
+    clauses = [matcher.condition(test) for test in tests]
     if matches.unfiltered and not matches.counted:
-        yield from _emptying_filters(connection, matches)
+        yield from _emptying(connection, "filter", matches.unfiltered, matches.admitted)
+    elif tests and not matches.unfiltered:
+        rest = replace(plan.root, required=tuple(node for node in plan.root.required if node not in tests))
+        if found := matcher.documents(rest, strict=False):
+            admitted = [(clause, matcher.admitted(clause, found)) for clause in clauses]
+            yield from _emptying(connection, "clause", found, admitted)
+    if matches.excluded or tests:
+        yield from _pasted(connection, query, matcher, matches)
     if matches.partial or len(matches.counted) < FEW_RESULTS:
-        yield from _unread(connection, plan, matcher, matches)
+        yield from _unread(connection, plan, matcher, clauses + [it for it, _ in matches.admitted])
 
 
 def near_note(mode: Mode, matches: Matches, by_words: Matches) -> Iterator[str]:
@@ -38,7 +54,7 @@ def near_note(mode: Mode, matches: Matches, by_words: Matches) -> Iterator[str]:
     elif near == len(matches.counted) > 0:
         yield "The words match no document. The total and the facets count those that are near in meaning."
     elif near:
-        matched = _count(len(by_words.counted), "document")
+        matched = counted(len(by_words.counted), "document")
         yield f"The total and the facets count {matched} by the words, and {near:,} more by meaning."
 
 
@@ -53,27 +69,47 @@ def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> 
         misspelt = isinstance(leaf, Word) and not plan.terms[leaf].forms
         other = did_you_mean(connection, leaf.text) if misspelt else None
         shown = _shortened(leaf.text) if isinstance(leaf, Word) else f'"{_shortened(leaf.text)}"'
-        yield f"{shown} occurs {where}." + (f" Did you mean {other}?" if other else "")
+        halves = " and ".join(half.text for half in plan.terms[leaf].halves)
+        advice = f" Did you mean {other}?" * bool(other) + f" Matched by its parts: {halves}." * bool(halves)
+        yield f"{shown} occurs {where}.{advice}"
     if len(absent) > _NAMED:
-        yield f"Neither do {_count(len(absent) - _NAMED, 'further word')}."
+        yield f"Neither do {counted(len(absent) - _NAMED, 'further word')}."
 
 
-def _emptying_filters(connection: apsw.Connection, matches: Matches) -> Iterator[str]:
-    found = _count(len(matches.unfiltered), "document")
-    empty = [condition for condition, documents in matches.admitted if not documents]
+def _emptying(
+    connection: apsw.Connection, kind: str, found: set[int], admitted: list[tuple[Condition, set[int]]]
+) -> Iterator[str]:
+    total = counted(len(found), "document")
+    empty = [condition for condition, documents in admitted if not documents]
     for condition in empty:
-        values = existing_values(connection, condition.field, matches.unfiltered)
+        values = existing_values(connection, condition.field, found)
         named = f"{condition.field} ({condition.label})"
-        yield f"The filter {named} admits none of the {found} found. {values}".strip()
-    if not empty:
-        each = ", ".join(f"{condition.field} admits {len(some)}" for condition, some in matches.admitted)
-        yield f"No document passes all filters together: of the {found} found, {each}."
+        yield f"The {kind} {named} admits none of the {total} found. {values}".strip()
+    if not (empty or set.intersection(*(documents for _, documents in admitted))):
+        each = ", ".join(f"{condition.field} admits {len(documents)}" for condition, documents in admitted)
+        yield f"No document passes all {kind}s together: of the {total} found, {each}."
 
 
-def _unread(connection: apsw.Connection, plan: Plan, matcher: Matcher, matches: Matches) -> Iterator[str]:
+def _pasted(connection: apsw.Connection, query: str, matcher: Matcher, matches: Matches) -> Iterator[str]:
+    """`IF NOT EXISTS` and `java -Xmx1g` are valid syntax, and exclude the very documents that have them."""
+    typed = " ".join(clean(query).lower().split())
+    if not (pieces := matcher.quoted(typed)):
+        return
+    holding = set.intersection(*(piece.documents for piece in pieces)) - matches.unfiltered
+    if len(pieces) == 1:  # so few words may stand side by side without their signs
+        chunks = [chunk for document in holding for chunk in pieces[0].chunks_of(document)][:_CHUNKS_READ]
+        rows = connection.execute(_SQL["chunks"], (id_array(chunks),))
+        holding = {chunk for chunk, text, *_ in rows if typed in " ".join(visible(text).lower().split())}
+    if holding:
+        yield "The query was read as syntax, but also occurs as text. To find that, put all of it in quotes."
+
+
+def _unread(
+    connection: apsw.Connection, plan: Plan, matcher: Matcher, filters: list[Condition]
+) -> Iterator[str]:
     gaps = {row[0]: row[1:] for row in connection.execute(_SQL["unread"])}
     candidates = set(gaps)
-    for condition, _ in matches.admitted:
+    for condition in filters:
         if condition.field in ("file_path", "collection", "file_extension", "modified_date"):  # known unread
             candidates = matcher.admitted(condition, candidates)
     if not candidates or not plan.ranking:
@@ -87,10 +123,6 @@ def _unread(connection: apsw.Connection, plan: Plan, matcher: Matcher, matches: 
     ]
     others = f" and {len(candidates) - _NAMED} more" if len(candidates) > _NAMED else ""
     yield f"Could not be read, and might hold the answer: {', '.join(names)}{others}."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _shortened(text: str) -> str:

@@ -13,6 +13,11 @@ from mcp_fts.store import queries
 
 _SQL = queries.load("retrieve")
 _CANDIDATES = 10
+# What file managers, browsers and people call a copy, or the place for one.
+_COPY = re.compile(
+    r"(?i)(?<![^\W_])(?:cop(?:y|ies)|kopien?|backups?|sicherung|downloads|old|alt|te?mp|bak)(?![^\W_])"
+    r"|\(\d{1,2}\)"
+)
 _LONGEST_PATH = 32_767  # Windows' limit, the highest of any system
 _ABSOLUTE = re.compile(r"/|[a-z]:/")
 _FILE_URL = re.compile(r"file://(?:localhost)?(?:/(?=[A-Za-z]:))?")
@@ -50,7 +55,14 @@ def find_member(members: Sequence[str], given: str, path: str) -> str:
         return _only(found, given, f"members of {path}", "member")
     if not members:
         raise NotFound(f"{path} has no members. Leave out `member`; a mail's attachments come with it.")
-    raise NotFound(f"{path} has no member {given}. It has:{listed(members)}")
+    raise NotFound(
+        f"{path} has no member {given} in the index, which leaves out secrets, hidden and excluded files, "
+        f"and what is no document. It has:{listed(members)}"
+    )
+
+
+def copy_marks(path: str) -> int:
+    return len(_COPY.findall(path))
 
 
 def comparable(path: str) -> str:

@@ -111,9 +111,17 @@ class Search:
                 page = [(scored[it.document], copies) for it, copies in page]
         with self._stage("passages"):
             hits, fillers = self.hits(page, ranking), self._fillers(page)
-        said = [*self.query.notes, *self._lacking, *notes(self._connection, self.plan, self.matcher, matches)]
+        said = [
+            *self.query.notes,
+            *self._lacking,
+            *notes(self._connection, request.query, self.plan, self.matcher, matches),
+        ]
         if self.meaning:
             said += near_note(self.meaning.mode, matches, self.by_words)
+            if self.meaning.near and not matches.unfiltered:
+                said.append(
+                    "Some documents are near in meaning, but operators, quotes, `match` and `exact` bind."
+                )
         if fillers:
             counted = "have all the words" + " or are near in meaning" * (
                 matches.counted > self.by_words.counted

@@ -84,8 +84,8 @@ def _rows(
     rows: list[str] = []
     for expression, to_verify in _expressions(term, tiers):
         scoped = (f"{column}:({expression})" if column else expression,)
-        if to_verify:
-            locator = Locator([Term(term.text, None, {}, (to_verify,))])
+        if to_verify or term.shape:
+            locator = Locator([Term(term.text, None, {}, (to_verify,)) if to_verify else term])
             for row, *texts in connection.execute(_SQL[f"{table}_texts"], scoped):
                 if any(locator.find(tokens(text), text) for text in texts if text):
                     rows.append(str(row))

@@ -11,6 +11,7 @@ import apsw
 
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.search.likeness import likeness
+from mcp_fts.search.paths import copy_marks
 from mcp_fts.search.score import Collection, Parts, ScoredChunk, Scorer
 from mcp_fts.search.shortlist import Shortlist
 from mcp_fts.store.queries import id_array, load
@@ -81,8 +82,9 @@ class Ranking:
             texts = [it.chunks[0].words if it.chunks else [] for it in window]
             for it, gain in zip(window, likeness([it.score for it in window], texts), strict=True):
                 it.parts["likeness"] = gain
-        # Among equals, the newer document is likelier the one that is wanted.
-        return sorted(window, key=lambda it: (-round(it.score, 9), -rows[it.document][2], it.document))
+        # Among equals, an original is likelier wanted than a copy, and a newer document than an older.
+        ties = {d: (copy_marks(f"{row[3]} {row[-1]}"), -row[2], d) for d, row in rows.items()}
+        return sorted(window, key=lambda it: (-round(it.score, 9), ties[it.document]))
 
 
 def score_chunks(

@@ -1,5 +1,6 @@
 """What a query's leaves become in this index: the forms of their words."""
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -41,5 +42,7 @@ class Term:
     forms: Forms
     sequences: tuple[Sequence, ...] = ()
     literal: str | None = None  # a match is exact only where the text has this, signs and all
+    shape: re.Pattern[str] | None = None  # a match counts only in a text that has this
     weight: float = 0.0  # in the score; a term that is only excluded has none
     implied: bool = False  # not typed, but half of a compound that was
+    halves: tuple["Term", ...] = ()  # in a partial match, they stand in for a compound that is absent

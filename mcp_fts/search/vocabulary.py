@@ -3,7 +3,8 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing
 from string import ascii_lowercase
 
 import apsw
@@ -48,10 +49,10 @@ def suggest(
     if field != "content":
         found = _in_field(connection, field, start, completions)
     elif completions is not None:
-        found = commonest_first(completions.items())
+        found = _in_text(connection, commonest_first(completions.items()), limit)
     else:
-        bindings = {"stop_words": json.dumps(list(ANY_STOP_WORD)), "limit": limit}
-        found = list(connection.execute(_SQL["commonest"], bindings))
+        with closing(connection.execute(_SQL["commonest"], (json.dumps(list(ANY_STOP_WORD)),))) as commonest:
+            found = _in_text(connection, commonest, limit)
     return [FacetCount(spelled(word), documents) for word, documents in found[:limit]]
 
 
@@ -60,7 +61,7 @@ def did_you_mean(connection: apsw.Connection, word: str) -> str | None:
     typed = indexed(word)
     if len(typed) not in _CORRECTED_LENGTHS or not typed.isalpha():  # a near number is just another number
         return None
-    near = list(counted(connection, set(_one_edit(typed)) - {typed}))
+    near = list(counted(connection, set(_one_edit(typed)) - {typed} - ANY_STOP_WORD))
     if not near and len(typed) >= _TWO_EDITS_FROM:
         near = _two_edits(connection, typed)
     if not near:
@@ -86,6 +87,17 @@ def _spelt_out(value: str, which: int) -> str:
     if value.isascii():
         return value
     return re.sub(r"[^\W_]+", lambda word: spellings(word[0])[which], value)
+
+
+def _in_text(connection: apsw.Connection, candidates: Iterable[Counted], limit: int) -> list[Counted]:
+    """The candidates come commonest first, but are counted with names and paths: that is an upper bound."""
+    best: list[Counted] = []
+    for word, at_most in candidates:
+        if len(best) == limit and (-at_most, word) > (-best[-1][1], best[-1][0]):
+            break
+        if documents := connection.execute(_SQL["in_text"], (word,)).get:
+            best = commonest_first([*best, (word, documents)])[:limit]
+    return best
 
 
 def _in_field(

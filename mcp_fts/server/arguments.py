@@ -126,7 +126,7 @@ def _whole_number(bounds: range | None) -> Kind:
         return number
 
     if bounds is None:
-        return Kind({"type": "integer"}, "a whole number, not negative", convert)
+        return Kind({"type": "integer"}, f"a whole number from 0 to {_LARGEST - 1:,}", convert)
     schema = {"type": "integer", "minimum": bounds[0], "maximum": bounds[-1]}
     return Kind(schema, f"a whole number from {bounds[0]} to {bounds[-1]}", convert)
 

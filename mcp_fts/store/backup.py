@@ -1,5 +1,6 @@
 """Backups: making, listing and restoring them."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -9,7 +10,7 @@ import apsw
 
 from mcp_fts.errors import FtsError, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Restored
-from mcp_fts.store import formats, migrate, queries, replacement, snapshot
+from mcp_fts.store import formats, migrate, queries, replacement, snapshot, words
 from mcp_fts.store.connection import Damaged, connect, explained, make_file, make_folder, size_of, writing
 from mcp_fts.store.database import Database
 from mcp_fts.store.folders import prefix
@@ -26,7 +27,7 @@ def create(database: Database, target: Path) -> BackupInfo:
     if os.path.isdir(target):
         target = snapshot.free_name(target, "index")
     with database.read() as connection:
-        snapshot.take(connection, database.path, target)
+        snapshot.take(connection, database.path, target, complete=words.make_keys)
     if not database.read_only and (target.parent, target.suffix) != (database.backup_folder, ".db"):
         _remember(target, database.backup_folder)
     return describe(target)
@@ -43,17 +44,23 @@ def listing(folder: Path) -> list[BackupInfo]:
     return _newest_first(info for _, info in _backups(_files_in(folder)))
 
 
-def holding(folder: Path, paths: Iterable[str | Path]) -> list[BackupInfo]:
-    """The known backups with a file at or below one of `paths`; given no paths, those with any document.
+def holding(folder: Path, paths: Iterable[str | Path], hashes: Iterable[str] = ()) -> list[BackupInfo]:
+    """The known backups with a file at or below one of `paths`, or with one of these hashes under any name.
 
-    A damaged index that was set aside cannot be asked, so it is always named.
+    Given no paths, those with any document. A damaged index that was set aside cannot be asked, so it is
+    always named.
     """
-    wanted = [(path, prefix(path)) for path in map(str, paths)]
+    wanted, contents = [(path, prefix(path)) for path in map(str, paths)], json.dumps(list(hashes))
+
+    def holds(connection: apsw.Connection) -> bool:
+        by_path = any(connection.execute(_SQL["holds"], path).get for path in wanted)
+        return by_path or bool(connection.execute(_SQL["holds_content"], (contents,)).get)
+
     files = _files_in(folder)
     found = [
         info
         for connection, info in _backups(dict.fromkeys([*files, *_remembered(folder)]))
-        if (any(connection.execute(_SQL["holds"], path).get for path in wanted) if wanted else info.documents)
+        if (holds(connection) if wanted else info.documents)
     ]
     for file in files:
         if file.suffix == replacement.DAMAGED_SUFFIX:

@@ -169,8 +169,9 @@ class Writer:
         columns = (names, title, document.author, document.subject, document.keywords, labels.folders)
         metadata = self._new_metadata[new] = _Metadata._make(map(normalise, columns))
         self._new_chunks += [(key, chunk.text, chunk.heading) for key, chunk in numbered]
-        self._gained.update(document.words)
-        self._gained.update(_words(metadata).difference(document.words))
+        in_text = document.words.split(" ") if document.words else []
+        self._gained.update(in_text)
+        self._gained.update(_words(metadata).difference(in_text))
         self._humps |= document.humps | identifiers(metadata)
         self._characters += length
 

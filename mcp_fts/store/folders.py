@@ -53,12 +53,13 @@ def set_offline(connection: apsw.Connection, folder: int, why: str | None) -> No
     connection.execute(_SQL["set_offline"], (why, folder))
 
 
-def removed(connection: apsw.Connection) -> set[str]:
-    return {path for (path,) in connection.execute(_SQL["removed"])}
+def removed(connection: apsw.Connection) -> dict[str, str | None]:
+    """Each path, with its identity."""
+    return dict(connection.execute(_SQL["removed"]))
 
 
-def keep_out(connection: apsw.Connection, path: str) -> None:
-    connection.execute(_SQL["keep_out"], (path,))
+def keep_out(connection: apsw.Connection, path: str, identity: str | None) -> None:
+    connection.execute(_SQL["keep_out"], (path, identity))
 
 
 def let_in(connection: apsw.Connection, path: str) -> None:

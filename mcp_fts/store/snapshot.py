@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -17,9 +17,14 @@ _SQL = queries.load("backup")
 _FAULTS = 10
 _ABANDONED = 3600  # seconds since a draft was last written to
 
+Step = Callable[[apsw.Connection], None]
 
-def take(source: apsw.Connection, path: Path, target: Path) -> None:
-    """Write a backup of the index at `path`. `target` appears only when it is whole and verified."""
+
+def take(source: apsw.Connection, path: Path, target: Path, complete: Step = lambda _: None) -> None:
+    """Write a backup of the index at `path`. `target` appears only when it is whole and verified.
+
+    `complete` does to the copy what indexing had yet to do: nobody will write to it later.
+    """
     exists = InvalidRequest(
         f"{target} exists already, and a backup never replaces a file. Give another name."
     )
@@ -28,7 +33,7 @@ def take(source: apsw.Connection, path: Path, target: Path) -> None:
             raise exists
         with draft_in(target.parent) as draft:
             try:
-                _write(source, draft)
+                _write(source, draft, complete)
             except apsw.CorruptError as error:
                 raise Damaged(f"{path} is damaged, so no backup was made. {way_out()}") from error
             with draft.open("rb+") as file:
@@ -40,10 +45,11 @@ def take(source: apsw.Connection, path: Path, target: Path) -> None:
             draft.replace(target)
 
 
-def _write(source: apsw.Connection, draft: Path) -> None:
+def _write(source: apsw.Connection, draft: Path, complete: Step) -> None:
     with closing(copy(source, draft)) as connection:
         with connection:
             connection.execute(_SQL["mark"], {"now": int(time.time())})
+            complete(connection)
             for table in segments.tables(connection):
                 segments.forget(connection, table)
         connection.execute("VACUUM")

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import apsw
 
 from mcp_fts.store.queries import id_array, load
-from mcp_fts.text.keys import Keys
+from mcp_fts.text.keys import Keys, key_rows
+
+KEYS_AT_ONCE = 20_000
 
 _SQL = load("words")
 
@@ -33,6 +35,12 @@ def store_keys(connection: apsw.Connection, rows: Sequence[tuple[int, str, Keys]
     connection.executemany(_SQL["insert_de"], ((i, *keys[:4]) for i, keys in keyed))
     connection.executemany(_SQL["insert_en"], ((i, *keys[4:]) for i, keys in keyed if any(keys[4:])))
     connection.executemany(_SQL["insert_reversed"], ((i, keys.spelling[::-1]) for i, keys in keyed))
+
+
+def make_keys(connection: apsw.Connection) -> None:
+    """All that wait, in this process."""
+    while waiting := unkeyed(connection, KEYS_AT_ONCE):
+        store_keys(connection, key_rows(waiting))
 
 
 def rekey(connection: apsw.Connection) -> None:

@@ -1,5 +1,6 @@
 """German compounds to their parts: Arbeitsvertrag is Arbeit, a linking s, and Vertrag."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -17,6 +18,7 @@ _SUFFIXES = frozenset(
     ismus ist isten lein lich ling los ren sam schaft schaften sen ten ter tum
     able ation ations ings ized less ment ments ness ting tion""".split()
 )
+_VERB_ENDING = re.compile(".ier(?:en|end|t|ung|bar|er)")  # a lemma that ends so has no Tier or vier in it
 _PREFIXES = frozenset("ver ent zer ein aus auf vor mit bei ans miss dis pro per sub pre con com".split())
 # A part that no dictionary knows is believed only beside a long one that is known.
 _LONG_PART = 5
@@ -33,7 +35,10 @@ class Part:
 class Splitter:
     """Splits lower-case words. With `english`, its parts count too: for words that no dictionary knows."""
 
-    def __init__(self, german: Dictionary, english: Dictionary = lambda _: None) -> None:
+    def __init__(
+        self, german: Dictionary, english: Dictionary = lambda _: None, *, of_lemmas: bool = False
+    ) -> None:
+        self._of_lemmas = of_lemmas
         self._german = german
         self._english = english
         # The same parts come up again and again, within a word and between words.
@@ -98,7 +103,7 @@ class Splitter:
 
     def _read_head(self, text: str) -> Part | None:
         """The last part: a noun, or a longer word of another kind."""
-        if text in _SUFFIXES or text in ANY_STOP_WORD:
+        if text in _SUFFIXES or text in ANY_STOP_WORD or (self._of_lemmas and _VERB_ENDING.fullmatch(text)):
             return None
         lemma = self._noun(text)
         if not lemma and len(text) > _SHORT:

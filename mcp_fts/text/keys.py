@@ -15,6 +15,7 @@ from mcp_fts.text.normalise import SIGN_MARKS
 KEYS_VERSION = 1
 
 _LONGEST_WORD = 64  # a longer one is data, not language
+_SHORTEST_HUMP = 3  # of a word that a dictionary knows
 _MANY_WORDS = 3000  # from here on the large dictionaries repay their loading
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
@@ -79,7 +80,7 @@ class _Analyser:
 
         self.lock = Lock()  # a stemmer serves one thread at a time
         self._german, self._english = dictionary("de", large=large), dictionary("en", large=large)
-        self._known = Splitter(self._german)
+        self._known = Splitter(self._german, of_lemmas=True)
         self._unknown = Splitter(self._german, self._english)
         self._stem_de = Stemmer.Stemmer("german", 0).stemWords
         self._stem_en = Stemmer.Stemmer("english", 0).stemWords
@@ -97,7 +98,10 @@ class _Analyser:
         # The other language's stemmer would only do harm: corner is not corn.
         stems_de = self._stem_de([word, *german]) if german or not english else []
         stems_en = self._stem_en([word, *english]) if english or not german else []
-        parts_en = [self._english(hump) or hump for hump in (humps or "").split()]
+        pieces = (humps or "").split()
+        if (german or english) and any(len(piece) < _SHORTEST_HUMP for piece in pieces):
+            pieces = []  # one sTable must not make every stable a table
+        parts_en = [self._english(piece) or piece for piece in pieces]
         return Keys(spelling, *map(_joined, (german, stems_de, parts, english, stems_en, _lower(parts_en))))
 
     def _new_compound(self, variants: list[str]) -> tuple[list[str], list[str]]:

@@ -25,7 +25,8 @@ _VOWEL_SIGNS = "\u0e31-\u0e3a\u0e47-\u0e4e\u0eb1-\u0ebc\u0ec8-\u0ecd\u102b-\u103
 # such as the bullets of symbol fonts.
 _SYMBOLS = "\u20ba-\u20c1\u23f4-\u23ff\u2b4d-\u2bff\ue000-\uf8ff\U0001f000-\U0001faff"
 
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_CONTROLS = bytes([*range(9), 11, 12, *range(14, 32), 127])
+_NO_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _CHANGED = re.compile(
     "(?P<drop>[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\ufffe\uffff])"
     "|(?P<space>[\x80-\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000])"
@@ -47,23 +48,22 @@ _MARK = re.compile(f"[{BREAK}{''.join(SIGN_MARKS.values())}]")
 
 def clean(text: str) -> str:
     """One spelling for text that looks the same, and nothing that cannot be stored. Lines stay lines."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = _CONTROL.sub(" ", text)
-    if text.isascii() or not _UNUSUAL.search(text):
-        return text
-    return unicodedata.normalize("NFC", _CHANGED.sub(_replace, text))
+    text = _without_controls(text)
+    return _unified(text) if _is_unusual(text) else text
 
 
 def normalise(text: str) -> str:
     """The text as it is stored and indexed: clean, and marked for the tokenizer."""
-    text = clean(text)
+    text = _without_controls(text)
+    if unusual := _is_unusual(text):
+        text = _unified(text)
     for sign, pattern in _SIGNS.items():
-        text = pattern.sub(SIGN_MARKS[sign] + sign, text)
-    if text.isascii() or not _UNUSUAL.search(text):
+        if sign[0] in text:
+            text = pattern.sub(SIGN_MARKS[sign] + sign, text)
+    if not unusual:
         return text
     text = _FOOTNOTE.sub(BREAK + r"\g<0>", text)
-    return _ALONE.sub(lambda run: BREAK + _LETTER.sub(r"\g<0>" + BREAK, run[0]), text)
+    return _ALONE.sub(lambda run: BREAK + BREAK.join(_LETTER.findall(run[0])) + BREAK, text)
 
 
 def visible(text: str) -> str:
@@ -76,6 +76,22 @@ def spelled(word: str) -> str:
     for sign, mark in SIGN_MARKS.items():
         word = word.replace(mark, sign)
     return word
+
+
+def _without_controls(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    utf8 = text.encode(errors="surrogatepass")  # bytes translate several times as fast as a pattern scans
+    changed = utf8.translate(_NO_CONTROLS)
+    return text if changed == utf8 else changed.decode(errors="surrogatepass")
+
+
+def _is_unusual(text: str) -> bool:
+    return not text.isascii() and bool(_UNUSUAL.search(text))
+
+
+def _unified(text: str) -> str:
+    return unicodedata.normalize("NFC", _CHANGED.sub(_replace, text))
 
 
 def _replace(found: re.Match[str]) -> str:

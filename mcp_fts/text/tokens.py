@@ -7,10 +7,13 @@ from typing import cast
 
 import apsw
 
+from mcp_fts.text.normalise import BREAK
+
 # As in the schema's `tokenize` options.
 TOKENIZER = "unicode61"
 TOKENIZER_ARGUMENTS = ("remove_diacritics", "0", "categories", "L* N* M*")
 
+_SIGNS_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
@@ -31,6 +34,14 @@ def token_spans(utf8: bytes) -> list[tuple[int, int, str]]:
     """The same words, each with its start and end in the bytes."""
     found = _tokenizer()(utf8, apsw.FTS5_TOKENIZE_AUX, None, include_colocated=False)
     return cast("list[tuple[int, int, str]]", found)
+
+
+def pieces(text: str) -> list[bytes]:
+    """The text cut at ASCII's spaces and signs: nearly its words, at a third of the tokenizer's cost.
+
+    No word is cut, so the distinct pieces of a text hold all its words, in far fewer characters.
+    """
+    return text.replace(BREAK, " ").encode().translate(_SIGNS_TO_SPACES).split()
 
 
 def humps(identifier: str) -> list[str]:

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from mcp_fts.errors import NotFound
+from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.crawl import Progress
 from tests.crawl.harness import eventually
 from tests.support import write
@@ -107,3 +107,31 @@ def test_move_to_a_folder_that_is_indexed_already(site, tmp_path):
     site.finish(site.crawler.move(str(old), site.docs))
     assert site.crawler.folders() == [site.docs]
     assert site.contents() == site.fresh_contents()
+
+
+def test_a_removed_path_stays_out_when_a_folder_above_is_renamed(site):
+    site.index({"work/private/a.txt": "Lindwurm", "work/b.txt": "Lindwurm", "work/c.txt": "x"})
+    for name in ("private", "b.txt"):
+        site.finish(site.crawler.remove(site.docs / "work" / name))
+    (site.docs / "work").rename(site.docs / "job")
+    site.index({"other/b.txt": "x"})
+    assert site.files() == ["job/c.txt", "other/b.txt"]
+    site.crawler.add(site.docs / "job/private")
+    site.sync()
+    assert site.find("lindwurm") == ["job/private/a.txt"]
+
+
+def test_removing_a_deleted_file_erases_its_traces_and_keeps_nothing_out(site):
+    site.index({"a.txt": "lindwurm", "b.txt": "x"})
+    (site.docs / "a.txt").unlink()
+    site.sync()
+    assert "There is no" in site.finish(site.crawler.remove(site.docs / "a.txt")).notes[0]
+    assert not site.holds_bytes("lindwurm")
+    site.index({"a.txt": "new"})
+    assert site.files() == ["a.txt", "b.txt"]
+
+
+def test_move_refuses_a_folder_with_none_of_the_files(site, tmp_path):
+    site.index({"a.txt": "x"})
+    with pytest.raises(InvalidRequest, match="none of the files"):
+        site.crawler.move(str(site.docs), write(tmp_path / "other", {"b.txt": "x"}))

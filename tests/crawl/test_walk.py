@@ -11,6 +11,7 @@ from mcp_fts.crawl import access, rules
 from mcp_fts.crawl.context import Context
 from mcp_fts.store import backup, folders
 from tests.crawl.harness import Site
+from tests.extract.containers import zipped
 from tests.support import write
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's names, pipes or rights")
@@ -179,3 +180,17 @@ def _drop_capabilities():
 
     for capability in (1, 2):  # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH
         ctypes.CDLL(None).prctl(24, capability, 0, 0, 0)  # PR_CAPBSET_DROP
+
+
+def test_a_pages_document_that_is_a_folder_is_one_unread_file(site):
+    site.index({"Brief.pages/Index.zip": "PK", "Brief.pages/a.plist": "x", "web.pages/b.txt": "x"})
+    site.sync()
+    assert site.files() == ["Brief.pages", "web.pages/b.txt"]
+    assert "Export To" in site.gaps()["Brief.pages"]
+
+
+def test_a_new_exclusion_reaches_into_archives(site):
+    site.index({"a.zip": zipped({"diary.txt": "Lindwurm", "b.txt": "Wasserhahn"})})
+    site.configure('exclude = ["diary.txt"]')
+    site.sync()
+    assert (site.find("lindwurm"), site.find("wasserhahn")) == ([], ["a.zip"])

@@ -79,3 +79,9 @@ def test_archives_nest_as_deep_as_the_limit():
     data = zipped({"b.zip": zipped({"c.zip": zipped({"a.txt": "eins", "b.txt": "zwei"})})})
     assert len(documents("a.zip", data, max_nesting=3)) == 2
     assert "max_nesting" in document("a.zip", data, max_nesting=2).gaps[0].detail
+
+
+def test_members_are_excluded_as_files_are():
+    names = ["Privat/a.txt", "b/diary.txt", "lib/site-packages/c.py", "top/d.txt"]
+    found = documents("a.zip", zipped(dict.fromkeys(names, "x")), exclude=("privat", "diary.*", "top/d.txt"))
+    assert [each.member for each in found] == ["top/d.txt"]

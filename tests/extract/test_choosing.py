@@ -41,6 +41,8 @@ def zipped(name, content):
         ("Sent", "From \n" + MAIL, "email"),
         ("1704103200.M1,S=90", MAIL, "email"),
         ("story.txt", "From here at 10:00 on\nNote: Wasserhahn", "text"),
+        ("tags.txt", "<html> is the Wasserhahn", "text"),
+        ("crash.log", b"started\n" * 99 + bytes(4099) + b"Wasserhahn\n", "text"),
         ("formats.md", "# About %PDF-1.7\n\nWasserhahn", "markdown"),
     ],
 )
@@ -60,6 +62,9 @@ def test_content_decides_where_the_name_lies_or_is_silent(docs, name, content, f
         ("project-4711.json", '{\n "private_key": "' + KEY.replace("\n", "\\n") + '"}'),
         ("server.key", "0123456789abcdef"),
         ("export.csv", "name,url,username,password\nshop,example.org,me,x\n"),
+        *(("a.csv", f"{row}\nx\n") for row in ("user,password", "Password,User", "E-Mail; Kennwort ;Notiz")),
+        ("a.csv", "sep=;\r\nAccess key ID;Secret access key\r\nx;y"),
+        ("a.tsv", 'url\t"password"\nx\ty'),
     ],
 )
 def test_secrets_and_unknown_binaries_give_nothing(docs, name, content):
@@ -69,6 +74,15 @@ def test_secrets_and_unknown_binaries_give_nothing(docs, name, content):
 def test_a_key_inside_a_document_is_left_out_and_the_rest_keeps_its_lines(docs):
     found = text(read(docs, "server.md", f"# Server\n{'words ' * 900}\n{KEY}after"))
     assert ("Ab" not in found, found.split("\n").index("after")) == (True, 8)
+
+
+def test_an_age_key_is_left_out(docs):
+    found = text(read(docs, "keys.txt", f"# created: today\nAGE-SECRET-KEY-1{'QX7' * 19}\n"))
+    assert ("created" in found, "QX7" in found) == (True, False)
+
+
+def test_a_table_about_passwords_is_no_secret(docs):
+    assert "Wasserhahn" in text(read(docs, "a.csv", "task,password policy\npassword,Wasserhahn\n"))
 
 
 def test_a_manual_that_shows_how_a_key_begins_is_whole(docs):
@@ -82,7 +96,8 @@ def test_a_manual_that_shows_how_a_key_begins_is_whole(docs):
         (
             "secret",
             ".env .env.local prod.env id_rsa ID_ED25519.bak server.PEM credentials.json a/b/secrets.yaml "
-            ".netrc client_secret_12.json vault.kdbx Passwörter.xlsx passwords.txt bitwarden_export_1.json",
+            ".netrc client_secret_12.json vault.kdbx Passwörter.xlsx passwords.txt bitwarden_export_1.json "
+            "Passwörter-Kopie.txt passwords_copy(2).txt Zugangsdaten_Router.txt env.local prod.env.txt",
         ),
         ("Office lock file", "~$miete.docx .~lock.miete.odt#"),
         ("system file", "._notiz.txt Thumbs.db"),
@@ -91,7 +106,7 @@ def test_a_manual_that_shows_how_a_key_begins_is_whole(docs):
         (
             None,
             "talk.key password-policy.pdf secretary.json secrets.rst.txt credentials.html secrets.py README "
-            "environment.md Trade-Secrets.docx tokenizer.json",
+            "environment.md Trade-Secrets.docx tokenizer.json env.py",
         ),
     ],
 )

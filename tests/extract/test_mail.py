@@ -119,3 +119,9 @@ def test_the_files_in_winmail_dat_are_read():
     )
     found = read(message(attachments={"winmail.dat": wrapped}))
     assert holding(found, "Wasseruhr").attachment == "Zählerstände.txt"
+
+
+def test_a_richer_form_that_only_points_elsewhere_is_not_the_one():
+    mail = message(body="Sehr geehrte Damen und Herren, anbei die Rechnung für den März.")
+    mail.add_alternative("<p>Im Browser ansehen</p>", subtype="html")
+    assert text(read(mail)).endswith("die Rechnung für den März.\n\n")

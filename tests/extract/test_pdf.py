@@ -80,6 +80,9 @@ def test_a_title_that_a_program_made_up_is_ignored(docs, title):
         ("die Haupt-", "und Nebenkosten", "die Haupt- und Nebenkosten"),
         ("an err-", "or occurs", "an error occurs"),
         ("a dual-encoder, or dual-", "encoder", "a dual-encoder, or dual-encoder"),
+        ("that is the tenant-", "owned part of the car", "that is the tenant-owned part of the car"),
+        ("that is the car-", "pet of the house", "that is the carpet of the house"),
+        ("das ist eine Hand-", "lung und nicht", "das ist eine Handlung und nicht"),
     ],
 )
 def test_a_line_end_hyphen_stays_only_where_it_belongs(docs, first, second, expected):
@@ -109,6 +112,7 @@ def test_lines_that_differ_from_page_to_page_are_kept(docs):
 def test_an_accent_drawn_over_a_letter_joins_it_and_one_beside_it_does_not(docs):
     content = "BT /F 12 Tf 50 700 Td [(F) -111 (¨) 444 (ur Sie geht´s)] TJ ET"
     assert text(read(docs, "a.pdf", pdf(content))) == "Für Sie geht´s"
+    assert text(read(docs, "a.pdf", pdf(lines("F¨ur ¨Ol")))) == "Für Öl"
 
 
 @pytest.mark.parametrize(("fi", "ff"), ["\x1c\x1b", "\x1b\x1d"])
@@ -132,6 +136,14 @@ def test_scanned_pages_are_named_and_blank_ones_are_not(docs):
     (gap,) = read(docs, "a.pdf", content).gaps
     assert (gap.reason, gap.part) == (Reason.NEEDS_OCR, "pages 2-3, 5")
     assert read(docs, "a.pdf", pdf(page)).gaps[0].part is None
+
+
+def test_long_stamps_in_the_margin_do_not_hide_a_scan(docs):
+    page, words = scan(printed("Scan", (70, 99))), ["Envelope 0000-1111, sent by fax on 1 March"] * 3
+    assert [
+        gap.reason for gap in read(docs, "a.pdf", pdf(page + lines(*words).replace("780", "820"))).gaps
+    ] == [Reason.NEEDS_OCR]
+    assert read(docs, "a.pdf", pdf(page + lines(*words).replace("780", "400"))).gaps == []
 
 
 def test_a_locked_or_broken_file_says_which(docs):

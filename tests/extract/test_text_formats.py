@@ -143,3 +143,17 @@ def test_a_notebook_gives_prose_code_and_output_but_no_pictures(docs):
 def test_code_is_cut_at_its_definitions(docs, name, content, expected):
     document = read(docs, name, content)
     assert (text(document), outline(document), document.file_type) == (content, expected, "code")
+
+
+def test_one_column_of_amounts_is_not_split_at_its_commas(docs):
+    assert text(read(docs, "a.csv", "Betrag\n1,50\n1.234,56\n")) == "Betrag\n1,50\n1.234,56\n"
+
+
+def test_calendars_and_contacts_are_unfolded_and_keep_their_lines(docs):
+    card = (
+        "SUMMARY:Kündi\r\n gung\\, bald\\nZahnarzt\r\n"
+        "FN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:B=C3=\r\n=BCro\r\n"
+        "PHOTO;ENCODING=b:QUJD\r\n QUJD\r\nEND:VCARD\r\n"
+    )
+    values = [line.partition(":")[2] for line in text(read(docs, "a.vcf", card)).splitlines()]
+    assert values == ["Kündigung, bald Zahnarzt", "", "Büro", "", "", "", "VCARD"]

@@ -147,6 +147,8 @@ def test_all_but_bare_words_binds(index, mode):
     assert near('"engine oil"') == near("+brakes") == near("file_name:garage") == {"garage"}
     assert near("", filters=(Filter("file_name", value="policy"),)) == {"policy"}
     assert near("", filters=(Filter("collection", value="pets"),)) == near("collection:pets") == set()
+    assert set(found(index, "automobile OR feline", mode=mode)) >= {"policy"}
+    assert "bind" in search(index, "automobile", match="all", mode=mode).notes[-1]
     assert near("", match="all") == near("", exact=True) == set()
     assert "The exclusion removed 1 document." in search(index, "automobile -mechanic", mode=mode).notes
 

@@ -228,3 +228,10 @@ def test_a_backup_holds_no_waiting_job_and_no_pause(database, docs):
     restore(database, docs / "saved.db")
     with database.read() as connection:
         assert (jobs.to_do(connection), jobs.progress(connection).state) == ([], "idle")
+
+
+def test_a_backup_has_the_keys_that_indexing_had_yet_to_make(database, tmp_path):
+    put(database, "/docs/a.txt", "Häuser", keyed=False)
+    backup.create(database, tmp_path / "copy.db")
+    with closing(Database(tmp_path / "copy.db")) as copy, copy.read() as connection:
+        assert connection.execute("SELECT count(*) FROM lemma_de('lemma:haus')").get == 1

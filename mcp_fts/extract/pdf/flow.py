@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import pairwise
 
 from mcp_fts.extract.pdf.pages import HYPHEN, Page
+from mcp_fts.text import language
+from mcp_fts.text.dictionary import dictionary
 
 _MARGIN = 2  # lines at a page's top or bottom that may be a header or footer
 _RUNNING_LINE = 30  # characters; a shorter last line is a label or the end of its paragraph
@@ -13,6 +15,7 @@ _LINE = re.compile(f"[^\n{HYPHEN}]*[\n{HYPHEN}]|.+")
 _WORD = re.compile(r"\w*")
 _LONGEST_WORD = 40
 _SUSPENDED = re.compile(r"(?:und|oder|bzw|sowie)\b|(?:and|or) \w+-")  # Haupt- und Nebenkosten
+_SHORTEST_HALF = 3
 _PUNCTUATION = ".,;:!?()[]\"'„“”‘’»«"
 
 
@@ -21,8 +24,9 @@ def mend(pages: list[Page]) -> None:
     if any(HYPHEN in page.text for page in pages):
         written = {word for page in pages for word in page.text.lower().split()}
         words = {word.strip(_PUNCTUATION) for word in written}
+        english = language.detect(" ".join(page.text for page in pages)) == "en"
         for page in pages:
-            page.text = _join_words(page.text, words)
+            page.text = _join_words(page.text, words, english)
 
 
 def _join_pages(pages: list[Page]) -> None:
@@ -75,12 +79,12 @@ def _key(line: str, page: Page) -> str:
     return _WORD.sub(lambda word: "\0" if word[0] == number else word[0], line.strip())
 
 
-def _join_words(text: str, words: set[str]) -> str:
+def _join_words(text: str, words: set[str], english: bool) -> str:
     pieces = text.split(HYPHEN)
-    return pieces[0] + "".join(_joint(before, after, words) + after for before, after in pairwise(pieces))
+    return pieces[0] + "".join(_joint(*pair, words, english) + pair[1] for pair in pairwise(pieces))
 
 
-def _joint(before: str, after: str, words: set[str]) -> str:
+def _joint(before: str, after: str, words: set[str], english: bool) -> str:
     """What a line-end hyphen becomes: nothing, unless there is a sign that it belongs to the word."""
     left = "".join(_WORD.findall(before[: -_LONGEST_WORD - 1 : -1])[:1])[::-1]
     right = "".join(_WORD.findall(after, 0, _LONGEST_WORD)[:1])
@@ -90,5 +94,14 @@ def _joint(before: str, after: str, words: set[str]) -> str:
         return "- "
     if left[-1:].isdigit() or right[:1].isdigit() or f"{left}-{right}".lower() in words:
         return "-"
+    if english and _is_open_compound(left.lower(), right.lower()):
+        return "-"
     # PDF-Datei, E-Mail and IT-gestützt keep it; VER-TRAG and Ver-trag do not.
     return "" if right.islower() != left.isupper() and not right.istitle() else "-"
+
+
+def _is_open_compound(left: str, right: str) -> bool:
+    """Such as dual-encoder. A German one is joined: it is written as one word, and found by its parts."""
+    known = dictionary("en")
+    halves = all(len(half) >= _SHORTEST_HALF and known(half) for half in (left, right))
+    return halves and not (known(left + right) or known((left + right).title()))

@@ -15,6 +15,7 @@ _ACCENTS = dict(
     )
 )
 _ACCENT = re.compile("[¨´ˆ˜¸ˇ˘˙˚˝˛]|`(?<=[a-z]`)(?=[aeiou])")  # most graves are quotes in code
+_UMLAUT = re.compile("¨([aouAOU])")  # wherever it is drawn: unlike ´ and `, it never stands for a quote
 _REACH = 150  # characters; pdfium may put an accent anywhere in its line, often at the end
 _WORD_GAP = 0.12  # of a line's height
 
@@ -24,7 +25,7 @@ Box = tuple[float, float, float, float]  # left, bottom, right, top
 def text(layer: pdfium.PdfTextPage) -> str:
     found: str = layer.get_text_range()
     if _ACCENT.search(found):
-        found = _with_accents(layer)
+        found = _UMLAUT.sub(lambda pair: _accented(pair[1], "¨") or pair[0], _with_accents(layer))
     return found.replace("\r\n", "\n").replace("\r", "\n")
 
 

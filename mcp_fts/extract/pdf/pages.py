@@ -24,6 +24,8 @@ HYPHEN = "\ufffe"  # pdfium's stand-in for a hyphen together with the line's end
 _PDFIUM = threading.RLock()  # it is not thread-safe, not even for different files
 
 _STAMP = 100  # characters; a scanner or fax may add so many to a page that is a picture
+_MARGIN_STAMPS = 1000  # or so many, if all stand in the margins
+_MARGIN = 0.1  # of the page, on each side
 _OUTLINED = 100  # shapes; so many on a page without text may be letters drawn as outlines
 _OCR_SCALE = 300 / 72
 _OCR_PIXELS = 16_000_000
@@ -63,14 +65,21 @@ def read(pdf: pdfium.PdfDocument, number: int, source: Source) -> Page:
     with closing(pdf[number - 1]) as page:
         with closing(page.get_textpage()) as layer:
             text = glyphs.text(layer).strip()
+            stamped = len(text) < _STAMP or (len(text) < _MARGIN_STAMPS and not _inner_text(page, layer))
         garbled = len(_UNMAPPED.findall(text, 0, 300)) > min(len(text), 300) / 3  # fonts without a map
-        needs_ocr = garbled or (len(text) < _STAMP and _is_picture(page, bool(text)))
+        needs_ocr = garbled or (stamped and _is_picture(page, bool(text)))
         if needs_ocr and ocr.ready(source):
             text, needs_ocr = _recognised(page, "" if garbled else text, source), False
         notes = "\n".join(dict.fromkeys(filter(None, _notes(pdf, page))))
     label = _string(partial(raw.FPDF_GetPageLabel, pdf, number - 1))
     text = _LINE_END_HYPHEN.sub(HYPHEN, text) if "-\n" in text or "\xad" in text else text
     return Page(number, label if label and label != str(number) else None, text, notes, needs_ocr)
+
+
+def _inner_text(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> str:
+    left, bottom, right, top = page.get_bbox()
+    x, y = _MARGIN * (right - left), _MARGIN * (top - bottom)
+    return str(layer.get_text_bounded(left + x, bottom + y, right - x, top - y)).strip()
 
 
 def _is_picture(page: pdfium.PdfPage, has_text: bool) -> bool:

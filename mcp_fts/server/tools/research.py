@@ -87,5 +87,6 @@ def export_results(
 ) -> str:
     """Write all hits of a query, its profile, or the statistics to a new file in the export folder."""
     request = SearchRequest(query, match, exact, filters, sort_by, sort_order, mode=mode)
+    format = export.implied_by(name) or format
     target = reach.new_export(index, name, export.SUFFIXES[format]) if name else None
     return export.write(index, request, export.Export(what, format, fields, delimiter), target)

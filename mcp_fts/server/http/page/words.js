@@ -23,11 +23,12 @@ export function language(code) {
   }
 }
 
-/** A document's file with its two nearest folders, its date and its author. */
+/** A document's file with its two nearest folders, its version, its date and its author. */
 export function facts(found) {
   const path = found.path.split(found.path.startsWith("/") ? "/" : "\\").filter(Boolean).slice(-3).join("/");
   const date = (found.file_type === "email" && found.created_date) || found.modified_date;
-  return dotted(found.member ? `${path} › ${found.member}` : path, date && dates.format(new Date(date)), found.author);
+  const version = found.version && !path.includes(found.version) && `${found.collection} ${found.version}`;
+  return dotted(version, found.member ? `${path} › ${found.member}` : path, date && dates.format(new Date(date)), found.author);
 }
 
 export function page({ attachment, page, page_label: label }, fileType) {
