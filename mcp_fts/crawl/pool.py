@@ -22,8 +22,7 @@ _IDLE_SECONDS = 10  # then a worker ends, and gives its memory back
 _WATCH_SECONDS = 0.1
 _PATIENCE_SECONDS = 0.5  # tasks wait this long for a busy worker before another one is started
 _BACKLOG = 50  # or, with this many tasks for each worker, not at all
-_INBOX_BYTES = 32_000_000
-_PIPE_BYTES = 1 << 18  # most replies fit, so a worker need not wait to be heard
+_INBOX_BYTES = 16_000_000
 
 Priority = tuple[int, int]  # the lowest goes first
 
@@ -76,8 +75,6 @@ class _Process:
         try:
             self._popen = subprocess.Popen(
                 [sys.executable, "-P", "-c", "from mcp_fts.crawl.worker import main; main()", str(theirs)],
-                bufsize=_PIPE_BYTES,
-                pipesize=_PIPE_BYTES,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},

@@ -31,7 +31,7 @@ def as_text(data: bytes) -> str | None:
 
 
 def decode(data: bytes) -> str:
-    text = as_text(_HOLE.sub(b"", data) or data)
+    text = as_text((b"\0" in data and _HOLE.sub(b"", data)) or data)
     if text is None:
         raise Unreadable(Reason.DAMAGED, "It holds binary data instead of text. Save it again as text.")
     return text

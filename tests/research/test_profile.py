@@ -96,7 +96,7 @@ def test_the_explanation_agrees_with_search(index, request_, name):
             "filter",
             "roof",
         ),
-        (SearchRequest("invoice"), "broken.pdf", "Unread: damaged", "query", "broken pdf"),
+        (SearchRequest("invoice"), "broken.pdf", "Unread: damaged", "meets nothing", "broken pdf"),
     ],
 )
 def test_a_missing_document_is_explained_and_brought_in(index, asked, name, reason, change, query):
