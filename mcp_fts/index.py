@@ -18,7 +18,7 @@ from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Sources, Statis
 from mcp_fts.model.crawl import Progress, Report
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
-from mcp_fts.search import catalog, pipeline, retrieve, vocabulary
+from mcp_fts.search import catalog, retrieve, vocabulary
 from mcp_fts.search.unfinished import unfinished
 from mcp_fts.store import backup, history, jobs, memory, upkeep
 from mcp_fts.store.connection import make_folder
@@ -83,6 +83,8 @@ class Index:
     # ---- Asking ----
 
     def search(self, request: SearchRequest) -> SearchResult:
+        from mcp_fts.search import pipeline  # indexing starts sooner without it and NumPy
+
         began = time.perf_counter()
         with self._read() as connection:
             result = pipeline.search(connection, request, self.settings)
@@ -192,6 +194,8 @@ class Index:
 
     def warm_up(self) -> None:
         """Open the file and load the dictionaries, as the first search would otherwise have to."""
+        from mcp_fts.search import pipeline
+
         self.folders()
         pipeline.warm_up(self.settings)
 

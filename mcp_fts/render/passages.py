@@ -24,6 +24,8 @@ def marked(passage: Passage, plain: Callable[[str], str], match: Callable[[str],
 
 
 def part(passage: Passage, start: int, end: int) -> Passage:
+    if end - start == len(passage.text):
+        return passage
     held = (
         (max(a, start) - start, min(b, end) - start) for a, b in passage.highlights if a < end and b > start
     )

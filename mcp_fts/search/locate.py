@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import compress, count
 from typing import NamedTuple
 
 from mcp_fts.search.lexicon import LANGUAGES
@@ -34,8 +35,9 @@ class Locator:
 
     def find(self, words: list[str], text: str, language: str | None = None) -> list[Occurrence]:
         """The occurrences in `text`, whose words these are, in order."""
-        wanted = self._wanted
-        hits = [(position, word) for position, word in enumerate(words) if word in wanted]
+        if self._wanted.isdisjoint(words):
+            return []
+        hits = [(at, words[at]) for at in compress(count(), map(self._wanted.__contains__, words))]
         # A form that only the other language's keys lead to is probably another word.
         native = (None, language) if language in LANGUAGES else (None, *LANGUAGES)
         found = [
@@ -43,7 +45,7 @@ class Locator:
             for position, word in hits
             for term, form in self._forms.get(word, ())
         ]
-        if hits and self._sequences:
+        if self._sequences:
             taken = {(occurrence.positions[0], occurrence.term) for occurrence in found}
             for term, sequence in self._sequences:
                 for positions, tier in _matches(sequence, hits):

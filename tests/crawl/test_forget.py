@@ -24,7 +24,7 @@ def test_a_removed_path_leaves_no_bytes_and_stays_out_until_added(site):
     assert site.crawler.folders() == [site.docs]
     assert site.contents() == site.fresh_contents()
     with pytest.raises(NotFound):
-        site.crawler.remove(site.docs / "typo")
+        site.crawler.remove(site.docs.parent / "elsewhere")
 
 
 def test_removing_one_of_nested_folders_never_takes_the_others_files(site):
