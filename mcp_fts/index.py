@@ -18,7 +18,7 @@ from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Sources, Statis
 from mcp_fts.model.crawl import Progress, Report
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
-from mcp_fts.search import catalog, retrieve, vocabulary
+from mcp_fts.search import catalog, retrieve
 from mcp_fts.search.unfinished import unfinished
 from mcp_fts.store import backup, history, jobs, memory, upkeep
 from mcp_fts.store.connection import make_folder
@@ -121,6 +121,8 @@ class Index:
         return Research(self._database, self.settings, self.explain)
 
     def suggest(self, prefix: str, field: str = "content", limit: int = 10) -> list[FacetCount]:
+        from mcp_fts.search import vocabulary
+
         with self._read() as connection:
             return vocabulary.suggest(connection, prefix, field, limit, self.custom_facets)
 

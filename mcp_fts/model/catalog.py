@@ -62,6 +62,14 @@ class Excerpt:
         return "".join(parts)
 
 
+@dataclass(frozen=True)
+class Picture:
+    document: DocumentInfo
+    page: int
+    data: bytes
+    mime_type: str
+
+
 @dataclass(frozen=True, slots=True)
 class Unread:
     """A document, or a part of one, whose text is missing."""

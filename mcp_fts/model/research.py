@@ -92,14 +92,6 @@ class Clause:
 
 
 @dataclass(frozen=True)
-class Picture:
-    document: DocumentInfo
-    page: int
-    data: bytes
-    mime_type: str
-
-
-@dataclass(frozen=True)
 class SavedSearch:
     name: str
     request: SearchRequest

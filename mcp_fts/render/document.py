@@ -5,8 +5,7 @@ from dataclasses import asdict, replace
 from itertools import groupby
 from typing import Any
 
-from mcp_fts.model.catalog import Excerpt, Piece
-from mcp_fts.model.research import Picture
+from mcp_fts.model.catalog import Excerpt, Picture, Piece
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.render import cards
 from mcp_fts.render.fields import VALUES, identity

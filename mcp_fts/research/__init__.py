@@ -8,8 +8,8 @@ from pathlib import Path
 
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest, NotFound
-from mcp_fts.model.catalog import Excerpt
-from mcp_fts.model.research import Clause, Comparison, Duplicates, History, Picture, Similar, Trends, Versions
+from mcp_fts.model.catalog import Excerpt, Picture
+from mcp_fts.model.research import Clause, Comparison, Duplicates, History, Similar, Trends, Versions
 from mcp_fts.model.research_options import THRESHOLD, DuplicateKind, ProfilePart, is_enabled
 from mcp_fts.model.research_profile import Profile, Verdict
 from mcp_fts.model.search import Filter, Hit, SearchRequest

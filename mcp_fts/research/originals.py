@@ -10,7 +10,7 @@ import apsw
 
 from mcp_fts.crawl import access, paths, walk
 from mcp_fts.errors import FtsError, InvalidRequest
-from mcp_fts.model.research import Picture
+from mcp_fts.model.catalog import Picture
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.store import queries
 

@@ -33,7 +33,7 @@ from mcp_fts.store.queries import id_array, load
 from mcp_fts.text import keys
 
 _SQL = load("search")
-_FOLDED_AT_ONCE = 40
+_FOLDED_AT_ONCE = 16  # a first page, and no more than the ranking has scored in full
 
 
 def search(connection: apsw.Connection, request: SearchRequest, settings: Settings) -> SearchResult:

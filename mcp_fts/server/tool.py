@@ -6,7 +6,7 @@ from inspect import cleandoc
 from typing import Annotated, Any, Literal
 
 from mcp_fts.index import Index
-from mcp_fts.model.research import Picture
+from mcp_fts.model.catalog import Picture
 from mcp_fts.model.search import Filter
 from mcp_fts.server import arguments
 
