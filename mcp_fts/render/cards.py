@@ -76,7 +76,7 @@ def _rows(passage: Passage, style: Style) -> Iterator[str]:
     """Prose without its blank lines. Fenced code stays as it is, to be copied."""
     done = 0
     for start, end in (*code_blocks(passage.text), (len(passage.text),) * 2):
-        prose = marked(part(passage, done, start), style.text, style.match)
+        prose = marked(part(passage, done, start), style.text, style.match) if start > done else ""
         yield from filter(str.strip, prose.split("\n"))
         if end > start:
             yield from marked(part(passage, start, end), printable, style.match_in_code).split("\n")

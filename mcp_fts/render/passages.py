@@ -34,7 +34,9 @@ def part(passage: Passage, start: int, end: int) -> Passage:
 
 def printable(text: str) -> str:
     """With its lines kept, and no other control character."""
-    return text if text.isprintable() else "\n".join(map(escaped, text.replace("\r\n", "\n").split("\n")))
+    if text.replace("\n", " ").isprintable():
+        return text
+    return "\n".join(map(escaped, text.replace("\r\n", "\n").split("\n")))
 
 
 def shortened(passage: Passage, width: int | None) -> Passage:

@@ -42,7 +42,8 @@ def _passage(
 ) -> Passage:
     """Around the query's words if the chunk has any, or else its start."""
     text, length, heading, start, *place, line, attachment = connection.execute(_SQL["passage"], (chunk,)).get
-    cut = snippet(scorer, info.language, text, length, token_spans(text.encode()))
+    found = scorer.chunk(chunk, text, length, heading, info.language).found
+    cut = snippet(scorer, found, text, length, token_spans(text.encode()))
     page, page_label = place
     return Passage(
         chunk_id=chunk,

@@ -74,7 +74,7 @@ def _choose(scorer: Scorer, info: DocumentInfo, chunks: list[ScoredChunk], count
 
 
 def _passage(connection: apsw.Connection, scorer: Scorer, chunk: ScoredChunk, info: DocumentInfo) -> Passage:
-    cutter = apsw.pyobject(partial(snippet, scorer, info.language))
+    cutter = apsw.pyobject(partial(snippet, scorer, chunk.found))
     cut: Snippet
     [(cut, heading, start, page, page_label, line, attachment)] = connection.execute(
         _SQL["passage"], (chunk.id, cutter)

@@ -4,6 +4,7 @@ All are ranked roughly; a fixed number of the best are then read and scored in f
 depend on the page that is asked for.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -83,8 +84,13 @@ class Ranking:
             for it, gain in zip(window, likeness([it.score for it in window], texts), strict=True):
                 it.parts["likeness"] = gain
         # Among equals, an original is likelier wanted than a copy, and a newer document than an older.
-        ties = {d: (copy_marks(f"{row[3]} {row[-1]}"), -row[2], d) for d, row in rows.items()}
-        return sorted(window, key=lambda it: (-round(it.score, 9), ties[it.document]))
+        scores = {it.document: round(it.score, 9) for it in window}
+        equals = Counter(scores.values())
+        order = {
+            d: (-scores[d], equals[scores[d]] > 1 and copy_marks(f"{name} {path}"), -modified, d)
+            for d, (_, _, modified, name, *_, path) in rows.items()
+        }
+        return sorted(window, key=lambda it: order[it.document])
 
 
 def score_chunks(

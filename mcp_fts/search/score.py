@@ -63,6 +63,7 @@ class ScoredChunk:
     parts: Parts
     terms: frozenset[Term]  # those in its own text
     words: list[str] = field(default_factory=list, repr=False, compare=False)
+    found: list[Occurrence] = field(default_factory=list, repr=False, compare=False)
 
 
 def idf(holding: int, total: int) -> float:
@@ -104,7 +105,9 @@ class Scorer:
         if heading not in self._headings:
             self._headings[heading] = HEADING * self._presence("heading", heading)
         parts["heading"] = self._headings[heading]
-        return ScoredChunk(chunk_id, sum(parts.values()), parts, frozenset([o.term for o in found]), words)
+        return ScoredChunk(
+            chunk_id, sum(parts.values()), parts, frozenset([o.term for o in found]), words, found
+        )
 
     def documents(self, word_counts: dict[int, int]) -> dict[int, float]:
         """BM25 over whole documents, with the chunks that hold a term for its frequency."""

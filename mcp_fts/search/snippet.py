@@ -40,11 +40,10 @@ class _Match(NamedTuple):
 
 
 def snippet(
-    scorer: Scorer, language: str | None, text: str, length: int, words: list[tuple[int, int, str]]
+    scorer: Scorer, found: list[Occurrence], text: str, length: int, words: list[tuple[int, int, str]]
 ) -> Snippet:
     """`words` are the text's, with offsets in UTF-8. Its first `length` characters are the chunk's own."""
-    found = scorer.locator("content").find([word for _, _, word in words], text, language)
-    matches = [match for match in _in_characters(scorer, found, text, words) if match.spans[0][0] < length]
+    matches = _in_characters(scorer, found, text, words)
     first, last = _densest(matches) if matches else (0, 0)
     start, end = _widen(text, first, last, max(length, last))
     shown = [match for match in matches if match.spans[0][0] >= start and match.spans[-1][1] <= end]
