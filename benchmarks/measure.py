@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -29,15 +30,20 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def indexing(home: Path, folder: Path) -> Iterator[tuple[str, str]]:
+def first_run(home: Path, folder: Path) -> tuple[float, int]:
+    """Its seconds, and the peak of its memory."""
     began, peak = time.perf_counter(), 0
     process = start(home, "index", folder, stdout=subprocess.DEVNULL)
     while process.poll() is None:
         peak = max(peak, memory(process.pid))
         time.sleep(0.1)
-    first = time.perf_counter() - began
     if process.returncode:
         raise Failed("indexing failed")
+    return time.perf_counter() - began, peak
+
+
+def indexing(home: Path, folder: Path) -> Iterator[tuple[str, str]]:
+    first, peak = first_run(home, folder)
     status = json.loads(run(home, "status", "--json"))
     size = sum(file.stat().st_size for file in home.glob("index.db*"))
     yield (
@@ -77,8 +83,43 @@ def serving(home: Path, queries: list[str], rounds: int, idle: float) -> Iterato
             "95th percentile; slowest",
             f"{percentile(times, 0.95) * 1000:.1f} ms; {max(times) * 1000:.0f} ms",
         )
+        yield from wide(server)
         yield f"idle for {idle:g} s, share of a core", f"{busy(server.process.pid, idle):.2%}"
         yield "idle memory, all processes", f"{memory(server.process.pid) / MB:.0f} MB"
+
+
+def wide(server: Server) -> Iterator[tuple[str, str]]:
+    def best(query: str) -> float:
+        def ask() -> None:
+            with suppress(Failed):  # refused as too wide
+                server.call("search", query=query)
+
+        return min(seconds(ask) for _ in range(3))
+
+    terms = json.loads(server.call("suggest_terms", limit=200, format="json"))["terms"]
+    common = best(terms[0]["value"])
+    yield "the commonest word", f"{common * 1000:.0f} ms"
+    for name, query in {
+        "`*ung`": "*ung",
+        "the 200 commonest words": " ".join(t["value"] for t in terms),
+    }.items():
+        yield name, f"{(taken := best(query)) * 1000:.0f} ms, {taken / common:.1f} times that"
+    yield "`*e*`, answered or refused", f"{best('*e*') * 1000:.0f} ms"
+
+
+def saving(home: Path, text: str) -> Iterator[tuple[str, str]]:
+    """Into a folder of its own, which a server watches beside the large one."""
+    with tempfile.TemporaryDirectory() as folder, closing(Server(home, Path(folder))) as server:
+        while busy(server.process.pid, 1) > 0.1:
+            pass
+
+        def save(number: int) -> None:
+            Path(folder, "note.txt").write_text(f"{text} mark{number}x", "utf-8")
+            while not json.loads(server.call("search", query=f"mark{number}x", format="json"))["total"]:
+                time.sleep(0.02)
+
+        times = [seconds(partial(save, number)) for number in range(7)]
+        yield "from saving a file to finding it", f"{median(times):.2f} s"
 
 
 def busy(pid: int, duration: float) -> float:
@@ -115,6 +156,7 @@ def main() -> None:
             indexing(home, options.folder),
             starting(home, queries[0]),
             serving(home, queries, options.rounds, options.idle),
+            saving(home, " ".join(queries)),
         ):
             for name, value in part:
                 print(f"| {name} | {value} |", flush=True)
