@@ -83,9 +83,10 @@ def serving(home: Path, queries: list[str], rounds: int, idle: float) -> Iterato
             "95th percentile; slowest",
             f"{percentile(times, 0.95) * 1000:.1f} ms; {max(times) * 1000:.0f} ms",
         )
-        yield from wide(server)
         yield f"idle for {idle:g} s, share of a core", f"{busy(server.process.pid, idle):.2%}"
         yield "idle memory, all processes", f"{memory(server.process.pid) / MB:.0f} MB"
+        yield from wide(server)
+        yield "memory after those", f"{memory(server.process.pid) / MB:.0f} MB"
 
 
 def wide(server: Server) -> Iterator[tuple[str, str]]:

@@ -33,7 +33,7 @@ def advice(connection: apsw.Connection, settings: Settings, search: Search) -> I
     indexed = search.scorer.collection.documents
     wanted = [(leaf, term) for leaf, term in search.plan.terms.items() if term.weight]
     for leaf, term in wanted[:_CLAUSES]:
-        holding = len(search.matcher.postings(term).documents)
+        holding = len(search.matcher.postings(term))
         if indexed >= _FEW_DOCUMENTS and holding >= _NEARLY_ALL * indexed:
             yield f"{shown(leaf)} is in {holding:,} of {indexed:,} documents, so it hardly narrows or ranks."
         if isinstance(leaf, Wildcard | Regex) and len(term.forms) >= _WIDE:

@@ -86,7 +86,7 @@ def _matching(search: Search) -> str:
 
 def _term(search: Search, leaf: Leaf, role: str) -> TermProfile:
     term = search.plan.terms[leaf]
-    documents = len(search.matcher.postings(term).documents)
+    documents = len(search.matcher.postings(term))
     forms = dict(term.forms)
     for sequence in term.sequences:
         if sequence.tier < Tier.PART:  # the others are a compound's halves, which are no forms of it

@@ -1,7 +1,7 @@
 """The third stage: which documents a query matches. Each leaf is a set of documents, and sets combine."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from mcp_fts.query.parser import leaves
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Phrase
 from mcp_fts.search.expand import Expander, Plan
 from mcp_fts.search.filters import admitted
-from mcp_fts.search.postings import Postings, postings
+from mcp_fts.search.postings import Postings, postings, union
 from mcp_fts.search.terms import Term
 from mcp_fts.store.queries import load
 
@@ -79,9 +79,7 @@ class Matcher:
                 if node not in self._tests:
                     self._tests[node] = self.admitted(self.condition(node), None)
                 return self._tests[node]
-        term = self._expander.terms[node]
-        found = self.postings(term).documents
-        return found if found or strict else found.union(*(self.postings(it).documents for it in term.halves))
+        return self.postings(self._expander.terms[node]).documents if strict else self._any([node])
 
     def quoted(self, text: str) -> list[Postings]:
         """Of a text as an exact phrase; of each of its pieces, if it is long."""
@@ -100,14 +98,20 @@ class Matcher:
 
     def _group(self, group: Group, strict: bool) -> set[int]:
         needed = [self.documents(node, strict=strict) for node in group.required]
-        keywords = [self.documents(node, strict=strict) for node in group.keywords]
         if strict:
-            needed += keywords
-        elif keywords and not any(map(_is_text, group.required)):
-            needed.append(set().union(*keywords))
+            needed += [self.documents(node, strict=True) for node in group.keywords]
+        elif group.keywords and not any(map(_is_text, group.required)):
+            needed.append(self._any(group.keywords))
         found = set.intersection(*sorted(needed, key=len)) if needed else self._everything
         # What is excluded means the same however the rest is matched.
         return found.difference(*(self.documents(node, strict=True) for node in group.excluded))
+
+    def _any(self, nodes: Sequence[Node]) -> set[int]:
+        """The partial matches of any of these. There, its halves stand in for an absent compound."""
+        terms = [self._expander.terms[node] for node in nodes if isinstance(node, Leaf)]
+        terms += [half for term in terms if not self.postings(term) for half in term.halves]
+        found = set(union([self.postings(term).holding for term in terms]).tolist())
+        return found.union(*(self.documents(it, strict=False) for it in nodes if not isinstance(it, Leaf)))
 
     @cached_property
     def _everything(self) -> set[int]:

@@ -62,7 +62,7 @@ def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> 
     absent = {
         leaf.text: leaf
         for leaf, term in plan.terms.items()
-        if term.weight and leaf not in plan.root.preferred and not matcher.postings(term).documents
+        if term.weight and leaf not in plan.root.preferred and not matcher.postings(term)
     }
     for leaf in list(absent.values())[:_NAMED]:
         where = f"in no {leaf.field}" if leaf.field else "nowhere"

@@ -47,7 +47,7 @@ def _with_other_terms(scorer: Scorer, document: int, chunks: list[ScoredChunk], 
     others = [
         it
         for term, it in scorer.terms.items()
-        if term not in shown and not term.implied and document in it.postings.documents
+        if term not in shown and not term.implied and document in it.postings
     ]
     others.sort(key=lambda it: -it.worth[Tier.EXACT])
     return [chunk for it in others[:count] for chunk in it.postings.chunks_of(document)[:2]]

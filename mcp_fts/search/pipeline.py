@@ -201,7 +201,7 @@ class Search:
 
     def _with_meaning(self, hit: Hit, keyword: float, semantic: float) -> Hit:
         hit = replace(hit, keyword_score=keyword, semantic_score=semantic)
-        if not any(hit.document.id in self.matcher.postings(term).documents for term in self.scorer.typed):
+        if not any(hit.document.id in self.matcher.postings(term) for term in self.scorer.typed):
             hit = replace(hit, semantic_only=True, missing_terms=())
         if self.meaning and self.meaning.nearness and self.request.passages:
             return with_near_passages(
@@ -212,7 +212,7 @@ class Search:
     def _missing(self, document: int) -> tuple[str, ...]:
         if not (self.by_words.partial or document in self.by_words.fillers):
             return ()
-        return tuple(t.text for t in self.plan.keywords if document not in self.matcher.postings(t).documents)
+        return tuple(t.text for t in self.plan.keywords if document not in self.matcher.postings(t))
 
 
 def _languages(filters: list[Condition]) -> set[str]:

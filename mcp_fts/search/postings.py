@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import apsw
 import numpy as np
@@ -25,9 +26,21 @@ Ids = NDArray[np.int64]
 @dataclass(frozen=True)
 class Postings:
     chunks: Ids  # in order
-    tiers: NDArray[np.intp]  # of each chunk's closest match
+    tiers: NDArray[np.uint8]  # of each chunk's closest match
     named: set[int]  # the documents that have it in their name or other metadata
-    documents: set[int]  # those, and the chunks' documents
+    holding: Ids  # those, and the chunks' documents, in order
+
+    def __len__(self) -> int:
+        return len(self.holding)
+
+    def __contains__(self, document: int) -> bool:
+        at = self.holding.searchsorted(document)
+        return bool(at < len(self.holding) and self.holding[at] == document)
+
+    @cached_property
+    def documents(self) -> set[int]:
+        """For boolean operators. A set is ten times the array's size, so a long query does without."""
+        return set(self.holding.tolist())
 
     def chunks_of(self, document: int) -> list[int]:
         """One document's chunks, in order."""
@@ -41,19 +54,26 @@ class Postings:
 
 def postings(connection: apsw.Connection, term: Term) -> Postings:
     by_tier = [ids(())] * len(Tier)
-    named: set[int] = set()
+    named = ids(())
     if term.field is None or term.field in _CONTENT_COLUMNS:
         column = _CONTENT_COLUMNS.get(term.field or "")
         by_tier = [_rows(connection, "content", column, term, (tier,)) for tier in Tier]
     if term.field not in _CONTENT_COLUMNS:
-        named = set(_rows(connection, "metadata", term.field, term, tuple(Tier)).tolist())
+        named = _rows(connection, "metadata", term.field, term, tuple(Tier))
     # With the tier in the lowest bits, one sort puts each chunk's closest match first.
     marked = np.concatenate([rows << _TIER_BITS | tier for tier, rows in enumerate(by_tier)])
     marked.sort(kind="stable")
     closest = marked[run_starts(marked >> _TIER_BITS)]
     documents = closest >> (_TIER_BITS + CHUNK_BITS)
-    holding = named.union(documents[run_starts(documents)].tolist())
-    return Postings(closest >> _TIER_BITS, closest & (1 << _TIER_BITS) - 1, named, holding)
+    tiers = (closest & (1 << _TIER_BITS) - 1).astype(np.uint8)
+    return Postings(closest >> _TIER_BITS, tiers, set(named.tolist()), union([documents, named]))
+
+
+def union(arrays: list[Ids]) -> Ids:
+    """In order."""
+    joined = np.concatenate([ids(()), *arrays])
+    joined.sort(kind="stable")  # a merge, where each is in order
+    return joined[run_starts(joined)]
 
 
 def ids(numbers: Iterable[int]) -> Ids:

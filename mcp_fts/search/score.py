@@ -81,7 +81,7 @@ class Scorer:
         self.prose = prose
         self._places = {term: place for place, term in enumerate(postings)}  # in the query
         self._shares = PROSE_SHARES if prose else KEYWORD_SHARES
-        self.terms = {term: self._weigh(term, found) for term, found in postings.items() if found.documents}
+        self.terms = {term: self._weigh(term, found) for term, found in postings.items() if found}
         self.typed = [term for term in postings if not term.implied]
         self._mean_chunk = collection.words / max(collection.chunks, 1) + PADDING
         self._mean_document = collection.words / max(collection.documents, 1) + PADDING

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcp_fts.model.documents import CHUNK_BITS
-from mcp_fts.search.postings import Ids, ids, run_starts, side_by_side, span_of
+from mcp_fts.search.postings import Ids, ids, run_starts, side_by_side, span_of, union
 from mcp_fts.search.score import Scorer, idf
 from mcp_fts.search.terms import Term, Tier
 from mcp_fts.store.functions import phrase
@@ -76,7 +76,7 @@ def _presence(scorer: Scorer, documents: set[int], names: dict[int, float]) -> t
     worth = np.concatenate(
         [np.zeros(len(named)), *(np.take(it.worth, it.postings.tiers) for it in scorer.terms.values())]
     )
-    if not all(it.postings.documents <= documents for it in scorer.terms.values()):
+    if not documents.issuperset(union([it.postings.holding for it in scorer.terms.values()]).tolist()):
         wanted = np.isin(chunks >> CHUNK_BITS, ids(documents), kind="table")
         chunks, worth = chunks[wanted], worth[wanted]
     order = np.argsort(chunks, kind="stable")  # a merge, as each term's chunks are in order

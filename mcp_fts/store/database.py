@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 WAL_LIMIT = 64 << 20  # bytes; a commit that leaves more empties the WAL
 # The system caches the file too, so ours can be small. There is no mmap: it would count the whole file
 # towards a server's memory, turn a lost drive into a crash, and keep Windows from shrinking the file.
-_CACHE_KIB = 16_000
+_CACHE_KIB = 8_000
+_WRITER_CACHE_KIB = 16_000
 _IDLE_READERS = 2
 
 _opening = threading.Lock()  # no thread may look at a file while another migrates it
@@ -152,7 +153,7 @@ class Database:
         connection.pragma("secure_delete", True)
         connection.pragma("synchronous", "NORMAL")  # a power cut may cost the last commits, never the file
         connection.pragma("journal_size_limit", WAL_LIMIT)
-        connection.pragma("cache_size", -_CACHE_KIB)
+        connection.pragma("cache_size", -_WRITER_CACHE_KIB)
         return connection
 
 
