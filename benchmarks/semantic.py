@@ -68,7 +68,10 @@ def grow(index: Index, folder: Path) -> None:
         texts = [text for (text,) in connection.execute("SELECT text FROM chunks LIMIT ?", (lacking,))]
     folder.mkdir()
     for start in range(0, len(texts), 10):
-        sections = (f"# Part\n\n{text[:1900].replace('```', '')}\n\n" for text in texts[start : start + 10])
+        sections = (
+            f"# Part {n}\n\n{text[:1900].replace('```', '')}\n\n"
+            for n, text in enumerate(texts[start : start + 10])
+        )
         (folder / f"{start}.md").write_text("".join(sections), "utf-8")
     index.add(folder)
     index.wait(index.sync([folder]))

@@ -66,6 +66,7 @@ class Inbox:
 class _Process:
     def __init__(self, settings: Settings) -> None:
         self.reading = False  # as against being idle, or waiting for room in the inbox
+        self.served = 0  # tasks other than OCR
         self.quiet = 0.0  # seconds without a sign of life
         self.verdict: tasks.Lost | None = None
         theirs, self._lifeline = os.pipe()
@@ -191,12 +192,19 @@ class Pool:
         process = None
         while job := self._next():
             ticket, task = job
+            is_ocr = isinstance(task, tasks.Read) and task.ocr
+            if (
+                process and is_ocr and process.served > _BACKLOG
+            ):  # the engine needs the room that it has filled
+                self._end(process)
+                process = None
             try:
                 process = process or self._start()
             except OSError as error:
                 self._inbox.put(ticket, True, pickle.dumps(error))
                 continue
             try:
+                process.served += not is_ocr
                 self._converse(process, ticket, task)
             except (EOFError, OSError):
                 detail = f"Its reader crashed (exit code {self._end(process)}). Saving it anew may help."
