@@ -2,7 +2,6 @@
 
 import os
 import re
-import stat
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -110,5 +109,4 @@ def identity(path: str) -> str | None:
         status = os.lstat(on_disk(path))
     except OSError:
         return None
-    changed = "" if stat.S_ISDIR(status.st_mode) else status.st_mtime_ns
-    return f"{status.st_ino}:{changed}:{os.path.basename(path)}" if status.st_ino else None
+    return f"{status.st_ino}:{status.st_mtime_ns}:{os.path.basename(path)}" if status.st_ino else None

@@ -58,7 +58,8 @@ def _documents(archive: ZipFile, member: ZipInfo, name: str, source: Source) -> 
 
 def _is_wanted(name: str, member: ZipInfo, source: Source) -> bool:
     is_file = not name.endswith("/") and not stat.S_ISLNK(member.external_attr >> 16)
-    return is_file and not is_skipped_member(name, source.settings)
+    hidden = any(part.startswith(".") and part.strip(".") for part in name.split("/"))
+    return is_file and not hidden and not is_skipped_member(name, source.settings)
 
 
 def _name(member: ZipInfo) -> str:

@@ -10,8 +10,8 @@ from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 
 # A line goes on in the next if that is indented or, in quoted-printable, if it ends in an equals sign.
-_PROPERTY = re.compile(r"^(?:[^:\n]*QUOTED-PRINTABLE(?:.*=\n)*+)?.+(?:\n[ \t].*)*+", re.I | re.M)
-_BINARY = re.compile(r"[^:]*(?:ENCODING=B|BASE64|:data:)", re.I)
+_PROPERTY = re.compile(r"^(?:[^:\n]{0,200}?QUOTED-PRINTABLE(?:.*=\n)*+)?+.*(?:\n[ \t].*)*+", re.I | re.M)
+_BINARY = re.compile(r"[^:]*(?:ENCODING=B|BASE64|:data:\w+/[\w.+-]+[;,])", re.I)
 _CHARSET = re.compile(r"CHARSET=([\w-]+)", re.I)
 _ESCAPE = re.compile(r"\\([nN,;\\])")
 

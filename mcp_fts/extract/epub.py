@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Document]:
             continue
         if names.get(chapter):
             heading = (names[chapter],)
-        for section in html.sections(_markup(package, chapter)):
+        for section in html.sections(_markup(package, chapter), xhtml=True):
             heading = section.heading or heading  # a long chapter may go on in the next file
             document.sections.append(replace(section, heading=heading))
             source.check_text(characters := characters + len(section.text))
@@ -59,7 +59,7 @@ def _markup(package: Package, part: str) -> str:
 
 def _contents(markup: str) -> Iterator[tuple[str, str]]:
     """Each entry's link and name, from the table of contents of EPUB 3 or of EPUB 2."""
-    tree = html.parse(markup)
+    tree = html.parse(markup, xhtml=True)
     for link in tree.css("nav:first-of-type a[href]"):
         yield link.attrs.get("href") or "", link.text()
     for point in tree.css("navpoint"):

@@ -41,6 +41,8 @@ _CLUTTER = ":is(nav, [role=navigation]):not(:has(h1, main, article, p:not(:has(a
 
 # An HTML parser takes XHTML's `<title/>` for an opening tag, which swallows the page.
 _SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea|h[1-6]|nav|pre)(?:\s[^<>]*+|/)(?<=/)>")
+_XHTML = re.compile(r"<\?xml|<html[^<>]*\sxmlns=")
+_PROLOGUE = 1000  # characters
 _MARK = re.compile("[\1-\7\16\17]")
 _PLAIN_ROW = re.compile(f"{_ROW}([^{_ROW}{_ROW_END}{_HEADING}{_CODE}]*){_ROW_END}")
 _TITLE = re.compile(f"{_HEADING}([1-6])([^{_HEADING}{_HEADING_END}]*){_HEADING_END}?")
@@ -49,7 +51,7 @@ _BREAK = re.compile(f"[{_PARAGRAPH}-{_HEADING_END}{_CODE_END}]+")
 
 
 def read(source: Source) -> Iterator[Document]:
-    tree = parse(decode(source.data()))
+    tree = parse(decode(source.data()), xhtml=source.name.lower().endswith(".xhtml"))
     about = {
         (meta.attrs.get("name") or "").lower().removeprefix("dc."): _flat(meta.attrs.get("content") or "")
         for meta in tree.tags("meta")
@@ -66,12 +68,14 @@ def read(source: Source) -> Iterator[Document]:
     )
 
 
-def sections(markup: str) -> list[Section]:
-    return _sections(parse(markup))
+def sections(markup: str, *, xhtml: bool = False) -> list[Section]:
+    return _sections(parse(markup, xhtml=xhtml))
 
 
-def parse(markup: str) -> LexborHTMLParser:
-    return LexborHTMLParser(_SELF_CLOSED.sub(r"<\1></\1>", markup) if "/>" in markup else markup)
+def parse(markup: str, *, xhtml: bool = False) -> LexborHTMLParser:
+    if xhtml or _XHTML.search(markup, 0, _PROLOGUE):
+        markup = _SELF_CLOSED.sub(r"<\1></\1>", markup)
+    return LexborHTMLParser(markup)
 
 
 def _sections(tree: LexborHTMLParser) -> list[Section]:

@@ -111,12 +111,12 @@ def _parts(part: Message) -> Iterator[Message]:
     ):
         yield part
     elif part.get_content_subtype() == "alternative":
-        # The last form is the richest, but any of them may only say "view this in a browser".
-        forms = [list(_parts(child)) for child in reversed(children)]
-        lengths = [sum(map(_word_count, form)) for form in forms]
-        shown = next(form for form, length in zip(forms, lengths, strict=True) if 2 * length >= max(lengths))
-        for form in forms:
-            yield from (inner for inner in form if form is shown or _file_name(inner))
+        # The last form is the richest. It may only say "view this in a browser": a far longer one is added.
+        longest = 0
+        for form in [list(_parts(child)) for child in reversed(children)]:
+            length = sum(map(_word_count, form))
+            shown, longest = length > 2 * longest or not longest, max(length, longest)
+            yield from (inner for inner in form if shown or _file_name(inner))
     else:
         for child in children:
             yield from _parts(child)

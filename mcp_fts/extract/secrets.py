@@ -13,10 +13,13 @@ _PRIVATE_KEY = re.compile(
 _AGE_KEY = re.compile(r"(AGE-SECRET-KEY-1)([0-9A-Z]{50,})")
 _KEY_FILES = (b"PuTTY-User-Key-File-", b"AGE-SECRET-KEY-1", b"$ANSIBLE_VAULT;")
 _PEM_FILES = (b"-----BEGIN ", b"Bag Attributes", b'{"', b"{\n", b"{\r")  # cloud accounts use JSON
-_SECRET_COLUMN = re.compile(  # in the first row of a table, as browsers and password managers export them
-    rb"""(?:sep=.\s+)? (?:[^\r\n]*[,;\t|])? [ "]*
-        (?:login[ _])?(?:passwor[dt]|kennwort|passphrase|secret[ _](?:access[ _])?key) [ "]* [,;\t|\r\n]""",
-    re.I | re.X,
+# Columns in the first row of a table, as browsers, password managers and people make them.
+_FIRST_ROW = re.compile(rb"(?:sep=.\s+)?([^\r\n]*)")
+_SECRET_COLUMN = re.compile(
+    rb"(?:login[ _])?(?:passwor[dt]|kennwort|passphrase|secret[ _](?:access[ _])?key)"
+)
+_ACCOUNT_COLUMN = re.compile(
+    rb"user|benutzer|login|name|mail|url|site|seite|host|account|konto|service|dienst|key"
 )
 
 
@@ -29,7 +32,14 @@ def is_secret(name: str, head: bytes) -> bool:
     if head.startswith(_PEM_FILES):
         return bool(_PRIVATE_KEY.search(head.decode("latin-1")))
     is_table = suffix in TABLE.extensions.split()
-    return head.startswith(_KEY_FILES) or (is_table and bool(_SECRET_COLUMN.match(head)))
+    return head.startswith(_KEY_FILES) or (is_table and _lists_passwords(head.lower()))
+
+
+def _lists_passwords(head: bytes) -> bool:
+    """A Kennwort is also a donation's reference: only one beside an account is a password."""
+    cells = [cell.strip(b' "') for cell in re.split(rb"[,;\t|]", _FIRST_ROW.findall(head)[0])]
+    others = [cell for cell in cells if not _SECRET_COLUMN.fullmatch(cell)]
+    return others != cells and any(map(_ACCOUNT_COLUMN.search, others))
 
 
 def without_keys(text: str) -> str:

@@ -87,9 +87,7 @@ def is_clutter(folder: str) -> bool:
 
 
 def is_skipped_member(path: str, settings: Settings) -> bool:
-    """Inside an archive or a mail, the rules of a folder hold."""
+    """Inside an archive or a mail, the rules for clutter, kinds of files and `exclude` hold."""
     *folders, name = path.split("/")
-    if any(part.startswith(".") and part.strip(".") for part in (*folders, name)):
-        return True
     excluded = globs.matcher(*globs.at_any_depth(settings.exclude))
     return any(map(is_clutter, folders)) or bool(skip_rule(name, settings) or (excluded and excluded(path)))

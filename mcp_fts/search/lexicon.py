@@ -15,6 +15,7 @@ LANGUAGES = ("de", "en")
 _SQL = load("search")
 _SHORTEST_OWN_PART = 4
 _LONGEST_CUT = 30
+_LONG_NUMBER = 8
 
 
 class Lexicon:
@@ -42,7 +43,9 @@ class Lexicon:
     def cuts(self, word: str) -> list[tuple[str, str]]:
         """The ways in which a word is two of this index: email is e and mail."""
         pairs = ((word[:cut], word[cut:]) for cut in range(1, len(word) - 1) if len(word) <= _LONGEST_CUT)
-        return [pair for pair in pairs if all(self._entry(half)[0] for half in pair)]
+        return [
+            pair for pair in pairs if _may_be_joined(*pair) and all(self._entry(half)[0] for half in pair)
+        ]
 
     def _entry(self, word: str) -> tuple[int, Keys | None]:
         if word not in self._entries:
@@ -101,6 +104,13 @@ class Lexicon:
             if has_compounds:
                 found.append((Tier.PART, None, table, _any("parts", f"{spelling} {lemmas}")))
         return sorted(found, key=lambda look_up: look_up[0])
+
+
+def _may_be_joined(left: str, right: str) -> bool:
+    """Not 123,45 for 12345, though a telephone number may be; nor "no table" for notable."""
+    if left[-1].isdigit() and right[0].isdigit():
+        return len(left + right) >= _LONG_NUMBER and len(right) > 2
+    return not any(len(half) > 1 and half in ANY_STOP_WORD for half in (left, right))
 
 
 def _is_new_word(word: str, keys: Keys) -> bool:

@@ -1,5 +1,6 @@
 """Keeping the index file small, quick and free of deleted text."""
 
+from mcp_fts import bundled
 from mcp_fts.errors import StoreError
 from mcp_fts.store import segments
 from mcp_fts.store.connection import side_files, size_of, truncate_wal
@@ -22,9 +23,14 @@ def tidy(database: Database) -> None:
 def scrub(database: Database, *, patience: float = 120) -> None:
     """Leave no deleted text in the file or its WAL. Waits `patience` seconds for readers that see it."""
     if not _compact(database, patience):
+        how = (
+            f"use optimize_index, with {bundled.setting(bundled.UPKEEP_TOOLS)} on"
+            if bundled.active()
+            else "run `mcp-fts optimize`"
+        )
         raise StoreError(
             f"The text can no longer be found, but its bytes are still in {database.path}, because another "
-            "program is reading an older state of it. Close that program, then run `mcp-fts optimize`."
+            f"program is reading an older state of it. Close that program, then {how}."
         )
 
 

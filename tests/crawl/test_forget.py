@@ -121,6 +121,15 @@ def test_a_removed_path_stays_out_when_a_folder_above_is_renamed(site):
     assert site.find("lindwurm") == ["job/private/a.txt"]
 
 
+def test_a_new_folder_is_not_taken_for_a_removed_one_whose_inode_it_got(site):
+    site.index({"a/old/x.txt": "x", "b/y.txt": "x"})
+    os.utime(site.docs / "a/old", (1e9, 1e9))
+    site.finish(site.crawler.remove(site.docs / "a/old"))
+    shutil.rmtree(site.docs / "a/old")
+    site.index({"b/old/z.txt": "x"})
+    assert site.files() == ["b/old/z.txt", "b/y.txt"]
+
+
 def test_removing_a_deleted_file_erases_its_traces_and_keeps_nothing_out(site):
     site.index({"a.txt": "lindwurm", "b.txt": "x"})
     (site.docs / "a.txt").unlink()

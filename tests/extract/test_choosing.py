@@ -82,7 +82,8 @@ def test_an_age_key_is_left_out(docs):
 
 
 def test_a_table_about_passwords_is_no_secret(docs):
-    assert "Wasserhahn" in text(read(docs, "a.csv", "task,password policy\npassword,Wasserhahn\n"))
+    for row in ("user,password policy", "Datum,Spender,Kennwort", "password,Passwort"):
+        assert "Wasserhahn" in text(read(docs, "a.csv", f"{row}\npassword,Wasserhahn\n"))
 
 
 def test_a_manual_that_shows_how_a_key_begins_is_whole(docs):

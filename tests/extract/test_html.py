@@ -9,7 +9,8 @@ from tests.extract.samples import outline, read, text
     [
         ("<p>Die Dach<b>rinne</b>\n  reinigen.<p>M&uuml;ller", "Die Dachrinne reinigen.\n\nMüller"),
         ("<script>a</script><style>b</style><!-- c --><template>d</template>e", "e"),
-        ('<title/><script src="a.js"/><style /><p>a<script src="b/">c</script>', "a"),
+        ("<script>a('<script/>'); b</script>c", "c"),
+        ('<?xml version="1.0"?><title/><script src="a.js"/><style /><p>a<script src="b/">c</script>', "a"),
         ('<input value="a"><input type="password" value="b"><input type="hidden" value="c">', "a"),
         ("a<br>b<ul><li>c<li>d</ul>e", "a\nb\n\nc\nd\n\ne"),
         ("<table><tr><th>a<th>b<tr><td><p>c<p>d<td>e</table>", "a | b\nc d | e"),

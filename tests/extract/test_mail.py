@@ -63,7 +63,7 @@ def test_attachments_are_cited_by_their_own_name_and_page():
 
 
 def test_a_bad_attachment_costs_only_itself_and_secrets_stay_out():
-    files = {"kaputt.docx": saved("lease.docx")[:900], "id_rsa": b"Lindwurm", "gut.txt": b"Wasserhahn"}
+    files = {"kaputt.docx": saved("lease.docx")[:900], "id_rsa": b"Lindwurm", ".NET gut.txt": b"Wasserhahn"}
     found = read(message(attachments=files))
     assert [(gap.reason, gap.part) for gap in found.gaps] == [(Reason.DAMAGED, "kaputt.docx")]
     assert "Wasserhahn" in text(found)
@@ -121,7 +121,9 @@ def test_the_files_in_winmail_dat_are_read():
     assert holding(found, "Wasseruhr").attachment == "Zählerstände.txt"
 
 
-def test_a_richer_form_that_only_points_elsewhere_is_not_the_one():
-    mail = message(body="Sehr geehrte Damen und Herren, anbei die Rechnung für den März.")
+def test_a_richer_form_that_only_points_elsewhere_is_not_the_only_one():
+    mail = message(body="Sehr geehrte Damen und Herren, anbei die Rechnung.")
     mail.add_alternative("<p>Im Browser ansehen</p>", subtype="html")
-    assert text(read(mail)).endswith("die Rechnung für den März.\n\n")
+    assert text(read(mail)).endswith(
+        "Im Browser ansehen\n\nSehr geehrte Damen und Herren, anbei die Rechnung.\n\n"
+    )

@@ -153,7 +153,7 @@ def test_calendars_and_contacts_are_unfolded_and_keep_their_lines(docs):
     card = (
         "SUMMARY:Kündi\r\n gung\\, bald\\nZahnarzt\r\n"
         "FN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:B=C3=\r\n=BCro\r\n"
-        "PHOTO;ENCODING=b:QUJD\r\n QUJD\r\nEND:VCARD\r\n"
+        "PHOTO;ENCODING=b:QUJD\r\n QUJD\r\nNOTE:Data: a\r\n"
     )
     values = [line.partition(":")[2] for line in text(read(docs, "a.vcf", card)).splitlines()]
-    assert values == ["Kündigung, bald Zahnarzt", "", "Büro", "", "", "", "VCARD"]
+    assert values == ["Kündigung, bald Zahnarzt", "", "Büro", "", "", "", "Data: a"]

@@ -17,6 +17,7 @@ FILES = {
     "Kopie von lease.txt": "Die Kaution ist 2.500,00 EUR, doch die Miete 1500 EUR. Zimmer 12 34.",
     "schema.sql": "CREATE INDEX IF NOT EXISTS x; -- java -Xmx1g; Zahl Keller",
     "code.md": "Use squared:\n\n```\ndef squared(x):\n\n    return x ** 2\n```\n",
+    "list.txt": "[19.99,349.50] no tablet, no table? 80,- only",
     "broken.pdf": "%PDF-1.7\n",
 }
 
@@ -43,9 +44,14 @@ def notes(index, query):
     [
         ("ändern", ["change"]),
         ("Aktie", []),
-        ("table", []),
+        ("table", ["list"]),
         ("500,00", []),
         ("12,34", []),
+        ("1234", []),
+        ("12,00", []),
+        ("80,00", ["list"]),
+        ("349.50", ["list"]),
+        ("notable", []),
         ("2500,00", ["lease"]),
         ("1.500,00", ["lease"]),
         ("/.{11}/", []),
