@@ -149,7 +149,9 @@ def test_an_old_workbook_with_an_odd_record_is_still_read():
 
 def test_a_document_that_is_only_a_picture_needs_ocr():
     parts = unzipped(saved("lease.odt")) | {
-        "Pictures/scan.png": samples.saved(samples.printed("Miete"), "PNG")
+        "Pictures/scan.png": samples.saved(
+            samples.printed("Die Miete ist am Monatsanfang\nauf das Konto zu zahlen"), "PNG"
+        )
     }
     assert document("a.odt", zipped(parts)).gaps == []
     [gap] = document("a.odt", zipped(parts | {"content.xml": "<a/>", "styles.xml": "<a/>"})).gaps
