@@ -14,7 +14,7 @@ WHERE word = new.key AND (humps IS NULL OR new.value < humps);  -- the same choi
 DELETE FROM words WHERE word IN (SELECT value FROM json_each(?1)) AND documents <= 0 RETURNING id;
 
 -- name: unkeyed
-SELECT id, word, humps FROM words WHERE NOT keyed AND id > ?2 ORDER BY id LIMIT ?1;
+SELECT id, word, humps FROM words WHERE NOT keyed ORDER BY id LIMIT ?;
 
 -- name: mark_keyed
 -- A word may have been retired while its keys were made, and its id given to another. ?1 maps words to ids.

@@ -22,6 +22,8 @@ _IDLE_SECONDS = 10  # then a worker ends, and gives its memory back
 _WATCH_SECONDS = 0.1
 _PATIENCE_SECONDS = 0.5  # tasks wait this long for a busy worker before another one is started
 _BACKLOG = 50  # or, with this many tasks for each worker, not at all
+_QUIET_SECONDS = 0.5  # without a sign of life for so long, a worker may be waiting for a program
+_WORN_TASKS = 50  # after so many it holds many readers' models, and makes way for a fresh one before OCR
 _INBOX_BYTES = 16_000_000
 
 Priority = tuple[int, int]  # the lowest goes first
@@ -106,7 +108,7 @@ class _Process:
         import psutil
 
         # Finding children means looking at every process, and a worker that waits for one is quiet.
-        family = self.family(children=self.quiet > _PATIENCE_SECONDS)
+        family = self.family(children=self.quiet > _QUIET_SECONDS)
         with suppress(psutil.Error):
             return float(sum(process.memory_info().rss for process in family)) / 2**20
         return 0
@@ -193,9 +195,7 @@ class Pool:
         while job := self._next():
             ticket, task = job
             is_ocr = isinstance(task, tasks.Read) and task.ocr
-            if (
-                process and is_ocr and process.served > _BACKLOG
-            ):  # the engine needs the room that it has filled
+            if process and is_ocr and process.served > _WORN_TASKS:
                 self._end(process)
                 process = None
             try:

@@ -8,7 +8,7 @@ import olefile
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import office_tree
-from mcp_fts.extract.faults import damaged, locked, parsing
+from mcp_fts.extract.faults import damaged, locked
 from mcp_fts.extract.inner import attach, attach_pictures
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source
@@ -53,8 +53,7 @@ def _embedded(package: Package) -> list[str]:
 
 def _legacy(source: Source, head: bytes) -> Document:
     if head == olefile.MAGIC:
-        with parsing():
-            streams = {path[0].lower() for path in olefile.OleFileIO(source.stream).listdir()}
+        streams = {path[0].lower() for path in olefile.OleFileIO(source.stream).listdir()}
     else:
         streams = {"book"} if _BARE_WORKSHEET.match(head) else set()
     if streams & {"encryptedpackage", "encryptedsummary"}:

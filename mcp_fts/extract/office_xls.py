@@ -14,7 +14,7 @@ from xlrd.biffh import unpack_string, unpack_unicode
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates, office_tree
-from mcp_fts.extract.faults import locked, parsing
+from mcp_fts.extract.faults import locked
 from mcp_fts.extract.flow import Flow, table_row
 from mcp_fts.extract.numberformat import NumberStyle
 from mcp_fts.extract.office_xlsx import margin_text
@@ -32,9 +32,8 @@ _CUT_SHORT = re.compile(r"\[[^\[\]\n]{0,80}(?:output|workbook|worksheet) truncat
 def read(source: Source) -> Document:
     document, stream = Document(), source.data()
     if stream.startswith(olefile.MAGIC):  # xlrd could open this too, but may loop on a damaged one
-        with parsing():
-            file = olefile.OleFileIO(source.stream)
-            stream = file.openstream("workbook" if file.exists("workbook") else "book").read()
+        file = olefile.OleFileIO(source.stream)
+        stream = file.openstream("workbook" if file.exists("workbook") else "book").read()
         with suppress(OSError, LookupError, TypeError):  # damaged properties do not cost the cells
             document = _described(file)
     document.file_type = "spreadsheet"

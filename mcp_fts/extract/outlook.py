@@ -13,7 +13,7 @@ from functools import partial
 import olefile
 
 from mcp_fts.extract import compressed_rtf, dates, html, mail, rtf
-from mcp_fts.extract.faults import damaged, parsing
+from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.inner import attach, check_depth, envelope, guarded, include
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
@@ -37,12 +37,11 @@ _CODECS = {28591: "cp1252", 28592: "iso8859-2", 28605: "iso8859-15", 20866: "koi
 
 
 def read(source: Source) -> Iterator[Document]:
-    with parsing():
-        file = olefile.OleFileIO(source.stream)
-        root = _Storage(file, file.root, [], header=32)
-        if not any(name.startswith("__substg") for name in root.entries):
-            raise damaged("it holds no Outlook message")
-        yield _message(root, source)
+    file = olefile.OleFileIO(source.stream)
+    root = _Storage(file, file.root, [], header=32)
+    if not any(name.startswith("__substg") for name in root.entries):
+        raise damaged("it holds no Outlook message")
+    yield _message(root, source)
 
 
 class _Storage:

@@ -11,15 +11,14 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from mcp_fts.extract import dates
-from mcp_fts.extract.faults import damaged, locked, parsing, too_large
+from mcp_fts.extract.faults import damaged, locked, too_large
 from mcp_fts.extract.source import MB, Source
 from mcp_fts.model.documents import Document
 
 
 def open_zip(source: Source) -> zipfile.ZipFile:
     """Refuses a bomb before unpacking anything: zipfile gives no member more than its declared size."""
-    with parsing():
-        archive = zipfile.ZipFile(source.stream)
+    archive = zipfile.ZipFile(source.stream)
     if sum(member.file_size for member in archive.infolist()) > source.settings.max_unpacked_mb * MB:
         raise too_large("The unpacked file", "max_unpacked_mb", source.settings.max_unpacked_mb)
     return archive
@@ -79,8 +78,7 @@ class Package:
     def open(self, name: str) -> IO[bytes]:
         if name not in self:
             raise damaged(f"it lacks {name}")
-        with parsing():
-            return self._archive.open(self._parts[name.lower()])
+        return self._archive.open(self._parts[name.lower()])
 
     def xml(self, name: str) -> Element:
         """An empty element for a part that is absent."""

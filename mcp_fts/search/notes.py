@@ -6,12 +6,12 @@ from pathlib import PurePath
 
 import apsw
 
-from mcp_fts.model.search import Mode
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.tree import FieldTest, Word
 from mcp_fts.search.expand import Plan
 from mcp_fts.search.filters import existing_values
 from mcp_fts.search.match import Matcher, Matches
+from mcp_fts.search.meaning import Meaning
 from mcp_fts.search.vocabulary import did_you_mean
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import clean, visible
@@ -46,16 +46,18 @@ def notes(
         yield from _unread(connection, plan, matcher, clauses + [it for it, _ in matches.admitted])
 
 
-def near_note(mode: Mode, matches: Matches, by_words: Matches) -> Iterator[str]:
-    """What the total and the facets count, where that is not what the words match."""
+def near_note(meaning: Meaning, matches: Matches, by_words: Matches) -> Iterator[str]:
+    """What the total and the facets count, where that is not what the words match, or why it is nothing."""
     near = len(matches.counted - by_words.counted)
-    if mode == "semantic" and matches.counted:
+    if meaning.mode == "semantic" and matches.counted:
         yield "The total and the facets count the documents that are near in meaning."
     elif near == len(matches.counted) > 0:
         yield "The words match no document. The total and the facets count those that are near in meaning."
     elif near:
         matched = counted(len(by_words.counted), "document")
         yield f"The total and the facets count {matched} by the words, and {near:,} more by meaning."
+    elif meaning.near and not matches.unfiltered:
+        yield "Some documents are near in meaning, but operators, quotes, `match` and `exact` bind."
 
 
 def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> Iterator[str]:

@@ -117,11 +117,7 @@ class Search:
             *notes(self._connection, request.query, self.plan, self.matcher, matches),
         ]
         if self.meaning:
-            said += near_note(self.meaning.mode, matches, self.by_words)
-            if self.meaning.near and not matches.unfiltered:
-                said.append(
-                    "Some documents are near in meaning, but operators, quotes, `match` and `exact` bind."
-                )
+            said += near_note(self.meaning, matches, self.by_words)
         if fillers:
             counted = "have all the words" + " or are near in meaning" * (
                 matches.counted > self.by_words.counted

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import apsw
 
 from mcp_fts.store.queries import id_array, load
-from mcp_fts.text.keys import Keys, key_rows
+from mcp_fts.text.keys import Keys
+from mcp_fts.text.keys import keys as keys_of
 
 KEYS_AT_ONCE = 20_000
 
@@ -22,9 +23,9 @@ def count(connection: apsw.Connection, changes: Mapping[str, int], humps: Mappin
         _delete_keys(connection, [row[0] for row in connection.execute(_SQL["retire"], (json.dumps(rarer),))])
 
 
-def unkeyed(connection: apsw.Connection, limit: int, after: int = 0) -> list[tuple[int, str, str | None]]:
+def unkeyed(connection: apsw.Connection, limit: int) -> list[tuple[int, str, str | None]]:
     """Words that wait for their keys, as `text.keys.key_rows` takes them, in the order of their ids."""
-    return list(connection.execute(_SQL["unkeyed"], (limit, after)))
+    return list(connection.execute(_SQL["unkeyed"], (limit,)))
 
 
 def store_keys(connection: apsw.Connection, rows: Sequence[tuple[int, str, Keys]]) -> None:
@@ -38,9 +39,9 @@ def store_keys(connection: apsw.Connection, rows: Sequence[tuple[int, str, Keys]
 
 
 def make_keys(connection: apsw.Connection) -> None:
-    """All that wait, in this process."""
+    """All that wait. Not by `key_rows`, whose large dictionaries a server would keep for good."""
     while waiting := unkeyed(connection, KEYS_AT_ONCE):
-        store_keys(connection, key_rows(waiting))
+        store_keys(connection, [(word_id, word, keys_of(word, humps)) for word_id, word, humps in waiting])
 
 
 def rekey(connection: apsw.Connection) -> None:

@@ -29,13 +29,15 @@ def amount(text: str) -> re.Pattern[str] | None:
         return None
     whole, cents = re.sub(r"\D", "", found[1]), found[2]
     groups = f"{int(whole):,}".split(",")
-    # After "1." it is the end of a larger amount, but after "19.99," the next of a list.
-    start = r"(?<!\d)" + r"(?:(?<!\d[.,'’])|(?<=[.,]\d\d,))" * (len(groups[0]) == 3)
-    end = rf"[.,]{cents}(?!\d)"
-    if cents == "00":  # a small number without cents is an amount only if it says so
-        end = (
-            rf"(?:{end}|(?![.,'’]?\d)" + r"(?=,[-–]| ?(?:[€$£]|(?i:eur|usd|chf)))" * (len(groups) == 1) + ")"
-        )
+    start, end = r"(?<!\d)", rf"[.,]{cents}(?!\d)"
+    if len(groups[0]) == 3:
+        # After "1." it is the end of a larger amount, but after "19.99," the next of a list.
+        start += r"(?:(?<!\d[.,'’])|(?<=[.,]\d\d,))"
+    if cents == "00":
+        bare = r"(?![.,'’]?\d)"
+        if len(groups) == 1:  # a small number without cents is an amount only if it says so
+            bare += r"(?=,[-–]| ?(?:[€$£]|(?i:eur|usd|chf)))"
+        end = f"(?:{end}|{bare})"
     return re.compile(start + "[.,'’ ]?".join(groups) + end)
 
 
