@@ -7,11 +7,12 @@ characters, the parser gives all the text in one call, and those marks are then 
 import re
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from mcp_fts.extract import dates
 from mcp_fts.extract.decoding import decode
 from mcp_fts.extract.headings import OpenHeadings, first_heading
+from mcp_fts.extract.html_nesting import flattened
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 
@@ -47,7 +48,8 @@ _MARK = re.compile("[\1-\7\16\17]")
 _PLAIN_ROW = re.compile(f"{_ROW}([^{_ROW}{_ROW_END}{_HEADING}{_CODE}]*){_ROW_END}")
 _TITLE = re.compile(f"{_HEADING}([1-6])([^{_HEADING}{_HEADING_END}]*){_HEADING_END}?")
 _LISTING = re.compile(f"{_CODE}([^{_CODE_END}]*){_CODE_END}?")
-_BREAK = re.compile(f"[{_PARAGRAPH}-{_HEADING_END}{_CODE_END}]+")
+_BREAKING = f"[{_PARAGRAPH}-{_HEADING_END}{_CODE_END}]"
+_BREAK = re.compile(f"{_BREAKING}{_BREAKING}*")  # `re` searches for this faster than for a set with `+`
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -75,7 +77,8 @@ def sections(markup: str, *, xhtml: bool = False) -> list[Section]:
 def parse(markup: str, *, xhtml: bool = False) -> LexborHTMLParser:
     if xhtml or _XHTML.search(markup, 0, _PROLOGUE):
         markup = _SELF_CLOSED.sub(r"<\1></\1>", markup)
-    return LexborHTMLParser(markup)
+    # With events, the parser goes through a whole `select` for each option that it adds.
+    return LexborHTMLParser(flattened(markup, _WRAPPERS), options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _sections(tree: LexborHTMLParser) -> list[Section]:

@@ -49,3 +49,43 @@ def test_the_head_describes_the_page_even_if_it_names_the_wrong_encoding(docs, e
         "Haus, Hof",
     )
     assert (document.created.year, text(document)) == (2024, "Häuser für alle\n\n")
+
+
+MANY = 20_000
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated", "end", "between"),
+    [
+        ("", "<div>{}", "</div>", "\n\n"),
+        ("", "<DIV title='a > b'>{}", "", "\n\n"),
+        ("", "<blockquote><p>{}</p>", "</blockquote>", "\n\n"),
+        ("", "<ul><li>{}", "</ul>", "\n\n"),
+        ("", "<span><div>{}</span></div>", "", "\n\n"),
+        ("", "<font size={0}>{0} ", "", " "),
+        ("", "<x-{0}>{0} ", "", " "),
+        ("", "<table><tr><td>{}", "</table>", "\n\n"),
+        ("<select>", "<option selected>{}", "", "\n"),
+        ("<select>", "<optgroup><option>{}</optgroup>", "", "\n"),
+        ("<table><tr>", "<td><font>{}", "", " | "),
+        ("<table>", "<tr><td></td></tr>{} ", "", " "),
+    ],
+)
+def test_deep_nests_and_long_lists_are_read_whole(docs, start, repeated, end, between):
+    markup = start + "".join(map(repeated.format, range(MANY))) + end * MANY
+    assert text(read(docs, "a.html", markup)).strip().split(between) == list(map(str, range(MANY)))
+
+
+def test_a_page_reads_the_same_at_any_depth(docs):
+    page = (
+        "<h1>Haus</h1><div>Dach<b>rinne</b></div>Hof<script>a = '<div>'</script><!-- <div> -->"
+        "<table><tr><td><div>a</div><td>b</table><pre>if a:\n  b</pre><textarea><div></textarea>"
+        '<nav><a href=a>Home</a></nav><img alt="Plan of the flat">'
+    )
+    deep = read(docs, "a.html", "<div>" * MANY + page + "</div>" * MANY + "<p>Ende")
+    assert deep == read(docs, "a.html", page + "<p>Ende")
+
+
+def test_deep_nests_do_not_reach_the_parser():
+    tree = html.parse("<div><nav><span>" * MANY)
+    assert len(tree.css("div, nav, span")) < 1000
