@@ -5,8 +5,8 @@ import re
 from mcp_fts.config import Settings
 from mcp_fts.extract import globs
 from mcp_fts.extract.formats import UNSTRUCTURED, by_name, extension
-
-SECRET = "secret"
+from mcp_fts.extract.passwords import names_list
+from mcp_fts.model.skips import CLUTTER, EXCLUDED, SECRET
 
 _BY_EXTENSION = {
     suffix: rule
@@ -33,7 +33,7 @@ _BY_EXTENSION = {
 
 # Where programs keep their secrets. A letter or manual about passwords has another extension.
 _DATA = r"(?:json|ya?ml|toml|ini|cfg|conf|xml|properties|csv|tsv)"
-_LISTS = r"(?:txt|md|rtf|docx?|odt|xlsx?|ods)"
+_LISTS = r"(?:txt|md|rtf|docx?|odt|xlsx?|ods|pdf)"
 _PASSWORDS = (
     r"(?:passwords?|passw(?:ö|oe|o\u0308|o)rter|passwort(?:liste)?|kennw(?:ö|oe|o\u0308)rter|zugangsdaten)"
 )
@@ -78,6 +78,8 @@ def skip_rule(name: str, settings: Settings) -> str | None:
     name = _COPY.sub("", name.lower().rpartition("/")[2])
     if found := _NAMES.fullmatch(name):
         return _RULES[(found.lastindex or 0) - 1]
+    if names_list(name):
+        return SECRET
     rule = _BY_EXTENSION.get(extension(name))
     return None if rule not in (None, SECRET) and by_name(name, settings) is UNSTRUCTURED else rule
 
@@ -86,8 +88,10 @@ def is_clutter(folder: str) -> bool:
     return folder.lower() in _CLUTTER or folder.lower().endswith(_CLUTTER_ENDINGS)
 
 
-def is_skipped_member(path: str, settings: Settings) -> bool:
-    """Inside an archive or a mail, the rules for clutter, kinds of files and `exclude` hold."""
+def member_rule(path: str, settings: Settings) -> str | None:
+    """The rule that skips a file in an archive or a mail: `exclude`, clutter, or a kind of file."""
     *folders, name = path.split("/")
     excluded = globs.matcher(*globs.at_any_depth(settings.exclude))
-    return any(map(is_clutter, folders)) or bool(skip_rule(name, settings) or (excluded and excluded(path)))
+    if excluded and excluded(path):
+        return EXCLUDED
+    return CLUTTER if any(map(is_clutter, folders)) else skip_rule(name, settings)

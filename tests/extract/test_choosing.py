@@ -119,6 +119,34 @@ def test_names_are_skipped_by_a_named_rule(rule, names):
 
 
 @pytest.mark.parametrize(
+    "name",
+    (
+        "Passwörter.pdf|Bank passwords.txt|Passwo\u0308rter Oma 23.docx|Bankpasswörter.odt|WiFiPasswords.rtf"
+        "|passwords for work.pptx|online-banking-passwords.xlsx|Passwortliste_Verein.ods|Passwörter.html"
+        "|Kennwort-Übersicht.pdf|Password list (2).numbers|Zugangsdaten Router.pdf|Bank passwords.md"
+        "|Meine Passwörter.jpg|Login details.docx|Bank passwords|Passwörter für die Arbeit.doc.bak"
+    ).split("|"),
+)
+def test_a_list_of_passwords_is_known_by_its_name(name):
+    assert extract.skip_rule(name, settings()) == "secret"
+
+
+@pytest.mark.parametrize(
+    "name",
+    (
+        "auth-password.html|passwords.html|User-Passwords.html|passwords.rst.txt|user-passwords.md"
+        "|How to reset passwords.docx|Managing passwords.pdf|ResetPasswords.pdf|Strong passwords.pptx"
+        "|Sichere Passwörter.pdf|Passwörter ändern.docx|Umgang mit Passwörtern.pdf|Passwortrichtlinie.pdf"
+        "|Anschreiben Zugangsdaten.docx|Passwortliste Vorlage.xlsx|Neue Passwörter.eml|passwords.png"
+        "|Passwords and the evolution of imperfect memory.pdf|Password manager.pdf|Failed logins.xlsx"
+        "|passwords.py"
+    ).split("|"),
+)
+def test_a_text_about_passwords_is_not_skipped_by_its_name(name):
+    assert extract.skip_rule(name, settings()) is None
+
+
+@pytest.mark.parametrize(
     ("name", "content", "advice", "file_type"),
     [
         ("mail.PST", b"!BDN".ljust(1_000_001, b"\0"), "Outlook", "email"),
