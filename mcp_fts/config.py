@@ -113,6 +113,26 @@ def load_settings(home: Path | None = None) -> Settings:
     return Settings(home, **values)
 
 
+class CurrentSettings:
+    """Call it for the settings as config.toml now has them."""
+
+    def __init__(self, first: Settings) -> None:
+        self._home = first.home
+        self._loaded = self._stamp(), first
+
+    def __call__(self) -> Settings:
+        if (stamp := self._stamp()) != self._loaded[0]:
+            self._loaded = stamp, load_settings(self._home)
+        return self._loaded[1]
+
+    def _stamp(self) -> tuple[int, int, int] | None:
+        try:
+            status = os.stat(self._home / "config.toml")
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino
+
+
 def change_settings(home: Path, **changes: bool | str) -> None:
     """Set these in the user's file. Its other lines, and the comments beside these, stay as they are."""
     from tempfile import NamedTemporaryFile

@@ -38,3 +38,10 @@ class Unreadable(FtsError):
 
     def __str__(self) -> str:
         return self.gap.detail
+
+
+def message(error: FtsError | OSError) -> str:
+    """For the user. The system's errors come from a file that cannot be read or written."""
+    if isinstance(error, FtsError) or not error.strerror:
+        return str(error)
+    return f"{error.filename or 'A file'} cannot be used: {error.strerror}."

@@ -7,27 +7,41 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import apsw
 
-from mcp_fts.config import Settings, default_home, load_settings
+from mcp_fts.config import CurrentSettings, Settings, load_settings
 from mcp_fts.errors import ConfigError, FtsError, InvalidRequest, NotFound, StoreError
-from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Sources, Statistics, Tree, Unread
-from mcp_fts.model.crawl import Progress, Report
+from mcp_fts.model.catalog import (
+    BackupInfo,
+    Copies,
+    Excerpt,
+    Forgotten,
+    Restored,
+    Sources,
+    Statistics,
+    Tree,
+    Unread,
+)
+from mcp_fts.model.crawl import Progress, Report, Requester
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
 from mcp_fts.search import catalog, retrieve
 from mcp_fts.search.unfinished import unfinished
-from mcp_fts.store import backup, history, jobs, memory, upkeep
+from mcp_fts.store import backup, copies, history, jobs, memory, upkeep
 from mcp_fts.store.connection import make_folder
 from mcp_fts.store.database import Database
-from mcp_fts.store.folders import added, files
+from mcp_fts.store.folders import added
 
 if TYPE_CHECKING:
     from mcp_fts.crawl import Crawler
+    from mcp_fts.crawl.restore import Present
     from mcp_fts.research import Research
+
+Wait = Callable[[int], Report | None]  # for a job
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +60,9 @@ class Index:
     """
 
     def __init__(self, path: Path | None = None, settings: Settings | None = None) -> None:
-        home = settings.home if settings else default_home()
-        self._config = home / "config.toml"
-        self._loaded = _stamp(self._config), settings or load_settings(home)
-        usual = home / "index.db"
+        settings = settings or load_settings()
+        self._settings = CurrentSettings(settings)
+        usual = self._usual = settings.home / "index.db"
         self.path = path.expanduser().absolute() if path else usual
         self.is_default = self.path == usual
         self._lock = threading.RLock()
@@ -76,9 +89,7 @@ class Index:
     @property
     def settings(self) -> Settings:
         """Read again when config.toml changes, as the crawler does, so that a new facet can be searched."""
-        if (stamp := _stamp(self._config)) != self._loaded[0]:
-            self._loaded = stamp, load_settings(self._config.parent)
-        return self._loaded[1]
+        return self._settings()
 
     # ---- Asking ----
 
@@ -108,17 +119,15 @@ class Index:
         return found
 
     def explain(self, path: Path) -> str:
-        """Why a path is not in the index. The disk is not asked about one outside the added folders."""
-        if "\0" not in str(path) and any(map(Path(os.path.normpath(path)).is_relative_to, self.folders())):
-            return self._crawler.explain(path)
-        return "It is in no added folder. Add its folder to have it indexed."
+        """Why a path is not in the index."""
+        return self._crawler.explain(Path(str(path).replace("\0", " ")))
 
     @property
     def research(self) -> "Research":
         """What is built on search: explaining and comparing it, similar and duplicate documents, memory."""
         from mcp_fts.research import Research  # a search starts sooner without it
 
-        return Research(self._database, self.settings, self.explain)
+        return Research(self._database, self.settings, self.explain, self._listed_by)
 
     def suggest(self, prefix: str, field: str = "content", limit: int = 10) -> list[FacetCount]:
         from mcp_fts.search import vocabulary
@@ -163,17 +172,38 @@ class Index:
 
     # ---- Keeping it equal to the folders ----
 
-    def add(self, folder: Path, collection: str | None = None) -> None:
-        self._crawler.add(folder, collection)
+    def add(self, folder: Path, collection: str | None = None, requester: Requester = "user") -> None:
+        self._crawler.add(folder, collection, requester)
 
     def sync(self, paths: Sequence[Path] = (), *, force: bool = False, collection: str | None = None) -> int:
         return self._crawler.sync(paths, force=force, collection=collection)
 
-    def remove(self, path: Path | None = None, *, collection: str | None = None) -> int:
-        return self._crawler.remove(path, collection=collection)
+    def remove(
+        self,
+        path: Path | None = None,
+        *,
+        collection: str | None = None,
+        requester: Requester = "user",
+        wait: Wait | None = None,
+    ) -> Forgotten:
+        """Erase a path or collection, and name the files that still have its text."""
+        paths = self._crawler.select(path, collection, requester)
+        return self._forget(
+            paths, lambda: self._crawler.remove(path, collection=collection, requester=requester), wait
+        )
 
-    def purge(self) -> int:
-        return self._crawler.purge()
+    def purge(self, *, requester: Requester = "user", wait: Wait | None = None) -> Forgotten:
+        return self._forget((), lambda: self._crawler.purge(requester), wait)
+
+    def copies(self) -> Copies:
+        """The backups and exports that have any text."""
+        return copies.find(self._listed_by, self.settings, [])
+
+    def _forget(self, paths: Sequence[str], queue: Callable[[], int], wait: Wait | None) -> Forgotten:
+        with self._read() as connection:
+            files = backup.held_files(connection)
+        report = (wait or self.wait)(queue())
+        return Forgotten(tuple(paths), report, copies.find(self._listed_by, self.settings, files, paths))
 
     def move(self, old: str, new: Path) -> int:
         return self._crawler.move(old, new)
@@ -207,31 +237,49 @@ class Index:
         """Without a target, into the backup folder and named for the time."""
         if target is None:
             make_folder(target := self.settings.backup_folder)
-        return backup.create(self._database, target)
+        return backup.create(self._database, target, self._listed_by)
 
     def backups(self) -> list[BackupInfo]:
         return backup.listing(self.settings.backup_folder)
 
-    def backups_holding(self, path: Path | None = None, *, collection: str | None = None) -> list[BackupInfo]:
-        """The backups with text from this path or collection; given neither, with any text."""
-        paths = [os.path.realpath(path.expanduser())] if path else []
-        if collection:
-            paths += [entry.path for entry in self.tree(collection).entries if entry.depth == 0]
-        with self._read() as connection:
-            hashes = {it.content_hash for top in paths for it in files(connection, top).values() if it.size}
-        return backup.holding(self.settings.backup_folder, paths, filter(None, hashes))
+    def preview_restore(self, source: Path, requester: Requester = "user") -> Restored:
+        from mcp_fts.crawl.restore import Present
 
-    def describe_backup(self, path: Path) -> BackupInfo:
-        return backup.describe(path)
+        info, present = backup.describe(source), self._present()
+        known = present or Present()
+        folders = [each for each in info.folders if not known.is_withheld(known.removal_of(each), requester)]
+        revived, withheld = known.removed_since(backup.files_of(source), requester)
+        return replace(
+            backup.compare(info, folders, known.folders),
+            revived=revived if present else None,
+            withheld=withheld,
+        )
 
-    def restore(self, source: Path) -> Restored:
+    def restore(self, source: Path, requester: Requester = "user") -> Restored:
         """Replace the index, even a damaged one, with a backup. The replaced one is kept."""
+        from mcp_fts.crawl.restore import Present, prepare
+
         with ExitStack() as stack:
             with suppress(StoreError):  # no job can be running in an index that does not open
                 if self._database.read_only:
                     raise InvalidRequest(f"{self.path} is a backup, which is only ever read.")
                 stack.enter_context(self._crawler.exclusive())
-            return backup.restore(self.path, source, self.settings.backup_folder)
+            expected = self.preview_restore(source, requester)
+            carry_over = partial(
+                prepare, settings=self.settings, present=self._present() or Present(), requester=requester
+            )
+            restored = backup.restore(self.path, source, self.settings.backup_folder, prepare=carry_over)
+        return replace(restored, revived=expected.revived, withheld=expected.withheld)
+
+    def _present(self) -> "Present | None":
+        from mcp_fts.crawl.restore import Present
+
+        with (
+            suppress(StoreError),
+            self._read() as connection,
+        ):  # a damaged index is the usual reason to restore
+            return Present.read(connection)
+        return None
 
     def optimize(self) -> tuple[int, int]:
         """Merge and compact. Returns the bytes on disk before and after."""
@@ -246,6 +294,11 @@ class Index:
 
     def _read(self) -> AbstractContextManager[apsw.Connection]:
         return self._database.read()
+
+    @property
+    def _listed_by(self) -> Path:
+        """The index beside which backups and exports are listed. Nothing is written beside a backup."""
+        return self._usual if self._database.read_only else self.path
 
     @property
     def _keeps_history(self) -> bool:
@@ -276,13 +329,5 @@ class Index:
 
         with self._lock:
             database = self._database
-            self._made = self._made or Crawler(database, self.settings)
+            self._made = self._made or Crawler(database, lambda: self.settings)
             return self._made
-
-
-def _stamp(file: Path) -> tuple[int, int] | None:
-    try:
-        status = file.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size

@@ -3,7 +3,7 @@
 -- name: mark
 -- A backup holds no work to do: a waiting purge must not come back with it.
 DELETE FROM jobs;
-DELETE FROM state WHERE name IN ('paused', 'progress', 'error');
+DELETE FROM state WHERE name IN ('paused', 'progress', 'error', 'watch_fault') OR name GLOB 'eras*';
 INSERT OR REPLACE INTO state (name, value) VALUES ('backed_up', :now);
 
 -- name: unmark
@@ -15,12 +15,11 @@ SELECT count(*) FROM documents WHERE chunk_count OR id NOT IN (SELECT document_i
 -- name: folders
 SELECT path FROM folders ORDER BY path;
 
--- name: holds
--- ?1 is a path, and ?2 what every path below it starts with.
-SELECT EXISTS (SELECT 1 FROM files WHERE path = ?1 OR path BETWEEN ?2 AND ?2 || char(0x10FFFF));
+-- name: files
+SELECT id, path, iif(size, content_hash, NULL) FROM files;
 
--- name: holds_content
-SELECT EXISTS (SELECT 1 FROM files WHERE content_hash IN (SELECT value FROM json_each(?)));
+-- name: tables
+SELECT name FROM pragma_table_list WHERE schema = 'main' AND type IN ('table', 'shadow') AND name NOT GLOB '*_data';
 
 -- name: last_ids
 SELECT name, seq FROM sqlite_sequence;

@@ -1,16 +1,19 @@
 -- Writing files, documents and chunks.
 
 -- name: save_file
-INSERT INTO files (folder_id, path, size, modified_ns, content_hash, stale, blocked, recipe, ocr, labelled)
-VALUES (:folder_id, :path, :size, :modified_ns, :content_hash, :stale, :blocked, :recipe, :ocr, :labelled)
+INSERT INTO files (
+    folder_id, path, size, modified_ns, signature, content_hash, stale, blocked, recipe, ocr, labelled
+) VALUES (
+    :folder_id, :path, :size, :modified_ns, :signature, :content_hash, :stale, :blocked, :recipe, :ocr, :labelled
+)
 ON CONFLICT (path) DO UPDATE SET
-    folder_id = :folder_id, size = :size, modified_ns = :modified_ns, content_hash = :content_hash,
-    stale = :stale, blocked = :blocked, recipe = :recipe, ocr = :ocr, labelled = :labelled
+    folder_id = :folder_id, size = :size, modified_ns = :modified_ns, signature = :signature,
+    content_hash = :content_hash, stale = :stale, blocked = :blocked, recipe = :recipe, ocr = :ocr, labelled = :labelled
 RETURNING id;
 
 -- name: touch_file
 -- The same content under a new time.
-UPDATE files SET modified_ns = :modified_ns, stale = NULL, blocked = NULL WHERE id = :id;
+UPDATE files SET modified_ns = :modified_ns, signature = :signature, stale = NULL, blocked = NULL WHERE id = :id;
 UPDATE documents SET modified_date = :seconds WHERE file_id = :id AND member IS NULL;
 
 -- name: block_file
@@ -28,11 +31,35 @@ DELETE FROM files WHERE id = ?;
 -- name: documents
 SELECT member, id, chunk_count FROM documents WHERE file_id = ? ORDER BY id;
 
+-- name: member_keys
+-- The members that need not be read again while their bytes stay the same. One that ran into a limit is tried
+-- again. OCR is for those that wait for it, and for all if another engine has read the file.
+SELECT substr(member_key, length(:recipe) + 1), member FROM files JOIN documents ON file_id = files.id
+WHERE path = :path AND instr(member_key, :recipe) = 1
+  AND (:engine IS NULL OR coalesce(ocr, '') IN ('', :engine))
+  AND NOT EXISTS (
+      SELECT 1 FROM gaps
+      WHERE document_id = documents.id AND (reason = 'too large' OR reason = 'needs OCR' AND :engine IS NOT NULL)
+  );
+
+-- name: waiting_for_ocr
+SELECT member FROM documents JOIN gaps ON document_id = documents.id WHERE file_id = ? AND reason = 'needs OCR';
+
+-- name: skipped_parts
+SELECT rule, sum(count) FROM skipped_parts WHERE file_id = ? GROUP BY rule;
+
+-- name: add_skipped_parts
+INSERT INTO skipped_parts (file_id, document_id, rule, count) VALUES (?, ?, ?, ?);
+
+-- name: delete_skipped_members
+DELETE FROM skipped_parts WHERE file_id = ? AND document_id IS NULL;
+
 -- name: add_document
 INSERT INTO documents (
     file_id, language, file_extension, file_type, author, collection, version, component, topic, file_size,
-    created_date, modified_date, indexed_date, pages, length, word_count, chunk_count, member, title, content_hash
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+    created_date, modified_date, indexed_date, pages, length, word_count, chunk_count, member, title, content_hash,
+    member_key
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: label_document
 UPDATE documents SET collection = ?, version = ?, component = ?, title = coalesce(?, title) WHERE id = ?;

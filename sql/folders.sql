@@ -2,11 +2,13 @@
 -- A path and all below it is `path = :path OR path >= :from AND path < :to`, which an index answers.
 
 -- name: all
-SELECT id, path, collection, offline FROM folders ORDER BY path;
+SELECT id, path, collection, offline, requester FROM folders ORDER BY path;
 
 -- name: register
-INSERT INTO folders (path, collection) VALUES (?, ?)
-ON CONFLICT (path) DO UPDATE SET collection = coalesce(excluded.collection, collection);
+INSERT INTO folders (path, collection, requester) VALUES (?, ?, ?)
+ON CONFLICT (path) DO UPDATE SET
+    collection = coalesce(excluded.collection, collection),
+    requester = iif(excluded.requester = 'tool', requester, excluded.requester);
 
 -- name: unregister
 DELETE FROM folders WHERE id = ?;
@@ -23,29 +25,36 @@ WHERE folder_id NOT IN (SELECT id FROM folders);
 UPDATE folders SET offline = ? WHERE id = ?;
 
 -- name: removed
-SELECT path, identity FROM removed;
+SELECT path, identity, requester, restored FROM removed;
+
+-- name: removed_hashes
+SELECT hashes FROM removed WHERE path = ?;
 
 -- name: keep_out
-INSERT OR REPLACE INTO removed (path, identity) VALUES (?, ?);
+INSERT INTO removed (path, identity, requester, restored) VALUES (?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET identity = excluded.identity, requester = excluded.requester, restored = excluded.restored;
+
+-- name: set_removed_hashes
+UPDATE removed SET hashes = ? WHERE path = ?;
 
 -- name: let_in
-DELETE FROM removed WHERE path = ?1 OR identity = (SELECT identity FROM removed WHERE path = ?1);
+DELETE FROM removed WHERE path = ?;
 
 -- name: mounts
-SELECT path, identity FROM mounts;
+SELECT path, identity, since_ns FROM mounts;
 
 -- name: set_mount
-INSERT OR REPLACE INTO mounts (path, identity) VALUES (?, ?);
+INSERT OR REPLACE INTO mounts (path, identity, since_ns) VALUES (?, ?, ?);
 
 -- name: drop_mount
 DELETE FROM mounts WHERE path = ?;
 
 -- name: skips
-SELECT path, rule, size, modified_ns, recipe FROM skipped
+SELECT path, rule, size, modified_ns, recipe, signature FROM skipped
 WHERE path = :path OR path >= :from AND path < :to;
 
 -- name: set_skip
-INSERT OR REPLACE INTO skipped (path, rule, size, modified_ns, recipe) VALUES (?, ?, ?, ?, ?);
+INSERT OR REPLACE INTO skipped (path, rule, size, modified_ns, recipe, signature) VALUES (?, ?, ?, ?, ?, ?);
 
 -- name: drop_skip
 DELETE FROM skipped WHERE path = ?;
@@ -62,8 +71,11 @@ WHERE number <= ?
 GROUP BY rule
 ORDER BY total DESC, rule;
 
+-- name: skipped_parts
+SELECT rule, sum(count) FROM skipped_parts GROUP BY rule ORDER BY 2 DESC, rule;
+
 -- name: files
-SELECT id, path, size, modified_ns, content_hash, blocked, recipe, ocr FROM files
+SELECT id, path, size, modified_ns, content_hash, blocked, recipe, ocr, signature FROM files
 WHERE path = :path OR path >= :from AND path < :to;
 
 -- name: mislabelled
@@ -71,15 +83,20 @@ SELECT id, path FROM files WHERE path >= :from AND path < :to AND labelled IS NO
 
 -- name: outdate
 UPDATE files SET recipe = NULL WHERE path = :path OR path >= :from AND path < :to;
+UPDATE documents SET member_key = NULL
+WHERE member_key IS NOT NULL AND file_id IN (SELECT id FROM files WHERE path = :path OR path >= :from AND path < :to);
 UPDATE skipped SET recipe = '' WHERE size IS NOT NULL AND (path = :path OR path >= :from AND path < :to);
 
 -- name: counts
--- Files, those of them with missing text, and skipped paths.
+-- Files; those of them with missing text; skipped paths and parts of files; and removed paths.
 SELECT (SELECT count(*) FROM files WHERE path = :path OR path >= :from AND path < :to),
        (SELECT count(DISTINCT files.id)
         FROM gaps CROSS JOIN documents ON documents.id = document_id CROSS JOIN files ON files.id = file_id
         WHERE path = :path OR path >= :from AND path < :to),
-       (SELECT count(*) FROM skipped WHERE path = :path OR path >= :from AND path < :to);
+       (SELECT count(*) FROM skipped WHERE path = :path OR path >= :from AND path < :to)
+       + (SELECT coalesce(sum(count), 0) FROM skipped_parts CROSS JOIN files ON files.id = file_id
+          WHERE path = :path OR path >= :from AND path < :to),
+       (SELECT count(*) FROM skipped WHERE rule = 'removed' AND (path = :path OR path >= :from AND path < :to));
 
 -- name: collections
 SELECT DISTINCT path, collection, version FROM files JOIN documents ON file_id = files.id;
@@ -110,6 +127,7 @@ DELETE FROM documents;
 DELETE FROM files;
 UPDATE jobs SET report = '{}' WHERE report IS NOT NULL;
 DELETE FROM skipped;
-DELETE FROM removed;
+DELETE FROM removed WHERE :requester != 'tool' OR requester != 'user';
+UPDATE removed SET restored = 0;
 DELETE FROM mounts;
 DELETE FROM folders;

@@ -12,13 +12,14 @@ DELETE FROM state WHERE name = ?;
 -- name: twin
 -- The newest job, if it is the same and has not begun: asking twice then costs nothing.
 SELECT id FROM jobs
-WHERE id = (SELECT max(id) FROM jobs) AND kind = ? AND arguments = ? AND NOT started AND report IS NULL;
+WHERE id = (SELECT max(id) FROM jobs) AND (kind, arguments, requester) = (?, ?, ?)
+  AND NOT started AND report IS NULL;
 
 -- name: queue
-INSERT INTO jobs (kind, arguments, queued) VALUES (?, ?, ?) RETURNING id;
+INSERT INTO jobs (kind, arguments, requester, queued) VALUES (?, ?, ?, ?) RETURNING id;
 
 -- name: to_do
-SELECT id, kind, arguments, started FROM jobs WHERE report IS NULL ORDER BY id;
+SELECT id, kind, arguments, started, requester FROM jobs WHERE report IS NULL ORDER BY id;
 
 -- name: start
 UPDATE jobs SET started = 1 WHERE id = ?;
@@ -35,6 +36,7 @@ SELECT report FROM jobs WHERE id = ?;
 SELECT (SELECT value FROM state WHERE name = 'paused'),
        (SELECT value FROM state WHERE name = 'progress'),
        (SELECT value FROM state WHERE name = 'error'),
+       (SELECT value FROM state WHERE name = 'watch_fault'),
        count(*),
        max(queued) FILTER (WHERE NOT started)
 FROM jobs WHERE report IS NULL;

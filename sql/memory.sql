@@ -22,6 +22,9 @@ SELECT count(*), coalesce(sum(kept), 0) FROM versions INDEXED BY versions_by_age
 -- name: drop_oldest_version
 DELETE FROM versions WHERE id = (SELECT min(id) FROM versions) RETURNING kept;
 
+-- name: drop_versions
+DELETE FROM versions WHERE file_id = ?;
+
 -- name: versions
 SELECT number, versions.modified_date, versions.length, text
 FROM documents JOIN versions USING (file_id)

@@ -13,6 +13,11 @@ JOIN folders AS o ON o.id = f.folder_id;
 -- name: gaps
 SELECT document_id, reason, detail, part FROM gaps WHERE document_id IN carray(?) ORDER BY document_id, rowid;
 
+-- name: skipped_parts
+-- A document's attachments or, without one, a file's members.
+SELECT rule, count FROM files JOIN skipped_parts ON file_id = files.id
+WHERE path = ? AND document_id IS ? ORDER BY rule;
+
 -- name: file
 SELECT id FROM files WHERE path = ?;
 

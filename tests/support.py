@@ -1,6 +1,6 @@
 """What tests of every part need: files on disk, and an index of them."""
 
-from mcp_fts.config import load_settings
+from mcp_fts.config import CurrentSettings, load_settings
 from mcp_fts.crawl import Crawler
 from mcp_fts.store.database import Database
 
@@ -17,7 +17,7 @@ def write(folder, files):
 def indexed(folder, home):
     """The index in `home`, with this folder added and synced under the settings in `home/config.toml`."""
     database = Database(home / "index.db")
-    crawler = Crawler(database, load_settings(home))
+    crawler = Crawler(database, CurrentSettings(load_settings(home)))
     crawler.add(folder)
     crawler.wait(crawler.sync())
     return database

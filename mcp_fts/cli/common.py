@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from mcp_fts.errors import FtsError, NotFound
+from mcp_fts.errors import FtsError, NotFound, message
 from mcp_fts.index import Index
 from mcp_fts.model.crawl import Progress, Report
 from mcp_fts.render import advice
@@ -43,6 +43,7 @@ _TERMINAL = Style(
     path=lambda path: click.style(escaped(path), fg="cyan"),
     place=lambda place: click.style(place, dim=True),
     text=printable,
+    prose=str,
     match=_coloured,
     match_in_code=_coloured,
     quote="  ",
@@ -66,7 +67,7 @@ def command(
             except BrokenPipeError:
                 raise  # as in `| head`; click ends quietly
             except (FtsError, OSError) as error:
-                raise click.ClickException(printable(encodable(str(error)))) from error
+                raise click.ClickException(printable(encodable(message(error)))) from error
 
         made = click.command(name)(run)
         return DB_OPTION(made)

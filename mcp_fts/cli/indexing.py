@@ -1,12 +1,14 @@
 """The commands that change what is indexed."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
 from mcp_fts.cli.common import PATH, YES_OPTION, command, confirm, finish, say
-from mcp_fts.errors import InvalidRequest
+from mcp_fts.errors import InvalidRequest, StoreError
 from mcp_fts.index import Index
+from mcp_fts.model.catalog import Forgotten
 from mcp_fts.render import advice, jobs
 
 
@@ -43,8 +45,7 @@ def remove(index: Index, path: Path | None, collection: str | None) -> None:
     """
     if bool(path) == bool(collection):
         raise click.UsageError("Give either PATH or --collection.")
-    holding = index.backups_holding(path, collection=collection)
-    say(jobs.forgotten(finish(index, index.remove(path, collection=collection)), holding))
+    _tell(index.remove(path, collection=collection, wait=partial(finish, index)))
 
 
 @command()
@@ -62,8 +63,14 @@ def move(index: Index, old: str, new: Path) -> None:
 @YES_OPTION
 def purge(index: Index, yes: bool) -> None:
     """Erase everything in the index, and forget its folders."""
-    confirm(jobs.purge_preview(index), yes)
-    say(jobs.forgotten(finish(index, index.purge()), index.backups_holding()))
+    confirm(jobs.purge_preview(index, "user"), yes)
+    _tell(index.purge(wait=partial(finish, index)))
+
+
+def _tell(outcome: Forgotten) -> None:
+    say(jobs.forgotten(outcome))
+    if outcome.report and outcome.report.erasure:
+        raise StoreError("The erasure is not complete.")
 
 
 @command()

@@ -67,15 +67,12 @@ def search(
 
 @contextmanager
 def _temporary(index: Index, folders: Sequence[Path]) -> Iterator[Index]:
-    from tempfile import TemporaryDirectory
+    from mcp_fts.store.drafts import draft_in
 
     for folder in folders:
         if not folder.is_dir():
             raise NotFound(f"{folder} is not a folder. A query of several words goes in quotes.")
-    with (
-        TemporaryDirectory(prefix="mcp-fts-") as scratch,
-        Index(Path(scratch, "index.db"), index.settings) as made,
-    ):
+    with draft_in() as draft, Index(draft, index.settings) as made:
         for folder in folders:
             made.add(folder)
         finish(made, made.sync())

@@ -40,7 +40,7 @@ def restore(index: Index, file: Path, yes: bool) -> None:
     """
     listed = index.settings.backup_folder / file
     source = (listed if listed.exists() and not file.exists() else file).absolute()
-    confirm(backups.restore_preview(index, source), yes)
+    confirm(backups.restore_preview(index.preview_restore(source)), yes)
     say(backups.restored(index.restore(source)))
 
 

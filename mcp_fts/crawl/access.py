@@ -2,6 +2,8 @@
 
 import os
 import sys
+import time
+from contextlib import suppress
 from errno import EPERM
 
 from mcp_fts.model.documents import Gap, Reason
@@ -19,6 +21,10 @@ _DENIED_BY_MACOS = Gap(
     "(Claude, or your terminal) under Files and Folders or Full Disk Access.",
 )
 _LOCKED = Gap(Reason.NO_PERMISSION, "Another program has locked it. It is read once that program closes it.")
+BEING_WRITTEN = Gap(Reason.DAMAGED, "It is still being written. It is read once it is complete.")
+
+_QUIET_SECONDS = 1
+_STALLED_SECONDS = 3600  # a download or copy may rest for so long
 
 
 def obstacle(path: str, status: os.stat_result) -> Gap | None:
@@ -37,3 +43,22 @@ def explain(error: OSError) -> Gap:
             return Gap(Reason.NO_PERMISSION, "Another program has locked it, or you may not read it.")
         return _DENIED_BY_MACOS if sys.platform == "darwin" and error.errno == EPERM else DENIED
     return Gap(Reason.DAMAGED, f"The system could not read it ({error.strerror or error}). Check its drive.")
+
+
+def is_being_written(path: str) -> bool:
+    """Of a file that seems damaged. One that has just changed is watched for a moment."""
+    import psutil
+
+    with suppress(OSError):
+        before = os.stat(path)
+        age = time.time() - before.st_mtime
+        if abs(age) > _STALLED_SECONDS:
+            return False
+        time.sleep(min(max(_QUIET_SECONDS - age, 0), _QUIET_SECONDS))
+        after = os.stat(path)
+        if (after.st_size, after.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
+            return True
+        # Only Linux tells how a file is open. Windows keeps us from reading one that is open for writing.
+        processes = psutil.process_iter(["open_files"]) if sys.platform == "linux" else ()
+        return any(f.path == path and f.mode != "r" for p in processes for f in p.info["open_files"] or ())
+    return False

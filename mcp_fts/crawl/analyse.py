@@ -53,10 +53,12 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         attachments=list(dict.fromkeys(filter(None, named))),
         pages=max((section.page for section in own if section.page), default=None),
         created=_seconds(document.created),
-        member=document.member and one_line(document.member),
+        skipped=dict(document.skipped),
+        member=document.member,
         size=document.size,
         modified=_seconds(document.modified),
         content_hash=document.content_hash,
+        member_key=document.member_key,
     )
 
 

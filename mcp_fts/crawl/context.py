@@ -12,7 +12,7 @@ from mcp_fts.crawl.labels import Labeller
 from mcp_fts.crawl.rules import Rules
 from mcp_fts.crawl.walk import Found, Walk
 from mcp_fts.model.crawl import Folder, Report
-from mcp_fts.store import folders
+from mcp_fts.store import documents, folders
 from mcp_fts.store.database import Database
 from mcp_fts.store.documents import Placement, Writer
 from mcp_fts.text.normalise import TEXT_VERSION
@@ -43,6 +43,7 @@ class Work:
     found: Found
     ocr: bool = False
     known: frozenset[str] = frozenset()
+    indexed: bool = False  # the index has some of it
     counted: bool = False  # as added or changed
     retried: bool = False
     again: bool = False  # it changed while it waited
@@ -78,7 +79,12 @@ class Context:
         with self.database.read() as connection:
             self.folders = [folder for folder in folders.added(connection) if folder != without]
             removed, mounts = folders.removed(connection), folders.mounts(connection)
-        walk = Walk(self.folders, Rules(self.settings, self.database.path, removed), mounts, self.checkpoint)
+        walk = Walk(
+            self.folders,
+            Rules(self.settings, self.database.path, self.folders, removed),
+            mounts,
+            self.checkpoint,
+        )
         for path in scope:
             walk.visit(path)
         return walk
@@ -105,6 +111,14 @@ class Context:
                 for file, path in files:
                     writer.place_file(file, self.place(path))
                     writer.breathe()
+
+    def member_keys(self, work: Work) -> dict[str, list[str]]:
+        """The members of an archive or mailbox that need no reading if their bytes are the same."""
+        if not work.indexed:
+            return {}
+        recipe, engine = self.recipe(work.found.name), self.ocr_engine if work.ocr else None
+        with self.database.read() as connection:
+            return documents.member_keys(connection, work.found.path, recipe, engine)
 
     def recipe(self, name: str, *, limited: bool = False) -> str:
         """All that decides how a file is read. The limits count only for a file that ran into one."""

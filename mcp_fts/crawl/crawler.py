@@ -9,11 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mcp_fts import cancel
 from mcp_fts.config import Settings
 from mcp_fts.crawl import paths as stored_paths
 from mcp_fts.crawl import targets
 from mcp_fts.errors import InvalidRequest, StoreError
-from mcp_fts.model.crawl import JobKind, Progress, Report
+from mcp_fts.model.crawl import JobKind, Progress, Report, Requester
 from mcp_fts.store import folders, jobs, locks
 from mcp_fts.store.database import Database
 from mcp_fts.text.normalise import clean
@@ -25,10 +26,10 @@ _POLL_SECONDS = 0.1
 
 
 class Crawler:
-    def __init__(self, database: Database, settings: Settings) -> None:
+    def __init__(self, database: Database, settings: Callable[[], Settings]) -> None:
+        """`settings` gives the current ones."""
         self._database = database
         self._settings = settings
-        self._config_stamp = stored_paths.stamp(settings.home / "config.toml")
         self._runner: Runner | None = None
         self._creating = threading.Lock()
 
@@ -36,44 +37,37 @@ class Crawler:
         with self._database.read() as connection:
             return [Path(folder.path) for folder in folders.added(connection)]
 
-    def add(self, folder: Path, collection: str | None = None) -> None:
-        """Register a folder and queue its sync. A path that was removed from one is let in again."""
-        path = stored_paths.resolved(folder)
+    def add(self, folder: Path, collection: str | None = None, requester: Requester = "user") -> None:
+        from mcp_fts.crawl.add import add
+
         collection = " ".join(clean(collection or "").split()) or None
-        with self._database.write() as connection:
-            added = folders.added(connection)
-            known = any(each.path == path for each in added)
-            was_removed = path in folders.removed(connection)
-            folders.let_in(connection, path)
-            if known or (os.path.isdir(stored_paths.on_disk(path)) and (collection or not was_removed)):
-                folders.register(connection, path, collection)
-                jobs.queue(connection, "add", [path], collection)
-            else:
-                if not was_removed:
-                    targets.require_file_of_added_folder(path, added)
-                jobs.queue(connection, "sync", [path])
+        add(self._database, self._settings(), stored_paths.resolved(folder), collection, requester)
         self._nudge()
 
     def sync(self, paths: Sequence[Path] = (), *, force: bool = False, collection: str | None = None) -> int:
         """Queue a job for these paths or this collection, or else for all. `force` reads every file again."""
         with self._database.read() as connection:
-            scope = [targets.known_path(connection, path, or_above=True) for path in paths]
+            scope = [targets.known_path(connection, path) for path in paths]
             if collection:
                 scope = targets.collection(connection, collection, within=scope)
         return self._queue("force" if force else "sync", scope)
 
-    def remove(self, path: Path | None = None, *, collection: str | None = None) -> int:
-        """Queue the removal of an added folder, or of a path or collection below one, which stays out."""
+    def select(self, path: Path | None, collection: str | None, requester: Requester = "user") -> list[str]:
+        """The stored paths that a removal of this path or collection is about."""
         if not (path or collection):
             raise InvalidRequest("Name a path or a collection to remove.")
         with self._database.read() as connection:
-            scope = [targets.known_path(connection, path)] if path else []
-            if collection:
-                scope = targets.collection(connection, collection, within=scope)
-        return self._queue("remove", scope)
+            scope = [targets.to_remove(connection, path, requester)] if path else []
+            return targets.collection(connection, collection, within=scope) if collection else scope
 
-    def purge(self) -> int:
-        return self._queue("purge")
+    def remove(
+        self, path: Path | None = None, *, collection: str | None = None, requester: Requester = "user"
+    ) -> int:
+        """Queue the removal of an added folder, or of a path or collection below one. It then stays out."""
+        return self._queue("remove", self.select(path, collection, requester), requester)
+
+    def purge(self, requester: Requester = "user") -> int:
+        return self._queue("purge", (), requester)
 
     def move(self, old: str, new: Path) -> int:
         """Queue the re-pointing of a folder. `old` is text, since it may be another system's path."""
@@ -95,6 +89,7 @@ class Crawler:
                     report = jobs.report(connection, job)
                 if report:
                     break
+                cancel.check()
                 if runner.error:
                     raise runner.error
                 if on_progress and (progress := self.progress()) != shown:
@@ -146,11 +141,11 @@ class Crawler:
         """Why a path is not in the index, as a sentence or two."""
         from mcp_fts.crawl.explain import explain
 
-        return explain(self._database, self._settings, stored_paths.resolved(path))
+        return explain(self._database, self._settings(), path)
 
-    def _queue(self, kind: JobKind, scope: Sequence[str] = ()) -> int:
+    def _queue(self, kind: JobKind, scope: Sequence[str] = (), requester: Requester = "user") -> int:
         with self._database.write() as connection:
-            job = jobs.queue(connection, kind, scope)
+            job = jobs.queue(connection, kind, scope, requester=requester)
         self._nudge()
         return job
 
@@ -162,5 +157,5 @@ class Crawler:
         from mcp_fts.crawl.runner import Runner  # a search needs none of what this brings along
 
         with self._creating:
-            self._runner = self._runner or Runner(self._database, self._settings, self._config_stamp)
+            self._runner = self._runner or Runner(self._database, self._settings)
         return self._runner

@@ -7,7 +7,7 @@ stays out, and one that is taken off the list goes, however it first came in.
 from collections.abc import Sequence
 from pathlib import Path
 
-from mcp_fts.crawl import paths
+from mcp_fts.crawl import paths, removals
 from mcp_fts.store import folders, jobs
 from mcp_fts.store.database import Database
 
@@ -25,11 +25,13 @@ def follow(database: Database, listed: Sequence[Path]) -> None:
         before, now = set(folders.listed(connection).values()), set(resolved.values())
         # The new ones first, so that what they hold of a folder that goes is not read again.
         for path in sorted(now - before):
-            folders.let_in(connection, path)
-            folders.register(connection, path, None)  # if it is offline, it is indexed when it comes back
+            removals.let_in(connection, path, "user")
+            folders.register(
+                connection, path, None, "user"
+            )  # if it is offline, it is indexed when it comes back
             jobs.queue(connection, "add", [path])
         added = {folder.path for folder in folders.added(connection)}
         # Outer ones first: an inner one would otherwise only be handed over to it.
         if gone := sorted((before - now) & added):
-            jobs.queue(connection, "remove", gone)
+            jobs.queue(connection, "remove", gone, requester="list")
         folders.set_listed(connection, resolved)

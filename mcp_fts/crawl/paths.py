@@ -1,12 +1,15 @@
 """Paths as the index stores them: as on disk, except that bytes which are not UTF-8 become text."""
 
+import ntpath
 import os
+import posixpath
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from mcp_fts.model.crawl import Folder
+from mcp_fts.store.folders import is_within as is_within
 from mcp_fts.store.folders import prefix
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
@@ -60,6 +63,17 @@ def resolved(path: Path) -> str:
     return stored(_as_listed(real) if sys.platform == "darwin" else real)
 
 
+def locate(path: Path, folders: Sequence[Folder]) -> str:
+    """The path as the walk would meet it: links are followed up to an added folder, and none inside it."""
+    typed = Path(os.path.normpath(path.expanduser().absolute()))
+    # Windows logs on to a network share's host just to resolve a path on it.
+    if not (owner(stored(str(typed)), folders) or typed.drive.startswith("\\\\")):
+        for above in (*reversed(typed.parents), typed):
+            if owner(real := resolved(above), folders):
+                return stored(str(Path(real, typed.relative_to(above))))
+    return stored(str(typed))
+
+
 def _as_listed(path: str) -> str:
     """macOS opens a name in any letter case or Unicode form, and `realpath` keeps the one that was typed."""
     parent, name = os.path.split(path)
@@ -73,10 +87,6 @@ def _as_listed(path: str) -> str:
     except (OSError, StopIteration):
         pass
     return os.path.join(parent, name)
-
-
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(prefix(folder))
 
 
 def outermost(paths: Iterable[str]) -> list[str]:
@@ -94,19 +104,9 @@ def owner(path: str, folders: Iterable[Folder]) -> Folder | None:
     return max(around, key=lambda folder: len(folder.path), default=None)
 
 
-def stamp(path: Path) -> tuple[int, int, int] | None:
-    """Differs once the file has been saved, replaced or deleted."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
-
-
-def identity(path: str) -> str | None:
-    """What stays the same when a folder above is renamed. An inode alone is soon given to another file."""
-    try:
-        status = os.lstat(on_disk(path))
-    except OSError:
-        return None
-    return f"{status.st_ino}:{status.st_mtime_ns}:{os.path.basename(path)}" if status.st_ino else None
+def lineage(path: str) -> Iterator[str]:
+    """The path and each folder above it, whichever system it is from."""
+    system = posixpath if path.startswith("/") else ntpath
+    yield path
+    while (parent := system.dirname(path)) != path:
+        yield (path := parent)

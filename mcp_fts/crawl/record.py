@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from mcp_fts import extract
-from mcp_fts.crawl import rules
 from mcp_fts.crawl.context import Context, Work
 from mcp_fts.crawl.labels import one_line
 from mcp_fts.crawl.moves import Moves
 from mcp_fts.crawl.tasks import Piece
+from mcp_fts.model import skips
 from mcp_fts.model.crawl import Analysed, Skip, StoredFile
 from mcp_fts.model.documents import Gap, Reason
-from mcp_fts.store import folders, memory
+from mcp_fts.store import erasure, folders, memory
 from mcp_fts.store.documents import FileState, Writer
 
 
@@ -31,8 +31,10 @@ class _Open:
     before: StoredFile | None
     old: dict[str | None, list[int]] = field(default_factory=dict)  # by member: those yet to be replaced
     with_text: set[int] = field(default_factory=set)  # of the old ones
+    private_parts: int = 0  # how many of its parts a private rule kept out before
     reasons: set[Reason] = field(default_factory=set)  # of the new ones' gaps
     written: int = 0
+    lost_text: bool = False
 
 
 class Recorder:
@@ -47,14 +49,11 @@ class Recorder:
         if piece.known:
             return self._recognise(writer, work, file.before, piece.content_hash)
         if not last:
-            # Without a recipe, a file that a kill leaves half written is read again.
-            self._replace(
-                writer, work, file, FileState(work.found.size, work.found.modified_ns), piece.documents
-            )
+            self._replace(writer, work, file, _unfinished(work), piece.documents)
             self._open[path] = file
             return Next.NOTHING
-        if not (piece.documents or piece.failure or file.written):
-            self._skip(writer, work, file.before)
+        if not (piece.documents or piece.unchanged or piece.failure or file.written):
+            self._skip(writer, work, file.before, private=not skips.PRIVATE.isdisjoint(piece.skipped))
             return Next.NOTHING
         return self._finish(writer, work, file, piece)
 
@@ -62,19 +61,24 @@ class Recorder:
         """Its reading starts over, or will not go on."""
         self._open.pop(path, None)
 
-    def delete(self, writer: Writer, files: Iterable[StoredFile]) -> None:
+    def delete(self, writer: Writer, files: Iterable[StoredFile], *, private: bool = False) -> None:
+        """The text of `private` files is erased at once, as a removal's is."""
         for file in files:
             writer.delete_file(file.id)
+            if private:
+                erasure.request(writer.connection, with_history=True)
             for report in self._context.reports(file.path):
                 report.removed += 1
             writer.breathe()
 
     def _begin(self, writer: Writer, path: str) -> _Open:
         file = _Open(folders.files(writer.connection, path).get(path))
-        for member, document, chunks in writer.documents(file.before.id) if file.before else ():
-            file.old.setdefault(member, []).append(document)
-            if chunks:
-                file.with_text.add(document)
+        if file.before:
+            file.private_parts = writer.private_parts(file.before.id)
+            for member, document, chunks in writer.documents(file.before.id):
+                file.old.setdefault(member, []).append(document)
+                if chunks:
+                    file.with_text.add(document)
         return file
 
     def _recognise(
@@ -90,60 +94,76 @@ class Recorder:
                 writer.delete_file(before.id)
             writer.place_file(same.id, self._context.place(found.path))
             self._count(work, same)
-        writer.touch_file(same.id, found.modified_ns)
+        writer.touch_file(same.id, found.modified_ns, found.signature)
+        work.indexed = True
         return Next.OCR if self._context.wants_ocr(same.ocr) else Next.NOTHING
 
     def _finish(self, writer: Writer, work: Work, file: _Open, piece: Piece) -> Next:
         context, found, failure = self._context, work.found, piece.failure
         documents = list(piece.documents)
         why = one_line(failure.detail) if failure else None
-        # A file that has turned into a scan is not unreadable, and its old text is no longer true.
-        keep_text = bool(failure and failure.reason != Reason.NEEDS_OCR and file.with_text)
+        keep_text = _keeps_text(work, file, piece)
+        partly = bool(documents or piece.unchanged or file.written) or (keep_text and _has_members(file))
         if file.before and why and keep_text and piece.blocked and not (documents or file.written):
             writer.block_file(file.before.id, why)
             return Next.NOTHING
         if failure and why:
             file.reasons.add(failure.reason)
-            partly = bool(documents or file.written)
             if partly or not keep_text:
                 gap = Gap(failure.reason, why, "the rest of the file" if partly else None)
                 documents.append(Analysed(extract.file_type(found.name), gaps=[gap]))
 
         file.reasons.update(gap.reason for document in documents for gap in document.gaps)
-        ocr = context.ocr_engine if work.ocr else "" if Reason.NEEDS_OCR in file.reasons else None
         state = FileState(
             found.size,
             found.modified_ns,
+            found.signature,
             None if keep_text or piece.blocked else piece.content_hash,
             context.recipe(found.name, limited=Reason.TOO_LARGE in file.reasons),
-            ocr,
+            self._ocr_state(writer, work, file, piece),
             stale=why if keep_text else None,
             blocked=why if piece.blocked else None,
         )
-        leftovers = file.old.keys() - {document.member for document in documents}
+        leftovers = file.old.keys() - {document.member for document in documents} - set(piece.unchanged)
         if leftovers and not keep_text:
             for number, member in enumerate(leftovers):
                 if number == 1:  # a mailbox that has shrunk may take several transactions
-                    writer.save_file(context.place(found.path), FileState(found.size, found.modified_ns))
+                    writer.save_file(context.place(found.path), _unfinished(work))
                 elif number:
                     writer.breathe()
                 self._delete_member(writer, file, member)
-        self._replace(writer, work, file, state, documents)
-        return Next.OCR if context.wants_ocr(ocr) else Next.NOTHING
+        file_id = self._replace(writer, work, file, state, documents)
+        if piece.skipped or (file.before and not keep_text):
+            writer.set_skipped_members(file_id, piece.skipped)
+        if file.lost_text and (_is_locked(documents) or writer.private_parts(file_id) > file.private_parts):
+            memory.drop_versions(writer.connection, file_id)
+            erasure.request(writer.connection, with_history=True)
+        return Next.OCR if context.wants_ocr(state.ocr) else Next.NOTHING
 
-    def _replace(
-        self, writer: Writer, work: Work, file: _Open, state: FileState, new: list[Analysed]
-    ) -> None:
-        place = self._context.place(work.found.path)
+    def _ocr_state(self, writer: Writer, work: Work, file: _Open, piece: Piece) -> str | None:
+        """For the column `ocr`, which also speaks for the members that were not read this time."""
+        if work.ocr:
+            return self._context.ocr_engine
+        if Reason.NEEDS_OCR in file.reasons:
+            return ""
+        if not (file.before and piece.unchanged):
+            return None
+        waiting = not writer.waiting_for_ocr(file.before.id).isdisjoint(piece.unchanged)
+        return "" if waiting else file.before.ocr or None
+
+    def _replace(self, writer: Writer, work: Work, file: _Open, state: FileState, new: list[Analysed]) -> int:
+        place, recipe = self._context.place(work.found.path), self._context.recipe(work.found.name)
         file_id = writer.save_file(place, state)
         for document in new:
             if document.member is None:
                 self._keep_version(writer, file, state, document)
             self._delete_member(writer, file, document.member)
-            writer.add(file_id, state, place, document)
+            writer.add(file_id, state, place, document, recipe)
             file.reasons.update(gap.reason for gap in document.gaps)
         file.written += len(new)
+        work.indexed = True
         self._count(work, file.before)
+        return file_id
 
     def _keep_version(self, writer: Writer, file: _Open, state: FileState, new: Analysed) -> None:
         for old in file.with_text.intersection(file.old.get(None, ())):
@@ -154,12 +174,15 @@ class Recorder:
     def _delete_member(self, writer: Writer, file: _Open, member: str | None) -> None:
         for document in file.old.pop(member, ()):
             writer.delete(document)
+            file.lost_text |= document in file.with_text
             file.with_text.discard(document)
 
-    def _skip(self, writer: Writer, work: Work, before: StoredFile | None) -> None:
+    def _skip(self, writer: Writer, work: Work, before: StoredFile | None, *, private: bool) -> None:
         found = work.found
-        self.delete(writer, [before] if before else [])
-        skip = Skip(rules.CONTENT, found.size, found.modified_ns, self._context.recipe(found.name))
+        self.delete(writer, [before] if before else [], private=private)
+        skip = Skip(
+            skips.CONTENT, found.size, found.modified_ns, self._context.recipe(found.name), found.signature
+        )
         folders.set_skips(writer.connection, {found.path: skip})
 
     def _count(self, work: Work, before: StoredFile | None) -> None:
@@ -170,3 +193,24 @@ class Recorder:
                     report.changed += 1
                 else:
                     report.added += 1
+
+
+def _unfinished(work: Work) -> FileState:
+    """Without a recipe, a file that a kill leaves half written is taken up again."""
+    return FileState(work.found.size, work.found.modified_ns)
+
+
+def _keeps_text(work: Work, file: _Open, piece: Piece) -> bool:
+    """Whether the old text of a file whose reading failed may still be true."""
+    if not (piece.failure and file.before and file.with_text) or piece.failure.reason == Reason.PASSWORD:
+        return False
+    only_ocr_failed = work.ocr and file.before.signature == work.found.signature
+    return piece.blocked or only_ocr_failed or (piece.lost and _has_members(file))
+
+
+def _has_members(file: _Open) -> bool:
+    return any(member is not None for member in file.old)
+
+
+def _is_locked(documents: Iterable[Analysed]) -> bool:
+    return any(gap.reason == Reason.PASSWORD for document in documents for gap in document.gaps)

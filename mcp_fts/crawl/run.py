@@ -11,13 +11,14 @@ import apsw
 from mcp_fts.crawl import paths, tasks, walk
 from mcp_fts.crawl.context import Context, Tally, Work
 from mcp_fts.crawl.embed import Embedder
+from mcp_fts.crawl.forget import Eraser
 from mcp_fts.crawl.moves import Moves
 from mcp_fts.crawl.record import Next, Recorder
 from mcp_fts.crawl.scan import Scan
 from mcp_fts.crawl.workers import Workers
 from mcp_fts.errors import StoreError
 from mcp_fts.model.crawl import Job
-from mcp_fts.store import documents, folders, jobs, upkeep, vectors, words
+from mcp_fts.store import documents, erasure, folders, jobs, upkeep, vectors, words
 from mcp_fts.store.documents import Writer
 from mcp_fts.text.keys import KEYS_VERSION
 
@@ -31,12 +32,13 @@ _CHANGES, _BACKLOG, _OCR = range(3)  # in the order in which they are read
 
 
 class Run:
-    def __init__(self, context: Context, workers: Workers, *, live: bool) -> None:
+    def __init__(self, context: Context, workers: Workers, eraser: Eraser, *, live: bool) -> None:
         """A `live` process goes on embedding after its jobs are done. In any other, they wait for that."""
         self.unsettled: set[str] = set()  # files that changed while they were being read
         self._context = context
         self._database = context.database
         self._workers = workers
+        self._eraser = eraser
         self._embedder = workers.embedder
         self._awaits_vectors = context.settings.semantic and not live
         self._moves = Moves(context)
@@ -88,6 +90,7 @@ class Run:
         if not (self._pending or self._keying):
             self._tidy()
             self._announced |= self._embedder.advance()
+        self._eraser.erase_if_due(busy=bool(self._pending))
         self._finish_jobs()
         if not (self._is_busy() or self._jobs):
             if self._announced:
@@ -138,7 +141,9 @@ class Run:
         self._pending[work.found.path] = work
         self._ocr_waiting += work.ocr
         pool = self._workers.express if express and not work.ocr else self._workers.readers
-        task = tasks.Read(work.found.on_disk, work.ocr, work.known)
+        task = tasks.Read(
+            work.found.on_disk, work.ocr, work.known, self._context.member_keys(work), work.indexed
+        )
         pool.submit(work, task, (_OCR if work.ocr else rank, -work.found.modified_ns))
 
     def _write(self, replies: Sequence[tuple[Work | Embedder | None, bool, bytes]]) -> None:
@@ -178,7 +183,7 @@ class Run:
                 work.retried = True
                 self._recorder.abandon(work.found.path)
                 return True
-            reply = tasks.Piece(failure=reply.gap)
+            reply = tasks.Piece(failure=reply.gap, lost=True)
         if reply.vanished:
             self._recorder.abandon(work.found.path)
             return False
@@ -245,7 +250,7 @@ class Run:
     def _report(self, job: int, tally: Tally) -> None:
         report = tally.report
         with self._database.write() as connection:
-            files, report.unread, report.skipped = folders.counts(connection, tally.scope)
+            files, report.unread, report.skipped, report.kept_out = folders.counts(connection, tally.scope)
             report.unchanged = max(0, files - report.added - report.changed)
             report.offline = [
                 folder.path
@@ -254,6 +259,7 @@ class Run:
                 and (tally.covers(folder.path) or any(paths.is_within(p, folder.path) for p in tally.scope))
             ]
             report.notes = self._context.labeller.notes() + self._embedder.notes()
+            report.erasure = erasure.pending(connection)
             report.seconds = time.monotonic() - tally.began
             jobs.finish(connection, job, report)
             jobs.put(connection, "error", self._embedder.error)
@@ -266,9 +272,9 @@ class Run:
     def _tidy(self) -> None:
         if self._untidy >= _MANY_FILES:
             with self._database.read() as connection:
-                files, _, _ = folders.counts(
+                files = folders.counts(
                     connection, paths.outermost(f.path for f in self._context.folders)
-                )
+                ).files
             if self._untidy * 10 >= files:
                 upkeep.tidy(self._database)
             self._untidy = 0
@@ -279,4 +285,5 @@ def _has_changed(work: Work) -> bool:
         status = os.lstat(work.found.on_disk)
     except OSError:
         return True
-    return work.again or (status.st_size, walk.modified(status)) != (work.found.size, work.found.modified_ns)
+    now = status.st_size, walk.modified(status), walk.signature(status, status.st_ino)
+    return work.again or now != (work.found.size, work.found.modified_ns, work.found.signature)

@@ -4,15 +4,16 @@ import logging
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 
-from mcp_fts.config import Settings, load_settings
-from mcp_fts.crawl import forget, paths
+from mcp_fts.config import Settings
+from mcp_fts.crawl import forget
 from mcp_fts.crawl.context import Context, Interrupted, Tally
 from mcp_fts.crawl.run import Run
 from mcp_fts.crawl.watch import Changes, Watcher
 from mcp_fts.crawl.workers import Workers
-from mcp_fts.errors import ConfigError, FtsError, StoreError
+from mcp_fts.errors import ConfigError, FtsError, StoreError, message
 from mcp_fts.model.crawl import Job
 from mcp_fts.store import folders, jobs, locks
 from mcp_fts.store.database import Database
@@ -20,6 +21,8 @@ from mcp_fts.store.database import Database
 _POLL_SECONDS = 0.25
 _CHECKPOINT_SECONDS = 0.1
 _RETRY_SECONDS = 10
+_FAULT_SCAN_SECONDS = 3  # between the scans of folders that cannot be watched,
+_FAULT_SCAN_FILES = 1000  # or a second for so many files, which is some 3% of a core
 _STOP_SECONDS = 10  # the thread may be stuck in a share that has gone; a kill would do no harm either
 
 _log = logging.getLogger(__name__)
@@ -28,12 +31,13 @@ _log = logging.getLogger(__name__)
 class Runner:
     """Live, it also watches and scans. Otherwise it ends when no job that this process wants is left."""
 
-    def __init__(self, database: Database, settings: Settings, config_stamp: object) -> None:
+    def __init__(self, database: Database, settings: Callable[[], Settings]) -> None:
         self.error: FtsError | None = None
         self._database = database
         self._index = os.path.realpath(database.path)
-        self._settings = settings
-        self._config_stamp = config_stamp
+        self._current_settings = settings
+        self._settings: Settings  # as they were when the work in hand began
+        self._eraser = forget.Eraser(database)
         self._live = False
         self._wanted: set[int] = set()
         self._stopping = False
@@ -44,7 +48,7 @@ class Runner:
         self._tallies: dict[int, Tally] = {}  # kept here, so that an interrupted job goes on counting
         self._changes = Changes()
         self._watcher: Watcher | None = None
-        self._next_scan = self._checked = 0.0
+        self._next_scan = self._next_poll = self._checked = 0.0
 
     def go_live(self) -> None:
         with self._guard:
@@ -117,7 +121,8 @@ class Runner:
         """Returns when the lock should be given up."""
         try:
             while self._is_needed() and not self._must_leave():
-                self._reload_settings()
+                # A file that is not valid stops indexing: it may have been meant to keep something out.
+                self._settings = self._current_settings()
                 self._next_scan = 0  # changes may have been missed, or dropped with an interrupted run
                 with closing(Workers(self._database, self._settings)) as workers, suppress(Interrupted):
                     self._serve(workers)
@@ -125,6 +130,8 @@ class Runner:
             if self._watcher:
                 self._watcher.close()
                 self._watcher = None
+                with suppress(FtsError), self._database.write() as connection:
+                    jobs.put(connection, "watch_fault", None)
 
     def _serve(self, workers: Workers) -> None:
         while True:
@@ -133,7 +140,10 @@ class Runner:
             if not self._is_needed():
                 return
             if urgent := [job for job in queued if job.kind in forget.URGENT]:
-                forget.run(Context(self._database, self._settings, self._yield_to_others), urgent[0])
+                forget.run(
+                    Context(self._database, self._settings, self._yield_to_others), urgent[0], self._eraser
+                )
+                self.error = None
                 self._next_scan = 0
                 self._progressed.set()
                 continue
@@ -141,11 +151,12 @@ class Runner:
             if not paused and (queued or self._changes):
                 self._run(workers)
             if paused or not queued:
+                self._eraser.erase_if_due()
                 self._sleep(_CHECKPOINT_SECONDS if self._changes and not paused else _POLL_SECONDS)
 
     def _run(self, workers: Workers) -> None:
         context = Context(self._database, self._settings, self._checkpoint, self._tallies)
-        run = Run(context, workers, live=self._live)
+        run = Run(context, workers, self._eraser, live=self._live)
         busy = True
         while busy:
             queued = self._yield_to_all()
@@ -165,16 +176,33 @@ class Runner:
         with self._database.read() as connection:
             added = [folder.path for folder in folders.added(connection)]
             mounts = sorted(folders.mounts(connection).keys() - added)
+            recorded = jobs.get(connection, "watch_fault")
         if not self._watcher or (self._watcher.folders, self._watcher.mounts) != (added, mounts):
             if self._watcher:
                 self._watcher.close()
             self._watcher = Watcher(added, mounts, self._index, self._changes)
+        self._make_up_for(self._watcher, recorded)
         if not paused and time.time() >= self._next_scan:  # this clock goes on while a laptop sleeps
             self._next_scan = time.time() + 60 * self._settings.rescan_minutes
             if added:
                 with self._database.write() as connection:
                     jobs.queue(connection, "sync")
                 self.nudge()
+
+    def _make_up_for(self, watcher: Watcher, recorded: str | None) -> None:
+        """While the watch is incomplete, the status says so, and the folders are scanned often."""
+        fault = (
+            watcher.fault
+            and f"{watcher.fault} Changes are found by frequent scans instead, and may show late."
+        )
+        if fault != recorded:
+            with self._database.write() as connection:
+                jobs.put(connection, "watch_fault", fault)
+        if fault and time.monotonic() >= self._next_poll:
+            with self._database.read() as connection:
+                files = folders.counts(connection, watcher.folders).files
+            self._next_poll = time.monotonic() + max(_FAULT_SCAN_SECONDS, files / _FAULT_SCAN_FILES)
+            self._changes.add(watcher.folders)
 
     def _queue(self) -> tuple[bool, list[Job]]:
         """Whether indexing is paused, and the jobs to do."""
@@ -200,7 +228,7 @@ class Runner:
         return queued
 
     def _yield_to_others(self) -> None:
-        if self._must_leave() or paths.stamp(self._settings.home / "config.toml") != self._config_stamp:
+        if self._must_leave() or self._current_settings() != self._settings:
             raise Interrupted
 
     def _is_needed(self) -> bool:
@@ -209,14 +237,10 @@ class Runner:
     def _must_leave(self) -> bool:
         return self._stopping or locks.is_held(self._index + locks.YIELD)
 
-    def _reload_settings(self) -> None:
-        """A file that is not valid stops indexing: it may have been meant to keep something out."""
-        if (stamp := paths.stamp(self._settings.home / "config.toml")) != self._config_stamp:
-            self._settings = load_settings(self._settings.home)
-            self._config_stamp = stamp
-
     def _fail(self, error: Exception) -> None:
-        if not isinstance(error, FtsError):
+        if isinstance(error, OSError):  # a lock file, on a full or read-only disk
+            error = StoreError(message(error))
+        elif not isinstance(error, FtsError):
             _log.error("Indexing failed", exc_info=error)
             error = StoreError(f"Indexing failed: {error}")
         with suppress(FtsError), self._database.write() as connection:  # on a full disk, only we know

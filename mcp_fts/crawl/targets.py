@@ -6,35 +6,83 @@ from pathlib import Path
 
 import apsw
 
+from mcp_fts.catalog.paths import find_file, find_folder
 from mcp_fts.crawl import paths
 from mcp_fts.errors import InvalidRequest, NotFound
-from mcp_fts.model.crawl import Folder
+from mcp_fts.model.crawl import Folder, Requester
 from mcp_fts.store import folders
 
 
-def known_path(connection: apsw.Connection, path: Path | str, *, or_above: bool = False) -> str:
-    """An added folder or a path below one; with `or_above`, also a folder that holds added ones."""
+def known_path(connection: apsw.Connection, path: Path | str) -> str:
+    """An added folder, a path below one, or a folder that holds added ones."""
     added = folders.added(connection)
     # As typed first: an offline folder, or one of another operating system, cannot be resolved.
-    typed = paths.stored(os.fspath(path))
-    typed = typed.rstrip(folders.separator(typed)) or typed
-    resolved = paths.resolved(Path(path))
+    typed, resolved = _typed(path), paths.resolved(Path(path))
     for candidate in (typed, resolved):
-        stored = any(folder.path == candidate for folder in added) or (
-            paths.owner(candidate, added) and folders.counts(connection, [candidate])[0]
-        )
-        if stored or (or_above and any(paths.is_within(folder.path, candidate) for folder in added)):
+        if _is_stored(connection, candidate, added) or any(paths.is_within(f.path, candidate) for f in added):
             return candidate
     if not paths.owner(resolved, added):
-        raise NotFound(f"{resolved} is in no added folder. {_listing(added)}")
+        raise NotFound(f"{typed} is in no added folder. {_listing(added)}")  # not where a link leads
     return resolved
 
 
-def require_file_of_added_folder(path: str, added: Sequence[Folder]) -> None:
-    if not os.path.lexists(paths.on_disk(path)):
-        raise NotFound(f"There is no folder {path}.")
-    if not paths.owner(path, added):
-        raise InvalidRequest(f"{path} is a file. Add the folder that holds it, {os.path.dirname(path)}.")
+def to_remove(connection: apsw.Connection, path: Path, requester: Requester) -> str:
+    """The very path if it is indexed or on disk. Otherwise the one indexed path that it can be meant for."""
+    added = folders.added(connection)
+    typed = _typed(path)
+    if _is_stored(connection, typed, added):
+        return typed
+    given = path.expanduser() if requester != "tool" else Path.home() / path.expanduser()
+    if requester == "tool" and _is_link(given, added):
+        raise InvalidRequest(
+            f"{typed} is a link, or lies behind one. Give a path as list_sources or search shows it."
+        )
+    resolved = paths.resolved(given)
+    if _is_stored(connection, resolved, added) or resolved in folders.removed(connection):
+        return resolved
+    if not os.path.lexists(paths.on_disk(resolved)):
+        return _meant(connection, typed, added)
+    if not paths.owner(resolved, added):
+        raise NotFound(f"{typed} is in no added folder. {_listing(added)}")
+    return resolved
+
+
+def _meant(connection: apsw.Connection, typed: str, added: Sequence[Folder]) -> str:
+    if folder := find_folder(connection, typed):
+        return folder
+    try:
+        file, member = find_file(connection, typed)
+    except NotFound:
+        raise NotFound(
+            f"There is no {typed}, in the index or on disk, so nothing was removed. {_listing(added)} "
+            "Traces of a deleted file are erased within a day, or at once by optimizing the index."
+        ) from None
+    if member:
+        raise InvalidRequest(
+            f"{typed} is a part of {file}, so nothing was removed. Remove that whole file, or put the part's "
+            "name into the setting `exclude`."
+        )
+    return file
+
+
+def _typed(path: Path | str) -> str:
+    typed = paths.stored(os.fspath(path))
+    return typed.rstrip(folders.separator(typed)) or typed
+
+
+def _is_stored(connection: apsw.Connection, path: str, added: Sequence[Folder]) -> bool:
+    is_added = any(folder.path == path for folder in added)
+    return is_added or bool(paths.owner(path, added) and folders.counts(connection, [path]).files)
+
+
+def _is_link(path: Path, added: Sequence[Folder]) -> bool:
+    """Itself, or by way of one in an added folder. A link further up is merely how that folder is reached."""
+    for each in (path, *path.parents):
+        place = os.path.normpath(os.path.join(os.path.realpath(each.parent), each.name))
+        is_link = os.path.normcase(os.path.realpath(each)) != os.path.normcase(place)  # a junction too
+        if is_link and (each is path or paths.owner(paths.stored(place), added)):
+            return True
+    return False
 
 
 def collection(connection: apsw.Connection, name: str, within: Sequence[str] = ()) -> list[str]:
@@ -67,7 +115,7 @@ def collection(connection: apsw.Connection, name: str, within: Sequence[str] = (
 
 
 def move(connection: apsw.Connection, old: str, new: Path) -> list[str]:
-    source, target = known_path(connection, old, or_above=True), paths.resolved(new)
+    source, target = known_path(connection, old), paths.resolved(new)
     added = folders.added(connection)
     if not os.path.isdir(paths.on_disk(target)):
         raise NotFound(f"There is no folder {target}. Move the files first, then tell the index.")

@@ -19,6 +19,8 @@ class Read:
     path: str  # as on disk
     ocr: bool = False
     known: frozenset[str] = frozenset()  # hashes of content that the index has, and that needs no reading
+    members: dict[str, list[str]] = field(default_factory=dict)  # likewise: names of members, by key
+    indexed: bool = False  # if so, a failure costs the file its text
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +51,11 @@ class Piece:
     content_hash: str | None = None
     known: bool = False
     vanished: bool = False
+    unchanged: list[str] = field(default_factory=list)  # members that were left unread; in the last piece
+    skipped: dict[str, int] = field(default_factory=dict)  # members, by rule; likewise
     failure: Gap | None = None
     blocked: bool = False  # the failure is the system's, and may pass without the file changing
+    lost: bool = False  # with its worker, so nothing is known of the members that it had passed
 
 
 @dataclass(frozen=True, slots=True)

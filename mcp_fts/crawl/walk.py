@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from mcp_fts.crawl import access, paths, rules
 from mcp_fts.extract import unsupported
-from mcp_fts.model.crawl import Folder
+from mcp_fts.model import skips
+from mcp_fts.model.crawl import Folder, Mount, Removal
 from mcp_fts.model.documents import Gap, Reason
 from mcp_fts.store.folders import prefix
 
@@ -27,6 +28,7 @@ class Found(NamedTuple):
     name: str
     size: int
     modified_ns: int
+    signature: str
     obstacle: Gap | None
 
 
@@ -37,16 +39,17 @@ class Walk:
         self,
         folders: Sequence[Folder],
         skip_rules: rules.Rules,
-        mounts: Mapping[str, str],
+        mounts: Mapping[str, Mount],
         checkpoint: Callable[[], None],
     ) -> None:
         self.files: dict[str, Found] = {}
         self.skipped: dict[str, str] = {}  # path to rule
+        self.removed: dict[str, Removal] = {}  # path to the removal that keeps it out
         self.unreachable: dict[str, str] = {}  # path to why: what is indexed below it stays
         self.offline: dict[Folder, str | None] = {}  # each folder looked at
         self.mounts: dict[str, str] = {}  # path to identity
         self._folders = {folder.path: folder for folder in folders}
-        self._rules = skip_rules
+        self.rules = skip_rules
         self._known_mounts = mounts
         self._checkpoint = checkpoint
         self._names_in = cache(os.listdir)
@@ -57,7 +60,7 @@ class Walk:
         if around and around.path != path and self.is_online(around) and self.reaches(path):
             self._tree(around, path, paths.on_disk(path))
         for folder in self._folders.values():
-            if paths.is_within(folder.path, path) and self.is_online(folder):
+            if paths.is_within(folder.path, path) and self.is_online(folder) and self._is_let_in(folder):
                 self._tree(folder, folder.path, paths.on_disk(folder.path))
         for mount in self._known_mounts.keys() - self._folders.keys():
             related = paths.is_within(mount, path) or paths.is_within(path, mount)
@@ -71,7 +74,7 @@ class Walk:
 
     def reaches(self, path: str) -> bool:
         """Whether a walk from the top would enter this folder. Notes the file, or the rule that stops it."""
-        if not (folder := paths.owner(path, self._folders.values())):
+        if not (folder := paths.owner(path, self._folders.values())) or not self._is_let_in(folder):
             return False
         here = folder.path
         for name in filter(None, path[len(prefix(here)) :].split(os.sep)):
@@ -83,7 +86,7 @@ class Walk:
             if not (self._is_spelt_so(disk) and self._entry(folder, start, name, disk, None)):
                 return False
             if any(os.path.lexists(os.path.join(disk, marker)) for marker in rules.CLUTTER_MARKERS):
-                self.skipped[here] = rules.CLUTTER
+                self.skipped[here] = skips.CLUTTER
                 return False
         return True
 
@@ -112,10 +115,10 @@ class Walk:
                 continue
             except OSError as error:
                 self.unreachable[path] = "Its folder cannot be read. " + access.explain(error).detail
-                self.skipped[path] = rules.UNREADABLE_FOLDER
+                self.skipped[path] = skips.UNREADABLE_FOLDER
                 continue
             if path != folder.path and not rules.CLUTTER_MARKERS.isdisjoint(entries):
-                self.skipped[path] = rules.CLUTTER
+                self.skipped[path] = skips.CLUTTER
                 continue
             mounted = os.path.ismount(disk) if outer_device is None else status.st_dev != outer_device
             if (path == folder.path or mounted) and _has_content(list(entries)):
@@ -138,44 +141,60 @@ class Walk:
             return None
         except OSError as error:
             self.unreachable[path] = access.explain(error).detail
-            self.skipped[path] = rules.UNREADABLE_FOLDER
+            self.skipped[path] = self.rules.by_name(path) or skips.UNREADABLE_FOLDER
             return None
-        depth = len(prefix(folder.path))
-        rule: str | None
-        if stat.S_ISREG(status.st_mode):
-            stub = name.startswith(".") and name.endswith(".icloud")  # stands for the file `name[1:-7]`
-            if stub and not os.path.lexists(start + name[1:-7]):
-                name = name[1:-7]
-                path = start + name
-            rule = rules.OWN if self._rules.is_index(status) else self._rules.file(path, path[depth:], name)
-            if not rule:
-                obstacle = access.IN_CLOUD if stub else access.obstacle(disk, status)
-                self.files[path] = Found(path, disk, name, status.st_size, modified(status), obstacle)
-                return None
-        elif stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION:
-            rule = rules.LINK  # what it leads to is indexed under its own path, if that is in an added folder
-        elif not stat.S_ISDIR(status.st_mode):
-            rule = rules.SPECIAL
-        elif path in self._folders:
+        is_file, is_folder = stat.S_ISREG(status.st_mode), stat.S_ISDIR(status.st_mode)
+        if is_folder and path in self._folders:
             return None  # it has a walk of its own
-        elif _is_marked_hidden(status):
-            rule = rules.HIDDEN
-        elif not (rule := self._rules.folder(path, path[depth:], name)):
-            if not (name.lower().endswith(_PACKAGES) and os.path.lexists(os.path.join(disk, "Index.zip"))):
-                return path
-            obstacle = Gap(Reason.UNSUPPORTED, unsupported.advice(name))
-            self.files[path] = Found(path, disk, name, 0, modified(status), obstacle)
+        stub = is_file and name.startswith(".") and name.endswith(".icloud")  # stands for `name[1:-7]`
+        if stub and not os.path.lexists(start + name[1:-7]):
+            name = name[1:-7]
+            path = start + name
+        inode = status.st_ino or (entry.inode() if entry else 0)  # on Windows, a listing's status has none
+        # The user's own choices go first: under another rule's name, such a path might be shown.
+        rule = self.rules.setting(folder, path, is_folder=is_folder)
+        if removal := self.rules.removal(path, status, inode):
+            self.removed[path] = removal
+            rule = rule or skips.REMOVED
+        if rule := rule or self._rule_of_kind(path, name, status):
+            self.skipped[path] = rule
             return None
-        self.skipped[path] = rule
+        if is_file:
+            size, obstacle = status.st_size, access.IN_CLOUD if stub else access.obstacle(disk, status)
+        elif name.lower().endswith(_PACKAGES) and os.path.lexists(os.path.join(disk, "Index.zip")):
+            size, obstacle = 0, Gap(Reason.UNSUPPORTED, unsupported.advice(name))
+        else:
+            return path
+        self.files[path] = Found(path, disk, name, size, modified(status), signature(status, inode), obstacle)
         return None
+
+    def _rule_of_kind(self, path: str, name: str, status: os.stat_result) -> str | None:
+        if stat.S_ISREG(status.st_mode):
+            return skips.OWN if self.rules.is_index(status) else self.rules.file(path, name)
+        if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION:
+            return skips.LINK  # what it leads to is indexed under its own path, if that is in an added folder
+        if not stat.S_ISDIR(status.st_mode):
+            return skips.SPECIAL
+        return skips.HIDDEN if _is_marked_hidden(status) else self.rules.folder(path, name)
+
+    def _is_let_in(self, folder: Folder) -> bool:
+        """Only a restore leaves an added folder removed."""
+        if removal := self.rules.removed.get(folder.path):
+            self.skipped[folder.path], self.removed[folder.path] = skips.REMOVED, removal
+        return not removal
+
+
+def signature(status: os.stat_result, inode: int) -> str:
+    """Differs for another file of the same size and time, and after a write that put the time back."""
+    return f"{inode:x}:{status.st_ctime_ns:x}"
 
 
 def modified(status: os.stat_result) -> int:
     return max(-_LATEST_NS, min(status.st_mtime_ns, _LATEST_NS))
 
 
-def absence(path: str, identity: str | None) -> str | None:
-    """Why a folder is offline, given its identity when it last had content. None if it is there."""
+def absence(path: str, known: Mount | None) -> str | None:
+    """Why a folder is offline, given what it was when it last had content. None if it is there."""
     disk = paths.on_disk(path)
     if not os.path.isabs(disk):  # a path of another operating system
         return _MISSING
@@ -183,11 +202,17 @@ def absence(path: str, identity: str | None) -> str | None:
         with os.scandir(disk) as listing:
             if any(_has_content([entry.name]) for entry in listing):
                 return None
-        return None if identity in (None, _identity(os.stat(disk))) else _UNMOUNTED
+        return _UNMOUNTED if known and _is_bare_mount_point(os.stat(disk), known) else None
     except (FileNotFoundError, NotADirectoryError):
         return _MISSING
     except OSError as error:
         return access.explain(error).detail
+
+
+def _is_bare_mount_point(status: os.stat_result, known: Mount) -> bool:
+    """Of an empty folder. One that was deleted and made again is on the same device, and is newer."""
+    same_device = known.identity.startswith(f"{status.st_dev}:")
+    return known.identity != _identity(status) and not (same_device and status.st_ctime_ns > known.since_ns)
 
 
 def _is_marked_hidden(status: os.stat_result) -> bool:

@@ -5,13 +5,25 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from mcp_fts.crawl import paths
+
+if TYPE_CHECKING:
+    from watchfiles import Change
+
+Batch = set[tuple["Change", str]]
+Batches = Generator[Batch, None, None]
 
 _SETTLE_SECONDS = 0.4  # a file is read once it has been quiet for this long,
 _RESTLESS_SECONDS = 60  # or, like a log, has not been quiet for this long
 _CHECK_MS = 1000
+_FLOOD = 100  # changes in one batch; Windows' buffer holds few more
+_HALT_SECONDS = 3  # between two batches, as when the process was stopped
+_FAULT_RETRY_SECONDS = 60  # then an incomplete watch is tried again
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 0.25, 120
 
 _log = logging.getLogger(__name__)
@@ -55,6 +67,7 @@ class Watcher:
     def __init__(self, folders: Sequence[str], mounts: Sequence[str], index: str, changes: Changes) -> None:
         self.folders = folders
         self.mounts = mounts
+        self.fault: str | None = None  # why changes are being missed
         self._own = (index + "-", index + ".")
         self._index = index
         self._changes = changes
@@ -72,52 +85,116 @@ class Watcher:
             began = time.monotonic()
             try:
                 self._watch()
-            except (
-                Exception
-            ) as error:  # a name that is not UTF-8, the system's limit on watches, a lost share
+            except Exception as error:  # a name that is not UTF-8, a lost share, the limit on watches
                 _log.info("Watching the folders failed, so they are scanned: %s", error)
+                self.fault = _fault(error)
                 self._changes.add(self.folders)
                 retry = _FIRST_RETRY_SECONDS if time.monotonic() - began > retry else retry * 2
                 self._stop.wait(min(retry, _LAST_RETRY_SECONDS))
 
     def _watch(self) -> None:
-        """Returns when a folder has come, gone or been replaced: a watch stays with the old one, silently."""
-        import watchfiles
-
+        """Returns when the watch has to be set up anew."""
         identities = self._identities()
-        present = [paths.on_disk(folder) for folder in self.folders if identities[folder]]
+        present = paths.outermost(paths.on_disk(folder) for folder in self.folders if identities[folder])
         if not present:
+            self.fault = None
             self._changes.add(self.folders)
             while not self._stop.wait(_CHECK_MS / 1000) and self._identities() == identities:
                 pass
             return
-        batches = watchfiles.watch(
-            *paths.outermost(present),
+        batches, first, self.fault = self._set_up(present)
+        self._changes.add(self.folders)  # only now is the watch known to be in place
+        began = last = time.time()
+        overflowed = False
+        with closing(batches):
+            for batch in chain([first], batches):
+                self._report(batch)
+                # The library drops the system's notice of an overflow. It takes a flood, or a long halt.
+                overflowed |= len(batch) >= _FLOOD or time.time() - last > _HALT_SECONDS
+                last = time.time()
+                may_be_deaf = overflowed or (self.fault and last - began > _FAULT_RETRY_SECONDS)
+                if may_be_deaf and (not batch or last - began > _RESTLESS_SECONDS):
+                    return
+                # A watch stays with a folder that was replaced, and the new one may even get its inode.
+                replaced = any(change.name == "deleted" and path in present for change, path in batch)
+                if replaced or self._identities() != identities or not (overflowed or self._covers(batch)):
+                    return
+
+    def _set_up(self, folders: Sequence[str]) -> tuple[Batches, Batch, str | None]:
+        """Also the first batch, and why the watch is incomplete. Left to itself, the library hides that."""
+        try:
+            return (batches := self._batches(folders, _CHECK_MS, strict=True)), next(batches, set()), None
+        except OSError as error:
+            return (
+                (batches := self._batches(folders, _CHECK_MS, strict=False)),
+                next(batches, set()),
+                _fault(error),
+            )
+
+    def _batches(self, folders: Sequence[str], timeout_ms: int, *, strict: bool) -> Batches:
+        import watchfiles
+
+        logging.getLogger("watchfiles").setLevel(logging.WARNING)  # it logs each batch
+        return watchfiles.watch(
+            *folders,
             watch_filter=None,
             debounce=200,
+            step=min(timeout_ms, 50),
             stop_event=self._stop,
-            rust_timeout=_CHECK_MS,
+            rust_timeout=timeout_ms,
             yield_on_timeout=True,
-            ignore_permission_denied=True,
+            ignore_permission_denied=not strict,
         )
-        logging.getLogger("watchfiles").setLevel(logging.WARNING)  # it logs each batch
-        for number, batch in enumerate(batches):
-            if number == 0:  # only now is the watch known to be in place
-                self._changes.add(self.folders)
-            changed: set[str] = set()
-            for change, path in batch:
-                # Windows and macOS report a folder as modified whenever a file in it is.
-                noise = sys.platform != "linux" and change.name == "modified" and os.path.isdir(path)
-                if not (noise or path == self._index or path.startswith(self._own)):
-                    changed |= _meant(path)
-            self._changes.add(changed)  # at once, so that both ends of a move settle together
-            # A folder that is deleted and made again may even get its old inode.
-            deleted = any(change.name == "deleted" and path in present for change, path in batch)
-            if deleted or self._identities() != identities:
-                return
+
+    def _report(self, batch: Batch) -> None:
+        changed: set[str] = set()
+        for change, path in batch:
+            # Windows and macOS report a folder as modified whenever a file in it is.
+            noise = sys.platform != "linux" and change.name == "modified" and os.path.isdir(path)
+            if not (noise or path == self._index or path.startswith(self._own)):
+                changed |= _meant(path)
+        self._changes.add(changed)  # at once, so that both ends of a move settle together
+
+    def _covers(self, batch: Batch) -> bool:
+        """Whether the folders among these changes are watched as well as `fault` says.
+
+        Linux needs a watch for each folder, and the library is silent if it cannot add one. A folder's mode
+        may also have changed since that was tried.
+        """
+        if sys.platform != "linux":
+            return True
+        found = {
+            (change.name, path) for change, path in batch if change.name != "deleted" and _is_folder(path)
+        }
+        if any(change == "modified" for change, _ in found):
+            return False
+        if found and not self.fault:
+            try:
+                with closing(
+                    self._batches(paths.outermost(path for _, path in found), 1, strict=True)
+                ) as trial:
+                    next(trial, None)
+            except OSError:
+                return False
+        return True
 
     def _identities(self) -> dict[str, tuple[int, int, int] | None]:
         return {path: _identity(paths.on_disk(path)) for path in (*self.folders, *self.mounts)}
+
+
+def _fault(error: Exception) -> str:
+    """It names no path, which may be one that the user keeps out."""
+    if isinstance(error, PermissionError):
+        return "Not all folders can be watched, because one of them may not be read."
+    if "limit" in str(error) or "Too many open files" in str(error):
+        return (
+            "Not all folders can be watched, because the system's limit is reached (see fs.inotify on Linux)."
+        )
+    return "The folders cannot be watched at the moment."
+
+
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
 
 
 def _identity(path: str) -> tuple[int, int, int] | None:

@@ -101,9 +101,9 @@ class _Worker:
             tasks.send(self._replies, tasks.LAST, self._embed(task))
             return
         self._carry_on()
-        piece = tasks.Piece()
+        piece, members = tasks.Piece(), extract.Members(task.members)
         try:
-            self._read(task, piece)
+            self._read(task, piece, members)
         except Unreadable as error:
             piece.failure = error.gap
         except BrokenPipeError:
@@ -117,6 +117,10 @@ class _Worker:
             else:
                 detail = f"Its reader failed ({type(error).__name__}). Saving it anew may help."
                 piece.failure = Gap(Reason.DAMAGED, detail)
+        seems_damaged = piece.failure and piece.failure.reason == Reason.DAMAGED and not piece.blocked
+        if seems_damaged and task.indexed and access.is_being_written(task.path):
+            piece.failure, piece.blocked = access.BEING_WRITTEN, True
+        piece.unchanged, piece.skipped = members.unchanged, dict(members.skipped)
         self._send(tasks.LAST, piece)
 
     def _embed(self, task: tasks.FetchModel | tasks.Embed) -> object:
@@ -130,7 +134,7 @@ class _Worker:
         except FtsError as error:
             return error
 
-    def _read(self, task: tasks.Read, piece: tasks.Piece) -> None:
+    def _read(self, task: tasks.Read, piece: tasks.Piece, members: extract.Members) -> None:
         piece.content_hash = self._hash(task.path)  # first, so that it never vouches for newer content
         if piece.content_hash in task.known:
             piece.known = True
@@ -139,7 +143,7 @@ class _Worker:
 
         characters, since = 0, time.monotonic()
         for document in extract.read(
-            Path(task.path), self._settings, ocr=task.ocr, heartbeat=self._heartbeat
+            Path(task.path), self._settings, ocr=task.ocr, heartbeat=self._heartbeat, members=members
         ):
             # Sent only when another follows, so that a file of one document is replaced in one step.
             if piece.documents and (

@@ -5,20 +5,29 @@ from pathlib import Path
 
 from mcp_fts.config import Settings
 from mcp_fts.extract.formats import file_type, recipe
+from mcp_fts.extract.members import Members
 from mcp_fts.extract.ocr import advice as ocr_advice
 from mcp_fts.extract.ocr import recipe as ocr_recipe
 from mcp_fts.extract.skipping import skip_rule
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
 
-__all__ = ["file_type", "ocr_advice", "ocr_recipe", "read", "recipe", "skip_rule"]
+__all__ = ["Members", "file_type", "ocr_advice", "ocr_recipe", "read", "recipe", "skip_rule"]
 
 
-def read(path: Path, settings: Settings, *, ocr: bool, heartbeat: Callable[[], None]) -> Iterator[Document]:
+def read(
+    path: Path,
+    settings: Settings,
+    *,
+    ocr: bool,
+    heartbeat: Callable[[], None],
+    members: Members | None = None,
+) -> Iterator[Document]:
     """The documents in a file, one at a time; none if its content is a secret or no document.
 
     Raises `Unreadable` or `OSError` for a file that gives nothing. Without `ocr`, what needs it is
-    left as a gap. `heartbeat` is called as slow work gets on.
+    left as a gap. `heartbeat` is called as slow work gets on. `members` names the parts of an archive or
+    mailbox that are indexed already, and learns which were left out.
     """
     with path.open("rb") as stream:
-        yield from Source(path.name, stream, settings, ocr, heartbeat).documents()
+        yield from Source(path.name, stream, settings, ocr, heartbeat, members or Members()).documents()

@@ -13,11 +13,13 @@ from zipfile import ZipFile, ZipInfo
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import locked, too_large
-from mcp_fts.extract.inner import Names, check_depth, guarded
+from mcp_fts.extract.inner import check_depth, guarded
+from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.package import is_encrypted, open_zip
-from mcp_fts.extract.skipping import is_skipped_member
+from mcp_fts.extract.skipping import member_rule
 from mcp_fts.extract.source import MB, Source
 from mcp_fts.model.documents import Document, Reason
+from mcp_fts.model.skips import HIDDEN, LINK
 
 _UTF8_NAME = 0x800
 _UNICODE_PATH = 0x7075
@@ -26,20 +28,30 @@ _UNICODE_PATH = 0x7075
 def read(source: Source) -> Iterator[Document]:
     check_depth(source)  # once, and not for each member
     archive = open_zip(source)
-    named = [(_name(member), member) for member in archive.infolist()]
-    wanted = [(name, member) for name, member in named if _is_wanted(name, member, source)]
+    wanted = []
+    for member in archive.infolist():
+        if (name := _name(member)).endswith("/"):
+            continue
+        if rule := _rule(name, member, source):
+            source.members.skipped[rule] += 1
+        else:
+            wanted.append((name, member))
     if wanted and all(is_encrypted(member) for _, member in wanted):
         raise locked()
-    names = Names()
+    names = Names(source.members)
     for name, member in wanted:
-        for document in guarded(name, partial(_documents, archive, member, name, source)):
+        for document in guarded(name, partial(_documents, archive, member, name, source, names)):
             if document.member is None:
                 document.size, document.modified = member.file_size, _modified(member)
-            document.member = names.unique(f"{name}/{document.member}" if document.member else name)
-            yield document
+            whole = f"{name}/{document.member}" if document.member else name
+            if unique := names.unique(whole, document.member_key):
+                document.member = unique
+                yield document
 
 
-def _documents(archive: ZipFile, member: ZipInfo, name: str, source: Source) -> Iterator[Document]:
+def _documents(
+    archive: ZipFile, member: ZipInfo, name: str, source: Source, names: Names
+) -> Iterator[Document]:
     if is_encrypted(member):
         raise locked()
     if member.file_size > source.settings.max_file_mb * MB:
@@ -51,15 +63,23 @@ def _documents(archive: ZipFile, member: ZipInfo, name: str, source: Source) -> 
         advice = "It is packed by a method that cannot be read. Unpack the archive."
         raise Unreadable(Reason.UNSUPPORTED, advice) from error
     content_hash = hashlib.sha256(data).hexdigest()
+    key = content_hash[:KEY_LENGTH] + "".join(map(str, member.date_time))
+    source.heartbeat()
+    if names.keep(key, name):
+        return
     for document in source.nested(name, data):
         document.content_hash = document.content_hash or content_hash
+        if document.member is None:  # a member of an inner archive or mailbox has its own
+            document.member_key = key
         yield document
 
 
-def _is_wanted(name: str, member: ZipInfo, source: Source) -> bool:
-    is_file = not name.endswith("/") and not stat.S_ISLNK(member.external_attr >> 16)
-    hidden = any(part.startswith(".") and part.strip(".") for part in name.split("/"))
-    return is_file and not hidden and not is_skipped_member(name, source.settings)
+def _rule(name: str, member: ZipInfo, source: Source) -> str | None:
+    if rule := member_rule(name, source.settings):
+        return rule
+    if any(part.startswith(".") and part.strip(".") for part in name.split("/")):
+        return HIDDEN
+    return LINK if stat.S_ISLNK(member.external_attr >> 16) else None
 
 
 def _name(member: ZipInfo) -> str:

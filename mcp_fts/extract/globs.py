@@ -28,5 +28,10 @@ def matcher(*patterns: str) -> Callable[[str], bool] | None:
     return lambda relative: compiled.match(clean(relative).replace(os.sep, "/"))
 
 
+def unanchored(pattern: str) -> str:
+    """The pattern as it would apply from any folder."""
+    return "**/" + pattern.replace("\\", "/").removeprefix("./").lstrip("/")
+
+
 def at_any_depth(patterns: tuple[str, ...]) -> list[str]:
     return [pattern for pattern in patterns if not is_anchored(pattern)]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats
 from mcp_fts.extract.faults import parsing
+from mcp_fts.extract.members import Members
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason, Section
@@ -34,7 +35,8 @@ def check_depth(source: Source) -> None:
 
 def attach(mail: Document, name: str, data: bytes, source: Source) -> None:
     """Add an attachment's text to its mail."""
-    for document in guarded(name, lambda: source.nested(name, data)):
+    within = replace(source, members=Members(skipped=mail.skipped))
+    for document in guarded(name, lambda: within.nested(name, data)):
         include(mail, _path(name, document.member), document)
     source.check_text(sum(len(section.text) for section in mail.sections))
 
@@ -50,6 +52,7 @@ def include(mail: Document, name: str, attached: Document) -> None:
     if attached.file_type == "email" and attached.title and "." not in name:  # forwarded under no name
         name = attached.title
     mail.sections += (replace(s, attachment=_path(name, s.attachment)) for s in attached.sections)
+    mail.skipped += attached.skipped
     mail.gaps += (replace(gap, part=f"{name}, {gap.part}" if gap.part else name) for gap in attached.gaps)
 
 
@@ -61,18 +64,3 @@ def envelope(headers: dict[str, str], attachments: list[str]) -> Section:
 
 def _path(outer: str, inner: str | None) -> str:
     return f"{outer}/{inner}" if inner else outer
-
-
-class Names:
-    """Makes the names of a file's members unique."""
-
-    def __init__(self) -> None:
-        self._counts: dict[str, int] = {}
-
-    def unique(self, name: str) -> str:
-        wanted = name
-        while name in self._counts:
-            self._counts[wanted] += 1
-            name = f"{wanted} ({self._counts[wanted]})"
-        self._counts[name] = 1
-        return name

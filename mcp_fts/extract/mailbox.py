@@ -8,7 +8,8 @@ from typing import BinaryIO, NamedTuple
 
 from mcp_fts.extract import mail
 from mcp_fts.extract.faults import too_large
-from mcp_fts.extract.inner import Names, guarded
+from mcp_fts.extract.inner import guarded
+from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.source import MB, Source
 from mcp_fts.model.documents import Document
 
@@ -19,7 +20,8 @@ _SEPARATOR = re.compile(rb"\nFrom (?:\S{0,200} [^\n]{0,60}\d:\d\d[^\n]{0,60}|-? 
 _LONGEST_SEPARATOR = 500
 _ESCAPED = re.compile(rb"\n>(>*From )")
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
-_STATUS = re.compile(rb"^X-Mozilla-Status(2?): *([0-9a-f]{1,8})", re.I | re.M)
+_STATUS = re.compile(rb"\nX-Mozilla-Status(2?): *([0-9a-f]{1,8})", re.I)
+_FLAGS = re.compile(rb"\n(?:X-Mozilla-(?:Status2?|Keys)|X-Status|Status):.*")
 _DELETED = {b"": 0x0008, b"2": 0x00200000}  # expunged; marked as deleted on the IMAP server
 _HEADERS_KEPT = 100_000  # of a message that is too large
 
@@ -30,24 +32,37 @@ class _Message(NamedTuple):
 
 
 def read(source: Source) -> Iterator[Document]:
-    names = Names()
+    names = Names(source.members)
     for message in _messages(source.stream, source.settings.max_file_mb * MB):
         source.heartbeat()
-        headers = _END_OF_HEADERS.split(message.data[:_HEADERS_KEPT], maxsplit=1)[0]
-        if not headers.strip() or any(int(f, 16) & _DELETED[n] for n, f in _STATUS.findall(headers)):
+        end = _END_OF_HEADERS.search(message.data, 0, _HEADERS_KEPT)
+        headers = message.data[: end.start() if end else _HEADERS_KEPT]
+        if not headers.strip() or any(int(f, 16) & _DELETED[n] for n, f in _STATUS.findall(b"\n" + headers)):
+            continue
+        content_hash = _hash(message.data, headers) if message.size == len(message.data) else None
+        key = content_hash and content_hash[:KEY_LENGTH]
+        if key and names.keep(key):
             continue
         for document in guarded("message.eml", partial(_document, message, source)):
             if not document.sections:  # it can still be found by its sender and subject
                 gaps, document = document.gaps, next(guarded("", partial(_headed, headers, source)))
                 document.gaps = gaps
             document.size, document.modified = message.size, document.created
-            if message.size == len(message.data):
-                document.content_hash = hashlib.sha256(message.data).hexdigest()
+            document.content_hash, document.member_key, document.file_type = content_hash, key, "email"
             # Not its position, so that a citation still holds when earlier messages are deleted.
             day = f"{document.created:%Y-%m-%d %H:%M} " if document.created else ""
-            document.member = names.unique(day + (document.title[:80].replace("/", " ") or "(no subject)"))
-            document.file_type = "email"
-            yield document
+            document.member = names.unique(
+                day + (document.title[:80].replace("/", " ") or "(no subject)"), key
+            )
+            if document.member:
+                yield document
+
+
+def _hash(data: bytes, headers: bytes) -> str:
+    """The same after a mail program has marked the message as read, or tagged it."""
+    digest = hashlib.sha256(_FLAGS.sub(b"", b"\n" + headers)[1:])
+    digest.update(memoryview(data)[len(headers) :])
+    return digest.hexdigest()
 
 
 def _document(message: _Message, source: Source) -> Iterator[Document]:
@@ -71,7 +86,9 @@ def _messages(stream: BinaryIO, limit: int) -> Iterator[_Message]:
         if size > limit:
             kept = [b"".join(kept[:2])[:_HEADERS_KEPT]]
         if is_last:
-            yield _Message(b"".join(kept), size)
+            # Without the blank lines at its end, which change when another message is appended.
+            data = (whole := b"".join(kept)).rstrip(b"\r\n")
+            yield _Message(data, size - len(whole) + len(data))
             kept, size = [], 0
 
 

@@ -131,6 +131,7 @@ def _attach(document: Document, message: _Storage, part: _Storage, source: Sourc
             has_body = bool(document.sections)
             document.sections += (s for s in signed.sections if s.attachment or not has_body)
             document.gaps += signed.gaps
+            document.skipped += signed.skipped
             return names
         if not document.sections:
             document.gaps.append(mail.ENCRYPTED)

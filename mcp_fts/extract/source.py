@@ -9,8 +9,10 @@ from mcp_fts.config import Settings
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats, secrets, sniffing
 from mcp_fts.extract.faults import parsing, too_large
-from mcp_fts.extract.skipping import is_skipped_member
+from mcp_fts.extract.members import Members
+from mcp_fts.extract.skipping import member_rule
 from mcp_fts.model.documents import Document, Reason
+from mcp_fts.model.skips import CONTENT
 
 MB = 1_000_000
 
@@ -31,6 +33,7 @@ class Source:
     settings: Settings
     ocr: bool = False
     heartbeat: Callable[[], None] = lambda: None
+    members: Members = field(default_factory=Members)
     depth: int = 0
     _unpacked: _Unpacked = field(default_factory=_Unpacked)
 
@@ -51,7 +54,8 @@ class Source:
 
     def nested(self, name: str, data: bytes) -> Iterator[Document]:
         """The documents of a file inside this one; none if a rule skips it. May raise `Unreadable`."""
-        if is_skipped_member(name, self.settings):
+        if rule := member_rule(name, self.settings):
+            self.members.skipped[rule] += 1
             return
         if self.depth >= self.settings.max_nesting:
             raise Unreadable(
@@ -63,12 +67,15 @@ class Source:
         if self._unpacked.size > self.settings.max_unpacked_mb * MB:
             raise too_large("The unpacked file", "max_unpacked_mb", self.settings.max_unpacked_mb)
         self.heartbeat()
-        yield from replace(self, name=name, stream=io.BytesIO(data), depth=self.depth + 1).documents()
+        members = Members(skipped=self.members.skipped)
+        inner = replace(self, name=name, stream=io.BytesIO(data), members=members, depth=self.depth + 1)
+        yield from inner.documents()
 
     def documents(self) -> Iterator[Document]:
         """Find the format and run its reader."""
         found = sniffing.identify(self.name, self.stream, self.settings)
         if found is None:
+            self.members.skipped[CONTENT] += 1
             return
         if found is formats.MAILBOX and self.depth == 0:
             self._unpacked.size -= self.size()  # it may have any size: its attachments are no more than that
@@ -79,6 +86,8 @@ class Source:
             for document in found.read(self):
                 self.check_text(sum(len(section.text) for section in document.sections))
                 document.file_type = document.file_type or found.file_type
-                for section in document.sections:
-                    section.text = secrets.without_keys(section.text)
+                if secrets.lists_passwords(document):
+                    self.members.skipped[CONTENT] += 1
+                    continue
+                secrets.redact(document)
                 yield document

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mcp_fts.model.crawl import SkipCount
+from mcp_fts.model.crawl import Report, SkipCount
 from mcp_fts.model.documents import Gap
 from mcp_fts.model.search import DocumentInfo, FacetCount
 
@@ -171,9 +171,30 @@ class BackupInfo:
 
 @dataclass(frozen=True)
 class Restored:
-    backup: BackupInfo  # what the index holds now
-    kept: str | None  # the file that holds the replaced index; None if there was none, or it was empty
-    damaged: bool  # whether the replaced index was damaged, so that `kept` is its bytes and no backup
+    """What a restore did, or would do."""
+
+    backup: BackupInfo
     returned: tuple[str, ...]  # folders that the replaced index did not have
     dropped: tuple[str, ...]  # folders that only the replaced index had
     missing: tuple[str, ...]  # folders of the backup that this machine does not have now
+    kept: str | None = None  # the file that holds the replaced index; None if there was none, or it was empty
+    damaged: bool = False  # whether the replaced index was damaged, so that `kept` is its bytes and no backup
+    # Paths that were removed since, and of which the backup holds text. None if that cannot be known.
+    revived: tuple[str, ...] | None = ()
+    withheld: tuple[str, ...] = ()  # like those, but not brought back: only the user may
+
+
+@dataclass(frozen=True)
+class Copies:
+    """The files that this program wrote, and that still have text which the index has erased."""
+
+    holding: tuple[str, ...] = ()  # backups
+    possibly: tuple[str, ...] = ()  # backups and drafts that cannot be ruled out
+    exports: tuple[str, ...] = ()  # all of them: they are not searched
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    paths: tuple[str, ...]  # none for a purge
+    report: Report | None  # None while the job goes on
+    copies: Copies

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from mcp_fts.model.documents import Chunk, Gap
 
 JobKind = Literal["add", "sync", "force", "remove", "purge", "move"]
+# Who asked for a change: the user, a model's tool call, or an edit of the bundle's list of folders.
+Requester = Literal["user", "tool", "list"]
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,8 @@ class Progress:
     done: int = 0  # files
     total: int = 0
     error: str | None = None
+    erasure: str | None = None  # why removed text is still in the bytes of the index
+    watch: str | None = None  # why changes may show late
 
 
 @dataclass
@@ -29,9 +33,11 @@ class Report:
     unchanged: int = 0
     unread: int = 0
     skipped: int = 0
+    kept_out: int = 0  # of the skipped paths, those that were removed earlier
     offline: list[str] = field(default_factory=list)  # folders
     seconds: float = 0.0
     notes: list[str] = field(default_factory=list)  # whole sentences for the user
+    erasure: str | None = None  # as in `Progress`
     error: str | None = None  # why the job failed; `Crawler.wait` raises it
 
 
@@ -42,6 +48,7 @@ class SkipCount:
     rule: str
     count: int
     examples: tuple[str, ...]
+    parts: int = 0  # attachments and members of archives, beside `count`
 
 
 class Job(NamedTuple):
@@ -50,6 +57,7 @@ class Job(NamedTuple):
     paths: list[str]  # none is every folder
     collection: str | None
     started: bool
+    requester: Requester
 
 
 class Folder(NamedTuple):
@@ -57,6 +65,22 @@ class Folder(NamedTuple):
     path: str
     collection: str | None
     offline: str | None
+    requester: Requester = "user"
+
+
+class Removal(NamedTuple):
+    """A row of `removed`."""
+
+    identities: tuple[str, ...] = ()  # oldest first
+    requester: Requester = "user"
+    restored: bool = False
+
+
+class Mount(NamedTuple):
+    """A row of `mounts`."""
+
+    identity: str
+    since_ns: int
 
 
 class StoredFile(NamedTuple):
@@ -70,6 +94,7 @@ class StoredFile(NamedTuple):
     blocked: str | None
     recipe: str | None
     ocr: str | None
+    signature: str | None
 
 
 class Skip(NamedTuple):
@@ -79,6 +104,7 @@ class Skip(NamedTuple):
     size: int | None = None
     modified_ns: int | None = None
     recipe: str | None = None
+    signature: str | None = None
 
 
 class Labels(NamedTuple):
@@ -110,8 +136,10 @@ class Analysed:
     attachments: list[str] = field(default_factory=list)
     pages: int | None = None
     created: int | None = None
+    skipped: dict[str, int] = field(default_factory=dict)  # attachments, by rule
     # Only for a part of a mailbox or archive:
     member: str | None = None
     size: int | None = None
     modified: int | None = None
     content_hash: str | None = None
+    member_key: str | None = None

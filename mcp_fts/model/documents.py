@@ -1,5 +1,6 @@
 """A document on its way into the index: as a reader gives it, and cut into chunks."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -56,11 +57,13 @@ class Document:
     keywords: str = ""
     created: datetime | None = None  # without a zone, it is local time
     gaps: list[Gap] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)  # attachments, by rule
     # Only for a part of a mailbox or archive:
     member: str | None = None  # unique in its file
     size: int | None = None
     modified: datetime | None = None
     content_hash: str | None = None  # SHA-256 of its bytes, in hex
+    member_key: str | None = None  # differs whenever reading it would give something else
 
 
 class Chunk(NamedTuple):

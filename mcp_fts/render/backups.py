@@ -1,14 +1,13 @@
 """Backups, and what restoring one does."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from mcp_fts.errors import StoreError
-from mcp_fts.index import Index
-from mcp_fts.model.catalog import BackupInfo, Restored
+from mcp_fts.model.catalog import BackupInfo, Copies, Restored
 from mcp_fts.render.text import code, size
 from mcp_fts.text.wording import counted, minute, timestamp
 
@@ -33,19 +32,16 @@ def data(backups: Sequence[BackupInfo], limit: int | None = None) -> dict[str, A
     return {"total": len(backups), "backups": shown}
 
 
-def restore_preview(index: Index, source: Path) -> str:
-    backup = index.describe_backup(source)
-    try:
-        now = [str(folder) for folder in index.folders()]
-    except StoreError:  # a damaged index is the usual reason to restore
-        now = []
+def restore_preview(outcome: Restored) -> str:
+    backup = outcome.backup
     return "\n".join(
         [
             f"Restoring would replace the whole index with {code(backup.path)} ({_facts(backup)}). "
             "The replaced index would be kept as a backup.",
-            *_group("Folders that would come back:", [f for f in backup.folders if f not in now]),
-            *_group("Folders that would be dropped:", [f for f in now if f not in backup.folders]),
-            *_group("Not on this machine now:", [f for f in backup.folders if not os.path.isdir(f)]),
+            *_group("Folders that would come back:", outcome.returned),
+            *_group("Folders that would be dropped:", outcome.dropped),
+            *_group("Not on this machine now:", outcome.missing),
+            *_removed_since(outcome),
         ]
     )
 
@@ -59,13 +55,27 @@ def restored(outcome: Restored) -> str:
     lines += _group("Folders that came back:", outcome.returned)
     lines += _group("Folders that were dropped:", outcome.dropped)
     lines += _group("Not on this machine now, so offline but searchable:", outcome.missing)
-    return "\n".join(lines)
+    return "\n".join([*lines, *_removed_since(outcome)])
 
 
-def still_holding(backups: Sequence[BackupInfo]) -> str:
-    heading = "These backups still hold the text, until they are deleted:"
-    lines = _group(heading, [backup.path for backup in backups]) or ["No known backup holds these files."]
-    return "\n".join([*lines, "Exports, and a backup's earlier versions under other names, are not checked."])
+def _removed_since(outcome: Restored) -> list[str]:
+    if outcome.revived is None:
+        return ["The damaged index cannot tell what was removed since the backup. Remove that again."]
+    revived = (
+        "Removed since the backup. What it holds of these comes back, but is kept current only once they are "
+        "added again:"
+    )
+    withheld = "Removed by the user since the backup, so a tool does not bring them back:"
+    return [*_group(revived, outcome.revived), *_group(withheld, outcome.withheld)]
+
+
+def copies(found: Copies) -> str:
+    lines = [
+        *_group("These backups still hold the text, until they are deleted:", found.holding),
+        *_group("These may hold it under an earlier name, or cannot be checked now:", found.possibly),
+        *_group("These exports may quote it:", found.exports),
+    ]
+    return "\n".join(lines) or "No backup or export that this program wrote holds the text."
 
 
 def optimized(before: int, after: int) -> str:
@@ -73,7 +83,11 @@ def optimized(before: int, after: int) -> str:
 
 
 def listed(paths: Sequence[str]) -> list[str]:
-    more = [f"- and {len(paths) - _SHOWN:,} more"] if len(paths) > _SHOWN else []
+    """Past the first ones, their folders are named."""
+    rest = Counter(os.path.dirname(path) for path in paths[_SHOWN:])
+    more = [f"- and {count:,} more in {code(folder)}" for folder, count in rest.most_common(_SHOWN)]
+    if others := rest.total() - sum(count for _, count in rest.most_common(_SHOWN)):
+        more.append(f"- and {others:,} more")
     return [*(f"- {code(path)}" for path in paths[:_SHOWN]), *more]
 
 

@@ -9,7 +9,7 @@ from mcp_fts.index import Index
 from mcp_fts.model.research_options import MAX_BATCH
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.render import profile, reports, search
-from mcp_fts.render.text import MAX_REPLY, as_json, code, line
+from mcp_fts.render.text import MAX_REPLY, as_json, code, inert, line
 
 _FRAME = 400  # characters around each part, at most: its heading or its key
 
@@ -50,7 +50,7 @@ def joined(parts: Sequence[Part], key: str, plural: str, as_data: bool, limit: i
             body = answer(share)
         except FtsError as error:
             message = str(error)[:500]
-            body = as_json({"error": message}) if as_data else f"Failed: {message}"
+            body = as_json({"error": message}) if as_data else f"Failed: {inert(message)}"
         if as_data:
             replies.append(as_json({key: shown} | json.loads(body)))
         else:

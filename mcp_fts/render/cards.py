@@ -7,7 +7,7 @@ from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
 from mcp_fts.render.fields import VALUES
 from mcp_fts.render.passages import marked, part, place, printable, shortened
-from mcp_fts.render.text import code, line, size, unstarred
+from mcp_fts.render.text import code, inert, inline, line, size, unstarred
 from mcp_fts.text.chunking import code_blocks
 from mcp_fts.text.wording import counted, day
 
@@ -30,16 +30,18 @@ class Style:
     path: Callable[[str], str]
     place: Callable[[str], str]
     text: Callable[[str], str]
+    prose: Callable[[str], str]  # for a run of text with its matches marked
     match: Callable[[str], str]
     match_in_code: Callable[[str], str]
     quote: str
 
 
 MARKDOWN = Style(
-    title=lambda title: f"## {unstarred(title)}",
+    title=lambda title: f"## {inline(title, len(title))}",
     path=code,
     place=str,
     text=lambda text: unstarred(printable(text)),
+    prose=inert,
     match="**{}**".format,
     match_in_code=str,
     quote="> ",
@@ -61,7 +63,7 @@ def card(
     if hit.semantic_only:
         yield "Found by meaning: it has none of the query's words."
     if hit.missing_terms:
-        yield f"Partial match, without: {line(', '.join(hit.missing_terms), width)}"
+        yield f"Partial match, without: {inline(', '.join(hit.missing_terms), width)}"
     if hit.copies:
         shown = [style.path(path) for path in hit.copies[: 0 if detail.bare else 1 if detail.lean else 3]]
         more = [counted(rest, "identical file")] if (rest := len(hit.copies) - len(shown)) else []
@@ -77,9 +79,12 @@ def _rows(passage: Passage, style: Style) -> Iterator[str]:
     done = 0
     for start, end in (*code_blocks(passage.text), (len(passage.text),) * 2):
         prose = marked(part(passage, done, start), style.text, style.match) if start > done else ""
-        yield from filter(str.strip, prose.split("\n"))
+        yield from filter(str.strip, style.prose(prose).split("\n"))
         if end > start:
-            yield from marked(part(passage, start, end), printable, style.match_in_code).split("\n")
+            opening, *rows, closing = marked(part(passage, start, end), printable, style.match_in_code).split(
+                "\n"
+            )
+            yield from (opening.lstrip(), *rows, closing.lstrip())  # indented, they would be no fence
         done = end
 
 
@@ -92,7 +97,7 @@ def about(document: DocumentInfo, width: int = 100) -> list[str]:
     sent = document.created_date if document.file_type == "email" else None
     facts = [f"sent {day(sent)}" if sent else day(document.modified_date)]
     if document.author:
-        facts.append(unstarred(line(document.author, width // 2)))
+        facts.append(inline(document.author, width // 2))
     return facts
 
 
@@ -100,9 +105,9 @@ def cautions(document: DocumentInfo, width: int = 300) -> Iterator[str]:
     if document.offline:
         yield "Offline: its folder cannot be reached now; this is the text as last indexed."
     if document.stale:
-        yield f"Stale, so this is its last readable text: {line(document.stale, width)}"
+        yield f"Stale, so this is its last readable text: {inline(document.stale, width)}"
     if document.unread:
-        yield f"{'Partly unread' if document.length else 'Unread'}: {line(document.unread, width)}"
+        yield f"{'Partly unread' if document.length else 'Unread'}: {inline(document.unread, width)}"
 
 
 def _asked_for(hit: Hit, fields: Sequence[str]) -> Iterator[str]:
@@ -114,7 +119,7 @@ def _asked_for(hit: Hit, fields: Sequence[str]) -> Iterator[str]:
         elif field == "file_size":
             yield size(hit.document.file_size)
         elif field != "title" and field in VALUES and (value := VALUES[field](hit.document)):
-            yield f"{field} {unstarred(line(str(value), 100))}"
+            yield f"{field} {inline(str(value), 100)}"
 
 
 def _place(passage: Passage, document: DocumentInfo, detail: Detail) -> list[str]:

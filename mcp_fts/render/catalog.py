@@ -10,7 +10,7 @@ from mcp_fts.model.crawl import Progress
 from mcp_fts.model.documents import Reason
 from mcp_fts.model.search import FacetCount
 from mcp_fts.render import advice, jobs
-from mcp_fts.render.text import code, line, size
+from mcp_fts.render.text import code, inline, line, prose, size
 from mcp_fts.text.wording import counted, day, timestamp
 
 _FOLDERS_SHOWN = 50
@@ -40,12 +40,15 @@ def status(index: Index, statistics: Statistics, progress: Progress) -> str:
     lines += _first_unread(statistics.unread, statistics.unread_count, statistics.unread_reasons)
     if statistics.stale:
         lines += ["", f"Stale, with their last readable text: {statistics.stale_count:,}"]
-        lines += [f"- {code(file.path)}: {line(file.reason, 300)}" for file in statistics.stale]
+        lines += [f"- {code(file.path)}: {prose(file.reason, 300)}" for file in statistics.stale]
         lines += _more(statistics.stale_count - len(statistics.stale))
     if statistics.skipped:
         lines += ["", "Skipped by rule:"]
         for skip in statistics.skipped:
-            lines.append(f"- {skip.rule}: {skip.count:,}, such as {', '.join(map(code, skip.examples[:2]))}")
+            examples = f", such as {', '.join(map(code, skip.examples[:2]))}" if skip.examples else ""
+            places = [f"{skip.count:,}{examples}"] if skip.count else []
+            places += [f"{skip.parts:,} inside archives or mails"] if skip.parts else []
+            lines.append(f"- {skip.rule}: {', and '.join(places)}")
     return "\n".join(lines)
 
 
@@ -67,7 +70,7 @@ def sources(index: Index, found: Sources, progress: Progress) -> str:
 
 
 def tree(found: Tree) -> str:
-    lines = [f"Collection {line(found.collection)}: {counted(found.documents, 'document')}."]
+    lines = [f"Collection {inline(found.collection)}: {counted(found.documents, 'document')}."]
     for entry in found.entries:
         name = code(entry.name + "/" * entry.is_folder)
         count = f" ({entry.documents:,})" if entry.is_folder or entry.documents > 1 else ""
@@ -102,8 +105,8 @@ def _folders(index: Index, folders: Sequence[Folder]) -> Iterator[str]:
     for folder in folders[:_FOLDERS_SHOWN]:
         facts = [counted(folder.documents, "document")]
         facts += [f"{folder.unread:,} unread"] if folder.unread else []
-        facts += [f"collection {line(folder.collection)}"] if folder.collection else []
-        facts += [f"offline: {line(folder.offline, 300)}"] if folder.offline else []
+        facts += [f"collection {inline(folder.collection)}"] if folder.collection else []
+        facts += [f"offline: {prose(folder.offline, 300)}"] if folder.offline else []
         yield f"- {code(folder.path)}: {', '.join(facts)}"
     yield from _more(len(folders) - _FOLDERS_SHOWN)
     if any(folder.offline for folder in folders):
@@ -112,7 +115,7 @@ def _folders(index: Index, folders: Sequence[Folder]) -> Iterator[str]:
 
 def _collection(collection: Collection) -> str:
     versions = f", versions {_counts(collection.versions[:10])}" if collection.versions else ""
-    return f"- {line(collection.name, 100)}: {collection.documents:,}{versions}"
+    return f"- {inline(collection.name, 100)}: {collection.documents:,}{versions}"
 
 
 def _first_unread(files: Sequence[Unread], count: int, reasons: Iterable[FacetCount]) -> list[str]:
@@ -126,8 +129,8 @@ def _unread(files: Sequence[Unread], omitted: int = 0) -> Iterator[str]:
     said = set()
     for file in files:
         member = f" member {code(file.member)}" if file.member else ""
-        part = f" ({line(file.part)})" if file.part else ""
-        detail = "" if file.detail in said else f". {line(file.detail, 400)}"
+        part = f" ({inline(file.part)})" if file.part else ""
+        detail = "" if file.detail in said else f". {prose(file.detail, 400)}"
         said.add(file.detail)
         yield f"- {code(file.path)}{member}{part}: {file.reason}{detail}"
     yield from _more(omitted)
@@ -136,7 +139,7 @@ def _unread(files: Sequence[Unread], omitted: int = 0) -> Iterator[str]:
 
 
 def _counts(counts: Iterable[FacetCount]) -> str:
-    return ", ".join(f"{line(each.value, 100)} ({each.count:,})" for each in counts)
+    return ", ".join(f"{inline(each.value, 100)} ({each.count:,})" for each in counts)
 
 
 def _more(number: int) -> list[str]:

@@ -10,7 +10,7 @@ from mcp_fts.model.search import DocumentInfo
 from mcp_fts.render import cards
 from mcp_fts.render.fields import VALUES, identity
 from mcp_fts.render.passages import place
-from mcp_fts.render.text import as_json, code, fenced, line, unstarred
+from mcp_fts.render.text import as_json, code, fenced, inline, prose
 from mcp_fts.text.wording import counted
 
 _GAPS_SHOWN = 10
@@ -52,7 +52,7 @@ def _chunk(piece: Piece) -> dict[str, Any]:
 
 
 def _text(excerpt: Excerpt, document: DocumentInfo) -> Iterator[str]:
-    yield f"# {unstarred(line(document.title))}"
+    yield f"# {inline(document.title)}"
     pages = [counted(document.pages, "page")] if document.pages and document.file_type == "pdf" else []
     yield " · ".join([cards.location(document), *cards.about(document), *pages])
     yield from cards.cautions(replace(document, unread=None))  # the gaps say more
@@ -89,16 +89,16 @@ def _members(excerpt: Excerpt) -> Iterator[str]:
     yield f"{code(excerpt.path)} holds {counted(excerpt.total, 'document')}. Give one as `member`."
     yield from _remarks(excerpt)
     for member in excerpt.members:
-        facts = [code(member.member or ""), unstarred(line(member.title, 100)), *cards.about(member)]
-        yield "- " + " · ".join(facts + ([f"unread: {line(member.unread)}"] if member.unread else []))
+        facts = [code(member.member or ""), inline(member.title, 100), *cards.about(member)]
+        yield "- " + " · ".join(facts + ([f"unread: {inline(member.unread)}"] if member.unread else []))
     if excerpt.next_offset is not None:
         yield f"To go on, ask again with offset={excerpt.next_offset}."
 
 
 def _remarks(excerpt: Excerpt) -> Iterator[str]:
     for gap in excerpt.gaps[:_GAPS_SHOWN]:
-        yield f"Unread{f' ({line(gap.part)})' if gap.part else ''}: {gap.reason}. {line(gap.detail, 400)}"
+        yield f"Unread{f' ({inline(gap.part)})' if gap.part else ''}: {gap.reason}. {prose(gap.detail, 400)}"
     if len(excerpt.gaps) > _GAPS_SHOWN:
         yield f"Unread: {counted(len(excerpt.gaps) - _GAPS_SHOWN, 'more part')}."
     for note in excerpt.notes:
-        yield f"Note: {line(note, 400)}"
+        yield f"Note: {prose(note, 400)}"

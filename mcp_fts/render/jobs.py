@@ -1,12 +1,10 @@
 """How far indexing has got, and what a job did."""
 
-from collections.abc import Sequence
-
 from mcp_fts.index import Index
-from mcp_fts.model.catalog import BackupInfo
-from mcp_fts.model.crawl import Progress, Report
+from mcp_fts.model.catalog import Forgotten
+from mcp_fts.model.crawl import Progress, Report, Requester
 from mcp_fts.render import backups
-from mcp_fts.render.text import code, line
+from mcp_fts.render.text import code, prose
 from mcp_fts.text.wording import counted
 
 _STATES = {
@@ -20,7 +18,8 @@ _STATES = {
 def progress(now: Progress) -> str:
     count = f", {now.done:,} of {now.total:,}" if now.total else ""
     phase = f" ({now.phase}{count})" if now.phase else ""
-    return f"{_STATES[now.state]}{phase}." + (f" Last error: {line(now.error, 600)}" if now.error else "")
+    troubles = filter(None, [now.error and f"Last error: {now.error}", now.erasure, now.watch])
+    return " ".join([f"{_STATES[now.state]}{phase}.", *(prose(each, 800) for each in troubles)])
 
 
 def running(now: Progress) -> str:
@@ -47,24 +46,28 @@ def moved(report: Report) -> str:
     return "\n".join(["Moved.", *_remarks(report)])
 
 
-def forgotten(report: Report | None, holding: Sequence[BackupInfo]) -> str:
+def forgotten(outcome: Forgotten) -> str:
     """For `remove` and `purge`, finished or not."""
-    if report is None:
+    if outcome.report is None:
         lines = ["The removal goes on in the background. No document on disk is touched."]
     else:
-        files = counted(report.removed, "file")
-        lines = [f"Removed {files} from the index. No document on disk was touched.", *_remarks(report)]
-    return "\n".join([*lines, backups.still_holding(holding)])
+        files = counted(outcome.report.removed, "file")
+        lines = [f"Removed {files} from the index. No document on disk was touched."]
+    lines += [*backups.listed(outcome.paths), *(_remarks(outcome.report) if outcome.report else ())]
+    return "\n".join([*lines, backups.copies(outcome.copies)])
 
 
-def purge_preview(index: Index) -> str:
+def purge_preview(index: Index, requester: Requester) -> str:
     held = index.statistics(limit=0)
     what = f"{counted(held.documents, 'document')} and forget {counted(len(held.folders), 'folder')}"
-    lines = [f"Purging would erase {what}. No document on disk is touched."]
+    removals = "" if requester == "tool" else ", and which paths were removed"
+    lines = [f"Purging would erase {what}{removals}. No document on disk is touched."]
     lines += backups.listed([folder.path for folder in held.folders])
-    return "\n".join([*lines, backups.still_holding(index.backups_holding())])
+    return "\n".join([*lines, backups.copies(index.copies())])
 
 
 def _remarks(report: Report) -> list[str]:
     offline = [f"Offline, so its documents are kept: {code(folder)}" for folder in report.offline[:50]]
-    return [*offline, *(line(note, 600) for note in report.notes[:20])]
+    removed = f"Removed earlier, and left out until added again: {counted(report.kept_out, 'path')}."
+    notes = [*report.notes[:20], *[removed] * bool(report.kept_out), *filter(None, [report.erasure])]
+    return [*offline, *(prose(note, 1500) for note in notes)]

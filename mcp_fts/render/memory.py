@@ -8,8 +8,8 @@ from mcp_fts.model.research import History, News, SavedSearch, Trends, Versions
 from mcp_fts.model.research_options import described
 from mcp_fts.render import advice, reports
 from mcp_fts.render.cards import MARKDOWN, Detail, card, location
-from mcp_fts.render.reports import more, text
-from mcp_fts.render.text import MAX_REPLY, as_json, code, fenced, fitted, halving, line, size
+from mcp_fts.render.reports import more
+from mcp_fts.render.text import MAX_REPLY, as_json, code, fenced, fitted, halving, inline, line, size
 from mcp_fts.text.wording import counted, day, minute, timestamp
 
 _PARTIAL = " None has all the words."
@@ -76,7 +76,7 @@ def _news(news: News) -> Iterator[str]:
         else "nothing new"
     )
     found = f"{counted(news.total, 'document')}, {what} since {minute(news.last_run)}."
-    yield f"{text(news.name)}, {code(line(news.query, 80) or '*')}: {found}{_PARTIAL * news.partial}"
+    yield f"{inline(news.name)}, {code(line(news.query, 80) or '*')}: {found}{_PARTIAL * news.partial}"
     for label, hits, count in (
         ("New", news.new, news.new_count),
         ("Changed", news.changed, news.changed_count),
@@ -89,8 +89,8 @@ def _news(news: News) -> Iterator[str]:
 
 
 def _search(search: SavedSearch) -> str:
-    filters = f" with {text(described(search.request.filters))}" if search.request.filters else ""
-    return f"{text(search.name)}, {code(line(search.request.query) or '*')}{filters}"
+    filters = f" with {inline(described(search.request.filters))}" if search.request.filters else ""
+    return f"{inline(search.name)}, {code(line(search.request.query) or '*')}{filters}"
 
 
 def history(found: History, most: int | None) -> Iterator[str]:
@@ -105,7 +105,7 @@ def history(found: History, most: int | None) -> Iterator[str]:
         if entry.path:
             what = f"opened {code(entry.path)}" + (f" member {code(entry.member)}" if entry.member else "")
         else:
-            filters = f" with {text(entry.filters)}" if entry.filters else ""
+            filters = f" with {inline(entry.filters)}" if entry.filters else ""
             what = f"{code(line(entry.query or '*'))}{filters}: {counted(entry.total or 0, 'document')}"
         yield f"- {minute(entry.time)} {what}"
     yield from more(found.searches + found.opened, shown)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import Passage
-from mcp_fts.render.text import escaped, line, unstarred
+from mcp_fts.render.text import escaped, inline, unstarred
 
 _PAGE_NAMES = {"presentation": "slide", "spreadsheet": "sheet"}
 
@@ -83,15 +83,15 @@ def place(
     """Where text stands, as one would cite it. Of a long heading path, the innermost part says most."""
     parts = []
     if attachment:
-        parts.append(f"attachment {line(attachment, width)}")
+        parts.append(f"attachment {inline(attachment, width)}")
     if page is not None:
         name = "page" if attachment else _PAGE_NAMES.get(file_type, "page")
         printed = "printed " if name == "page" else ""
-        parts.append(f"{name} {page}" + (f" ({printed}{line(page_label, 40)})" if page_label else ""))
+        parts.append(f"{name} {page}" + (f" ({printed}{inline(page_label, 40)})" if page_label else ""))
     if number is not None:
         parts.append(f"line {number}")
     if heading:
         while len(heading) > width and HEADING_SEPARATOR in heading:
             heading = heading.partition(HEADING_SEPARATOR)[2]
-        parts.append(f"§ {line(heading, width)}")
-    return [unstarred(part) for part in parts]
+        parts.append(f"§ {inline(heading, width)}")
+    return parts

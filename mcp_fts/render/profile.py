@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from mcp_fts.model.research_profile import Profile, TermProfile, Verdict
 from mcp_fts.model.search import Hit
 from mcp_fts.render.cards import location
-from mcp_fts.render.reports import more, named, text
-from mcp_fts.render.text import code, line
+from mcp_fts.render.reports import more, named
+from mcp_fts.render.text import code, inline, line, prose
 from mcp_fts.text.wording import counted
 
 _TERMS = 25
@@ -20,7 +20,7 @@ def lines(profile: Profile, most: int | None) -> Iterator[str]:
     if profile.mode == "hybrid":
         yield "The search is hybrid, so meaning counts too."
     if profile.ignored:
-        yield f"Ignored as stop words: {text(', '.join(profile.ignored))}"
+        yield f"Ignored as stop words: {inline(', '.join(profile.ignored))}"
     if profile.verdict:
         yield from _verdict(profile.verdict, profile.total)
     if terms := profile.terms[: min(room, _TERMS)]:
@@ -29,11 +29,11 @@ def lines(profile: Profile, most: int | None) -> Iterator[str]:
         yield from more(profile.term_count, terms)
     if profile.advice:
         yield "\nAdvice:"
-        yield from (f"- {line(each, 600)}" for each in profile.advice[:room])
+        yield from (f"- {prose(each, 600)}" for each in profile.advice[:room])
     if profile.filters is not None:
         yield "\nFilters, in turn:" if profile.filters else "\nThere are no filters."
         for each in profile.filters[:room]:
-            yield f"- {text(each.filter)}: leaves {each.after:,} of {each.before:,} (alone, {each.alone:,})"
+            yield f"- {inline(each.filter)}: leaves {each.after:,} of {each.before:,} (alone, {each.alone:,})"
     if profile.facets is not None:
         costs = (f"{each.field} {_ms(each.ms)} ({counted(each.values, 'value')})" for each in profile.facets)
         yield f"\nCounting facets: {', '.join(costs)}."
@@ -49,8 +49,8 @@ def _term(term: TermProfile, most: int) -> str:
     found = f"{term.documents:,}, {term.frequency}" if term.documents else "in no document"
     plain = ("as typed", "fits")
     forms = [
-        f"{text(form.word, 40)} ({'' if form.relation in plain else form.relation + ', '}{form.documents:,})"
-        for form in term.forms[:most]
+        f"{inline(it.word, 40)} ({'' if it.relation in plain else it.relation + ', '}{it.documents:,})"
+        for it in term.forms[:most]
     ]
     forms += [f"and {term.form_count - len(forms):,} more"] if term.form_count > len(forms) else []
     return f"- {code(term.term)} ({term.role}): {found}." + (f" Forms: {', '.join(forms)}" if forms else "")
@@ -65,14 +65,14 @@ def _verdict(verdict: Verdict, total: int) -> Iterator[str]:
         "not indexed": "is not in the index",
     }
     yield f"\n{name} {outcome[verdict.status]}."
-    yield from (f"- {line(reason, 800)}" for reason in verdict.reasons)
+    yield from (f"- {prose(reason, 800)}" for reason in verdict.reasons)
     if verdict.score_parts:
         yield f"- Its score: {_sum(verdict.score_parts)}"
     if verdict.first and verdict.first.score_parts:
         yield f"- First is {location(verdict.first.document)}: {_sum(verdict.first.score_parts)}"
     if remedy := verdict.remedy:
         query = [f"search for {code(line(remedy.query, 600))}"] if remedy.query else []
-        change = " and ".join([*map(text, remedy.changes[:10]), *query])
+        change = " and ".join([*map(inline, remedy.changes[:10]), *query])
         yield f"- To bring it in, {change}. It is then at rank {remedy.rank:,} of {remedy.total:,}."
 
 

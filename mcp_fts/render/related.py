@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from mcp_fts.model.research import Comparison, Duplicate, Duplicates, Placed, Similar
 from mcp_fts.render.cards import location
-from mcp_fts.render.reports import more, named, text
-from mcp_fts.render.text import code, line, size
+from mcp_fts.render.reports import more, named
+from mcp_fts.render.text import code, inline, line, size
 from mcp_fts.text.wording import counted, day, some
 
 _COPIES = 3
@@ -19,13 +19,13 @@ _GROUPS = {
 def similar(found: Similar, most: int | None) -> Iterator[str]:
     yield f"{'Like' if found.documents else 'No document is like'} {location(found.document)}."
     if found.terms:
-        yield f"Its telling terms: {text(', '.join(found.terms), 500)}"
+        yield f"Its telling terms: {inline(', '.join(found.terms), 500)}"
     for rank, each in enumerate(shown := found.documents[:most], 1):
         yield f"\n{rank}. {named(each.document)} · {day(each.document.modified_date)}"
         if each.identical:
             yield "An identical file."
         else:
-            shared = f"Shares {each.overlap:.0%}: {text(', '.join(each.shared_terms), 300)}."
+            shared = f"Shares {each.overlap:.0%}: {inline(', '.join(each.shared_terms), 300)}."
             meaning = "" if each.cosine is None else f" Nearness in meaning: {each.cosine:.2f}."
             yield (shared if each.shared_terms else "Shares no telling term.") + meaning
         if each.copies:
@@ -48,7 +48,7 @@ def duplicates(found: Duplicates, most: int | None) -> Iterator[str]:
         yield "Those that are not identical may differ in a date or a sum. Compare them first."
     for number, group in enumerate(groups, 1):
         kept, *others = group.documents
-        yield f"\n{number}. {text(group.title, 80)}: {group.count:,} documents, {size(group.wasted)} wasted"
+        yield f"\n{number}. {inline(group.title, 80)}: {group.count:,} documents, {size(group.wasted)} wasted"
         yield f"- {_file(kept)} · keep this one: {group.reason}"
         for each in (shown := others[: most and min(most, 20)]):
             likeness = (

@@ -8,7 +8,7 @@ from mcp_fts.model.search import DocumentInfo, Hit, SearchResult
 from mcp_fts.render import search
 from mcp_fts.render.cards import location
 from mcp_fts.render.fields import VALUES, identity
-from mcp_fts.render.text import MAX_REPLY, as_json, fitted, halving, line, unstarred
+from mcp_fts.render.text import MAX_REPLY, as_json, fitted, halving, inline
 from mcp_fts.text.wording import timestamp
 
 T = TypeVar("T")
@@ -63,12 +63,7 @@ def plain(value: Any, most: int | None = None) -> Any:
 
 
 def named(document: DocumentInfo) -> str:
-    return f"{text(document.title, 80)} · {location(document)}"
-
-
-def text(given: str, width: int = 200) -> str:
-    """Words that come from a document or a query, on one line."""
-    return unstarred(line(given, width))
+    return f"{inline(document.title, 80)} · {location(document)}"
 
 
 def more(total: int, shown: Sequence[object]) -> list[str]:

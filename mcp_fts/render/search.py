@@ -11,7 +11,7 @@ from mcp_fts.render import advice
 from mcp_fts.render.cards import MARKDOWN, Detail, Style, card
 from mcp_fts.render.fields import VALUES, chosen, identity
 from mcp_fts.render.passages import shortened, starred
-from mcp_fts.render.text import MAX_REPLY, as_json, fitted, line, unstarred
+from mcp_fts.render.text import MAX_REPLY, as_json, fitted, inline, line, prose
 from mcp_fts.text.wording import counted
 
 _USUAL_FACETS = ("language", "file_extension", "collection", "version", "author")
@@ -83,9 +83,9 @@ def _lines(result: SearchResult, request: SearchRequest, view: View, detail: Det
     first = (result.page - 1) * request.page_size + 1
     yield _summary(result, first)
     for note in _notes(result, detail):
-        yield f"Note: {line(note, 1500)}"
+        yield f"Note: {prose(note, 1500)}"
     for each in result.active_filters[:20]:
-        yield f"Filter: {each.field} {each.operator} {line(each.value, 100)} ({each.match_count:,} match)"
+        yield f"Filter: {each.field} {each.operator} {inline(each.value, 100)} ({each.match_count:,} match)"
     if facets := "; ".join(_facets(result, view, detail)):
         yield f"Facets: {facets}"
     for rank, hit in enumerate(result.hits, first):
@@ -113,7 +113,7 @@ def _facets(result: SearchResult, view: View, detail: Detail) -> Iterator[str]:
         named = field in view.facets
         if named or len(counts) > 1 or (counts and field in filtered and not result.hits):
             most = 30 if named and not detail.bare else 5
-            values = [f"{unstarred(line(each.value, 40))} ({each.count:,})" for each in counts[:most]]
+            values = [f"{inline(each.value, 40)} ({each.count:,})" for each in counts[:most]]
             yield f"{field}: {', '.join(values) or 'none'}{', …' * (len(counts) > most)}"
 
 

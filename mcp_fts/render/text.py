@@ -14,6 +14,17 @@ MAX_REPLY = 39_000  # characters; clients move a much longer reply to a file, or
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Controls, which a terminal would obey; line separators; and marks that reorder the text around them.
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+# What a backslash must follow. Placed there, no backslash of the text's own can undo it.
+_LIVE = re.compile(
+    r"""
+      \](?=\()                                               # the text of a link or picture
+    | ^[ \t>*+\d.)-]*\[(?:\\.|[^\[\]\\]){0,999}\](?=:)       # the label of a link's definition
+    | <(?=[!?]|[A-Za-z][\w.+-]*(?:[\s/:]|$)|(?i:script|style))  # a tag that may have attributes, or a link
+    | ^[ \t>*+\d.)-]*<(?=[A-Za-z/])                          # the start of a block of HTML
+    """,
+    re.M | re.X,
+)
+_BACKTICK = re.compile(r"(\\*)`")  # one could pair with that of a path, and expose it
 _ASTERISKS = re.compile(r"\*{2,}|^\*|\*$")
 
 
@@ -40,6 +51,23 @@ def line(text: str, width: int = 200) -> str:
 def unstarred(text: str) -> str:
     """With the asterisks escaped that could pass for the `**` around a match, or run into it."""
     return _ASTERISKS.sub(lambda found: "\\*" * len(found[0]), text) if "*" in text else text
+
+
+def inert(text: str) -> str:
+    """With the Markdown and HTML escaped that would make a link, load a picture or hide text."""
+    return _LIVE.sub(r"\g<0>\\", text) if "]" in text or "<" in text else text
+
+
+def inline(text: str, width: int = 200) -> str:
+    """A title, name or heading as Markdown text: on one line, and with nothing in it that acts."""
+    return inert(_BACKTICK.sub(r"\1\1\\`", unstarred(line(text, width))))
+
+
+def prose(text: str, width: int = 200) -> str:
+    """A message of ours that may quote a name or a word."""
+    text = line(text, width)
+    is_paired = text.count("`") % 2 == 0 and "``" not in text and "\\`" not in text
+    return inert(text if is_paired else _BACKTICK.sub(r"\1\1\\`", text))
 
 
 def code(text: str) -> str:

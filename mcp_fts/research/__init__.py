@@ -30,15 +30,18 @@ from mcp_fts.search.hybrid import neighbours
 from mcp_fts.search.pipeline import Search
 from mcp_fts.search.retrieve import find_document
 from mcp_fts.search.unfinished import unfinished
-from mcp_fts.store import folders, history, jobs, memory, snapshot
+from mcp_fts.store import folders, history, jobs, memory, snapshot, written
 from mcp_fts.store.connection import make_file, make_folder, writing
 from mcp_fts.store.database import Database
 
 
 class Research:
-    """`explain` says why a path is not in the index."""
+    """`explain` says why a path is not in the index. `listed_by` is the index that should know of exports."""
 
-    def __init__(self, database: Database, settings: Settings, explain: Callable[[Path], str]) -> None:
+    def __init__(
+        self, database: Database, settings: Settings, explain: Callable[[Path], str], listed_by: Path
+    ) -> None:
+        self._listed_by = listed_by
         self._database = database
         self._settings = settings
         self._explain = explain
@@ -118,6 +121,7 @@ class Research:
                 raise InvalidRequest(
                     f"{target} exists, and an export replaces no file. Give another name."
                 ) from None
+            written.record(self._listed_by, "export", target)
             try:
                 target.write_bytes(content)
             except OSError:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import apsw
 
+from mcp_fts.catalog.paths import copy_marks
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.research import Duplicate, DuplicateGroup, Duplicates
 from mcp_fts.model.research_options import LEAST_THRESHOLD, DuplicateKind
 from mcp_fts.query.values import fold
 from mcp_fts.research import near
-from mcp_fts.search.paths import copy_marks
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import visible
 

@@ -6,13 +6,13 @@ from itertools import islice
 
 import apsw
 
+from mcp_fts.catalog.paths import listed
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.research import News, SavedSearch
 from mcp_fts.model.research_options import MAX_SAVED
 from mcp_fts.model.search import Filter, Hit, SearchRequest
 from mcp_fts.research import results
-from mcp_fts.search.paths import listed
 from mcp_fts.search.pipeline import Search
 from mcp_fts.store import queries
 from mcp_fts.store.database import Database

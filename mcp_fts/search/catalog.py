@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 
 import apsw
 
+from mcp_fts.catalog import paths
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.catalog import Collection, DateRange, Folder, Sources, StaleFile, Statistics, Tree, Unread
 from mcp_fts.model.fields import DATE_FIELDS
 from mcp_fts.model.search import FacetCount
-from mcp_fts.search import outline, paths
+from mcp_fts.search import outline
 from mcp_fts.store import folders, queries, vectors
 
 _SQL = queries.load("catalog")

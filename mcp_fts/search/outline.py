@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from mcp_fts.catalog import paths
 from mcp_fts.errors import NotFound
 from mcp_fts.model.catalog import Tree, TreeEntry
-from mcp_fts.search import paths
 from mcp_fts.store import folders
 
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 
 import apsw
 
+from mcp_fts.catalog.paths import copy_marks
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.search.likeness import likeness
-from mcp_fts.search.paths import copy_marks
 from mcp_fts.search.score import Collection, Parts, ScoredChunk, Scorer
 from mcp_fts.search.shortlist import Shortlist
 from mcp_fts.store.queries import id_array, load

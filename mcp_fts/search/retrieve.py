@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import apsw
 
+from mcp_fts.catalog import paths
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.catalog import Excerpt, Piece
 from mcp_fts.model.documents import CHUNK_BITS, Gap, Reason
 from mcp_fts.model.search import DocumentInfo
-from mcp_fts.search import paths
 from mcp_fts.search.pages import Pages
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import visible
@@ -99,7 +99,11 @@ def excerpt(
         previous_chunk=pieces[0].chunk_id - 1 if pieces and pieces[0].chunk_id > outline[0].id else None,
         next_chunk=pieces[-1].chunk_id + 1 if pieces and pieces[-1].chunk_id < outline[-1].id else None,
         gaps=tuple(_gaps(connection, [document_id]).get(document_id, ())),
-        notes=tuple(notes),
+        notes=(
+            *notes,
+            *_skipped(connection, document.path, document_id, "attachments"),
+            *_skipped(connection, document.path, None, "members of this file"),
+        ),
     )
 
 
@@ -148,6 +152,7 @@ def _members(
         next_offset=end if end < len(ids) else None,
         total=len(ids),
         gaps=tuple(gap for gaps in own_gaps.values() for gap in gaps),
+        notes=tuple(_skipped(connection, path, None, "members")),
     )
 
 
@@ -215,6 +220,13 @@ def _gaps(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, list[Gap
     for document_id, reason, detail, part in connection.execute(_SQL["gaps"], (queries.id_array(ids),)):
         gaps.setdefault(document_id, []).append(Gap(Reason(reason), detail, part))
     return gaps
+
+
+def _skipped(connection: apsw.Connection, path: str, document: int | None, parts: str) -> list[str]:
+    counts = [
+        f"{rule} ({count:,})" for rule, count in connection.execute(_SQL["skipped_parts"], (path, document))
+    ]
+    return [f"Some {parts} are skipped by rule: {', '.join(counts)}."] if counts else []
 
 
 def _summary(gaps: Sequence[Gap]) -> str | None:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from mcp_fts.catalog.paths import comparable, listed
 from mcp_fts.errors import NotFound
 from mcp_fts.index import Index
-from mcp_fts.search.paths import comparable, listed
 
 _EVERY_FILE = 10**9
 

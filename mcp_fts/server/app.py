@@ -9,15 +9,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-import anyio.to_thread
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 import mcp_fts
-from mcp_fts.errors import FtsError, InvalidRequest, NotFound
+from mcp_fts.errors import FtsError, InvalidRequest, NotFound, message
 from mcp_fts.index import Index
 from mcp_fts.render.text import MAX_REPLY, encodable
 from mcp_fts.server import addresses, calls, prompts, resources, tools
+from mcp_fts.server.threads import in_thread
 
 log = logging.getLogger(__name__)
 
@@ -105,7 +105,7 @@ def _completion(index: Index, asked: types.CompleteRequestParams) -> types.Compl
 
 async def _in_thread(function: Callable[..., T], *arguments: object) -> T:
     try:
-        return await anyio.to_thread.run_sync(function, *arguments, abandon_on_cancel=True)
-    except FtsError as error:
+        return await in_thread(function, *arguments)
+    except (FtsError, OSError) as error:
         code = types.INVALID_PARAMS if isinstance(error, InvalidRequest | NotFound) else types.INTERNAL_ERROR
-        raise MCPError(code, encodable(str(error)[:MAX_REPLY])) from error
+        raise MCPError(code, encodable(message(error)[:MAX_REPLY])) from error

@@ -7,10 +7,10 @@ from typing import Any
 
 from mcp import types
 
-from mcp_fts.errors import FtsError, InvalidRequest
+from mcp_fts.errors import FtsError, InvalidRequest, message
 from mcp_fts.index import Index
 from mcp_fts.render import advice
-from mcp_fts.render.text import MAX_REPLY, encodable
+from mcp_fts.render.text import MAX_REPLY, encodable, inert
 from mcp_fts.server import tools
 from mcp_fts.server.arguments import unknown
 from mcp_fts.server.tool import Illustrated, Tool
@@ -42,7 +42,7 @@ def answer(
             )
         text, failed = offered[name].call(index, given), False
     except (FtsError, OSError) as error:
-        text = str(error)[:MAX_REPLY]
+        text = inert(message(error))[:MAX_REPLY]
     except Exception as error:
         log.exception("%s failed", name)
         text = f"{name} failed unexpectedly ({error!r:.300}). The server's log has the details."

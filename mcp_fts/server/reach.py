@@ -2,10 +2,13 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.index import Index
+from mcp_fts.model.catalog import Statistics
+from mcp_fts.model.skips import PRIVATE
 from mcp_fts.render import advice
 from mcp_fts.render.text import code
 
@@ -41,6 +44,12 @@ def indexed_path(index: Index, path: str) -> Path:
     if _on_foreign_share(given, index.folders()):
         raise NotFound(f"{code(str(given))} is below no added folder.")
     return given
+
+
+def without_private_paths(statistics: Statistics) -> Statistics:
+    """What the user keeps out is counted, and not named."""
+    skipped = [replace(it, examples=()) if it.rule in PRIVATE else it for it in statistics.skipped]
+    return replace(statistics, skipped=skipped)
 
 
 def new_backup(index: Index, name: str) -> Path:

@@ -6,12 +6,12 @@ from urllib.parse import unquote
 
 from mcp import types
 
+from mcp_fts.catalog.paths import comparable
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.index import Index
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.render import document
 from mcp_fts.render.text import encodable
-from mcp_fts.search.paths import comparable
 from mcp_fts.server import addresses
 from mcp_fts.server.arguments import unknown
 from mcp_fts.server.guides import GUIDES

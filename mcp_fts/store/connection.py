@@ -50,13 +50,25 @@ def _wait(seconds: float, attempts: int) -> bool:
 
 
 @contextmanager
+def transaction(connection: apsw.Connection, begin: str = "BEGIN") -> Iterator[None]:
+    """Committed unless the block raises."""
+    connection.execute(begin)
+    try:
+        yield
+        connection.execute("COMMIT")
+    finally:
+        if connection.in_transaction:  # after a fault of the disk, SQLite may have rolled back by itself
+            connection.execute("ROLLBACK")
+
+
+@contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn what SQLite says about the file or its disk into a `StoreError`. Faults in our SQL pass."""
     try:
         yield
     except apsw.NotADBError as error:
         raise Damaged(f"{path} is not an mcp-fts index, or is damaged. If it was one: {way_out()}") from error
-    except apsw.CorruptError as error:
+    except (apsw.CorruptError, UnicodeDecodeError) as error:  # SQLite never checks its text
         raise Damaged(f"{path} is damaged. {way_out()}") from error
     except apsw.FullError as error:
         raise StoreError(

@@ -3,19 +3,15 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import apsw
 
-from mcp_fts import bundled
+from mcp_fts import bundled, cancel
 from mcp_fts.errors import NotFound, StoreError
 from mcp_fts.store import formats, functions
-from mcp_fts.store.connection import connect, explained, side_files, size_of, truncate_wal
-
-if TYPE_CHECKING:
-    from tempfile import TemporaryDirectory
+from mcp_fts.store.connection import connect, explained, side_files, size_of, transaction, truncate_wal
 
 WAL_LIMIT = 64 << 20  # bytes; a commit that leaves more empties the WAL
 # The system caches the file too, so ours can be small. There is no mmap: it would count the whole file
@@ -23,6 +19,7 @@ WAL_LIMIT = 64 << 20  # bytes; a commit that leaves more empties the WAL
 _CACHE_KIB = 8_000
 _WRITER_CACHE_KIB = 16_000
 _IDLE_READERS = 2
+_STEPS_PER_CHECK = 20_000  # of SQLite's virtual machine: about a millisecond
 
 _opening = threading.Lock()  # no thread may look at a file while another migrates it
 
@@ -48,7 +45,7 @@ class Database:
         self._migrations = migrations
         self._is_backup = False
         self._file = path
-        self._scratch: TemporaryDirectory[str] | None = None
+        self._drafts = ExitStack()
         self._readers = _Pool(self._reader, _IDLE_READERS)
         self._writers = _Pool(self._writer, 1)
         try:
@@ -60,20 +57,24 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[apsw.Connection]:
         """A snapshot: everything read inside sees the index as it was at one moment."""
-        with explained(self.path), self._readers.borrow(self._identity()) as connection, connection:
-            yield connection
+        with (
+            explained(self.path),
+            self._readers.borrow(self._identity()) as connection,
+            transaction(connection),
+        ):
+            cancel.check()
+            connection.set_progress_handler(cancel.checker(), _STEPS_PER_CHECK)
+            try:
+                yield connection
+            finally:
+                connection.set_progress_handler(None)
 
     @contextmanager
     def write(self) -> Iterator[apsw.Connection]:
         """A transaction, committed unless the block raises."""
         with self.writer() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            try:
+            with transaction(connection, "BEGIN IMMEDIATE"):
                 yield connection
-                connection.execute("COMMIT")
-            finally:
-                if connection.in_transaction:  # on a full disk SQLite may have rolled back by itself
-                    connection.execute("ROLLBACK")
             # SQLite restarts the WAL only at a moment without readers, which a busy server never has.
             if size_of(side_files(self._file)[0]) > WAL_LIMIT:
                 with suppress(apsw.FullError, apsw.IOError):  # the commit stands
@@ -95,8 +96,7 @@ class Database:
     def close(self) -> None:
         self._readers.close()
         self._writers.close()
-        if self._scratch:
-            self._scratch.cleanup()
+        self._drafts.close()
 
     def _open(self) -> None:
         if self.path.is_dir():
@@ -119,12 +119,9 @@ class Database:
             migrate(self.path, self._migrations, self.backup_folder)
 
     def _upgrade_copy(self) -> None:
-        from tempfile import TemporaryDirectory
+        from mcp_fts.store import drafts, migrate, snapshot
 
-        from mcp_fts.store import migrate, snapshot
-
-        self._scratch = TemporaryDirectory(prefix="mcp-fts-", ignore_cleanup_errors=True)
-        copy = Path(self._scratch.name, "index.db")
+        copy = self._drafts.enter_context(drafts.draft_in())
         with self.read() as connection:
             snapshot.copy(connection, copy).close()
         self._readers.close()

@@ -2,8 +2,9 @@
 
 import re
 import time
+import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from types import TracebackType
 from typing import NamedTuple, Self
@@ -12,7 +13,8 @@ import apsw
 
 from mcp_fts.model.crawl import Analysed, Labels
 from mcp_fts.model.documents import CHUNK_BITS
-from mcp_fts.store import queries, words
+from mcp_fts.model.skips import PRIVATE
+from mcp_fts.store import erasure, queries, words
 from mcp_fts.store.database import Database
 from mcp_fts.text.normalise import normalise, visible
 from mcp_fts.text.tokens import identifiers, tokens
@@ -33,6 +35,7 @@ class FileState(NamedTuple):
 
     size: int
     modified_ns: int
+    signature: str | None = None
     content_hash: str | None = None
     recipe: str | None = None
     ocr: str | None = None
@@ -113,8 +116,13 @@ class Writer:
         }
         return int(self.connection.execute(_SQL["save_file"], values).get)
 
-    def touch_file(self, file: int, modified_ns: int) -> None:
-        values = {"id": file, "modified_ns": modified_ns, "seconds": modified_ns // 10**9}
+    def touch_file(self, file: int, modified_ns: int, signature: str | None) -> None:
+        values = {
+            "id": file,
+            "modified_ns": modified_ns,
+            "seconds": modified_ns // 10**9,
+            "signature": signature,
+        }
         self.connection.execute(_SQL["touch_file"], values)
 
     def block_file(self, file: int, why: str) -> None:
@@ -138,7 +146,20 @@ class Writer:
         """Each document's member name, id and number of chunks."""
         return list(self.connection.execute(_SQL["documents"], (file,)))
 
-    def add(self, file: int, state: FileState, place: Placement, document: Analysed) -> None:
+    def waiting_for_ocr(self, file: int) -> set[str | None]:
+        """The names of those members."""
+        return {member for (member,) in self.connection.execute(_SQL["waiting_for_ocr"], (file,))}
+
+    def private_parts(self, file: int) -> int:
+        """How many of a file's members and attachments are kept out as private."""
+        rows = self.connection.execute(_SQL["skipped_parts"], (file,))
+        return sum(count for rule, count in rows if rule in PRIVATE)
+
+    def set_skipped_members(self, file: int, counts: Mapping[str, int]) -> None:
+        self.connection.execute(_SQL["delete_skipped_members"], (file,))
+        self._add_skipped(file, None, counts)
+
+    def add(self, file: int, state: FileState, place: Placement, document: Analysed, recipe: str) -> None:
         labels, chunks, member = place.labels, document.chunks, document.member
         title = document.title or (re.split(r"[/\\]", member)[-1] if member else "") or labels.name
         length = sum(chunk.length for chunk in chunks)
@@ -150,6 +171,7 @@ class Writer:
             state.modified_ns // 10**9 if document.modified is None else document.modified,
             *(int(time.time()), document.pages, length, document.word_count, len(chunks), member, title),
             state.content_hash if member is None else document.content_hash,
+            document.member_key and _digest(recipe) + document.member_key,
         )
         self.connection.execute(_SQL["add_document"], row)
         new = self.connection.last_insert_rowid()
@@ -163,6 +185,7 @@ class Writer:
         )
         for gap in document.gaps:
             self.connection.execute(_SQL["add_gap"], (new, gap.reason.value, gap.detail, gap.part))
+        self._add_skipped(file, new, document.skipped)
         self._add_facets(new, place, lambda: "".join(chunk.text[: chunk.length] for chunk in chunks))
 
         names = "\n".join(filter(None, [labels.name, member, *document.attachments]))
@@ -208,6 +231,10 @@ class Writer:
             self._old_metadata.add(document)
             self._new_metadata[document] = new
 
+    def _add_skipped(self, file: int, document: int | None, counts: Mapping[str, int]) -> None:
+        for rule, count in counts.items():
+            self.connection.execute(_SQL["add_skipped_parts"], (file, document, rule, count))
+
     def _add_facets(self, document: int, place: Placement, stored_text: Callable[[], str]) -> None:
         for field, value in place.facets(lambda: visible(stored_text())):
             self.connection.execute(_SQL["add_facet"], (document, field, value))
@@ -229,6 +256,8 @@ class Writer:
             run(_SQL["index_chunk"], self._new_chunks)
             run(_SQL["delete_metadata"], [(document,) for document in sorted(self._old_metadata)])
             run(_SQL["add_metadata"], [(key, *row) for key, row in sorted(self._new_metadata.items())])
+            if self._old_metadata:
+                erasure.request(self.connection, erasure.ROUTINE_SECONDS)
             self._gained.subtract(self._lost)
             if changes := {word: change for word, change in self._gained.items() if change}:
                 words.count(self.connection, changes, self._humps)
@@ -238,6 +267,21 @@ def unkeyed_range(connection: apsw.Connection) -> tuple[int, int] | None:
     """The ids of the first and the last word that wait for their keys."""
     first, last = connection.execute(_SQL["unkeyed_range"]).get
     return None if first is None else (first, last)
+
+
+def member_keys(
+    connection: apsw.Connection, path: str, recipe: str, engine: str | None
+) -> dict[str, list[str]]:
+    """The names of a file's members that a reading may keep, by key. `engine` is that of its OCR."""
+    names: dict[str, list[str]] = {}
+    values = {"path": path, "recipe": _digest(recipe), "engine": engine}
+    for key, member in connection.execute(_SQL["member_keys"], values):
+        names.setdefault(key, []).append(member)
+    return names
+
+
+def _digest(recipe: str) -> str:
+    return f"{zlib.crc32(recipe.encode()):08x}"
 
 
 def _chunk_range(document: int) -> dict[str, int]:

@@ -1,15 +1,24 @@
 """The added folders, and what the index knows of the paths below them."""
 
 import json
+import time
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import apsw
 
-from mcp_fts.model.crawl import Folder, Skip, SkipCount, StoredFile
+from mcp_fts.model.crawl import Folder, Mount, Removal, Requester, Skip, SkipCount, StoredFile
 from mcp_fts.store import jobs, queries
 
 _SQL = queries.load("folders")
 _EXAMPLES = 3
+
+
+class Counts(NamedTuple):
+    files: int
+    unread: int  # files with missing text
+    skipped: int  # paths, and parts of files
+    removed: int  # of the skipped paths
 
 
 def separator(path: str) -> str:
@@ -22,6 +31,10 @@ def prefix(path: str) -> str:
     return path if path.endswith(separator(path)) else path + separator(path)
 
 
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(prefix(folder))
+
+
 def _below(path: str) -> dict[str, str]:
     start = prefix(path)
     return {"path": path, "from": start, "to": start[:-1] + chr(ord(start[-1]) + 1)}
@@ -31,8 +44,8 @@ def added(connection: apsw.Connection) -> list[Folder]:
     return list(map(Folder._make, connection.execute(_SQL["all"])))
 
 
-def register(connection: apsw.Connection, path: str, collection: str | None) -> None:
-    connection.execute(_SQL["register"], (path, collection))
+def register(connection: apsw.Connection, path: str, collection: str | None, requester: Requester) -> None:
+    connection.execute(_SQL["register"], (path, collection, requester))
 
 
 def unregister(connection: apsw.Connection, folder: int) -> None:
@@ -53,27 +66,43 @@ def set_offline(connection: apsw.Connection, folder: int, why: str | None) -> No
     connection.execute(_SQL["set_offline"], (why, folder))
 
 
-def removed(connection: apsw.Connection) -> dict[str, str | None]:
-    """Each path, with its identity."""
-    return dict(connection.execute(_SQL["removed"]))
+def removed(connection: apsw.Connection) -> dict[str, Removal]:
+    return {
+        path: Removal(tuple(json.loads(identities or "[]")), requester, bool(restored))
+        for path, identities, requester, restored in connection.execute(_SQL["removed"])
+    }
 
 
-def keep_out(connection: apsw.Connection, path: str, identity: str | None) -> None:
-    connection.execute(_SQL["keep_out"], (path, identity))
+def set_removed(connection: apsw.Connection, changes: Mapping[str, Removal | None]) -> None:
+    for path, removal in changes.items():
+        if removal:
+            connection.execute(_SQL["keep_out"], (path, json.dumps(removal.identities), *removal[1:]))
+        else:
+            connection.execute(_SQL["let_in"], (path,))
 
 
-def let_in(connection: apsw.Connection, path: str) -> None:
-    connection.execute(_SQL["let_in"], (path,))
+def removed_hashes(connection: apsw.Connection, path: str) -> set[str]:
+    """Of the files that the removal of this path took out, as `short_hash` gives them."""
+    return set((connection.execute(_SQL["removed_hashes"], (path,)).get or "").split())
 
 
-def mounts(connection: apsw.Connection) -> dict[str, str]:
-    return dict(connection.execute(_SQL["mounts"]))
+def add_removed_hashes(connection: apsw.Connection, path: str, hashes: Iterable[str]) -> None:
+    known = removed_hashes(connection, path).union(map(short_hash, hashes))
+    connection.execute(_SQL["set_removed_hashes"], (" ".join(known), path))
+
+
+def short_hash(content_hash: str) -> str:
+    return content_hash[:16]
+
+
+def mounts(connection: apsw.Connection) -> dict[str, Mount]:
+    return {row[0]: Mount._make(row[1:]) for row in connection.execute(_SQL["mounts"])}
 
 
 def set_mounts(connection: apsw.Connection, changes: Mapping[str, str | None]) -> None:
     for path, identity in changes.items():
         if identity:
-            connection.execute(_SQL["set_mount"], (path, identity))
+            connection.execute(_SQL["set_mount"], (path, identity, time.time_ns()))
         else:
             connection.execute(_SQL["drop_mount"], (path,))
 
@@ -92,8 +121,12 @@ def set_skips(connection: apsw.Connection, changes: Mapping[str, Skip | None]) -
 
 def skipped(connection: apsw.Connection) -> list[SkipCount]:
     """What each rule keeps out, the busiest rule first."""
-    rows = connection.execute(_SQL["skip_counts"], (_EXAMPLES,))
-    return [SkipCount(rule, count, tuple(sorted(json.loads(paths)))) for rule, count, paths in rows]
+    parts: dict[str, int] = dict(connection.execute(_SQL["skipped_parts"]))
+    counts = [
+        SkipCount(rule, count, tuple(sorted(json.loads(paths))), parts.pop(rule, 0))
+        for rule, count, paths in connection.execute(_SQL["skip_counts"], (_EXAMPLES,))
+    ]
+    return counts + [SkipCount(rule, 0, (), count) for rule, count in parts.items()]
 
 
 def files(connection: apsw.Connection, path: str) -> dict[str, StoredFile]:
@@ -111,11 +144,9 @@ def outdate(connection: apsw.Connection, path: str) -> None:
     connection.execute(_SQL["outdate"], _below(path))
 
 
-def counts(connection: apsw.Connection, paths: Iterable[str]) -> tuple[int, int, int]:
-    """Files, files with missing text, and skipped paths."""
+def counts(connection: apsw.Connection, paths: Iterable[str]) -> Counts:
     rows = [connection.execute(_SQL["counts"], _below(path)).get for path in paths]
-    total, unread, skips = (sum(row[column] for row in rows) for column in range(3))
-    return total, unread, skips
+    return Counts._make(sum(row[column] for row in rows) for column in range(len(Counts._fields)))
 
 
 def collections(connection: apsw.Connection) -> list[tuple[str, str, str | None]]:
@@ -131,6 +162,6 @@ def repoint(connection: apsw.Connection, old: str, new: str) -> None:
     connection.execute(_SQL["adopt"])
 
 
-def forget_all(connection: apsw.Connection) -> None:
-    """Every folder, and all that was indexed from them."""
-    connection.execute(_SQL["forget_all"])
+def forget_all(connection: apsw.Connection, requester: Requester) -> None:
+    """Every folder, and all that was indexed from them. A tool leaves the user's removals in force."""
+    connection.execute(_SQL["forget_all"], {"requester": requester})

@@ -7,7 +7,7 @@ import apsw
 
 from mcp_fts.errors import StoreError
 from mcp_fts.shipped import SHIPPED
-from mcp_fts.store.connection import explained, side_files, size_of
+from mcp_fts.store.connection import explained, side_files, size_of, transaction
 
 MIGRATIONS = SHIPPED / "migrations"
 APPLICATION_ID = int.from_bytes(b"mfts")
@@ -15,6 +15,10 @@ APPLICATION_ID = int.from_bytes(b"mfts")
 # What every format, past and future, must answer.
 _APPLIED = "SELECT name FROM _sqlite_migrations WHERE migration_set = 'mcp-fts'"
 _BACKED_UP = "SELECT value FROM state WHERE name = 'backed_up'"
+
+
+class Foreign(StoreError):
+    """The file is another program's database."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +35,9 @@ def inspect(connection: apsw.Connection, path: Path, migrations: Path = MIGRATIO
     """Raises `StoreError` for a foreign, newer or damaged file, which closing then leaves as it is."""
     # The last connection to close would move another program's WAL into the file.
     connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, size_of(side_files(path)[0]) > 0)
-    with explained(path), connection:
+    with explained(path), transaction(connection):
         if connection.pragma("application_id") != APPLICATION_ID:
-            raise StoreError(
+            raise Foreign(
                 f"{path} is not an mcp-fts index, and was left as it is. Move it away, or name another file."
             )
         applied = {name for (name,) in connection.execute(_APPLIED)}

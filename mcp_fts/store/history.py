@@ -53,7 +53,7 @@ def _add(index: Path, **known: object) -> None:
         log.warning("The history was not written: %s", error)
 
 
-def _run(file: Path, statement: str, bindings: Any = None, patience: float = 60) -> list[Any]:
+def _run(file: Path, statement: str, bindings: Any = None, patience: float = 3) -> list[Any]:
     """A file that is missing holds nothing, and one that is damaged is thrown away."""
     if not file.exists():
         return []

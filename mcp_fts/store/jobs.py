@@ -4,14 +4,14 @@ import json
 import os
 import time
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import apsw
 
 from mcp_fts.errors import NotFound
-from mcp_fts.model.crawl import Job, JobKind, Progress, Report
-from mcp_fts.store import locks, queries
+from mcp_fts.model.crawl import Job, JobKind, Progress, Report, Requester
+from mcp_fts.store import erasure, locks, queries
 
 _SQL = queries.load("jobs")
 _PICKUP_SECONDS = 2  # a new job counts as running for this long, while a process takes the lock for it
@@ -29,18 +29,22 @@ def put(connection: apsw.Connection, name: str, value: str | int | None) -> None
 
 
 def queue(
-    connection: apsw.Connection, kind: JobKind, paths: Sequence[str] = (), collection: str | None = None
+    connection: apsw.Connection,
+    kind: JobKind,
+    paths: Sequence[str] = (),
+    collection: str | None = None,
+    requester: Requester = "user",
 ) -> int:
-    arguments = json.dumps([paths, collection])
-    twin = connection.execute(_SQL["twin"], (kind, arguments)).get
-    return int(twin or connection.execute(_SQL["queue"], (kind, arguments, time.time())).get)
+    job = kind, json.dumps([paths, collection]), requester
+    twin = connection.execute(_SQL["twin"], job).get
+    return int(twin or connection.execute(_SQL["queue"], (*job, time.time())).get)
 
 
 def to_do(connection: apsw.Connection) -> list[Job]:
     jobs = []
-    for job_id, kind, arguments, started in connection.execute(_SQL["to_do"]):
+    for job_id, kind, arguments, started, requester in connection.execute(_SQL["to_do"]):
         paths, collection = json.loads(arguments)
-        jobs.append(Job(job_id, kind, paths, collection, bool(started)))
+        jobs.append(Job(job_id, kind, paths, collection, bool(started), requester))
     return jobs
 
 
@@ -65,13 +69,18 @@ def set_progress(connection: apsw.Connection, phase: str | None, done: int = 0, 
 
 
 def progress(connection: apsw.Connection) -> Progress:
-    paused, running, error, waiting, queued = connection.execute(_SQL["progress"]).get
+    paused, running, error, watch, waiting, queued = connection.execute(_SQL["progress"]).get
+
+    def has_writer() -> bool:
+        """The system frees a dead process's lock, so the lock cannot lie as a stored flag could."""
+        return locks.is_held(os.fspath(connection.filename) + locks.WRITER)
+
     phase, done, total = json.loads(running) if running else ("scanning" if waiting else "", 0, 0)
+    watch = watch if watch and has_writer() else None
+    now = Progress("idle", phase, done, total, error, erasure.pending(connection), watch)
     if paused:
-        return Progress("paused", phase, done, total, error)
+        return replace(now, state="paused")
     if not (running or waiting):
-        return Progress(error=error)
-    # The system frees a dead process's lock, so the lock cannot lie as a stored flag could.
+        return now
     fresh = queued is not None and 0 <= time.time() - queued < _PICKUP_SECONDS
-    alive = fresh or locks.is_held(os.fspath(connection.filename) + locks.WRITER)
-    return Progress("indexing" if alive else "interrupted", phase, done, total, error)
+    return replace(now, state="indexing" if fresh or has_writer() else "interrupted")

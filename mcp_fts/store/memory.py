@@ -39,9 +39,7 @@ class Claim:
         if not is_enabled("document_versions", settings.tools):
             self.release()
         elif not self._held:
-            from filelock import FileLock
-
-            free = (FileLock(path, mode=0o600, thread_local=False) for path in _claims(self._index))
+            free = (locks.lock(path, thread_local=False) for path in _claims(self._index))
             with suppress(OSError):  # as on a read-only disk, where nobody is writing
                 self._held = next(filter(locks.try_acquire, free), None)
 
@@ -73,6 +71,10 @@ def start_of(connection: apsw.Connection, document: int) -> str:
     """As much of a document's text as a version holds."""
     rows = connection.execute(_SQL["text"], (document, VERSION_CHARACTERS))
     return visible("".join(text for (text,) in rows)[:VERSION_CHARACTERS])
+
+
+def drop_versions(connection: apsw.Connection, file: int) -> None:
+    connection.execute(_SQL["drop_versions"], (file,))
 
 
 def forget_all(connection: apsw.Connection) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import apsw
 
 from mcp_fts.errors import StoreError
-from mcp_fts.store import formats, migrate, queries, snapshot
+from mcp_fts.store import erasure, formats, migrate, queries, snapshot, written
 from mcp_fts.store.connection import (
     Damaged,
     be_patient,
@@ -50,7 +50,6 @@ def install(draft: Path, path: Path, backup_folder: Path, migrations: Path) -> R
             last_ids = _last_ids(index, content)
             current_list = {} if replaced.damaged else listed(index)
         content.pragma("synchronous", "OFF")
-        content.execute(_SQL["unmark"])
         set_listed(content, current_list)  # the backup's own would look like a change, and erase its folders
         for name, last in last_ids.items():
             content.execute(_SQL["keep_last_id"], {"name": name, "id": last})
@@ -62,7 +61,8 @@ def install(draft: Path, path: Path, backup_folder: Path, migrations: Path) -> R
                 content.execute("VACUUM")
             snapshot.copy_pages(content, index)
             index.pragma("journal_mode", "WAL")
-            truncate_wal(index, seconds=2)
+            if not truncate_wal(index, seconds=2):  # the old pages may have been waiting to be erased
+                erasure.request_checkpoint(index)
     return replaced
 
 
@@ -81,6 +81,7 @@ def _keep(index: apsw.Connection, path: Path, backup_folder: Path, migrations: P
         if isinstance(error.__cause__, apsw.NotADBError) and path.suffix != ".db":  # a document, perhaps
             raise StoreError(f"{path} is no index, and was left as it is. Name another file.") from error
         kept = snapshot.free_name(backup_folder, "index", DAMAGED_SUFFIX)
+        written.record(path, "backup", kept)
         _copy_bytes(path, kept)
         return Replaced(kept, True, folders)
 
@@ -97,7 +98,7 @@ def _copy_bytes(path: Path, target: Path) -> None:
 
 def _last_ids(index: apsw.Connection, content: apsw.Connection) -> dict[str, int]:
     """The highest ids that the index has given out. A client may still hold one, so none may come again."""
-    with suppress(apsw.CorruptError, apsw.NotADBError):
+    with suppress(apsw.CorruptError, apsw.NotADBError, UnicodeDecodeError):
         return dict(index.execute(_SQL["last_ids"]))
     return {name: last + _UNKNOWN_IDS for name, last in content.execute(_SQL["last_ids"])}
 

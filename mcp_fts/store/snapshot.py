@@ -2,28 +2,36 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
 import apsw
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.store import queries, segments
-from mcp_fts.store.connection import Damaged, connect, make_file, make_folder, way_out, writing
+from mcp_fts.store import queries, segments, written
+from mcp_fts.store.connection import Damaged, connect, make_file, transaction, way_out, writing
+from mcp_fts.store.drafts import draft_in
 
 _SQL = queries.load("backup")
 _FAULTS = 10
-_ABANDONED = 3600  # seconds since a draft was last written to
 
 Step = Callable[[apsw.Connection], None]
 
 
-def take(source: apsw.Connection, path: Path, target: Path, complete: Step = lambda _: None) -> None:
+def take(
+    source: apsw.Connection,
+    path: Path,
+    target: Path,
+    complete: Step = lambda _: None,
+    listed_by: Path | None = None,
+) -> None:
     """Write a backup of the index at `path`. `target` appears only when it is whole and verified.
 
-    `complete` does to the copy what indexing had yet to do: nobody will write to it later.
+    `complete` does to the copy what indexing had yet to do: nobody will write to it later. `listed_by` is the
+    index that should know of the backup, if that is another one.
     """
     exists = InvalidRequest(
         f"{target} exists already, and a backup never replaces a file. Give another name."
@@ -31,10 +39,11 @@ def take(source: apsw.Connection, path: Path, target: Path, complete: Step = lam
     with writing(target):
         if os.path.lexists(target):
             raise exists
+        written.record(listed_by or path, "backup", target)
         with draft_in(target.parent) as draft:
             try:
                 _write(source, draft, complete)
-            except apsw.CorruptError as error:
+            except (apsw.CorruptError, UnicodeDecodeError) as error:
                 raise Damaged(f"{path} is damaged, so no backup was made. {way_out()}") from error
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
@@ -47,7 +56,7 @@ def take(source: apsw.Connection, path: Path, target: Path, complete: Step = lam
 
 def _write(source: apsw.Connection, draft: Path, complete: Step) -> None:
     with closing(copy(source, draft)) as connection:
-        with connection:
+        with transaction(connection):
             connection.execute(_SQL["mark"], {"now": int(time.time())})
             complete(connection)
             for table in segments.tables(connection):
@@ -77,24 +86,14 @@ def copy_pages(source: apsw.Connection, target: apsw.Connection) -> None:
 
 
 def page_faults(connection: apsw.Connection) -> list[str]:
-    """SQLite's own check, which covers the structure of FTS5 tables too."""
-    return [fault for (fault,) in connection.execute(f"PRAGMA integrity_check({_FAULTS})") if fault != "ok"]
-
-
-@contextmanager
-def draft_in(folder: Path) -> Iterator[Path]:
-    """A name for a file that is deleted afterwards."""
-    make_folder(folder)
-    for leftover in folder.glob(".mcp-fts-*.draft*"):  # of a process that was killed
-        with suppress(OSError):
-            if time.time() - leftover.stat().st_mtime > _ABANDONED:
-                leftover.unlink()
-    draft = folder / f".mcp-fts-{os.urandom(8).hex()}.draft"
-    try:
-        yield draft
-    finally:
-        for file in folder.glob(draft.name + "*"):
-            file.unlink()
+    """SQLite's own check, which covers the structure of FTS5 tables too, but not whether text is UTF-8."""
+    faults = [fault for (fault,) in connection.execute(f"PRAGMA integrity_check({_FAULTS})") if fault != "ok"]
+    for (table,) in [] if faults else connection.execute(_SQL["tables"]).fetchall():
+        try:
+            deque(connection.execute(f'SELECT * FROM "{table}"'), maxlen=0)
+        except UnicodeDecodeError:
+            faults.append(f"table {table} holds text that is not valid")
+    return faults
 
 
 def free_name(folder: Path, label: str, suffix: str = ".db") -> Path:

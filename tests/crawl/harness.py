@@ -1,5 +1,6 @@
 """A home folder, a folder of documents and a crawler, with short ways to look into the index."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -8,9 +9,10 @@ from pathlib import Path
 
 import psutil
 
-from mcp_fts.config import load_settings
+from mcp_fts.config import CurrentSettings, load_settings
 from mcp_fts.crawl import Crawler
-from mcp_fts.store import upkeep
+from mcp_fts.index import Index
+from mcp_fts.store import backup, upkeep
 from mcp_fts.store.database import Database
 from tests.support import write
 
@@ -18,12 +20,12 @@ from tests.support import write
 _SCRIPT = """
 import sys, time
 from pathlib import Path
-from mcp_fts.config import load_settings
+from mcp_fts.config import CurrentSettings, load_settings
 from mcp_fts.crawl import Crawler
 from mcp_fts.store.database import Database
 
 home = Path(sys.argv[1])
-crawler = Crawler(Database(home / "index.db"), load_settings(home))
+crawler = Crawler(Database(home / "index.db"), CurrentSettings(load_settings(home)))
 """
 
 _CONTENTS = """
@@ -41,7 +43,7 @@ class Site:
     def __init__(self, home, docs):
         self.home, self.docs = home, docs
         self.database = Database(home / "index.db")
-        self.crawler = Crawler(self.database, load_settings(home))
+        self.crawler = Crawler(self.database, CurrentSettings(load_settings(home)))
         self._processes = []
 
     def close(self):
@@ -58,6 +60,16 @@ class Site:
         write(self.docs, files or {})
         self.crawler.add(self.docs)
         return self.sync()
+
+    def remove(self, name, requester="user"):
+        return self.finish(self.crawler.remove(self.docs / name, requester=requester))
+
+    def back_up(self, name="backup.db"):
+        return Path(backup.create(self.database, self.home / "backups" / name).path)
+
+    def restore(self, file, requester="user"):
+        with Index(self.database.path, load_settings(self.home)) as index:
+            return index.restore(file, requester)
 
     def sync(self, *paths, **options):
         return self.finish(self.crawler.sync(paths, **options))
@@ -118,7 +130,8 @@ class Site:
         """All that must not depend on how the index came about."""
         assert upkeep.check(self.database) == []
         words = self.rows("SELECT word, documents, keyed FROM words ORDER BY word")
-        return self.rows(_CONTENTS), words, self.skipped()
+        parts = self.rows("SELECT rule, sum(count) FROM skipped_parts GROUP BY rule")
+        return self.rows(_CONTENTS), words, self.skipped() | dict(parts)
 
     def fresh_contents(self):
         """Those of a new index of the same folder, under the same settings."""
@@ -146,6 +159,12 @@ def eventually(condition, seconds=60):
     return result
 
 
+def drop_privileges():
+    """For `preexec_fn`. Root may read and write anything, unless it gives that up for what it starts."""
+    for capability in (1, 2):  # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH
+        ctypes.CDLL(None).prctl(24, capability, 0, 0, 0)  # PR_CAPBSET_DROP
+
+
 def is_alive(process):
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
@@ -153,10 +172,10 @@ def is_alive(process):
         return False
 
 
-def mailbox(bodies):
+def mailbox(bodies, first=0):
     return "".join(
         f"From office@example.org Mon Jan  1 00:00:00 2024\n"
         f"From: office@example.org\nSubject: Note {number}\n"
         f"Date: Mon, 1 Jan 2024 10:00:00 +0000\n\n{body}\n\n"
-        for number, body in enumerate(bodies)
+        for number, body in enumerate(bodies, first)
     )

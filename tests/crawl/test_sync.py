@@ -204,3 +204,24 @@ def test_mistakes_are_refused_before_a_job_is_queued(site, tmp_path):
     with pytest.raises(NotFound, match="no collection"):
         site.crawler.remove(collection="django")
     assert site.rows("SELECT * FROM jobs") == []
+
+
+@pytest.mark.parametrize("pair", [("x/a.txt", "y/a.txt"), ("x", "y")])
+def test_files_of_equal_size_and_time_that_swap_names_swap_texts(site, pair):
+    write(site.docs, {"x/a.txt": "Miete", "y/a.txt": "Strom"})
+    for file in site.docs.glob("*/a.txt"):
+        os.utime(file, (1e9, 1e9))
+    site.index()
+    for old, new in ((pair[0], "spare"), (pair[1], pair[0]), ("spare", pair[1])):
+        (site.docs / old).rename(site.docs / new)
+    site.sync()
+    assert (site.find("miete"), site.find("strom")) == (["y/a.txt"], ["x/a.txt"])
+
+
+def test_a_folder_added_inside_another_is_under_its_exclusions_too(site):
+    site.configure('exclude = ["Privat", "Steuer/2023/*.txt"]')
+    site.index({"Privat/a.txt": "x", "Steuer/2023/b.txt": "y", "Steuer/c.txt": "z"})
+    site.crawler.add(site.docs / "Steuer")
+    site.crawler.add(site.docs / "Privat")  # which the user names in spite of the setting
+    site.sync()
+    assert site.files() == ["Privat/a.txt", "Steuer/c.txt"]

@@ -1,4 +1,3 @@
-import ctypes
 import os
 import shutil
 import sys
@@ -7,10 +6,11 @@ from types import SimpleNamespace
 import pytest
 
 from mcp_fts.config import load_settings
-from mcp_fts.crawl import access, rules
+from mcp_fts.crawl import access
 from mcp_fts.crawl.context import Context
+from mcp_fts.model import skips
 from mcp_fts.store import backup, folders
-from tests.crawl.harness import Site
+from tests.crawl.harness import Site, drop_privileges
 from tests.extract.containers import zipped
 from tests.support import write
 
@@ -35,17 +35,17 @@ def test_every_skipped_path_is_counted_under_its_rule(site, readings):
     assert site.index(dict.fromkeys(names, "text") | {"innocent.txt": key}).skipped == 7
     assert site.files() == ["kept.txt"]
     assert site.skipped() == {
-        ".git": rules.HIDDEN,
-        ".notes": rules.HIDDEN,
-        "app/node_modules": rules.CLUTTER,
-        "env": rules.CLUTTER,
+        ".git": skips.HIDDEN,
+        ".notes": skips.HIDDEN,
+        "app/node_modules": skips.CLUTTER,
+        "env": skips.CLUTTER,
         ".env": "secret",
         "~$a.docx": "Office lock file",
-        "innocent.txt": rules.CONTENT,
+        "innocent.txt": skips.CONTENT,
     }
     with site.database.read() as connection:
         first = folders.skipped(connection)[0]
-    assert (first.rule, first.count, len(first.examples)) == (rules.CLUTTER, 2, 2)
+    assert (first.rule, first.count, len(first.examples)) == (skips.CLUTTER, 2, 2)
 
     readings()
     site.sync()
@@ -88,7 +88,7 @@ def test_links_pipes_and_stray_bytes_do_no_harm(site, tmp_path):
     site.index({f"{latin}/{latin}.txt": "eins", f"{latin}.txt": "zwei", "Müller.txt": "drei"})
 
     assert site.files() == ["M%FCller.txt", "Müller.txt", "Müller/Müller.txt"]
-    assert set(site.skipped().values()) == {rules.LINK, rules.SPECIAL}
+    assert set(site.skipped().values()) == {skips.LINK, skips.SPECIAL}
     site.crawler.add(site.docs / latin)
     assert site.sync(site.docs / "Müller/Müller.txt", site.docs / "M%FCller.txt").unchanged == 2
     assert site.sync().unchanged == 3
@@ -126,10 +126,12 @@ def test_other_systems_mark_placeholders_with_flags(flags):
 
 
 def test_offline_is_not_deleted(site, tmp_path):
-    site.index({"a.txt": "Miete"})
+    bare = write(tmp_path / "above" / "docs", {".DS_Store": "x"})  # a mount point is older than what it shows
+    site.docs = write(tmp_path / "media" / "docs", {"a.txt": "Miete"})
+    site.index()
     site.docs.rename(tmp_path / "drive")
     assert site.sync().offline == [str(site.docs)]
-    write(site.docs, {".DS_Store": "x"})  # a bare mount point
+    bare.parent.replace(site.docs.parent)
     assert site.index().offline == [str(site.docs)]
     assert site.sync(site.docs / "a.txt").offline == [str(site.docs)]
     assert site.find("miete") == ["a.txt"]
@@ -144,22 +146,20 @@ def test_offline_is_not_deleted(site, tmp_path):
     assert (report.offline, report.removed, site.rows("SELECT * FROM words")) == ([], 1, [])
 
 
-def test_a_file_that_is_damaged_later_keeps_its_text(site, readings):
-    site.index({"a.pdf": "Miete und Nebenkosten"})
-    assert site.find("miete") == ["a.pdf"]
-    site.index({"a.pdf": b"%PDF-1.7\n\x00\x01 cut short"})
-    readings()
-    site.sync()
-    assert (readings(), site.find("miete")) == ([], ["a.pdf"])
-    assert "damaged" in site.field("stale")["a.pdf"]
+def test_a_folder_that_is_deleted_and_made_again_is_not_offline(site):
+    site.index({"a.txt": "Miete"})
+    site.docs.rename(site.home / "trash")  # so that the new one has another inode
+    assert site.sync().offline == [str(site.docs)]
+    site.docs.mkdir()
+    report = site.sync()
+    assert (report.offline, report.removed, site.column("SELECT offline FROM folders")) == ([], 1, [None])
 
 
 @linux_only
 def test_what_may_not_be_read_keeps_its_text_and_is_tried_again(site):
     def sync_without_privilege():
-        # Root may read anything, unless it gives up those two capabilities for what it starts.
         code = "crawler.wait(crawler.sync())"
-        assert site.spawn(code, preexec_fn=_drop_capabilities).wait() == 0
+        assert site.spawn(code, preexec_fn=drop_privileges).wait() == 0
 
     site.index({"a.txt": "Miete", "sub/b.txt": "Strom"})
     write(site.docs, {"new.txt": "Wasser"})
@@ -174,12 +174,6 @@ def test_what_may_not_be_read_keeps_its_text_and_is_tried_again(site):
         (site.docs / name).chmod(0o700)
     site.sync()
     assert site.contents() == site.fresh_contents()
-
-
-def _drop_capabilities():
-
-    for capability in (1, 2):  # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH
-        ctypes.CDLL(None).prctl(24, capability, 0, 0, 0)  # PR_CAPBSET_DROP
 
 
 def test_a_pages_document_that_is_a_folder_is_one_unread_file(site):

@@ -1,13 +1,15 @@
 import os
 import shutil
+import signal
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from mcp_fts.crawl.watch import Changes
 from mcp_fts.store import backup
-from tests.crawl.harness import eventually
+from tests.crawl.harness import drop_privileges, eventually
 from tests.support import write
 
 
@@ -86,3 +88,43 @@ def test_after_a_restore_the_folders_are_scanned_again(live, tmp_path):
         backup.restore(live.database.path, tmp_path / "backup.db", live.home / "backups")
         assert live.find("strom") == []
     eventually(lambda: live.find("strom"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux watches folder by folder")
+@pytest.mark.parametrize("at_start", [True, False])
+def test_a_folder_that_cannot_be_watched_is_reported_and_made_up_for(site, at_start):
+    write(site.docs, {f"{name}/a.txt": "x" for name in "abcdefgh"})
+    site.crawler.add(site.docs)
+    if at_start:
+        (site.docs / "shut").mkdir(0)
+    site.spawn("crawler.start(); time.sleep(100)", preexec_fn=drop_privileges)
+    eventually(lambda: len(site.files()) == 8)
+    if not at_start:
+        time.sleep(2)  # until the watch is in place
+        (site.docs / "shut").mkdir(0)
+    assert "may not be read" in eventually(lambda: site.crawler.progress().watch)
+    write(site.docs, {f"{name}/b.txt": "Strom" for name in "abcdefgh"})
+    eventually(lambda: len(site.find("strom")) == 8)
+
+    (site.docs / "shut").chmod(0o700)
+    eventually(lambda: not site.crawler.progress().watch)
+    time.sleep(1)  # until the scan that goes with the new watch is over
+    write(site.docs, {"shut/c.txt": "Wasser"})
+    eventually(lambda: site.find("wasser"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the queue is filled by Linux's means")
+def test_changes_that_overflow_the_systems_queue_are_found(site):
+    site.index({"a.txt": "Miete"})
+    server = site.spawn("crawler.start(); time.sleep(100)")
+    write(site.docs, {"b.txt": "Strom"})
+    eventually(lambda: site.find("strom"))
+    time.sleep(2)  # until the watch is in place
+    server.send_signal(signal.SIGSTOP)
+    for number in range(min(20_000, int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()))):
+        (site.docs / f"{number % 500}.tmp").touch()
+    write(site.docs, {"late/c.txt": "Wasser"})
+    server.send_signal(signal.SIGCONT)
+    eventually(lambda: site.find("wasser"))
+    write(site.docs, {"late/d.txt": "Holz"})
+    eventually(lambda: site.find("holz"))

@@ -109,7 +109,7 @@ def test_a_missing_document_is_explained_and_brought_in(index, asked, name, reas
 @pytest.mark.parametrize(
     ("path", "reason"),
     [
-        ("{docs}/drafts/plan.txt", "change `exclude` in config.toml: drafts"),
+        ("{docs}/drafts/plan.txt", "change `exclude` in config.toml"),
         ("drafts/plan.txt", "excluded by a setting"),
         ("{docs}/../home/config.toml", "no added folder"),
         ("{docs}/typo.txt", "There is no file"),

@@ -96,16 +96,6 @@ def test_terms_of_the_content_are_counted_without_names(index):
     ]
 
 
-def test_a_backup_is_known_by_the_content_of_its_files(docs):
-    with Index() as index:
-        index.add(write(docs, {"diary.txt": "Lindwurm"}))
-        index.wait(index.sync())
-        made = index.backup()
-        renamed = (docs / "diary.txt").rename(docs / "notes.txt")
-        index.wait(index.sync())
-        assert index.backups_holding(renamed) == [made]
-
-
 def test_fenced_code_is_quoted_as_it_is(index):
     rows = answer(index, SearchRequest("squared"), View()).splitlines()
     assert rows[-6:] == [

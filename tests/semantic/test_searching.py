@@ -203,7 +203,7 @@ def test_a_document_without_vectors_is_not_held_back(copy):
 def test_a_backup_brings_its_vectors_and_a_removal_takes_them(copy, index):
     assert found(copy, "feline") == ["cat"]
     assert copy.check() == []
-    copy.wait(copy.remove(collection="pets"))
+    copy.remove(collection="pets")
     assert found(copy, "feline") == []
     assert found(index, "feline") == ["cat"]
 

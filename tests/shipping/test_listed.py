@@ -45,7 +45,7 @@ def test_a_removed_folder_stays_out_while_it_stays_listed(site):
     assert start(site, "a/in") == []
     assert start(site, "a/in", "b") == ["b"]
     assert start(site, "a") == ["a"]
-    assert site.column("SELECT path FROM removed") == []
+    assert site.column("SELECT path FROM removed") == [str(site.docs / "a/in")]
 
 
 def test_two_names_for_one_folder(site):

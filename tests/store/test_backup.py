@@ -7,8 +7,9 @@ from pathlib import Path
 import apsw
 import pytest
 
+from mcp_fts.config import load_settings
 from mcp_fts.errors import InvalidRequest, NotFound, StoreError
-from mcp_fts.store import backup, functions, jobs, upkeep
+from mcp_fts.store import backup, copies, functions, jobs, upkeep
 from mcp_fts.store.database import Database
 from tests.store.filling import drop, found, put
 from tests.store.processes import bytes_of, overwrite, running
@@ -98,20 +99,6 @@ def test_backups_are_listed_and_other_files_are_not(database, saved, docs):
         saved.stat().st_size,
     )
     assert backup.listing(docs / "missing") == []
-
-
-def test_the_backups_that_hold_a_path_are_named_wherever_they_were_written(database, saved):
-    put(database, "/docs/tax/b.txt", "pear")
-    second = backup.create(database, database.backup_folder / "second.db").path
-
-    def holding(*paths):
-        return {info.path for info in backup.holding(database.backup_folder, paths)}
-
-    assert holding("/docs/tax") == holding("/other", "/docs/tax/b.txt") == {second}
-    assert holding("/docs") == holding("/") == holding() == {second, str(saved)}
-    assert holding("/docs/ta") == set()
-    saved.unlink()
-    assert holding("/docs") == {second}
 
 
 def test_restoring_keeps_the_replaced_index_and_says_what_changed(database, saved):
@@ -211,7 +198,7 @@ def test_restoring_is_the_way_out_of_a_damaged_index(database, saved, offset, le
 
     assert restored.damaged
     assert bytes_of(Path(restored.kept)) == damaged
-    assert restored.kept in {info.path for info in backup.holding(database.backup_folder, ["/docs/b.txt"])}
+    assert restored.kept in copies.find(database.path, load_settings(), [], ["/docs/b.txt"]).possibly
     assert found(database, FORMS) == [1]
     assert put(database, "/docs/c.txt", "plum") > used
     assert upkeep.check(database) == []

@@ -49,7 +49,7 @@ def file(request, tmp_path_factory):
         for name, text in TEXTS.items():
             put(database, f"/docs/{name}", text, keyed=True)
         drop(database, put(database, "/docs/gone", "Wir gehen.", keyed=True))
-        upkeep.scrub(database)
+        upkeep.optimize(database)
         backup.create(database, folder / "backup.db")
     return folder / request.param
 

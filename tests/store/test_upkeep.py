@@ -29,7 +29,7 @@ def test_scrubbing_leaves_no_trace_of_deleted_text(database):
     for document in secrets:
         drop(database, document)
     assert traces(database)
-    upkeep.scrub(database)
+    upkeep.optimize(database)
     assert (traces(database), upkeep.check(database)) == (0, [])
 
 
@@ -41,7 +41,7 @@ def test_scrubbing_works_again_and_again_on_a_small_index(database):
         if number % 2:
             upkeep.tidy(database)
         drop(database, secret)
-        upkeep.scrub(database)
+        upkeep.optimize(database)
         assert traces(database) == 0
     assert (found(database, "apple"), upkeep.check(database)) == ([kept], [])
 
@@ -67,7 +67,7 @@ def test_scrubbing_works_while_other_processes_search(database):
     with running(code, database.path) as child:
         assert child.stdout.readline() == "searching\n"
         drop(database, secret)
-        upkeep.scrub(database)
+        upkeep.optimize(database)
         assert traces(database) == 0
         assert child.communicate("\n")[0] == "True\n"
 
@@ -77,8 +77,8 @@ def test_scrubbing_says_so_if_a_reader_keeps_the_text_alive(database):
     with database.read() as connection:
         connection.execute("SELECT count(*) FROM chunks").fetchall()
         drop(database, secret)
-        with pytest.raises(StoreError, match="mcp-fts optimize"):
-            upkeep.scrub(database, patience=0.1)
+        with pytest.raises(StoreError, match="sqlite3 shell"):
+            upkeep.optimize(database, patience=0.1)
     upkeep.optimize(database)
     assert traces(database) == 0
 

@@ -74,7 +74,7 @@ def get_document(
 
 def status(index: Index, *, limit: Annotated[int, "The most unread and stale files listed"] = 1000) -> object:
     """Counts, folders, indexing progress, and what could not be read."""
-    return catalog.status_data(index, index.statistics(limit), index.progress())
+    return catalog.status_data(index, reach.without_private_paths(index.statistics(limit)), index.progress())
 
 
 def sources(

@@ -1,11 +1,12 @@
 """The web application: which path leads where, and how a request becomes a call and an error a status."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import anyio.to_thread
+import anyio
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -14,12 +15,13 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from mcp_fts.errors import FtsError, InvalidRequest, NotFound
+from mcp_fts.errors import FtsError, InvalidRequest, NotFound, message
 from mcp_fts.index import Index
 from mcp_fts.server import app, arguments
 from mcp_fts.server.http import openapi, rest
 from mcp_fts.server.http.guard import MAX_BODY, TOO_LARGE, Guard
 from mcp_fts.server.http.replies import refusal, reply
+from mcp_fts.server.threads import in_thread
 
 _IDLE_SECONDS = 7 * 24 * 3600  # of an MCP session: an editor may be left open for days
 _PAGE = Path(__file__).with_name("page")
@@ -65,9 +67,30 @@ def _route(index: Index, endpoint: rest.Endpoint) -> Route:
 
     async def answer(request: Request) -> Response:
         given = await _body(request) if endpoint.method == "POST" else _parameters(request)
-        return await anyio.to_thread.run_sync(call, given, abandon_on_cancel=True)
+        return await _while_connected(request, partial(call, given))
 
     return Route(endpoint.path, answer, methods=[endpoint.method])
+
+
+async def _while_connected(request: Request, call: Callable[[], Response]) -> Response:
+    """A client that hangs up cancels its call, as the page does when it asks for something newer."""
+
+    async def cancel_on_disconnect() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        tasks.cancel_scope.cancel()
+
+    outcome: Response | Exception = ClientDisconnect()
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(cancel_on_disconnect)
+        try:
+            outcome = await in_thread(call)
+        except Exception as error:  # raised below: the task group would wrap it
+            outcome = error
+        tasks.cancel_scope.cancel()
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
 
 def _parameters(request: Request) -> dict[str, Any]:
@@ -96,7 +119,7 @@ async def _explained(request: Request, error: Exception) -> Response:
         case NotFound():
             return refusal(404, str(error))
         case FtsError() | OSError():
-            return refusal(503, str(error))
+            return refusal(503, message(error))
         case ClientDisconnect():
             return refusal(400, "The body broke off.")
         case HTTPException(status_code=413):

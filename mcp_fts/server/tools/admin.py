@@ -1,5 +1,7 @@
 """The tools for upkeep, which are off by default."""
 
+from functools import partial
+
 from mcp_fts.index import Index
 from mcp_fts.render import backups, jobs
 from mcp_fts.server.tool import ASK_FIRST, JOB_SECONDS, Confirm, tool
@@ -17,5 +19,5 @@ def purge_index(index: Index, *, confirm: Confirm = False) -> str:
     only says what would happen.
     """
     if not confirm:
-        return f"{jobs.purge_preview(index)}\n{ASK_FIRST}"
-    return jobs.forgotten(index.wait(index.purge(), timeout=JOB_SECONDS), index.backups_holding())
+        return f"{jobs.purge_preview(index, 'tool')}\n{ASK_FIRST}"
+    return jobs.forgotten(index.purge(requester="tool", wait=partial(index.wait, timeout=JOB_SECONDS)))

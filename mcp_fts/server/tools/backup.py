@@ -35,5 +35,5 @@ def restore_index(
     """Replace the whole index with a backup. Without confirm, only says what would happen."""
     source = reach.existing_backup(index, name)
     if not confirm:
-        return f"{backups.restore_preview(index, source)}\n{ASK_FIRST}"
-    return backups.restored(index.restore(source))
+        return f"{backups.restore_preview(index.preview_restore(source, 'tool'))}\n{ASK_FIRST}"
+    return backups.restored(index.restore(source, "tool"))

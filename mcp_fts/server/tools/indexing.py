@@ -1,6 +1,8 @@
 """The tools that change what is indexed."""
 
 from dataclasses import asdict
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Literal
 
 from mcp_fts.errors import InvalidRequest
@@ -20,7 +22,7 @@ def add_folder(
 ) -> str:
     """Index a folder that the user asks for, and keep it current."""
     folder = reach.allowed_folder(index, path)
-    index.add(folder, collection or None)
+    index.add(folder, collection or None, "tool")
     return f"Added {code(str(folder))}.\n{_outcome(index, index.sync([folder]))}"
 
 
@@ -31,10 +33,12 @@ def remove_folder(index: Index, *, path: str = "", collection: str = "") -> str:
     """
     if bool(path) == bool(collection):
         raise InvalidRequest("Give either `path` or `collection`, as list_sources shows them.")
-    target = reach.indexed_path(index, path) if path else None
-    holding = index.backups_holding(target, collection=collection or None)
-    job = index.remove(target, collection=collection or None)
-    return jobs.forgotten(index.wait(job, timeout=JOB_SECONDS), holding)
+    if path:
+        reach.indexed_path(index, path)
+    wait = partial(index.wait, timeout=JOB_SECONDS)
+    return jobs.forgotten(
+        index.remove(Path(path) if path else None, collection=collection or None, requester="tool", wait=wait)
+    )
 
 
 @tool("Reindex", "index", "adds")

@@ -19,6 +19,7 @@ from mcp_fts.model.search import (
 from mcp_fts.render import batch, catalog, document
 from mcp_fts.render import search as results
 from mcp_fts.render.text import MAX_REPLY, as_json, fitted, halving
+from mcp_fts.server import reach
 from mcp_fts.server.tool import Format, Illustrated, tool
 
 
@@ -181,7 +182,7 @@ def get_index_stats(index: Index, *, format: Format = "markdown") -> str:
     """
 
     def reply(limit: int) -> str:
-        known = index, index.statistics(limit), index.progress()
+        known = index, reach.without_private_paths(index.statistics(limit)), index.progress()
         return as_json(catalog.status_data(*known)) if format == "json" else catalog.status(*known)
 
     return fitted(reply, halving(100 if format == "json" else 10), MAX_REPLY)

@@ -13,7 +13,7 @@ LOG = Path(os.environ["READINGS"])
 real_read = extract.read
 
 
-def read(path, settings, *, ocr, heartbeat):
+def read(path, settings, *, ocr, heartbeat, members):
     with LOG.open("a", encoding="utf-8", errors="replace") as log:
         log.write(f"{os.getpid()} {'ocr:' * ocr}{path.name}\n")
     match path.stem:
@@ -37,9 +37,11 @@ def read(path, settings, *, ocr, heartbeat):
             while not LOG.with_name("go").exists():
                 heartbeat()
                 time.sleep(0.05)
-    for number, document in enumerate(real_read(path, settings, ocr=ocr, heartbeat=heartbeat)):
-        if path.stem == "breaks" and number == 30:
+    for document in real_read(path, settings, ocr=ocr, heartbeat=heartbeat, members=members):
+        if path.stem == "breaks" and document.title == "Note 30":
             os.abort()
+        while path.stem == "halts" and document.title == "Note 30" and not LOG.with_name("go").exists():
+            time.sleep(0.05)
         yield document
 
 

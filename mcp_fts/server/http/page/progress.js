@@ -40,12 +40,13 @@ export async function poll() {
   timer = setTimeout(poll, 1000 * (now?.state === "indexing" ? SECONDS.busy : SECONDS.idle));
 }
 
-function show({ state, phase, done, total, error }) {
+function show({ state, phase, done, total, error, erasure, watch }) {
   const [short, long] = STATES[state];
   const count = total ? `, ${number(done)} of ${number(total)}` : "";
-  byId("status-link").dataset.state = error ? "failed" : state;
+  byId("status-link").dataset.state = error || erasure ? "failed" : state;
   fill(byId("activity"), state === "indexing" && total ? `${short} ${Math.floor((100 * done) / total)}%` : short);
-  fill(byId("state"), `${long}${phase ? ` (${phase}${count})` : ""}.`, error && ` Last error: ${error}`);
+  const troubles = [error && `Last error: ${error}`, erasure, watch].filter(Boolean);
+  fill(byId("state"), [`${long}${phase ? ` (${phase}${count})` : ""}.`, ...troubles].join(" "));
   fill(byId("pause"), state === "paused" ? "Resume" : "Pause");
   const bar = byId("progress");
   bar.hidden = state !== "indexing" && !total;

@@ -60,7 +60,11 @@ function collections({ collections: known, collection_count: count }) {
   return count > FEW ? folded("All", count, items, "sources") : rows(items);
 }
 
-const skipped = ({ rule, count, examples }) => row(capitalised(rule), number(count), `Such as ${examples.slice(0, 2).join(", ")}`);
+const skipped = ({ rule, count, parts, examples }) => {
+  const inside = parts ? `${number(parts)} inside archives or mails. ` : "";
+  const some = examples.length ? `Such as ${examples.slice(0, 2).join(", ")}` : "";
+  return row(capitalised(rule), number(count + parts), inside + some);
+};
 
 function section(title, content) {
   return [content].flat().some(Boolean) && h("section", {}, h("h3", {}, title), content);

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import apsw
 
 from mcp_fts.errors import InvalidRequest, NotFound
-from mcp_fts.store import queries
+from mcp_fts.store import folders, queries
 
 _SQL = queries.load("retrieve")
 _CANDIDATES = 10
@@ -46,6 +46,20 @@ def find_file(connection: apsw.Connection, given: str) -> tuple[str, str | None]
     if namesakes := _matching(known, wanted.rpartition("/")[2]):
         raise NotFound(f"{given} is not in the index. These have the same name:{listed(namesakes)}")
     raise NotFound(f"{given} is not in the index. Search for its name, and use the path of the hit.")
+
+
+def find_folder(connection: apsw.Connection, given: str) -> str | None:
+    """The indexed folder that an absolute path names, in whatever letter case or Unicode form."""
+    wanted = {comparable(tidy := _tidy(given)), comparable(_resolved(tidy))}
+    added = [folder.path for folder in folders.added(connection)]
+    found = set()
+    for path in (*added, *(path for (path,) in connection.execute(_SQL["paths"]))):
+        for key in wanted:
+            if _ABSOLUTE.match(key) and (comparable(path) + "/").startswith(key + "/"):
+                separator = folders.separator(path)
+                found.add(separator.join(path.split(separator)[: key.count("/") + 1]))
+    within = sorted(each for each in found if any(folders.is_within(each, top) for top in added))
+    return _only(within, given, "folders", "path") if within else None
 
 
 def find_member(members: Sequence[str], given: str, path: str) -> str:

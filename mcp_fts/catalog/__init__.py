@@ -1,0 +1,1 @@
+"""What the index holds, for both searching and indexing."""
