@@ -52,9 +52,7 @@ def main(folder):
             {"known words": "the kernel", "new words": "Zaunpfähle"}.items()
         ):
             seconds, grown = append_and_index(message(MESSAGES + number, body))
-            print(
-                f"One more, of {name}: {seconds:.2f} s, {seconds / first:.3f} of that, {grown / size - 1:+.2%} in size"
-            )
+            print(f"One more, {name}: {seconds:.2f} s ({seconds / first:.3f}), size {grown / size - 1:+.2%}")
 
 
 if __name__ == "__main__":

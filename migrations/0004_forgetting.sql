@@ -58,9 +58,9 @@ UPDATE files SET recipe = NULL WHERE id IN (
         )
         UNION
         SELECT id >> 16 FROM chunks
-        WHERE text LIKE '% | %'
-          AND (text LIKE '%passw%' OR text LIKE '%kennw%' OR text LIKE '%passphrase%' OR text LIKE '%secret%key%'
-               OR text LIKE '%pw |%' OR text LIKE '%| pw%')
+        WHERE (start < 2000 OR text LIKE '% | %')
+          AND (text LIKE '%passw%' OR text LIKE '%kennw%' OR text LIKE '%passphrase%' OR text LIKE '%secret_key%'
+               OR text LIKE '%secret_access_key%' OR text LIKE '%pw |%' OR text LIKE '%| pw%')
         UNION
         SELECT rowid FROM metadata
         WHERE file_name LIKE '%passw%' OR file_name LIKE '%kennw%' OR file_name LIKE '%zugangsdaten%'

@@ -25,6 +25,7 @@ _BACKLOG = 50  # or, with this many tasks for each worker, not at all
 _QUIET_SECONDS = 0.5  # without a sign of life for so long, a worker may be waiting for a program
 _WORN_TASKS = 50  # after so many it holds many readers' models, and makes way for a fresh one before OCR
 _INBOX_BYTES = 16_000_000
+_UNHEARD = object()  # the ticket of a reply that is dropped
 
 Priority = tuple[int, int]  # the lowest goes first
 
@@ -39,6 +40,8 @@ class Inbox:
         self._changed = threading.Condition()
 
     def put(self, ticket: Any, last: bool, reply: bytes) -> None:
+        if ticket is _UNHEARD:
+            return
         with self._changed:
             self._changed.wait_for(lambda: self._size < _INBOX_BYTES or self._closed)
             self._replies.append((ticket, last, reply))
@@ -155,6 +158,11 @@ class Pool:
             self._changed.notify()
             if len(self._queue) > _BACKLOG * len(self._threads):
                 self._grow()
+
+    def prepare(self, task: object) -> None:
+        """Unless a worker is running, start one with a task whose reply nobody needs."""
+        if not self._threads:
+            self.submit(_UNHEARD, task)
 
     def is_full(self) -> bool:
         """Whether a new task would have to wait for others."""

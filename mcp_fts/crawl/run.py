@@ -123,6 +123,8 @@ class Run:
         urgent = len(found) <= _FEW_FILES
         if urgent:
             self._urgent.update(work.found.path for work in found if not work.ocr)
+        if urgent and not all(work.known for work in found):
+            self._workers.keys.prepare(tasks.MakeKeys([]))  # the dictionaries load while the files are read
         overtake = urgent and bool(self._pending) and self._workers.readers.is_full()
         tallies = [self._context.tallies[job] for job in self._jobs]
         for work in sorted(found, key=lambda work: (work.ocr, -work.found.modified_ns)):

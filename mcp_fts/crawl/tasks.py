@@ -25,7 +25,7 @@ class Read:
 
 @dataclass(frozen=True, slots=True)
 class MakeKeys:
-    words: list[Any]  # as `store.words.unkeyed` gives them
+    words: list[Any]  # as `store.words.unkeyed` gives them; with none, it only loads the dictionaries
 
 
 @dataclass(frozen=True, slots=True)

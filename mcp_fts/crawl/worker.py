@@ -93,8 +93,10 @@ class _Worker:
 
     def do(self, task: tasks.Read | tasks.MakeKeys | tasks.FetchModel | tasks.Embed) -> None:
         if isinstance(task, tasks.MakeKeys):
-            from mcp_fts.text.keys import key_rows
+            from mcp_fts.text.keys import key_rows, warm_up
 
+            if not task.words:
+                warm_up()
             tasks.send(self._replies, tasks.LAST, key_rows(task.words))
             return
         if not isinstance(task, tasks.Read):

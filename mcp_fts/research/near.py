@@ -11,6 +11,8 @@ from functools import lru_cache
 from heapq import heapify, heappop
 from zlib import crc32
 
+from mcp_fts import cancel
+
 SKETCH = 64  # hashes
 SLACK = (
     0.16  # below the overlap that the threshold needs: over 2.5 standard deviations of a sketch's estimate
@@ -52,12 +54,14 @@ def followers(
     whole = lru_cache(maxsize=2 * _VERIFIED)(lambda document: shingles(read(document)))
     sizes, sketches = {}, {}
     for document in documents:
+        cancel.check()
         if found := shingles(read(document)):
             sizes[document], sketches[document] = len(found), _sketch(found)
     least = threshold / (2 - threshold)  # of the larger set, the share that the smaller must cover
     is_repeated = _repeats(list(sketches.values()))
     leaders: defaultdict[int, list[int]] = defaultdict(list)
     for document, sketch in sketches.items():
+        cancel.check()
         size, own = sizes[document], set(sketch)
         repeated = list(filter(is_repeated, sketch))
         estimates = [
@@ -85,6 +89,7 @@ def _repeats(sketches: Sequence[Sequence[int]]) -> Callable[[int], bool]:
     """Whether a hash may be in two sketches. Most are not, and listing them would take much memory."""
     seen = bytearray(size := 8 * SKETCH * len(sketches) + 1)
     for sketch in sketches:
+        cancel.check()
         for each in sketch:
             seen[each % size] = 2 if seen[each % size] else 1
     return lambda each: seen[each % size] == 2

@@ -5,6 +5,7 @@ from typing import Any
 
 import apsw
 
+from mcp_fts import cancel
 from mcp_fts.errors import StoreError
 from mcp_fts.text.tokens import TOKENIZER, TOKENIZER_ARGUMENTS, token_spans
 
@@ -45,5 +46,6 @@ def _passage(
     api: apsw.FTS5ExtensionApi, length: int, cut: Callable[[str, int, list[tuple[int, int, str]]], object]
 ) -> Any:
     """Hands the row's text and its words to the search's own function, which cuts and marks the passage."""
+    cancel.check()
     utf8 = api.column_text(0)
     return apsw.pyobject(cut(utf8.decode(), length, token_spans(utf8)))

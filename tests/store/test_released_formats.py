@@ -1,14 +1,20 @@
 """A backup of every format in tests/fixtures, and one made now, can be searched and restored."""
 
 import os
+import shutil
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from mcp_fts.index import Index
+from mcp_fts.model.crawl import Removal
 from mcp_fts.model.search import SearchRequest
+from mcp_fts.store import folders, formats
+from mcp_fts.store.database import Database
 from tests.fixtures import make_index
+from tests.store.filling import put
 
 RELEASED = sorted(Path(make_index.__file__).parent.glob("*.db"))
 
@@ -46,3 +52,23 @@ def test_it_restores(file):
 
 def test_it_holds_no_path_of_the_machine_that_made_it(file):
     assert os.fsencode(os.path.join(tempfile.gettempdir(), "")) not in file.read_bytes()
+
+
+def test_an_upgrade_has_just_those_files_read_again_that_may_hold_a_secret(home, tmp_path):
+    released = tmp_path / "migrations"
+    released.mkdir()
+    for script in formats.scripts(formats.MIGRATIONS)[:3]:
+        shutil.copy(script, released)
+    with closing(Database(home / "index.db", migrations=released)) as database:
+        put(database, "/docs/key.py", '"-----BEGIN RSA PRIVATE KEY-----"')
+        put(database, "/docs/table.csv", "Our accounts\nLogin | Passwort")
+        put(database, "/docs/locked.pdf", "Miete")
+        put(database, "/docs/plain.txt", "Miete")
+        with database.write() as connection:
+            connection.execute(
+                "UPDATE files SET recipe = 'x', stale = iif(path GLOB '*.pdf', 'locked', NULL)"
+            )
+            connection.execute("INSERT INTO removed VALUES ('/docs/a:b', '12:34:a:b'), ('/docs/c', NULL)")
+    with closing(Database(home / "index.db")) as database, database.read() as connection:
+        assert connection.execute("SELECT path FROM files WHERE recipe NOTNULL").get == "/docs/plain.txt"
+        assert folders.removed(connection) == {"/docs/a:b": Removal(("12:34",)), "/docs/c": Removal()}
