@@ -33,29 +33,33 @@ class Changes:
     """Paths that have changed, each held back until it has settled."""
 
     def __init__(self) -> None:
-        self._times: dict[str, tuple[float, float]] = {}  # of its first and its last change
+        self._times: dict[
+            str, tuple[float, float, bool]
+        ] = {}  # its first and last change; whether it existed
         self._lock = threading.Lock()
 
     def __bool__(self) -> bool:
         return bool(self._times)
 
     def add(self, changed: Iterable[str]) -> None:
+        existing = {path: _exists(path) for path in changed}
         now = time.monotonic()
         with self._lock:
-            for path in changed:
-                self._times[path] = self._times.get(path, (now,))[0], now
+            for path, exists in existing.items():
+                self._times[path] = self._times.get(path, (now,))[0], now, exists
 
     def settled(self) -> set[str]:
         now = time.monotonic()
         with self._lock:
             due = {
-                path
-                for path, (first, last) in self._times.items()
+                path: existed
+                for path, (first, last, existed) in self._times.items()
                 if now - last > _SETTLE_SECONDS or now - first > _RESTLESS_SECONDS
             }
             for path in due:
                 del self._times[path]
-        return due
+        # One that has gone since is about to be reported again, together with its new place if it has moved.
+        return {path for path, existed in due.items() if not existed or _exists(path)}
 
 
 class Watcher:
@@ -191,6 +195,10 @@ def _fault(error: Exception) -> str:
             "Not all folders can be watched, because the system's limit is reached (see fs.inotify on Linux)."
         )
     return "The folders cannot be watched at the moment."
+
+
+def _exists(path: str) -> bool:
+    return os.path.lexists(paths.on_disk(path))
 
 
 def _is_folder(path: str) -> bool:

@@ -20,7 +20,8 @@ def endless_statistics(home):
         index.folders()
     with closing(apsw.Connection(str(index.path))) as connection:
         connection.execute(
-            "DROP TABLE gaps; CREATE VIEW gaps AS WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT 1 FROM n) "
+            "DROP TABLE gaps; CREATE VIEW gaps AS "
+            "WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT 1 FROM n) "
             "SELECT id AS document_id, 'x' AS reason, 'x' AS detail, NULL AS part FROM n WHERE id = 2"
         )
 
