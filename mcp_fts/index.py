@@ -317,7 +317,7 @@ class Index:
                 folders, self._to_keep_current = self._to_keep_current, None
                 for folder in folders:
                     try:
-                        self.add(folder)
+                        self.add(folder, requester="list")
                     except FtsError as error:
                         log.warning("%s", error)
                 self._crawler.start()

@@ -1,7 +1,7 @@
 -- Who asked for what, and what it takes to know a file, a member or a removed path again.
 
 -- 'user', or 'tool' for a model's call, which may not undo what the user keeps out. A job can also come from
--- the bundle's 'list' of folders.
+-- the 'list' of folders that a server starts with.
 ALTER TABLE folders ADD COLUMN requester TEXT NOT NULL DEFAULT 'user';
 ALTER TABLE jobs ADD COLUMN requester TEXT NOT NULL DEFAULT 'user';
 ALTER TABLE removed ADD COLUMN requester TEXT NOT NULL DEFAULT 'user';

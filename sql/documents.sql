@@ -45,8 +45,8 @@ WHERE path = :path AND instr(member_key, :recipe) = 1
 -- name: waiting_for_ocr
 SELECT member FROM documents JOIN gaps ON document_id = documents.id WHERE file_id = ? AND reason = 'needs OCR';
 
--- name: skipped_parts
-SELECT rule, sum(count) FROM skipped_parts WHERE file_id = ? GROUP BY rule;
+-- name: attachments
+SELECT DISTINCT attachment FROM chunks WHERE id BETWEEN :first AND :last;
 
 -- name: add_skipped_parts
 INSERT INTO skipped_parts (file_id, document_id, rule, count) VALUES (?, ?, ?, ?);

@@ -29,13 +29,13 @@ def find_file(connection: apsw.Connection, given: str) -> tuple[str, str | None]
     if not given.strip() or len(given) > _LONGEST_PATH:
         raise InvalidRequest("Give a document's path as `search` shows it, or its file name.")
     given = given.encode(errors="replace").decode()
-    for path in (given, tidy := _tidy(given)):
+    for path in (given, tidied := tidy(given)):
         if connection.execute(_SQL["file"], (path,)).fetchall():
             return path, None
 
     known = {path: comparable(path) for (path,) in connection.execute(_SQL["paths"])}
-    wanted = comparable(tidy)
-    if found := _matching(known, wanted) or _matching(known, comparable(_resolved(tidy))):
+    wanted = comparable(tidied)
+    if found := _matching(known, wanted) or _matching(known, comparable(_resolved(tidied))):
         return _only(found, given, "files", "path"), None
     for extension in list(_EXTENSION.finditer(wanted))[-_CANDIDATES:]:
         if found := _matching(known, wanted[: extension.end()]):
@@ -50,7 +50,7 @@ def find_file(connection: apsw.Connection, given: str) -> tuple[str, str | None]
 
 def find_folder(connection: apsw.Connection, given: str) -> str | None:
     """The indexed folder that an absolute path names, in whatever letter case or Unicode form."""
-    wanted = {comparable(tidy := _tidy(given)), comparable(_resolved(tidy))}
+    wanted = {comparable(tidied := tidy(given)), comparable(_resolved(tidied))}
     added = [folder.path for folder in folders.added(connection)]
     found = set()
     for path in (*added, *(path for (path,) in connection.execute(_SQL["paths"]))):
@@ -89,7 +89,7 @@ def listed(names: Sequence[str]) -> str:
     return "".join(f"\n- {name}" for name in [*names[:_CANDIDATES], *more])
 
 
-def _tidy(given: str) -> str:
+def tidy(given: str) -> str:
     path = given.strip().strip("\"'`")
     if scheme := _FILE_URL.match(path):
         path = unquote(path[scheme.end() :])

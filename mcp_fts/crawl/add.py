@@ -25,20 +25,29 @@ def add(
         added = folders.added(connection)
         if requester == "tool" and (rule := _rule_against(connection, settings, path, added)):
             raise InvalidRequest(
-                f"{path} is kept out of the index, by the rule: {rule}. Only the user can change that."
+                f"That is kept out of the index, by the rule: {rule}. Only the user can change that."
             )
+        if requester == "list" and Rules(
+            settings, database.path, added, folders.removed(connection)
+        ).is_removed(path):
+            raise InvalidRequest(f"{path} was removed from the index, and stays out until it is added again.")
         is_added = any(each.path == path for each in added)
         was_removed = removals.let_in(connection, path, requester)
         returns = was_removed and not collection and _is_reached(connection, settings, path, added)
         if is_added or (os.path.isdir(paths.on_disk(path)) and not returns):
-            folders.register(connection, path, collection, requester)
-            jobs.queue(connection, "add", [path], collection, requester)
+            chooser: Requester = "tool" if requester == "tool" else "user"
+            folders.register(connection, path, collection, chooser)
+            jobs.queue(connection, "add", [path], collection, chooser)
             return
         has_owner = bool(paths.owner(path, added))
         if not (os.path.lexists(paths.on_disk(path)) or (was_removed and has_owner)):
             raise NotFound(f"There is no folder {path}.")
         if not has_owner:
             raise InvalidRequest(f"{path} is a file. Add the folder that holds it, {os.path.dirname(path)}.")
+        for removed in Rules(settings, database.path, added, folders.removed(connection)).removed_around(
+            path
+        ):
+            raise InvalidRequest(f"{path} lies in {removed}, which was removed. Add that folder again.")
         jobs.queue(connection, "sync", [path])
 
 

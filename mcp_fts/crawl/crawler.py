@@ -54,10 +54,13 @@ class Crawler:
 
     def select(self, path: Path | None, collection: str | None, requester: Requester = "user") -> list[str]:
         """The stored paths that a removal of this path or collection is about."""
+        from mcp_fts.crawl.rules import Rules
+
         if not (path or collection):
             raise InvalidRequest("Name a path or a collection to remove.")
         with self._database.read() as connection:
-            scope = [targets.to_remove(connection, path, requester)] if path else []
+            rules = Rules(self._settings(), self._database.path, folders.added(connection), {})
+            scope = [targets.to_remove(connection, path, requester, rules.is_excluded)] if path else []
             return targets.collection(connection, collection, within=scope) if collection else scope
 
     def remove(

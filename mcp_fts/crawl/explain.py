@@ -34,7 +34,7 @@ def explain(database: Database, settings: Settings, given: Path) -> str:
         return f"{path} is in the index."
 
     walk = Context(database, settings, lambda: None).walk([])
-    if walk.rules.setting(folder, path, is_folder=False) == skips.EXCLUDED:  # whether or not it exists
+    if walk.rules.is_excluded(path):
         return _skipped(path, skips.EXCLUDED)
     if not walk.is_online(folder):
         return f"{folder.path} is offline. {walk.offline[folder]}"

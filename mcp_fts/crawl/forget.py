@@ -78,13 +78,14 @@ def _remove(context: Context, report: Report, path: str, job: Job) -> None:
     around = paths.owner(path, others)
     if not (itself or around):
         return
-    # What another added folder holds stays. For the one around an added folder, its rules decide; but a tool
-    # may not put files under other rules.
+    # What another added folder holds stays. For the one around an added folder, its rules decide. But a
+    # tool's call, or a folder that a tool added, puts no files under other rules.
     holders = [folder for folder in others if paths.is_within(folder.path, path)]
     if holders:
         inside = some([folder.path for folder in holders], 5)
         report.notes.append(f"These folders inside it were added by themselves, and stay: {inside}.")
-    if around and itself and job.requester != "tool" and context.walk([], without=itself).reaches(path):
+    is_users = itself and "tool" not in (job.requester, itself.requester)
+    if around and is_users and context.walk([], without=itself).reaches(path):
         holders.append(around)
         report.notes.append(
             f"Its files stay in the index, as part of {around.path}. Remove it again to drop them."

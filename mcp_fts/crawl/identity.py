@@ -30,13 +30,17 @@ def is_own(identity: str) -> bool:
     return "/" not in identity
 
 
+def inode_of(identity: str) -> int:
+    return int(identity.partition(":")[0])
+
+
 class Recogniser:
     """Finds the paths that have one of some identities. Most are ruled out without asking the disk."""
 
     def __init__(self, known: Iterable[tuple[str, str]]) -> None:
         """`known` pairs each identity with the path that had it."""
         self._paths = dict(known)
-        self._inodes = {int(each.partition(":")[0]) for each in self._paths if is_own(each)}
+        self._inodes = {inode_of(each) for each in self._paths if is_own(each)}
         self._names = {each.partition("/")[2] for each in self._paths if not is_own(each)}
 
     def earlier_path(self, path: str, status: os.stat_result, inode: int) -> str | None:

@@ -31,10 +31,8 @@ class _Open:
     before: StoredFile | None
     old: dict[str | None, list[int]] = field(default_factory=dict)  # by member: those yet to be replaced
     with_text: set[int] = field(default_factory=set)  # of the old ones
-    private_parts: int = 0  # how many of its parts a private rule kept out before
     reasons: set[Reason] = field(default_factory=set)  # of the new ones' gaps
     written: int = 0
-    lost_text: bool = False
 
 
 class Recorder:
@@ -53,7 +51,7 @@ class Recorder:
             self._open[path] = file
             return Next.NOTHING
         if not (piece.documents or piece.unchanged or piece.failure or file.written):
-            self._skip(writer, work, file.before, private=not skips.PRIVATE.isdisjoint(piece.skipped))
+            self._skip(writer, work, file.before, private=bool(piece.private))
             return Next.NOTHING
         return self._finish(writer, work, file, piece)
 
@@ -74,7 +72,6 @@ class Recorder:
     def _begin(self, writer: Writer, path: str) -> _Open:
         file = _Open(folders.files(writer.connection, path).get(path))
         if file.before:
-            file.private_parts = writer.private_parts(file.before.id)
             for member, document, chunks in writer.documents(file.before.id):
                 file.old.setdefault(member, []).append(document)
                 if chunks:
@@ -125,19 +122,20 @@ class Recorder:
             blocked=why if piece.blocked else None,
         )
         leftovers = file.old.keys() - {document.member for document in documents} - set(piece.unchanged)
-        if leftovers and not keep_text:
+        if file.before and leftovers and not keep_text:
+            private, locked = set(piece.private), (failure and failure.reason) == Reason.PASSWORD
             for number, member in enumerate(leftovers):
                 if number == 1:  # a mailbox that has shrunk may take several transactions
                     writer.save_file(context.place(found.path), _unfinished(work))
                 elif number:
                     writer.breathe()
+                had_text = not file.with_text.isdisjoint(file.old[member])
                 self._delete_member(writer, file, member)
+                if had_text and (locked or not private.isdisjoint(_tails(member or ""))):
+                    _erase_now(writer, file.before.id)
         file_id = self._replace(writer, work, file, state, documents)
         if piece.skipped or (file.before and not keep_text):
             writer.set_skipped_members(file_id, piece.skipped)
-        if file.lost_text and (_is_locked(documents) or writer.private_parts(file_id) > file.private_parts):
-            memory.drop_versions(writer.connection, file_id)
-            erasure.request(writer.connection, with_history=True)
         return Next.OCR if context.wants_ocr(state.ocr) else Next.NOTHING
 
     def _ocr_state(self, writer: Writer, work: Work, file: _Open, piece: Piece) -> str | None:
@@ -157,6 +155,8 @@ class Recorder:
         for document in new:
             if document.member is None:
                 self._keep_version(writer, file, state, document)
+            if self._hides_text(writer, file, document):
+                _erase_now(writer, file_id)
             self._delete_member(writer, file, document.member)
             writer.add(file_id, state, place, document, recipe)
             file.reasons.update(gap.reason for gap in document.gaps)
@@ -164,6 +164,14 @@ class Recorder:
         work.indexed = True
         self._count(work, file.before)
         return file_id
+
+    def _hides_text(self, writer: Writer, file: _Open, new: Analysed) -> bool:
+        """Whether a password or private rule now keeps out text that a document or its attachment had."""
+        if not (_is_locked(new) or skips.PRIVATE.intersection(new.skipped)):
+            return False
+        parts = {chunk.attachment for chunk in new.chunks}
+        old = file.with_text.intersection(file.old.get(new.member, ()))
+        return any(writer.parts_with_text(document) - parts for document in old)
 
     def _keep_version(self, writer: Writer, file: _Open, state: FileState, new: Analysed) -> None:
         for old in file.with_text.intersection(file.old.get(None, ())):
@@ -174,7 +182,6 @@ class Recorder:
     def _delete_member(self, writer: Writer, file: _Open, member: str | None) -> None:
         for document in file.old.pop(member, ()):
             writer.delete(document)
-            file.lost_text |= document in file.with_text
             file.with_text.discard(document)
 
     def _skip(self, writer: Writer, work: Work, before: StoredFile | None, *, private: bool) -> None:
@@ -212,5 +219,16 @@ def _has_members(file: _Open) -> bool:
     return any(member is not None for member in file.old)
 
 
-def _is_locked(documents: Iterable[Analysed]) -> bool:
-    return any(gap.reason == Reason.PASSWORD for document in documents for gap in document.gaps)
+def _is_locked(document: Analysed) -> bool:
+    return any(gap.reason == Reason.PASSWORD for gap in document.gaps)
+
+
+def _tails(member: str) -> set[str]:
+    """The names that it may have in the archives that hold it."""
+    parts = member.split("/")
+    return {"/".join(parts[start:]) for start in range(len(parts))}
+
+
+def _erase_now(writer: Writer, file: int) -> None:
+    memory.drop_versions(writer.connection, file)
+    erasure.request(writer.connection, with_history=True)

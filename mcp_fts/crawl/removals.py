@@ -2,11 +2,12 @@
 
 import apsw
 
-from mcp_fts.crawl.identity import identities, is_own
+from mcp_fts.crawl.identity import identities, inode_of, is_own
 from mcp_fts.model.crawl import Removal, Requester
 from mcp_fts.store import folders, jobs
 
 _MOST_IDENTITIES = 64  # each save of a removed file may bring a new one
+_EARLIER = " (before it was added again)"
 
 
 def in_force(connection: apsw.Connection) -> dict[str, Removal]:
@@ -26,17 +27,26 @@ def keep_out(connection: apsw.Connection, path: str, requester: Requester) -> No
 def let_in(connection: apsw.Connection, path: str, requester: Requester) -> bool:
     """Lift the removal of a path, under all its names. False if the requester has none to lift."""
     own = set(identities(path))
+    inodes = {inode_of(each) for each in own if is_own(each)}
     changes: dict[str, Removal | None] = {}
-    for other, removal in folders.removed(connection).items():
-        if requester == "tool" and removal.requester == "user":
+    removed = folders.removed(connection)
+    for other, removal in removed.items():
+        may_lift = requester != "tool" or removal.requester != "user"
+        if not may_lift or (other != path and own.isdisjoint(removal.identities)):
             continue
-        if other == path:
-            changes[other] = None
-        elif not own.isdisjoint(removal.identities):
-            # An earlier name of it stays out only if something else has taken that name.
-            successor = set(filter(is_own, identities(other))) - own
-            rest = tuple(each for each in removal.identities if each not in own)
-            changes[other] = removal._replace(identities=rest) if successor else None
+        rest = tuple(
+            each
+            for each in removal.identities
+            if each not in own and not (is_own(each) and inode_of(each) in inodes)
+        )
+        if any(is_own(each) and inode_of(each) not in inodes for each in identities(other)):
+            changes[other] = removal._replace(identities=rest)  # something else has taken this earlier name
+            continue
+        changes[other] = None
+        if rest := tuple(filter(is_own, rest)):  # what had this name before may be elsewhere now
+            changes[other + _EARLIER] = merged(
+                removed.get(other + _EARLIER), Removal(rest, removal.requester)
+            )
     folders.set_removed(connection, changes)
     return bool(changes)
 

@@ -65,6 +65,13 @@ class Rules:
             return None
         return NOT_INCLUDED
 
+    def is_excluded(self, path: str) -> bool:
+        """Whether or not it exists."""
+        folder = paths.owner(path, self._folders)
+        return bool(
+            folder and any(self.setting(folder, path, is_folder=it) == EXCLUDED for it in (False, True))
+        )
+
     def removal(self, path: str, status: os.stat_result, inode: int) -> Removal | None:
         """The one that keeps this path out, under this name or an earlier one."""
         return self.removed.get(path) or self.removed.get(
@@ -111,7 +118,12 @@ class Rules:
         """Globs are relative to an added folder, so adding another must be no way round them."""
         around = sorted((f for f in self._folders if paths.is_within(folder.path, f.path)), key=_depth)
         chosen = [each for each in around if each.requester != "tool"]
-        include = _depth(chosen[-1] if chosen else around[0] if around else folder)
+        # A tool's folder is no anchor for `include`: the user's own folder around it is, or the allowed one.
+        allowed = (paths.resolved(root) for root in ([] if chosen else self._settings.allowed_folders))
+        roots = [each.path for each in chosen] or [
+            root for root in allowed if paths.is_within(folder.path, root)
+        ]
+        include = max(map(len, map(prefix, roots)), default=_depth(folder))
         patterns = self._settings.exclude
         if folder.requester == "tool":
             anywhere = globs.matcher(*map(globs.unanchored, patterns))

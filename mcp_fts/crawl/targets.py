@@ -1,12 +1,12 @@
 """What a user names, to the stored paths that a job works on. Mistakes are refused before a job is queued."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import apsw
 
-from mcp_fts.catalog.paths import find_file, find_folder
+from mcp_fts.catalog.paths import find_file, find_folder, tidy
 from mcp_fts.crawl import paths
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.crawl import Folder, Requester
@@ -26,35 +26,38 @@ def known_path(connection: apsw.Connection, path: Path | str) -> str:
     return resolved
 
 
-def to_remove(connection: apsw.Connection, path: Path, requester: Requester) -> str:
+def to_remove(
+    connection: apsw.Connection, path: Path, requester: Requester, is_excluded: Callable[[str], bool]
+) -> str:
     """The very path if it is indexed or on disk. Otherwise the one indexed path that it can be meant for."""
     added = folders.added(connection)
     typed = _typed(path)
     if _is_stored(connection, typed, added):
         return typed
     given = path.expanduser() if requester != "tool" else Path.home() / path.expanduser()
-    if requester == "tool" and _is_link(given, added):
+    if requester == "tool" and (_is_link(given, added) or _is_link(Path(tidy(typed)), added)):
         raise InvalidRequest(
             f"{typed} is a link, or lies behind one. Give a path as list_sources or search shows it."
         )
     resolved = paths.resolved(given)
     if _is_stored(connection, resolved, added) or resolved in folders.removed(connection):
         return resolved
-    if not os.path.lexists(paths.on_disk(resolved)):
-        return _meant(connection, typed, added)
+    # A tool is not to learn whether an excluded file exists.
+    if not os.path.lexists(paths.on_disk(resolved)) or (requester == "tool" and is_excluded(resolved)):
+        return _meant(connection, typed, resolved, added)
     if not paths.owner(resolved, added):
         raise NotFound(f"{typed} is in no added folder. {_listing(added)}")
     return resolved
 
 
-def _meant(connection: apsw.Connection, typed: str, added: Sequence[Folder]) -> str:
-    if folder := find_folder(connection, typed):
+def _meant(connection: apsw.Connection, typed: str, resolved: str, added: Sequence[Folder]) -> str:
+    if folder := find_folder(connection, typed) or find_folder(connection, resolved):
         return folder
     try:
         file, member = find_file(connection, typed)
     except NotFound:
         raise NotFound(
-            f"There is no {typed}, in the index or on disk, so nothing was removed. {_listing(added)} "
+            f"{typed} is not in the index, so nothing was removed. {_listing(added)} "
             "Traces of a deleted file are erased within a day, or at once by optimizing the index."
         ) from None
     if member:

@@ -53,6 +53,7 @@ class Piece:
     vanished: bool = False
     unchanged: list[str] = field(default_factory=list)  # members that were left unread; in the last piece
     skipped: dict[str, int] = field(default_factory=dict)  # members, by rule; likewise
+    private: list[str] = field(default_factory=list)  # the names of those that a private rule skips
     failure: Gap | None = None
     blocked: bool = False  # the failure is the system's, and may pass without the file changing
     lost: bool = False  # with its worker, so nothing is known of the members that it had passed

@@ -183,7 +183,14 @@ class Watcher:
         return True
 
     def _identities(self) -> dict[str, tuple[int, int, int] | None]:
-        return {path: _identity(paths.on_disk(path)) for path in (*self.folders, *self.mounts)}
+        import psutil
+
+        # No event tells of a drive that is mounted in a watched folder.
+        mounted = (
+            (each.mountpoint for each in psutil.disk_partitions(all=True)) if sys.platform != "win32" else ()
+        )
+        inside = [path for path in mounted if any(paths.is_within(path, top) for top in self.folders)]
+        return {path: _identity(paths.on_disk(path)) for path in (*self.folders, *self.mounts, *inside)}
 
 
 def _fault(error: Exception) -> str:

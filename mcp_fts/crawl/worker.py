@@ -122,7 +122,7 @@ class _Worker:
         seems_damaged = piece.failure and piece.failure.reason == Reason.DAMAGED and not piece.blocked
         if seems_damaged and task.indexed and access.is_being_written(task.path):
             piece.failure, piece.blocked = access.BEING_WRITTEN, True
-        piece.unchanged, piece.skipped = members.unchanged, dict(members.skipped)
+        piece.unchanged, piece.skipped, piece.private = members.unchanged, members.skipped, members.private
         self._send(tasks.LAST, piece)
 
     def _embed(self, task: tasks.FetchModel | tasks.Embed) -> object:

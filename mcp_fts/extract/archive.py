@@ -33,7 +33,7 @@ def read(source: Source) -> Iterator[Document]:
         if (name := _name(member)).endswith("/"):
             continue
         if rule := _rule(name, member, source):
-            source.members.skipped[rule] += 1
+            source.members.skip(name, rule)
         else:
             wanted.append((name, member))
     if wanted and all(is_encrypted(member) for _, member in wanted):

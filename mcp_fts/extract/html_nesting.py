@@ -15,7 +15,7 @@ _MOST_OPEN = 2000  # of all names
 # These are empty, are closed by their next sibling, or are parts of a table, where the parser stops looking.
 _HARMLESS = (
     "area base br col embed hr img input link meta param source track wbr html head body "
-    "a p li dt dd h1 h2 h3 h4 h5 h6 option table caption colgroup thead tbody tfoot tr td th"
+    "p option table caption colgroup thead tbody tfoot tr td th"
 )
 _RAW_TEXT = "script|style|textarea|title|iframe|noembed|noframes|xmp"
 _ATTRIBUTES = r"""[^>=]*+(?:=\s*+(?:"[^"]*+"|'[^']*+')?+[^>=]*+)*+>?"""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from mcp_fts.model.skips import PRIVATE
 from mcp_fts.text.normalise import clean
 
 KEY_LENGTH = 24  # hex digits of a member's hash
@@ -20,6 +21,12 @@ class Members:
     indexed: Mapping[str, Sequence[str]] = field(default_factory=dict)  # their names, by key
     unchanged: list[str] = field(default_factory=list)  # names
     skipped: Counter[str] = field(default_factory=Counter)  # by rule
+    private: list[str] = field(default_factory=list)  # the names of those that a private rule skips
+
+    def skip(self, name: str, rule: str) -> None:
+        self.skipped[rule] += 1
+        if rule in PRIVATE:
+            self.private.append(_stored(name))
 
 
 class Names:

@@ -11,17 +11,18 @@ from mcp_fts.model.documents import Document, Section
 _LIST = r"[\W_]?(?:liste?|sheet|book|tabelle|sammlung|(?:ü|ue)bersicht)"
 _LIST_NAME = re.compile(
     rf"(?:(?:passwords|(?:pass|kenn)w(?:ö|oe|o)rter|(?:zugangs|anmelde)daten)(?:{_LIST})?"
+    r"|(?:logins|passwor[dt]|kennwort)(?=\.txt$)"  # only a note: in other formats, these are titles
     rf"|login[\W_]?(?:daten|details|credentials)|(?:passwor[dt]|kennwort|pw){_LIST})(?![^\W\d_])"
 )
 # Any word may say whose passwords they are, so the words that make them a topic are listed instead.
 _TOPIC = re.compile(
-    r"how|howto|why|what|when|to|about|on|in|with|without|are|is|not?|your|vs|use|using|set|setting|tips?"
+    r"how|howto|why|what|when|about|on|in|with|without|are|is|not?|your|vs|use|using|set|setting|tips?"
     r"|(?:re)?set(?:ting|up)|(?:chang|manag|creat|choos|stor|sav|shar|secur|generat|updat|remov|delet"
     r"|expir|rotat|validat|configur|handl|disabl|enabl)(?:e|ed|er|ing|ion|ation|ement)|storage|security"
     r"|(?:reset|hash|recover|protect|crack|forg[eo]t|encrypt|strong|weak|polic|rule|guide|manual|tutorial"
     r"|train|lesson|lecture|chapter|article|paper|thesis|study|report|letter|request|require|templat"
-    r"|instruct|intro|understand|explain|practice|authenticat)\w*|safe|good|bad|common|lost|faq|help|talk"
-    r"|wie|warum|was|(?:ü|ue)ber|zu[mr]?|mit|ohne|im|sind|ist|nicht|keine|(?:un)?sicher(?:e|heit)?|starke"
+    r"|instruct|intro|understand|explain|practice|authenticat)\w*|safe|good|bad|common|lost|failed|faq|help|talk"
+    r"|wie|warum|was|(?:ü|ue)ber|mit|ohne|im|sind|ist|nicht|keine|(?:un)?sicher(?:e|heit)?|starke"
     r"|schwache|gute|richtig|(?:ä|ae)nder\w+|vergessen\w*|\w*setzen|\w*stellen|\w*richten|verwalten"
     r"|speichern|w(?:ä|ae)hlen|merken|knacken|sch(?:ü|ue)tzen|l(?:ö|oe)schen|anfordern|umgang|hilfe|tipps?"
     r"|\w*(?:anleitung|richtlinie|regel|handbuch|leitfaden|merkblatt|hinweis|schulung|vortrag|vorlage"

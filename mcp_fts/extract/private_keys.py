@@ -5,6 +5,7 @@ then pieces of base64 that outweigh what lies between them.
 """
 
 import re
+from bisect import bisect, bisect_left
 from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -17,6 +18,7 @@ _PRIVATE = r"\s?".join("PRIVATE")  # a narrow column may break it anywhere
 _LABEL = rf"{_SPACE}(?:[A-Z0-9]++{_SPACE}){{0,4}}?(?:{_PRIVATE}|SECRET){_SPACE}K\s?E\s?Y(?: BLOCK)?"
 # Each pattern starts with a literal, which `re` finds many times faster than alternatives.
 _OPENINGS = (re.compile(f"BEGIN{_LABEL}(?: ?{_DASH}+)?"), re.compile(rf"Private{_DASH}Lines: ?\d+"))
+_CLOSING = re.compile(f"END{_LABEL}")
 # The key's own closing marker, or the start of a certificate or public key.
 _BOUNDARY = re.compile(
     rf"(?P<closing>(?:(?<!{_DASH}){_DASH}++ ?)?END{_LABEL}|Private{_DASH}(?:MAC|Hash)|{_DASH}{{2}} ?END\b)"
@@ -37,6 +39,7 @@ _LINE = re.compile(r".+")
 
 # All in characters.
 _SHORTEST_KEY = 40  # PuTTY writes an Ed25519 key in 48
+_LONGEST_KEY = 100_000  # with a log's prefixes
 _LONGEST_PREFIX = 200  # of a log line
 _LONGEST_GAP = 5000  # between two pieces, such as footnotes or speaker notes
 _LONGEST_OPEN_GAP = 1000  # the same, where no closing marker vouches for the key
@@ -51,7 +54,7 @@ class Span(NamedTuple):
 
 def has_marker(text: str) -> bool:
     """A quick look that rules out nearly all texts."""
-    return "BEGIN" in text or "SECRET" in text or bool(_OPENINGS[1].search(text))
+    return "BEGIN" in text or "SECRET" in text or "PRIVATE" in text or bool(_OPENINGS[1].search(text))
 
 
 def find(text: str) -> list[list[Span]]:
@@ -60,7 +63,8 @@ def find(text: str) -> list[list[Span]]:
     # No body reaches past the next marker, so the text is read once however many there are.
     limits = pairwise([*markers, Span(len(text), len(text))])
     bodies = (_body(text, marker, following.start) for marker, following in limits)
-    return sorted(chain(filter(None, bodies), ([Span(*key.span(1))] for key in _AGE.finditer(text))))
+    tails = _tails(text, markers)
+    return sorted(chain(filter(None, bodies), tails, ([Span(*key.span(1))] for key in _AGE.finditer(text))))
 
 
 def is_piece(token: str) -> bool:
@@ -82,7 +86,7 @@ def _body(text: str, marker: Span, limit: int) -> list[Span]:
     wrapping = _wrapping(text, marker)
 
     prose: list[Span] = []
-    score = best = width = 0
+    score = best = total = width = 0
     joint = ""  # what came before the last piece of the body
     position = end = marker.end
     for token in TOKEN.finditer(text, position, limit):
@@ -93,21 +97,40 @@ def _body(text: str, marker: Span, limit: int) -> list[Span]:
             width = len(token[0])
             lines = list(_prose(text, Span(position, token.start()), wrapping, width))
             prose += lines
-            score += width - gap // _GAP_PER_PIECE
-            if lines and not token[0].endswith("="):
-                score -= _PROSE_COST
+            weight = width - (_PROSE_COST if lines and not token[0].endswith("=") else 0)
+            total += weight  # between both markers, long gaps do not count against a key
+            score += weight - gap // _GAP_PER_PIECE
             if score > best:
                 best, end, joint = score, token.end(), text[position : token.start()]
             position = token.end()
-    if best < _SHORTEST_KEY:
+    is_whole = closed and limit - position <= _LONGEST_GAP
+    if (total if is_whole else best) < _SHORTEST_KEY:
         return []
-    if closed and limit - position <= _LONGEST_GAP:
+    if is_whole:
         prose += _prose(text, Span(position, limit), wrapping, width)
         end = limit
     else:
         end = _last_line_end(text, end, limit, joint)
     edges = [marker.end, *(edge for line in sorted(set(prose)) if line.end <= end for edge in line), end]
     return [span for span in map(Span, edges[::2], edges[1::2]) if text[span.start : span.end].strip()]
+
+
+def _tails(text: str, markers: list[Span]) -> Iterator[list[Span]]:
+    """The keys that have only their closing marker, as in a patch's hunk or the end of a log."""
+    starts, floor = [marker.start for marker in markers], 0
+    for closing in _CLOSING.finditer(text):
+        if bisect(starts, closing.start()) == bisect_left(starts, floor):
+            start = end = closing.start()
+            for token in reversed(list(TOKEN.finditer(text, max(floor, end - _LONGEST_KEY), end))):
+                if start - token.end() > _LONGEST_OPEN_GAP:
+                    break
+                if len(token[0]) >= _SHORTEST_KEY and is_piece(token[0]):
+                    if text.count("\n", token.end(), start) > 2:  # the last line may be too short to tell
+                        break
+                    start = token.start()
+            if start < end:
+                yield [Span(start, end)]
+        floor = closing.end()
 
 
 def _wrapping(text: str, marker: Span) -> set[str]:

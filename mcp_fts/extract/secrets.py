@@ -10,7 +10,7 @@ from mcp_fts.extract.passwords import lists_passwords, secret_column
 from mcp_fts.extract.private_keys import TOKEN
 from mcp_fts.model.documents import Document
 
-__all__ = ["is_secret", "lists_passwords", "redact"]
+__all__ = ["is_secret", "lists_passwords", "redact", "without_keys"]
 
 _KEY_FILES = ("PuTTY-User-Key-File-", "AGE-SECRET-KEY-1", "$ANSIBLE_VAULT;")
 _PEM_FILES = ("-----BEGIN ", "---- BEGIN ", "Bag Attributes")
@@ -56,13 +56,17 @@ def redact(document: Document) -> None:
 
     @cache
     def cleaned(label: str) -> str:
-        return " ".join(TOKEN.sub(shown, "".join(_without_keys([label]))).split())
+        return " ".join(TOKEN.sub(shown, without_keys(label)).split())
 
     for section, text in zip(document.sections, kept, strict=True):
         section.text = text
         section.heading = tuple(filter(None, map(cleaned, section.heading)))
     for field in _METADATA:
         setattr(document, field, cleaned(getattr(document, field)))
+
+
+def without_keys(text: str) -> str:
+    return "".join(_without_keys([text])) if private_keys.has_marker(text) else text
 
 
 def _without_keys(texts: list[str]) -> Iterator[str]:

@@ -55,7 +55,7 @@ class Source:
     def nested(self, name: str, data: bytes) -> Iterator[Document]:
         """The documents of a file inside this one; none if a rule skips it. May raise `Unreadable`."""
         if rule := member_rule(name, self.settings):
-            self.members.skipped[rule] += 1
+            self.members.skip(name, rule)
             return
         if self.depth >= self.settings.max_nesting:
             raise Unreadable(
@@ -67,7 +67,7 @@ class Source:
         if self._unpacked.size > self.settings.max_unpacked_mb * MB:
             raise too_large("The unpacked file", "max_unpacked_mb", self.settings.max_unpacked_mb)
         self.heartbeat()
-        members = Members(skipped=self.members.skipped)
+        members = Members(skipped=self.members.skipped, private=self.members.private)
         inner = replace(self, name=name, stream=io.BytesIO(data), members=members, depth=self.depth + 1)
         yield from inner.documents()
 
@@ -75,7 +75,7 @@ class Source:
         """Find the format and run its reader."""
         found = sniffing.identify(self.name, self.stream, self.settings)
         if found is None:
-            self.members.skipped[CONTENT] += 1
+            self.members.skip(self.name, CONTENT)
             return
         if found is formats.MAILBOX and self.depth == 0:
             self._unpacked.size -= self.size()  # it may have any size: its attachments are no more than that
@@ -87,7 +87,7 @@ class Source:
                 self.check_text(sum(len(section.text) for section in document.sections))
                 document.file_type = document.file_type or found.file_type
                 if secrets.lists_passwords(document):
-                    self.members.skipped[CONTENT] += 1
+                    self.members.skip(self.name, CONTENT)
                     continue
                 secrets.redact(document)
                 yield document

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from mcp_fts.model.documents import Chunk, Gap
 
 JobKind = Literal["add", "sync", "force", "remove", "purge", "move"]
-# Who asked for a change: the user, a model's tool call, or an edit of the bundle's list of folders.
+# Who asked for a change: the user, a model's tool call, or the list of folders that a server starts with.
 Requester = Literal["user", "tool", "list"]
 
 

@@ -2,11 +2,13 @@
 
 import re
 from itertools import groupby
+from typing import Any
 
 import apsw
 from rapidfuzz.distance import Indel
 
 from mcp_fts.errors import NotFound
+from mcp_fts.extract.secrets import without_keys
 from mcp_fts.model.research import Change, Version, Versions
 from mcp_fts.search.retrieve import document_info
 from mcp_fts.store import memory, queries
@@ -24,7 +26,10 @@ _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+")
 
 def versions(connection: apsw.Connection, document: int, wanted: int | None, *, recording: bool) -> Versions:
     """With the text and the changes of the `wanted` one, by default the newest."""
-    rows: list[tuple[int, int, int, str]] = list(connection.execute(_SQL["versions"], (document,)))
+    # A text may have been kept by a release that knew fewer forms of keys.
+    rows: list[Any] = [
+        (*facts, without_keys(text)) for *facts, text in connection.execute(_SQL["versions"], (document,))
+    ]
     numbers = [row[0] for row in rows]
     if wanted is not None and wanted not in numbers:
         raise NotFound(f"There is no version {wanted}. There are: {', '.join(map(str, numbers)) or 'none'}.")

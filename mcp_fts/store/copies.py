@@ -1,7 +1,7 @@
 """Which of the files that this program wrote still have text that the index has erased."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from mcp_fts import bundled
@@ -32,7 +32,7 @@ def find(index: Path, settings: Settings, files: Sequence[HeldFile], paths: Sequ
         return not paths or any(is_within(file.path, path) for path in paths)
 
     hashes = _hashes(filter(is_removed, files))
-    others, other_hashes = {file[:2] for file in files}, _hashes(files)
+    current = _hashes(files)
     for file in dict.fromkeys([*backup.candidates(settings.backup_folder), *recorded]):
         if os.path.realpath(file) == os.path.realpath(index):  # the backup folder may be the index's own
             continue
@@ -40,13 +40,13 @@ def find(index: Path, settings: Settings, files: Sequence[HeldFile], paths: Sequ
             possibly += [file, *filter(os.path.exists, side_files(file))]
         elif any(is_removed(each) or each.content_hash in hashes for each in held):
             holding.append(file)
-        # A file that was renamed and changed since cannot be told from one that was deleted.
-        elif any(e.content_hash and e.content_hash not in other_hashes and e[:2] not in others for e in held):
+        # Any text that the index no longer has may be an earlier form of a file that was renamed since.
+        elif not _hashes(held) <= current:
             possibly.append(file)
     return Copies(*(tuple(map(str, found)) for found in (holding, possibly, _exports(index, settings))))
 
 
-def _hashes(files: Iterable[HeldFile]) -> Collection[str]:
+def _hashes(files: Iterable[HeldFile]) -> set[str]:
     return {file.content_hash for file in files if file.content_hash}
 
 

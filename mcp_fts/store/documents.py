@@ -13,7 +13,6 @@ import apsw
 
 from mcp_fts.model.crawl import Analysed, Labels
 from mcp_fts.model.documents import CHUNK_BITS
-from mcp_fts.model.skips import PRIVATE
 from mcp_fts.store import erasure, queries, words
 from mcp_fts.store.database import Database
 from mcp_fts.text.normalise import normalise, visible
@@ -150,10 +149,9 @@ class Writer:
         """The names of those members."""
         return {member for (member,) in self.connection.execute(_SQL["waiting_for_ocr"], (file,))}
 
-    def private_parts(self, file: int) -> int:
-        """How many of a file's members and attachments are kept out as private."""
-        rows = self.connection.execute(_SQL["skipped_parts"], (file,))
-        return sum(count for rule, count in rows if rule in PRIVATE)
+    def parts_with_text(self, document: int) -> set[str | None]:
+        """The names of those attachments. None is the document's own text."""
+        return {name for (name,) in self.connection.execute(_SQL["attachments"], _chunk_range(document))}
 
     def set_skipped_members(self, file: int, counts: Mapping[str, int]) -> None:
         self.connection.execute(_SQL["delete_skipped_members"], (file,))

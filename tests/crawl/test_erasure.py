@@ -131,3 +131,12 @@ def test_a_file_that_is_still_being_written_keeps_its_text_meanwhile(site):
         file.write(new[40:])
     site.sync()
     assert site.contents() == site.fresh_contents()
+
+
+def test_reading_a_file_again_is_no_reason_to_erase_the_history(site):
+    members = {".gitignore": "x", "inner.zip": locked(zipped({"m.txt": "x"})), "a.txt": "eins"}
+    site.index({"a.zip": zipped(members)})
+    history.add_opened(site.database.path, "a.zip", None)
+    site.index({"a.zip": zipped(members | {"a.txt": "zwei", ".env": "x"})})
+    site.sync(force=True)
+    assert history.entries(site.database.path, 0)

@@ -6,6 +6,7 @@ import pytest
 
 from mcp_fts.crawl import identity
 from mcp_fts.errors import InvalidRequest, NotFound
+from mcp_fts.index import Index
 from mcp_fts.model.crawl import Progress
 from mcp_fts.store import history
 from tests.crawl.harness import eventually
@@ -204,11 +205,14 @@ def test_it_stays_out_on_a_drive_that_keeps_no_time_of_birth(site, monkeypatch):
     assert site.files() == []
 
 
-def test_adding_a_new_file_of_a_removed_name_leaves_the_renamed_one_out(site):
+@pytest.mark.parametrize("scanned", [True, False])
+def test_adding_a_new_file_of_a_removed_name_leaves_the_renamed_one_out(site, scanned):
     site.index({"a.txt": "Lindwurm"})
     site.remove("a.txt")
     (site.docs / "a.txt").rename(site.docs / "old.txt")
-    site.index({"a.txt": "Miete"})
+    write(site.docs, {"a.txt": "Miete"})
+    if scanned:
+        site.sync()
     site.crawler.add(site.docs / "a.txt")
     site.sync()
     assert site.files() == ["a.txt"]
@@ -219,3 +223,20 @@ def test_removing_a_folder_names_the_added_ones_that_stay(site):
     site.crawler.add(site.docs / "outer/inner")
     site.index()
     assert str(site.docs / "outer/inner") in site.remove("outer").notes[0]
+
+
+def test_a_folder_that_a_server_starts_with_stays_removed(site):
+    site.index({"a.txt": "x"})
+    site.remove(".")
+    with Index() as index:
+        index.keep_current([site.docs])
+        assert index.folders() == []
+
+
+def test_a_tool_gets_no_way_round_include(site):
+    site.configure(f'include = ["Work/**"]\nallowed_folders = ["{site.docs.parent.as_posix()}"]')
+    site.index({"Work/a.txt": "x", "Privat/Work/b.txt": "y"})
+    site.remove(".", "tool")
+    site.crawler.add(site.docs / "Privat", requester="tool")
+    site.sync()
+    assert site.files() == []

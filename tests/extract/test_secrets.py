@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import pytest
 
+from mcp_fts.extract.passwords import names_list
 from tests.extract.containers import message, workbook, zipped
 from tests.extract.samples import lines, pdf, read, read_all, text
 
@@ -267,3 +268,19 @@ def test_a_mail_stays_when_its_attachment_is_a_table_of_passwords(docs):
     table = TABLES["a.xlsx"]([["Konten"], ["Site", "User", "Password"], *ACCOUNTS])
     found = text(read(docs, "a.eml", message(body=AFTER, attachments={"a.xlsx": table}).as_bytes()))
     assert (AFTER in found, "Regen" in found) == (True, False)
+
+
+def test_a_key_that_has_only_its_closing_marker_is_left_out(docs):
+    for seed in SEEDS:
+        assert_left_out(docs, "a.patch", each("-{}")(pem(body := material(seed=seed))[1:]), body)
+
+
+def test_a_short_key_is_left_out_of_a_log_with_long_lines(docs):
+    assert_left_out(docs, "a.log", each("{} " + "pod=api " * 50)(pem(body := material(48))), body)
+
+
+@pytest.mark.parametrize(
+    "name", ["WLAN Passwort.txt", "Bank logins.txt", "Passwörter zum Onlinebanking.docx"]
+)
+def test_further_names_of_password_lists(name):
+    assert names_list(name.lower())

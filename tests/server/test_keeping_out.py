@@ -67,7 +67,13 @@ def test_a_link_is_not_followed_and_its_target_not_named(server, docs, tmp_path)
     (docs / "inside").symlink_to(docs / "Steuer")
     (docs / "outside").symlink_to(write(tmp_path / "target", {"a.txt": "x"}))
     (tmp_path / "whole").symlink_to(docs)
-    for path in (docs / "inside", docs / "inside/open.txt", docs / "outside", tmp_path / "whole"):
+    for path in (
+        docs / "inside",
+        docs / "inside/open.txt",
+        docs / "outside",
+        f"'{docs / 'inside'}' ",
+        tmp_path / "whole",
+    ):
         assert "link" in server.refusal("remove_folder", path=str(path))
     for tool in ("remove_folder", "reindex", "get_document"):
         assert "target" not in server.refusal(tool, path=str(docs / "outside/a.txt"))

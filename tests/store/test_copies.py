@@ -33,7 +33,7 @@ def index(docs, tmp_path, monkeypatch):
 
 def test_backups_are_named_by_path_content_or_doubt_wherever_they_lie(index, docs, tmp_path):
     unrelated = index.backup().path
-    write(docs, {"first.txt": "Tatzelwurm", "bill.txt": "Strom und Gas"})
+    write(docs, {"first.txt": "Tatzelwurm"})
     index.wait(index.sync())
     earlier = index.backup(tmp_path / "earlier.bak").path
     (docs / "first.txt").unlink()
