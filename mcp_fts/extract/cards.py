@@ -4,7 +4,6 @@ import quopri
 import re
 from collections.abc import Iterator
 
-from mcp_fts.extract.decoding import text_of
 from mcp_fts.extract.mail import decoded
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
@@ -17,7 +16,7 @@ _ESCAPE = re.compile(r"\\([nN,;\\])")
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document([Section(_PROPERTY.sub(_unfolded, text_of(source)), line=1)])
+    yield Document([Section(_PROPERTY.sub(_unfolded, source.text()), line=1)])
 
 
 def _unfolded(found: re.Match[str]) -> str:

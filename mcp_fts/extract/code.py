@@ -6,7 +6,6 @@ Languages differ in much, but a definition starts a line and its body is indente
 import re
 from collections.abc import Iterator
 
-from mcp_fts.extract.decoding import text_of
 from mcp_fts.extract.headings import Heading, split
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
@@ -36,7 +35,7 @@ _LONGEST_LINE = 300
 
 
 def read(source: Source) -> Iterator[Document]:
-    text = text_of(source)
+    text = source.text()
     yield Document(split(text, _definitions(text)))
 
 

@@ -2,15 +2,10 @@
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.model.documents import Reason
 
-if TYPE_CHECKING:
-    from mcp_fts.extract.source import Source
-
-_WIDEST_CHARACTER = 4  # bytes
 _HOLE = re.compile(rb"\0{16}(?:\0{4})*+")  # what a crash leaves in a log; whole characters of any width
 _COLOURS = re.compile(rb"\x1b\[[0-9;]*[mK]")  # a terminal's codes, as logs keep them
 
@@ -34,14 +29,6 @@ def decode(data: bytes) -> str:
     text = as_text((b"\0" in data and _HOLE.sub(b"", data)) or data)
     if text is None:
         raise Unreadable(Reason.DAMAGED, "It holds binary data instead of text. Save it again as text.")
-    return text
-
-
-def text_of(source: "Source") -> str:
-    """All of a file that is text from end to end."""
-    source.check_text(source.size() // _WIDEST_CHARACTER)
-    text = decode(source.data())
-    source.check_text(len(text))
     return text
 
 

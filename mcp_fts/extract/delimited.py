@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from mcp_fts.extract.decoding import text_of
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 
@@ -18,7 +17,7 @@ _SAMPLE = 50_000
 
 
 def read(source: Source) -> Iterator[Document]:
-    text = text_of(source)
+    text = source.text()
     declared = _DECLARED.match(text)
     separator = declared[1] if declared else _separator(text[:_SAMPLE])
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))

@@ -1,43 +1,37 @@
 """The table of formats: which module reads which extension."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
-from typing import TYPE_CHECKING
+from importlib.util import find_spec
 
 from mcp_fts.config import Settings
 from mcp_fts.extract import globs
-from mcp_fts.model.documents import Document
 
-if TYPE_CHECKING:
-    from mcp_fts.extract.source import Source
+UNSTRUCTURED_MODEL = "en_core_web_sm"  # unstructured would download it, and has no switch against that
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
+    id: str  # of its reader, as the index stores it: a new one has all its files read again
     reader: str  # a module of this package, with `read(source)`
     file_type: str  # the facet's value, unless the reader knows better
     extensions: str
     textual: bool = False  # its bytes are text, so it has no signature to be known by
     version: int = 1  # raise it when the reader gives other text: its files are then read again
 
-    def read(self, source: "Source") -> Iterator[Document]:
-        documents: Iterator[Document] = import_module(f"{__package__}.{self.reader}").read(source)
-        return documents
 
-
-TEXT = Format("plain", "text", "txt text log tex bib adoc asciidoc srt vtt nfo", textual=True)
-CARDS = Format("cards", "text", "ics vcf", textual=True)
-MARKDOWN = Format("markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True)
-RST = Format("rst", "text", "rst rest rst.txt", textual=True)
-HTML = Format("html", "html", "html htm xhtml shtml", textual=True)
-TABLE = Format("delimited", "spreadsheet", "csv tsv tab", textual=True)
-XML = Format("xml", "data", "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita", textual=True)
-JSON = Format("json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
-NOTEBOOK = Format("notebook", "code", "ipynb", textual=True)
-SETTINGS = Format("plain", "data", "yaml yml toml ini cfg conf properties", textual=True)
+TEXT = Format("plain", "plain", "text", "txt text log tex bib adoc asciidoc srt vtt nfo", textual=True)
+CARDS = Format("cards", "cards", "text", "ics vcf", textual=True)
+MARKDOWN = Format("markdown", "markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True)
+RST = Format("rst", "rst", "text", "rst rest rst.txt", textual=True)
+HTML = Format("html", "html", "html", "html htm xhtml shtml", textual=True)
+TABLE = Format("delimited", "delimited", "spreadsheet", "csv tsv tab", textual=True)
+XML = Format("xml", "xml", "data", "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita", textual=True)
+JSON = Format("json", "json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
+NOTEBOOK = Format("notebook", "notebook", "code", "ipynb", textual=True)
+SETTINGS = Format("plain", "plain", "data", "yaml yml toml ini cfg conf properties", textual=True)
 CODE = Format(
+    "code",
     "code",
     "code",
     "py pyi pyw js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hh hpp cs "
@@ -45,24 +39,24 @@ CODE = Format(
     "sh bash zsh fish ps1 bat cmd sql css scss sass less proto graphql tf cmake mk diff patch",
     textual=True,
 )
-PDF = Format("pdf", "pdf", "pdf")
-IMAGE = Format("image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif")
-WORD = Format("office", "document", "doc dot docx docm dotx dotm")
-EXCEL = Format("office", "spreadsheet", "xls xlt xlsx xlsm xltx xltm")
-POWERPOINT = Format("office", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm")
-WRITER = Format("opendocument", "document", "odt ott odm odg")
-CALC = Format("opendocument", "spreadsheet", "ods ots")
-IMPRESS = Format("opendocument", "presentation", "odp otp")
-RTF = Format("rtf", "document", "rtf")
-EPUB = Format("epub", "ebook", "epub")
-MAIL = Format("mail", "email", "eml emlx", textual=True)
-WEB_ARCHIVE = Format("mail", "html", "mht mhtml", textual=True)
-MAILBOX = Format("mailbox", "email", "mbox mbx", textual=True)
-OUTLOOK = Format("outlook", "email", "msg oft")
-ZIP = Format("archive", "archive", "zip")
+PDF = Format("pdf", "pdf", "pdf", "pdf")
+IMAGE = Format("image", "image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif")
+WORD = Format("office", "office", "document", "doc dot docx docm dotx dotm")
+EXCEL = Format("office", "office", "spreadsheet", "xls xlt xlsx xlsm xltx xltm")
+POWERPOINT = Format("office", "office", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm")
+WRITER = Format("opendocument", "opendocument", "document", "odt ott odm odg")
+CALC = Format("opendocument", "opendocument", "spreadsheet", "ods ots")
+IMPRESS = Format("opendocument", "opendocument", "presentation", "odp otp")
+RTF = Format("rtf", "rtf", "document", "rtf")
+EPUB = Format("epub", "epub", "ebook", "epub")
+MAIL = Format("mail", "mail", "email", "eml emlx", textual=True)
+WEB_ARCHIVE = Format("mail", "mail", "html", "mht mhtml", textual=True)
+MAILBOX = Format("mailbox", "mailbox", "email", "mbox mbx", textual=True)
+OUTLOOK = Format("outlook", "outlook", "email", "msg oft")
+ZIP = Format("archive", "archive", "archive", "zip")
 
-UNSTRUCTURED = Format("unstructured", "other", "")
-UNSUPPORTED = Format("unsupported", "other", "")
+UNSTRUCTURED = Format("unstructured", "unstructured", "other", "")
+UNSUPPORTED = Format("unsupported", "unsupported", "other", "")
 
 _BY_EXTENSION = {
     extension: found
@@ -136,7 +130,7 @@ def recipe(name: str, settings: Settings) -> str:
     """A fingerprint of what decides how this file is read. When it changes, the file is read again."""
     found = by_name(name, settings)
     if found and found.file_type not in ("email", "archive"):
-        return f"{found.reader}{found.version}"
+        return f"{found.id}{found.version}"
     # It may be, or hold, a file of any format.
     chosen = "" if _unstructured_adds() is None else "+" + ",".join(sorted(settings.unstructured_formats))
     excluded = "".join(f" -{pattern}" for pattern in sorted(globs.at_any_depth(settings.exclude)))
@@ -149,9 +143,6 @@ _ALL_VERSIONS = sum(found.version for found in set(_BY_EXTENSION.values()))
 @cache
 def _unstructured_adds() -> frozenset[str] | None:
     """The extensions that the extra adds; None if it is not installed."""
-    from importlib.util import find_spec
-
-    if not find_spec("unstructured"):
+    if not (find_spec("unstructured") and find_spec(UNSTRUCTURED_MODEL)):
         return None
-    module = import_module(f"{__package__}.unstructured")
-    return frozenset(suffix.lstrip(".") for suffix in module.EXTENSIONS) if module.available() else None
+    return frozenset({"p7s", "org"} if find_spec("pypandoc") else {"p7s"})  # signed mail, and Org's outline

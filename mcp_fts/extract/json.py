@@ -6,7 +6,6 @@ It is not parsed, so JSON Lines, comments and a file that was cut short read as 
 import re
 from collections.abc import Iterator
 
-from mcp_fts.extract.decoding import text_of
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 
@@ -15,7 +14,7 @@ _LINE_BREAKS = str.maketrans("\n\r", "  ")
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document([Section(_ESCAPE.sub(_unescaped, text_of(source)), line=1)])
+    yield Document([Section(_ESCAPE.sub(_unescaped, source.text()), line=1)])
 
 
 def _unescaped(found: re.Match[str]) -> str:

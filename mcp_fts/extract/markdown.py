@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from mcp_fts.extract import dates
-from mcp_fts.extract.decoding import text_of
 from mcp_fts.extract.headings import Heading, first_heading, split
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
@@ -26,7 +25,7 @@ _DECORATION = re.compile(r"`|\*\*|</?(?:a|span|img|br|code|small)\b[^<>]*>")
 
 
 def read(source: Source) -> Iterator[Document]:
-    text = text_of(source)
+    text = source.text()
     parts = sections(text)
     about = _front_matter(text)
     yield Document(

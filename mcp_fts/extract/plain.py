@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from mcp_fts.extract.decoding import text_of
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document([Section(text_of(source), line=1)])
+    yield Document([Section(source.text(), line=1)])

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from mcp_fts.extract import dates
-from mcp_fts.extract.decoding import text_of
 from mcp_fts.extract.headings import Heading, first_heading, split
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
@@ -18,7 +17,7 @@ _HEAD = 1000
 
 
 def read(source: Source) -> Iterator[Document]:
-    text = text_of(source)
+    text = source.text()
     parts = split(text, _headings(text))
     about = {name.lower(): value.strip() for name, value in _FIELD.findall(text, 0, _HEAD)}
     yield Document(

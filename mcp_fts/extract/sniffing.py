@@ -116,7 +116,7 @@ def _zipped(stream: BinaryIO, named: Format | None) -> Format | None:
 def _compound(stream: BinaryIO, named: Format | None) -> Format | None:
     import olefile
 
-    if named and named.reader == "office":
+    if named and named.id == "office":
         return named
     try:
         stream.seek(0)

@@ -3,11 +3,13 @@
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import BinaryIO
 
 from mcp_fts.config import Settings
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats, secrets, sniffing
+from mcp_fts.extract.decoding import decode
 from mcp_fts.extract.faults import parsing, too_large
 from mcp_fts.extract.members import Members
 from mcp_fts.extract.skipping import member_rule
@@ -15,6 +17,7 @@ from mcp_fts.model.documents import Document, Reason
 from mcp_fts.model.skips import CONTENT
 
 MB = 1_000_000
+_WIDEST_CHARACTER = 4  # bytes
 
 
 @dataclass(slots=True)
@@ -40,6 +43,13 @@ class Source:
     def data(self) -> bytes:
         self.stream.seek(0)
         return self.stream.read()
+
+    def text(self) -> str:
+        """All of a file that is text from end to end."""
+        self.check_text(self.size() // _WIDEST_CHARACTER)
+        text = decode(self.data())
+        self.check_text(len(text))
+        return text
 
     def size(self) -> int:
         position = self.stream.tell()
@@ -83,7 +93,7 @@ class Source:
             raise too_large("The file", "max_file_mb", self.settings.max_file_mb)
         self.stream.seek(0)
         with parsing():
-            for document in found.read(self):
+            for document in import_module(f"{__package__}.{found.reader}").read(self):
                 self.check_text(sum(len(section.text) for section in document.sections))
                 document.file_type = document.file_type or found.file_type
                 if secrets.lists_passwords(document):

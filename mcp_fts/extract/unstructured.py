@@ -4,31 +4,19 @@ import os
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
 
 from mcp_fts.errors import Unreadable
+from mcp_fts.extract import formats
+from mcp_fts.extract.flow import Flow, table_row
+from mcp_fts.extract.package import Package
+from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason
 
-if TYPE_CHECKING:
-    from mcp_fts.extract.source import Source
 
-_MODEL = "en_core_web_sm"  # unstructured downloads it if it cannot load it, and has no switch against that
-
-# What it reads offline beyond the built-in readers: signed mail, and with pandoc, Org's outline.
-EXTENSIONS = frozenset({"p7s", "org"} if find_spec("pypandoc") else {"p7s"})
-
-
-def available() -> bool:
-    return bool(find_spec("unstructured") and find_spec(_MODEL))
-
-
-def read(source: "Source") -> Iterator[Document]:
-    from selectolax.lexbor import LexborHTMLParser
-
-    from mcp_fts.extract import formats
-    from mcp_fts.extract.flow import Flow, table_row
-
+def read(source: Source) -> Iterator[Document]:
     flow, page = Flow(source), None
     for element in _partition(source):
         about = element.metadata
@@ -47,9 +35,7 @@ def read(source: "Source") -> Iterator[Document]:
     yield Document(flow.sections(), formats.file_type(source.name))
 
 
-def _partition(source: "Source") -> Any:
-    from mcp_fts.extract.package import Package
-
+def _partition(source: Source) -> Any:
     if source.stream.read(4) == b"PK\x03\x04":
         Package(source)  # refuses a bomb, and an archive with a password
     source.stream.seek(0)
@@ -71,7 +57,9 @@ def _partition(source: "Source") -> Any:
 def _library() -> Any:
     os.environ["DO_NOT_TRACK"] = os.environ["SCARF_NO_ANALYTICS"] = "1"  # it reports even its import
     try:
-        import_module("spacy").load(_MODEL)
+        import_module("spacy").load(formats.UNSTRUCTURED_MODEL)
     except OSError as error:
-        raise ImportError(f"it needs spaCy's model (python -m spacy download {_MODEL})") from error
+        raise ImportError(
+            f"it needs spaCy's model (python -m spacy download {formats.UNSTRUCTURED_MODEL})"
+        ) from error
     return import_module("unstructured.partition.auto")

@@ -7,7 +7,6 @@ import html
 import re
 from collections.abc import Iterator
 
-from mcp_fts.extract.decoding import text_of
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 
@@ -15,7 +14,7 @@ _REFERENCE = re.compile(r"&#?\w{1,10};")
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document([Section(_REFERENCE.sub(_character, text_of(source)), line=1)])
+    yield Document([Section(_REFERENCE.sub(_character, source.text()), line=1)])
 
 
 def _character(found: re.Match[str]) -> str:
