@@ -16,7 +16,7 @@ from pathlib import Path
 from driver import run
 
 from mcp_fts.model.research_options import THRESHOLD
-from mcp_fts.research import near
+from mcp_fts.research import minhash
 from mcp_fts.store import queries
 from mcp_fts.store.database import Database
 
@@ -45,9 +45,9 @@ def recall(index: Path) -> str:
             copy = " ".join(
                 f"x{chance.getrandbits(30)}" if chance.random() < share else w for w in original.split()
             )
-            if near.similarity(near.shingles([original]), near.shingles([copy])) >= THRESHOLD:
+            if minhash.similarity(minhash.shingles([original]), minhash.shingles([copy])) >= THRESHOLD:
                 copies[-id_] = copy
-        followers = {follower for follower, _, _ in near.followers([*ids, *copies], read, THRESHOLD)}
+        followers = {follower for follower, _, _ in minhash.followers([*ids, *copies], read, THRESHOLD)}
     # An original that follows another text leads no group, and its copy may be too far from that one.
     due = [id_ for id_ in copies if -id_ not in followers]
     return f"{len(followers.intersection(due)):,} of {len(due):,}"

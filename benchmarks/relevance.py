@@ -20,13 +20,13 @@ from unittest.mock import patch
 from mcp_fts.config import load_settings
 from mcp_fts.index import Index
 from mcp_fts.model.search import SearchRequest
-from mcp_fts.search.lexicon import Lexicon
-from mcp_fts.search.terms import Tier
+from mcp_fts.search.expand.lexicon import Lexicon
+from mcp_fts.search.expand.terms import Tier
 
 
 def forms_down_to(loosest: Tier) -> dict[str, object]:
     forms = Lexicon.forms
-    return {"lexicon.Lexicon.forms": lambda lexicon, word, tier: forms(lexicon, word, min(tier, loosest))}
+    return {"expand.lexicon.Lexicon.forms": lambda lexicon, word, tier: forms(lexicon, word, min(tier, loosest))}
 
 
 # How to take each part out of `mcp_fts.search`.
@@ -34,13 +34,13 @@ WITHOUT: dict[str, dict[str, object]] = {
     "all word forms": forms_down_to(Tier.EXACT),
     "stems and compounds": forms_down_to(Tier.LEMMA),
     "compounds that hold a word": forms_down_to(Tier.STEM),
-    "the halves of a query's compounds": {"lexicon.Lexicon.halves": lambda *_: ()},
-    "stop words": {"expand.stop_words_of": lambda _: frozenset()},
-    "likeness": {"likeness.LIKENESS": 0},
-    "nearness": {"score.NEARNESS": 0},
-    "whole document": {"score.DOCUMENT": 0},
-    "heading and title": {"score.HEADING": 0, "score.Scorer.metadata": lambda *_: {}},
-    "all but the first ranking": {"rank.KEYWORD_WINDOW": 1, "rank.PROSE_WINDOW": 1},
+    "the halves of a query's compounds": {"expand.lexicon.Lexicon.halves": lambda *_: ()},
+    "stop words": {"expand.plan.stop_words_of": lambda _: frozenset()},
+    "feedback": {"rank.feedback.FEEDBACK": 0},
+    "proximity": {"rank.bm25.PROXIMITY": 0},
+    "whole document": {"rank.bm25.DOCUMENT": 0},
+    "heading and title": {"rank.bm25.HEADING": 0, "rank.bm25.Scorer.metadata": lambda *_: {}},
+    "all but the first pass": {"rank.rescore.KEYWORD_WINDOW": 1, "rank.rescore.PROSE_WINDOW": 1},
 }
 
 

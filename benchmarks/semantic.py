@@ -29,8 +29,8 @@ from mcp_fts.index import Index
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.semantic import embedding, model
-from mcp_fts.store import vectors
 from mcp_fts.store.database import Database
+from mcp_fts.store.tables import vectors
 
 MODES = ("keyword", "semantic", "hybrid")
 CHUNKS = 100_000

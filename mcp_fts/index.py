@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import apsw
 
+from mcp_fts.catalog import excerpt, statistics
 from mcp_fts.config import CurrentSettings, Settings, load_settings
 from mcp_fts.errors import ConfigError, FtsError, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import (
@@ -29,12 +30,13 @@ from mcp_fts.model.catalog import (
 from mcp_fts.model.crawl import Progress, Report, Requester
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
-from mcp_fts.search import catalog, retrieve
 from mcp_fts.search.unfinished import unfinished
-from mcp_fts.store import backup, copies, history, jobs, memory, upkeep
+from mcp_fts.store import history, maintenance
+from mcp_fts.store.backup import backups, copies
 from mcp_fts.store.connection import make_folder
 from mcp_fts.store.database import Database
-from mcp_fts.store.folders import added
+from mcp_fts.store.tables import jobs, versions
+from mcp_fts.store.tables.folders import added
 
 if TYPE_CHECKING:
     from mcp_fts.crawl import Crawler
@@ -66,7 +68,7 @@ class Index:
         self.path = path.expanduser().absolute() if path else usual
         self.is_default = self.path == usual
         self._lock = threading.RLock()
-        self._claim = memory.Claim(self.path)
+        self._claim = versions.Claim(self.path)
         self._opened: Database | None = None
         self._made: Crawler | None = None
         self._to_keep_current: Sequence[Path] | None = None
@@ -94,11 +96,11 @@ class Index:
     # ---- Asking ----
 
     def search(self, request: SearchRequest) -> SearchResult:
-        from mcp_fts.search import pipeline  # indexing starts sooner without it and NumPy
+        from mcp_fts.search import searcher  # indexing starts sooner without it and NumPy
 
         began = time.perf_counter()
         with self._read() as connection:
-            result = pipeline.search(connection, request, self.settings)
+            result = searcher.search(connection, request, self.settings)
             progress = jobs.progress(connection)
         if self._keeps_history:
             history.add_search(self.path, request, result.total, time.perf_counter() - began)
@@ -108,7 +110,7 @@ class Index:
         """Up to `limit` characters of a document. `search.retrieve.excerpt` names the ways to say which."""
         try:
             with self._read() as connection:
-                found = retrieve.excerpt(connection, path=path, limit=limit, **where)
+                found = excerpt.excerpt(connection, path=path, limit=limit, **where)
         except NotFound as error:
             asked = Path(os.path.expanduser(path or ""))
             if where.get("chunk_id") is not None or where.get("member") or not asked.is_absolute():
@@ -130,31 +132,31 @@ class Index:
         return Research(self._database, self.settings, self.explain, self._listed_by)
 
     def suggest(self, prefix: str, field: str = "content", limit: int = 10) -> list[FacetCount]:
-        from mcp_fts.search import vocabulary
+        from mcp_fts.search import suggest
 
         with self._read() as connection:
-            return vocabulary.suggest(connection, prefix, field, limit, self.custom_facets)
+            return suggest.suggest(connection, prefix, field, limit, self.custom_facets)
 
     def statistics(self, limit: int | None = None) -> Statistics:
         """`limit` bounds the lists of unread and stale files."""
         with self._read() as connection:
-            return catalog.statistics(connection, limit=limit)
+            return statistics.statistics(connection, limit=limit)
 
     def sources(self, limit: int | None = None, unread_limit: int = 10) -> Sources:
         """`limit` keeps only the largest collections."""
         with self._read() as connection:
-            return catalog.sources(connection, limit=limit, unread_limit=unread_limit)
+            return statistics.sources(connection, limit=limit, unread_limit=unread_limit)
 
     def tree(self, collection: str, path: str | None = None, limit: int = 200) -> Tree:
         with self._read() as connection:
-            return catalog.tree(connection, collection, path=path, limit=limit)
+            return statistics.tree(connection, collection, path=path, limit=limit)
 
     def unread(
         self, collection: str | None = None, offset: int = 0, limit: int | None = None
     ) -> list[Unread]:
         with self._read() as connection:
-            name = catalog.find_collection(connection, collection)[0].name if collection else None
-            return catalog.unread(connection, collection=name, offset=offset, limit=limit)
+            name = statistics.find_collection(connection, collection)[0].name if collection else None
+            return statistics.unread(connection, collection=name, offset=offset, limit=limit)
 
     def progress(self) -> Progress:
         if self._made:  # it also knows of an error that a full disk kept out of the file
@@ -201,7 +203,7 @@ class Index:
 
     def _forget(self, paths: Sequence[str], queue: Callable[[], int], wait: Wait | None) -> Forgotten:
         with self._read() as connection:
-            files = backup.held_files(connection)
+            files = backups.held_files(connection)
         report = (wait or self.wait)(queue())
         return Forgotten(tuple(paths), report, copies.find(self._listed_by, self.settings, files, paths))
 
@@ -226,10 +228,10 @@ class Index:
 
     def warm_up(self) -> None:
         """Open the file and load the dictionaries, as the first search would otherwise have to."""
-        from mcp_fts.search import pipeline
+        from mcp_fts.search import searcher
 
         self.folders()
-        pipeline.warm_up(self.settings)
+        searcher.warm_up(self.settings)
 
     # ---- Upkeep ----
 
@@ -237,20 +239,20 @@ class Index:
         """Without a target, into the backup folder and named for the time."""
         if target is None:
             make_folder(target := self.settings.backup_folder)
-        return backup.create(self._database, target, self._listed_by)
+        return backups.create(self._database, target, self._listed_by)
 
     def backups(self) -> list[BackupInfo]:
-        return backup.listing(self.settings.backup_folder)
+        return backups.listing(self.settings.backup_folder)
 
     def preview_restore(self, source: Path, requester: Requester = "user") -> Restored:
         from mcp_fts.crawl.restore import Present
 
-        info, present = backup.describe(source), self._present()
+        info, present = backups.describe(source), self._present()
         known = present or Present()
         folders = [each for each in info.folders if not known.is_withheld(known.removal_of(each), requester)]
-        revived, withheld = known.removed_since(backup.files_of(source), requester)
+        revived, withheld = known.removed_since(backups.files_of(source), requester)
         return replace(
-            backup.compare(info, folders, known.folders),
+            backups.compare(info, folders, known.folders),
             revived=revived if present else None,
             withheld=withheld,
         )
@@ -268,7 +270,7 @@ class Index:
             carry_over = partial(
                 prepare, settings=self.settings, present=self._present() or Present(), requester=requester
             )
-            restored = backup.restore(self.path, source, self.settings.backup_folder, prepare=carry_over)
+            restored = backups.restore(self.path, source, self.settings.backup_folder, prepare=carry_over)
         return replace(restored, revived=expected.revived, withheld=expected.withheld)
 
     def _present(self) -> "Present | None":
@@ -284,11 +286,11 @@ class Index:
     def optimize(self) -> tuple[int, int]:
         """Merge and compact. Returns the bytes on disk before and after."""
         with nullcontext() if self._database.read_only else self._crawler.exclusive():  # a backup refuses
-            return upkeep.optimize(self._database)
+            return maintenance.optimize(self._database)
 
     def check(self) -> list[str]:
         """The index's faults, if it has any."""
-        return upkeep.check(self._database)
+        return maintenance.check(self._database)
 
     # ---- Opening ----
 

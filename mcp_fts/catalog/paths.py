@@ -9,7 +9,8 @@ from urllib.parse import unquote
 import apsw
 
 from mcp_fts.errors import InvalidRequest, NotFound
-from mcp_fts.store import folders, queries
+from mcp_fts.store import queries
+from mcp_fts.store.tables import folders
 
 _SQL = queries.load("retrieve")
 _CANDIDATES = 10

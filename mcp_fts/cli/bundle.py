@@ -12,10 +12,11 @@ from pathlib import Path
 from mcp_fts import bundled
 from mcp_fts.cli.common import prepare_streams
 from mcp_fts.config import Settings, default_home
-from mcp_fts.crawl import listed
+from mcp_fts.crawl import folder_list
 from mcp_fts.errors import ConfigError, FtsError
 from mcp_fts.index import Index
-from mcp_fts.server import stdio, tools
+from mcp_fts.server import tools
+from mcp_fts.server.mcp import stdio
 from mcp_fts.shipped import SHIPPED
 from mcp_fts.store.connection import make_file, make_folder
 from mcp_fts.store.database import Database
@@ -61,7 +62,7 @@ def main() -> None:
     with index:
         try:
             with closing(Database(index.path, backup_folder=index.settings.backup_folder)) as database:
-                listed.follow(database, folders)
+                folder_list.follow(database, folders)
         except FtsError as error:
             log.error("%s", error)  # each tool will say so too, and `restore_index` may be the way out
         stdio.serve(index, ())

@@ -16,8 +16,8 @@ from mcp_fts.index import Index
 from mcp_fts.model.crawl import Progress, Report
 from mcp_fts.render import advice
 from mcp_fts.render.cards import MARKDOWN, Style
+from mcp_fts.render.markdown import encodable, escaped
 from mcp_fts.render.passages import printable
-from mcp_fts.render.text import encodable, escaped
 
 
 class _UserPath(click.Path):

@@ -9,7 +9,7 @@ from mcp_fts.cli.common import PATH, YES_OPTION, command, confirm, finish, say
 from mcp_fts.errors import InvalidRequest, StoreError
 from mcp_fts.index import Index
 from mcp_fts.model.catalog import Forgotten
-from mcp_fts.render import advice, jobs
+from mcp_fts.render import advice, indexing
 
 
 @command("index", creates=True)
@@ -30,7 +30,7 @@ def index_folders(index: Index, folders: tuple[Path, ...], force: bool, collecti
     if not index.folders():
         raise InvalidRequest(f"No folder has been added. {advice.add_folder(index)}")
     report = finish(index, index.sync(folders, force=force, collection=None if folders else collection))
-    say(jobs.synced(report))
+    say(indexing.synced(report))
     if report.unread:
         say(advice.list_unread(index))
 
@@ -56,19 +56,19 @@ def move(index: Index, old: str, new: Path) -> None:
 
     No file is read again. OLD is the path as `status` shows it, and may be from another operating system.
     """
-    say(jobs.moved(finish(index, index.move(old, new))))
+    say(indexing.moved(finish(index, index.move(old, new))))
 
 
 @command()
 @YES_OPTION
 def purge(index: Index, yes: bool) -> None:
     """Erase everything in the index, and forget its folders."""
-    confirm(jobs.purge_preview(index, "user"), yes)
+    confirm(indexing.purge_preview(index, "user"), yes)
     _tell(index.purge(wait=partial(finish, index)))
 
 
 def _tell(outcome: Forgotten) -> None:
-    say(jobs.forgotten(outcome))
+    say(indexing.forgotten(outcome))
     if outcome.report and outcome.report.erasure:
         raise StoreError("The erasure is not complete.")
 
@@ -77,11 +77,11 @@ def _tell(outcome: Forgotten) -> None:
 def pause(index: Index) -> None:
     """Pause indexing, in every process, until it is resumed."""
     index.pause()
-    say(jobs.progress(index.progress()))
+    say(indexing.progress(index.progress()))
 
 
 @command()
 def resume(index: Index) -> None:
     """Let indexing go on."""
     index.resume()
-    say(jobs.progress(index.progress()))
+    say(indexing.progress(index.progress()))

@@ -18,7 +18,7 @@ from mcp_fts.index import Index
 from mcp_fts.model.search import MAX_PAGE_SIZE, MAX_PASSAGES, Filter, SearchRequest
 from mcp_fts.render import catalog, document
 from mcp_fts.render import search as results
-from mcp_fts.render.text import as_json
+from mcp_fts.render.markdown import as_json
 
 
 @command()

@@ -20,8 +20,8 @@ from mcp_fts.cli.options import (
 from mcp_fts.index import Index
 from mcp_fts.model import research_options as options
 from mcp_fts.model.search import MAX_PASSAGES, SearchRequest
+from mcp_fts.render.markdown import as_json
 from mcp_fts.render.search import View
-from mcp_fts.render.text import as_json
 
 _QUERIES = click.argument("queries", nargs=-1, required=True, metavar="QUERY...")
 
@@ -42,7 +42,8 @@ def profile_query(
     index: Index, path: str, member: str, include: tuple[options.ProfilePart, ...], json: bool, **request: Any
 ) -> None:
     """Explain a search: its words, its time, and what to change."""
-    from mcp_fts.render import profile, reports
+    from mcp_fts.render import reports
+    from mcp_fts.render.research import profile
 
     found = index.research.profile(SearchRequest(**request), include, path, member)
     say(reports.reply(found, profile.lines, json=json, limit=None))
@@ -56,7 +57,8 @@ def profile_query(
 @JSON_OPTION
 def similar(index: Index, json: bool, **arguments: Any) -> None:
     """Find documents on the same subject as an indexed one."""
-    from mcp_fts.render import related, reports
+    from mcp_fts.render import reports
+    from mcp_fts.render.research import related
 
     say(reports.reply(index.research.similar(**arguments), related.similar, json=json, limit=None))
 
@@ -71,7 +73,8 @@ def similar(index: Index, json: bool, **arguments: Any) -> None:
 @JSON_OPTION
 def duplicates(index: Index, json: bool, **arguments: Any) -> None:
     """Group duplicates, with one to keep. Nothing is deleted."""
-    from mcp_fts.render import related, reports
+    from mcp_fts.render import reports
+    from mcp_fts.render.research import related
 
     say(reports.reply(index.research.duplicates(**arguments), related.duplicates, json=json, limit=None))
 
@@ -102,7 +105,8 @@ def batch_search(
 @JSON_OPTION
 def compare(index: Index, queries: tuple[str, ...], limit: int, json: bool, **shared: Any) -> None:
     """Compare what queries find, and how they rank it."""
-    from mcp_fts.render import related, reports
+    from mcp_fts.render import reports
+    from mcp_fts.render.research import related
 
     found = index.research.compare([SearchRequest(query, **shared) for query in queries], limit)
     say(reports.reply(found, related.comparison, json=json, limit=None))
@@ -149,7 +153,7 @@ def export_results(
     **request: Any,
 ) -> None:
     """Write all hits of a query to a new file."""
-    from mcp_fts.render import export
+    from mcp_fts.render.research import export
 
     chosen = export.Export(what, format or export.implied_by(str(output)) or "csv", fields, delimiter)
     say(export.write(index, SearchRequest(**request), chosen, output))

@@ -30,7 +30,7 @@ def saved(
       mcp-fts saved save reminders "Mahnung OR reminder"
       mcp-fts saved run
     """
-    from mcp_fts.render import memory
+    from mcp_fts.render.research import history as memory
 
     if (action == "save") != bool(request["query"] or request["filters"]):
         raise click.UsageError("save needs NAME, and QUERY or --filter. No other action takes those two.")
@@ -56,7 +56,8 @@ def history(index: Index, clear: bool, json: bool, **arguments: Any) -> None:
 
     They are recorded only while the setting `tools` has search_history.
     """
-    from mcp_fts.render import memory, reports
+    from mcp_fts.render import reports
+    from mcp_fts.render.research import history as memory
 
     if clear and arguments["containing"]:
         raise click.UsageError("--clear erases the whole history. Leave out TEXT.")
@@ -75,7 +76,7 @@ def versions(index: Index, path: str, version: int | None, text: bool, json: boo
 
     They are recorded only while the setting `tools` has document_versions.
     """
-    from mcp_fts.render import memory
+    from mcp_fts.render.research import history as memory
 
     say(memory.versions(index.research.versions(path, version), text, 0, json=json, limit=None))
 
@@ -85,6 +86,6 @@ def versions(index: Index, path: str, version: int | None, text: bool, json: boo
 @JSON_OPTION
 def trends(index: Index, days: int, json: bool) -> None:
     """Show documents, size and query times over time."""
-    from mcp_fts.render import memory
+    from mcp_fts.render.research import history as memory
 
     say(memory.trends(index.research.trends(days), json=json, limit=None))

@@ -9,7 +9,7 @@ from mcp_fts.cli.common import command, finish, say
 from mcp_fts.config import change_settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.index import Index
-from mcp_fts.render import jobs
+from mcp_fts.render import indexing
 from mcp_fts.semantic import files
 
 
@@ -40,4 +40,4 @@ def semantic(index: Index, switch: str, model: str | None) -> None:
     change_settings(settings.home, semantic=True, **named)
     say(f"Semantic search is on, with {wanted.semantic_model}.")
     if index.folders():
-        say(jobs.synced(finish(index, index.sync())))
+        say(indexing.synced(finish(index, index.sync())))

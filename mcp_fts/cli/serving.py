@@ -13,7 +13,7 @@ from mcp_fts.cli.common import EXISTING_PATH, PATH, command, say
 from mcp_fts.config import FROM_ENVIRONMENT
 from mcp_fts.index import Index
 from mcp_fts.render import advice
-from mcp_fts.render.text import code
+from mcp_fts.render.markdown import code
 
 _PORT = 7387
 _FOLDERS = click.argument("folders", nargs=-1, type=PATH, metavar="[FOLDER]...")
@@ -39,7 +39,7 @@ def serve(index: Index, folders: tuple[Path, ...], http: bool, port: int | None)
     elif port is not None:
         raise click.UsageError("--port needs --http.")
     else:
-        from mcp_fts.server import stdio
+        from mcp_fts.server.mcp import stdio
 
         stdio.serve(index, folders)
 

@@ -8,7 +8,7 @@ from mcp_fts.cli.common import JSON_OPTION, PATH, YES_OPTION, command, confirm, 
 from mcp_fts.errors import StoreError
 from mcp_fts.index import Index
 from mcp_fts.render import backups
-from mcp_fts.render.text import as_json
+from mcp_fts.render.markdown import as_json
 from mcp_fts.store.connection import way_out
 
 

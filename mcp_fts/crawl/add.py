@@ -7,14 +7,14 @@ from pathlib import Path
 import apsw
 
 from mcp_fts.config import Settings
-from mcp_fts.crawl import paths, removals
-from mcp_fts.crawl.rules import Rules
-from mcp_fts.crawl.walk import Walk
+from mcp_fts.crawl.disk import paths, removals
+from mcp_fts.crawl.disk.rules import Rules
+from mcp_fts.crawl.disk.walk import Walk
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Folder, Requester
-from mcp_fts.store import folders, jobs
 from mcp_fts.store.database import Database
+from mcp_fts.store.tables import folders, jobs
 
 
 def add(

@@ -7,14 +7,14 @@ from functools import cached_property
 
 from mcp_fts import extract
 from mcp_fts.config import Settings
-from mcp_fts.crawl import paths
+from mcp_fts.crawl.disk import paths
+from mcp_fts.crawl.disk.rules import Rules
+from mcp_fts.crawl.disk.walk import Found, Walk
 from mcp_fts.crawl.labels import Labeller
-from mcp_fts.crawl.rules import Rules
-from mcp_fts.crawl.walk import Found, Walk
 from mcp_fts.model.crawl import Folder, Report
-from mcp_fts.store import documents, folders
 from mcp_fts.store.database import Database
-from mcp_fts.store.documents import Placement, Writer
+from mcp_fts.store.tables import documents, folders
+from mcp_fts.store.tables.documents import Placement, Writer
 from mcp_fts.text.normalise import TEXT_VERSION
 
 

@@ -11,16 +11,17 @@ from typing import TYPE_CHECKING
 
 from mcp_fts import cancel
 from mcp_fts.config import Settings
-from mcp_fts.crawl import paths as stored_paths
 from mcp_fts.crawl import targets
+from mcp_fts.crawl.disk import paths as stored_paths
 from mcp_fts.errors import InvalidRequest, StoreError
 from mcp_fts.model.crawl import JobKind, Progress, Report, Requester
-from mcp_fts.store import folders, jobs, locks
+from mcp_fts.store import locks
 from mcp_fts.store.database import Database
+from mcp_fts.store.tables import folders, jobs
 from mcp_fts.text.normalise import clean
 
 if TYPE_CHECKING:
-    from mcp_fts.crawl.runner import Runner
+    from mcp_fts.crawl.scheduler import Runner
 
 _POLL_SECONDS = 0.1
 
@@ -54,7 +55,7 @@ class Crawler:
 
     def select(self, path: Path | None, collection: str | None, requester: Requester = "user") -> list[str]:
         """The stored paths that a removal of this path or collection is about."""
-        from mcp_fts.crawl.rules import Rules
+        from mcp_fts.crawl.disk.rules import Rules
 
         if not (path or collection):
             raise InvalidRequest("Name a path or a collection to remove.")
@@ -157,7 +158,7 @@ class Crawler:
             self._runner.nudge()
 
     def _ensure_runner(self) -> "Runner":
-        from mcp_fts.crawl.runner import Runner  # a search needs none of what this brings along
+        from mcp_fts.crawl.scheduler import Runner  # a search needs none of what this brings along
 
         with self._creating:
             self._runner = self._runner or Runner(self._database, self._settings)

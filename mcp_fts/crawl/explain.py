@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 from mcp_fts.config import Settings
-from mcp_fts.crawl import paths
 from mcp_fts.crawl.context import Context
+from mcp_fts.crawl.disk import paths
 from mcp_fts.model import skips
-from mcp_fts.store import folders, jobs
 from mcp_fts.store.database import Database
+from mcp_fts.store.tables import folders, jobs
 
 _REMEDIES = {
     skips.EXCLUDED: "To have it indexed, change `exclude` in config.toml.",

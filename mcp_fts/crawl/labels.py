@@ -8,8 +8,8 @@ from functools import cache, partial
 
 from mcp_fts.config import FacetRule, Settings
 from mcp_fts.model.crawl import Folder, Labels
-from mcp_fts.store.documents import Placement
-from mcp_fts.store.folders import prefix, separator
+from mcp_fts.store.tables.documents import Placement
+from mcp_fts.store.tables.folders import prefix, separator
 from mcp_fts.text.normalise import clean
 
 _VERSIONED = re.compile(r"(.*?[^\W\d_]\w*|.*?[^\d.])[-_ ]+v?(\d+(?:\.\d+)+)|(.*?[^\W\d_])(\d+(?:\.\d+)+)")

@@ -10,14 +10,15 @@ from dataclasses import dataclass, field
 import apsw
 
 from mcp_fts.config import Settings
-from mcp_fts.crawl import paths, removals
-from mcp_fts.crawl.rules import Rules
+from mcp_fts.crawl.disk import paths, removals
+from mcp_fts.crawl.disk.rules import Rules
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Removal, Requester
-from mcp_fts.store import erasure, folders
-from mcp_fts.store.backup import HeldFile, held_files
+from mcp_fts.store import erasure
+from mcp_fts.store.backup.backups import HeldFile, held_files
 from mcp_fts.store.database import Database
-from mcp_fts.store.documents import Writer
+from mcp_fts.store.tables import folders
+from mcp_fts.store.tables.documents import Writer
 
 RESTORED = "It was removed, and this text is from a restored backup. Add it again to have it kept current."
 

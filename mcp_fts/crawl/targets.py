@@ -7,10 +7,10 @@ from pathlib import Path
 import apsw
 
 from mcp_fts.catalog.paths import find_file, find_folder, tidy
-from mcp_fts.crawl import paths
+from mcp_fts.crawl.disk import paths
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.crawl import Folder, Requester
-from mcp_fts.store import folders
+from mcp_fts.store.tables import folders
 
 
 def known_path(connection: apsw.Connection, path: Path | str) -> str:

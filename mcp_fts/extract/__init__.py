@@ -8,7 +8,7 @@ from mcp_fts.extract.formats import file_type, recipe
 from mcp_fts.extract.members import Members
 from mcp_fts.extract.ocr import advice as ocr_advice
 from mcp_fts.extract.ocr import recipe as ocr_recipe
-from mcp_fts.extract.skipping import skip_rule
+from mcp_fts.extract.skip import skip_rule
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
 

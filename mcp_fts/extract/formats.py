@@ -20,19 +20,21 @@ class Format:
     version: int = 1  # raise it when the reader gives other text: its files are then read again
 
 
-TEXT = Format("plain", "plain", "text", "txt text log tex bib adoc asciidoc srt vtt nfo", textual=True)
-CARDS = Format("cards", "cards", "text", "ics vcf", textual=True)
-MARKDOWN = Format("markdown", "markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True)
-RST = Format("rst", "rst", "text", "rst rest rst.txt", textual=True)
-HTML = Format("html", "html", "html", "html htm xhtml shtml", textual=True)
-TABLE = Format("delimited", "delimited", "spreadsheet", "csv tsv tab", textual=True)
-XML = Format("xml", "xml", "data", "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita", textual=True)
-JSON = Format("json", "json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
-NOTEBOOK = Format("notebook", "notebook", "code", "ipynb", textual=True)
-SETTINGS = Format("plain", "plain", "data", "yaml yml toml ini cfg conf properties", textual=True)
+TEXT = Format("plain", "plain.text", "text", "txt text log tex bib adoc asciidoc srt vtt nfo", textual=True)
+CARDS = Format("cards", "plain.vcard", "text", "ics vcf", textual=True)
+MARKDOWN = Format("markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True)
+RST = Format("rst", "plain.rst", "text", "rst rest rst.txt", textual=True)
+HTML = Format("html", "web.html", "html", "html htm xhtml shtml", textual=True)
+TABLE = Format("delimited", "plain.delimited", "spreadsheet", "csv tsv tab", textual=True)
+XML = Format(
+    "xml", "plain.xml", "data", "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita", textual=True
+)
+JSON = Format("json", "plain.json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
+NOTEBOOK = Format("notebook", "plain.notebook", "code", "ipynb", textual=True)
+SETTINGS = Format("plain", "plain.text", "data", "yaml yml toml ini cfg conf properties", textual=True)
 CODE = Format(
     "code",
-    "code",
+    "plain.code",
     "code",
     "py pyi pyw js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hh hpp cs "
     "fs vb bas go rs swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj lisp el zig nim pas f90 "
@@ -40,19 +42,19 @@ CODE = Format(
     textual=True,
 )
 PDF = Format("pdf", "pdf", "pdf", "pdf")
-IMAGE = Format("image", "image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif")
-WORD = Format("office", "office", "document", "doc dot docx docm dotx dotm")
-EXCEL = Format("office", "office", "spreadsheet", "xls xlt xlsx xlsm xltx xltm")
-POWERPOINT = Format("office", "office", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm")
-WRITER = Format("opendocument", "opendocument", "document", "odt ott odm odg")
-CALC = Format("opendocument", "opendocument", "spreadsheet", "ods ots")
-IMPRESS = Format("opendocument", "opendocument", "presentation", "odp otp")
-RTF = Format("rtf", "rtf", "document", "rtf")
-EPUB = Format("epub", "epub", "ebook", "epub")
-MAIL = Format("mail", "mail", "email", "eml emlx", textual=True)
-WEB_ARCHIVE = Format("mail", "mail", "html", "mht mhtml", textual=True)
-MAILBOX = Format("mailbox", "mailbox", "email", "mbox mbx", textual=True)
-OUTLOOK = Format("outlook", "outlook", "email", "msg oft")
+IMAGE = Format("image", "ocr.image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif")
+WORD = Format("office", "office.microsoft", "document", "doc dot docx docm dotx dotm")
+EXCEL = Format("office", "office.microsoft", "spreadsheet", "xls xlt xlsx xlsm xltx xltm")
+POWERPOINT = Format("office", "office.microsoft", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm")
+WRITER = Format("opendocument", "office.opendocument", "document", "odt ott odm odg")
+CALC = Format("opendocument", "office.opendocument", "spreadsheet", "ods ots")
+IMPRESS = Format("opendocument", "office.opendocument", "presentation", "odp otp")
+RTF = Format("rtf", "office.rtf", "document", "rtf")
+EPUB = Format("epub", "web.epub", "ebook", "epub")
+MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True)
+WEB_ARCHIVE = Format("mail", "mail.mime", "html", "mht mhtml", textual=True)
+MAILBOX = Format("mailbox", "mail.mailbox", "email", "mbox mbx", textual=True)
+OUTLOOK = Format("outlook", "mail.outlook", "email", "msg oft")
 ZIP = Format("archive", "archive", "archive", "zip")
 
 UNSTRUCTURED = Format("unstructured", "unstructured", "other", "")

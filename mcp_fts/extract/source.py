@@ -8,11 +8,11 @@ from typing import BinaryIO
 
 from mcp_fts.config import Settings
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract import formats, secrets, sniffing
+from mcp_fts.extract import detect, formats, secrets
 from mcp_fts.extract.decoding import decode
 from mcp_fts.extract.faults import parsing, too_large
 from mcp_fts.extract.members import Members
-from mcp_fts.extract.skipping import member_rule
+from mcp_fts.extract.skip import member_rule
 from mcp_fts.model.documents import Document, Reason
 from mcp_fts.model.skips import CONTENT
 
@@ -83,7 +83,7 @@ class Source:
 
     def documents(self) -> Iterator[Document]:
         """Find the format and run its reader."""
-        found = sniffing.identify(self.name, self.stream, self.settings)
+        found = detect.identify(self.name, self.stream, self.settings)
         if found is None:
             self.members.skip(self.name, CONTENT)
             return

@@ -10,8 +10,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats
-from mcp_fts.extract.flow import Flow, table_row
 from mcp_fts.extract.package import Package
+from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason
 

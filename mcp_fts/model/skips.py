@@ -1,4 +1,4 @@
-"""The names of the rules that keep a path out of the index. `extract/skipping.py` adds the kinds of files."""
+"""The names of the rules that keep a path out of the index. `extract/skip.py` adds the kinds of files."""
 
 HIDDEN = "hidden"
 CLUTTER = "clutter folder"

@@ -11,7 +11,7 @@ from pathlib import Path
 from mcp_fts import bundled
 from mcp_fts.config import default_home
 from mcp_fts.index import Index
-from mcp_fts.render.text import code
+from mcp_fts.render.markdown import code
 
 _UPKEEP_TOOLS = ("optimize_index", "purge_index")
 

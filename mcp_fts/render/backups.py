@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mcp_fts.model.catalog import BackupInfo, Copies, Restored
-from mcp_fts.render.text import code, size
+from mcp_fts.render.markdown import code, size
 from mcp_fts.text.wording import counted, minute, timestamp
 
 _SHOWN = 30

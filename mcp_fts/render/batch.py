@@ -8,8 +8,9 @@ from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.index import Index
 from mcp_fts.model.research_options import MAX_BATCH
 from mcp_fts.model.search import SearchRequest
-from mcp_fts.render import profile, reports, search
-from mcp_fts.render.text import MAX_REPLY, as_json, code, inert, line
+from mcp_fts.render import reports, search
+from mcp_fts.render.markdown import MAX_REPLY, as_json, code, inert, line
+from mcp_fts.render.research import profile
 
 _FRAME = 400  # characters around each part, at most: its heading or its key
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
 from mcp_fts.render.fields import VALUES
+from mcp_fts.render.markdown import code, inert, inline, line, size, unstarred
 from mcp_fts.render.passages import marked, part, place, printable, shortened
-from mcp_fts.render.text import code, inert, inline, line, size, unstarred
 from mcp_fts.text.chunking import code_blocks
 from mcp_fts.text.wording import counted, day
 

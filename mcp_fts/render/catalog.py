@@ -9,8 +9,8 @@ from mcp_fts.model.catalog import Collection, Folder, Sources, Statistics, Tree,
 from mcp_fts.model.crawl import Progress
 from mcp_fts.model.documents import Reason
 from mcp_fts.model.search import FacetCount
-from mcp_fts.render import advice, jobs
-from mcp_fts.render.text import code, inline, line, prose, size
+from mcp_fts.render import advice, indexing
+from mcp_fts.render.markdown import code, inline, line, prose, size
 from mcp_fts.text.wording import counted, day, timestamp
 
 _FOLDERS_SHOWN = 50
@@ -21,7 +21,7 @@ def status(index: Index, statistics: Statistics, progress: Progress) -> str:
     lines = [
         f"{', '.join(held)} and {counted(statistics.words, 'distinct word')}, "
         f"from {counted(statistics.files, 'file')} ({size(statistics.source_size)}).",
-        jobs.progress(progress),
+        indexing.progress(progress),
         f"Index: {code(str(index.path))} ({size(statistics.size)})",
         f"Settings: {code(str(index.settings.home / 'config.toml'))}",
     ]
@@ -62,7 +62,7 @@ def status_data(index: Index, statistics: Statistics, progress: Progress) -> dic
 
 
 def sources(index: Index, found: Sources, progress: Progress) -> str:
-    lines = [jobs.progress(progress), *_folders(index, found.folders)]
+    lines = [indexing.progress(progress), *_folders(index, found.folders)]
     if found.collections:
         lines += ["", "Collections, with their documents:", *map(_collection, found.collections)]
         lines += _more(found.collection_count - len(found.collections))

@@ -9,8 +9,8 @@ from mcp_fts.model.catalog import Excerpt, Picture, Piece
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.render import cards
 from mcp_fts.render.fields import VALUES, identity
+from mcp_fts.render.markdown import as_json, code, fenced, inline, prose
 from mcp_fts.render.passages import place
-from mcp_fts.render.text import as_json, code, fenced, inline, prose
 from mcp_fts.text.wording import counted
 
 _GAPS_SHOWN = 10

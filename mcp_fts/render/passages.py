@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import Passage
-from mcp_fts.render.text import escaped, inline, unstarred
+from mcp_fts.render.markdown import escaped, inline, unstarred
 
 _PAGE_NAMES = {"presentation": "slide", "spreadsheet": "sheet"}
 

@@ -8,7 +8,7 @@ from mcp_fts.model.search import DocumentInfo, Hit, SearchResult
 from mcp_fts.render import search
 from mcp_fts.render.cards import location
 from mcp_fts.render.fields import VALUES, identity
-from mcp_fts.render.text import MAX_REPLY, as_json, fitted, halving, inline
+from mcp_fts.render.markdown import MAX_REPLY, as_json, fitted, halving, inline
 from mcp_fts.text.wording import timestamp
 
 T = TypeVar("T")

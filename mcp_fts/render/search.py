@@ -10,8 +10,8 @@ from mcp_fts.model.search import MAX_PASSAGES, Hit, Passage, SearchRequest, Sear
 from mcp_fts.render import advice
 from mcp_fts.render.cards import MARKDOWN, Detail, Style, card
 from mcp_fts.render.fields import VALUES, chosen, identity
+from mcp_fts.render.markdown import MAX_REPLY, as_json, fitted, inline, line, prose
 from mcp_fts.render.passages import shortened, starred
-from mcp_fts.render.text import MAX_REPLY, as_json, fitted, inline, line, prose
 from mcp_fts.text.wording import counted
 
 _USUAL_FACETS = ("language", "file_extension", "collection", "version", "author")

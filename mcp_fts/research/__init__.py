@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from mcp_fts.catalog.excerpt import find_document
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.catalog import Excerpt, Picture
@@ -24,15 +25,16 @@ from mcp_fts.research import (
     trends,
     versions,
 )
+from mcp_fts.research.explanation import Inquiry
 from mcp_fts.research.saved import SavedSearches
-from mcp_fts.research.verdict import Inquiry
-from mcp_fts.search.hybrid import neighbours
-from mcp_fts.search.pipeline import Search
-from mcp_fts.search.retrieve import find_document
+from mcp_fts.search.hybrid.fusion import neighbours
+from mcp_fts.search.searcher import Search
 from mcp_fts.search.unfinished import unfinished
-from mcp_fts.store import folders, history, jobs, memory, snapshot, written
+from mcp_fts.store import history, snapshot, written
 from mcp_fts.store.connection import make_file, make_folder, writing
 from mcp_fts.store.database import Database
+from mcp_fts.store.tables import folders, jobs
+from mcp_fts.store.tables import versions as stored_versions
 
 
 class Research:
@@ -138,7 +140,7 @@ class Research:
         history.erase(self._database.path)
 
     def versions(self, path: str, version: int | None = None) -> Versions:
-        recording = memory.wants_versions(self._database.path, self._settings)
+        recording = stored_versions.wants_versions(self._database.path, self._settings)
         with self._database.read() as connection:
             return versions.versions(
                 connection, find_document(connection, path), version, recording=recording

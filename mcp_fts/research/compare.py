@@ -6,14 +6,14 @@ from itertools import islice
 
 import apsw
 
+from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.research import Comparison, Placed, Side
 from mcp_fts.model.research_options import MAX_COMPARED
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.research import results
-from mcp_fts.search.pipeline import Search
-from mcp_fts.search.retrieve import document_info
+from mcp_fts.search.searcher import Search
 
 
 def compare(

@@ -13,7 +13,7 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.research import Duplicate, DuplicateGroup, Duplicates
 from mcp_fts.model.research_options import LEAST_THRESHOLD, DuplicateKind
 from mcp_fts.query.values import fold
-from mcp_fts.research import near
+from mcp_fts.research import minhash
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import visible
 
@@ -100,7 +100,7 @@ def _near(connection: apsw.Connection, distinct: list[_Copies], threshold: float
 
     groups: dict[int, _Group] = {number: [(copies, 1.0)] for number, copies in enumerate(distinct)}
     with_text = [number for number, copies in enumerate(distinct) if copies[0].words]
-    for follower, leader, similarity in near.followers(with_text, read, threshold):
+    for follower, leader, similarity in minhash.followers(with_text, read, threshold):
         del groups[follower]
         groups[leader].append((distinct[follower], similarity))
     return groups.values()

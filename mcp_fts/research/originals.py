@@ -8,7 +8,7 @@ import sys
 
 import apsw
 
-from mcp_fts.crawl import access, paths, walk
+from mcp_fts.crawl.disk import access, paths, walk
 from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.model.catalog import Picture
 from mcp_fts.model.search import DocumentInfo

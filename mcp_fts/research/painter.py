@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from mcp_fts.errors import FtsError
-from mcp_fts.extract.picture import render
+from mcp_fts.extract.page_image import render
 
 
 def main() -> None:

@@ -15,9 +15,9 @@ from mcp_fts.query.parser import leaves
 from mcp_fts.query.printer import to_text
 from mcp_fts.query.tree import Fuzzy, Group, Leaf, Node, Or, Regex, Wildcard
 from mcp_fts.research.advice import VERY_COMMON, advice, filter_text, shown
-from mcp_fts.search import facets
-from mcp_fts.search.pipeline import Search
-from mcp_fts.search.terms import Tier
+from mcp_fts.search.expand.terms import Tier
+from mcp_fts.search.match import facets
+from mcp_fts.search.searcher import Search
 from mcp_fts.text.normalise import spelled
 
 RARE = 0.02  # of the documents, at most

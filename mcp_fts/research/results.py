@@ -7,12 +7,12 @@ from typing import get_args
 
 import apsw
 
+from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.search import Filter, Hit, SearchRequest, SortBy, SortOrder
-from mcp_fts.search.pipeline import Search
-from mcp_fts.search.rank import in_order
-from mcp_fts.search.retrieve import document_info
+from mcp_fts.search.rank.rescore import in_order
+from mcp_fts.search.searcher import Search
 
 _AT_ONCE = 500
 

@@ -13,7 +13,7 @@ from mcp_fts.model.research import News, SavedSearch
 from mcp_fts.model.research_options import MAX_SAVED
 from mcp_fts.model.search import Filter, Hit, SearchRequest
 from mcp_fts.research import results
-from mcp_fts.search.pipeline import Search
+from mcp_fts.search.searcher import Search
 from mcp_fts.store import queries
 from mcp_fts.store.database import Database
 from mcp_fts.text.normalise import clean

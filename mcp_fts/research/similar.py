@@ -8,12 +8,12 @@ from itertools import islice
 
 import apsw
 
+from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.research import Neighbour, Similar
-from mcp_fts.search.lexicon import Lexicon
-from mcp_fts.search.retrieve import document_info
-from mcp_fts.search.score import idf, saturate
-from mcp_fts.search.terms import Tier
+from mcp_fts.search.expand.lexicon import Lexicon
+from mcp_fts.search.expand.terms import Tier
+from mcp_fts.search.rank.bm25 import idf, saturate
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import spelled
 from mcp_fts.text.stopwords import ANY_STOP_WORD

@@ -8,8 +8,8 @@ from statistics import median
 
 import apsw
 
+from mcp_fts.catalog.statistics import statistics
 from mcp_fts.model.research import Extent, History, HistoryEntry, QueryTimes
-from mcp_fts.search.catalog import statistics
 from mcp_fts.store import history as stored
 from mcp_fts.store import queries
 

@@ -7,16 +7,18 @@ from typing import Any
 import apsw
 from rapidfuzz.distance import Indel
 
+from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.errors import NotFound
 from mcp_fts.extract.secrets import without_keys
 from mcp_fts.model.research import Change, Version, Versions
-from mcp_fts.search.retrieve import document_info
-from mcp_fts.store import memory, queries
+from mcp_fts.store import queries
+from mcp_fts.store.tables import versions as stored_versions
 
 BOUND = (
-    f"Kept are a file's last {memory.VERSIONS_PER_FILE} texts, "
-    f"each to {memory.VERSION_CHARACTERS:,} characters; "
-    f"past {memory.ALL_VERSIONS:,} texts or {memory.ALL_CHARACTERS:,} characters in all, the oldest go."
+    f"Kept are a file's last {stored_versions.VERSIONS_PER_FILE} texts, "
+    f"each to {stored_versions.VERSION_CHARACTERS:,} characters; "
+    f"past {stored_versions.ALL_VERSIONS:,} texts "
+    f"or {stored_versions.ALL_CHARACTERS:,} characters in all, the oldest go."
 )
 
 _SQL = queries.load("memory")
@@ -34,7 +36,7 @@ def versions(connection: apsw.Connection, document: int, wanted: int | None, *, 
     if wanted is not None and wanted not in numbers:
         raise NotFound(f"There is no version {wanted}. There are: {', '.join(map(str, numbers)) or 'none'}.")
     wanted = wanted or max(numbers, default=None)
-    later = [*(row[-1] for row in rows[1:]), memory.start_of(connection, document)]
+    later = [*(row[-1] for row in rows[1:]), stored_versions.start_of(connection, document)]
     listed, text, changes = [], "", []
     for (number, modified, length, old), new in zip(rows, later, strict=False):
         found = differences(old, new)

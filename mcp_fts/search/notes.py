@@ -8,11 +8,11 @@ import apsw
 
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.tree import FieldTest, Word
-from mcp_fts.search.expand import Plan
-from mcp_fts.search.filters import existing_values
-from mcp_fts.search.match import Matcher, Matches
-from mcp_fts.search.meaning import Meaning
-from mcp_fts.search.vocabulary import did_you_mean
+from mcp_fts.search.expand.plan import Plan
+from mcp_fts.search.hybrid.candidates import Meaning
+from mcp_fts.search.match.boolean import Matcher, Matches
+from mcp_fts.search.match.filters import existing_values
+from mcp_fts.search.suggest import did_you_mean
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import clean, visible
 from mcp_fts.text.wording import counted

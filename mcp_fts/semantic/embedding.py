@@ -6,9 +6,9 @@ import numpy as np
 from mcp_fts.config import Settings
 from mcp_fts.errors import ConfigError
 from mcp_fts.semantic import files
-from mcp_fts.semantic.gauge import Gauge
+from mcp_fts.semantic.calibration import Gauge
 from mcp_fts.semantic.model import Floats, load
-from mcp_fts.store.vectors import StoredModel
+from mcp_fts.store.tables.vectors import StoredModel
 
 
 def fetch_model(settings: Settings, stored: StoredModel | None) -> tuple[StoredModel, bool]:

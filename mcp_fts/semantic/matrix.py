@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from mcp_fts.errors import StoreError
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.semantic.model import Floats
-from mcp_fts.store import vectors
+from mcp_fts.store.tables import vectors
 
 _BLOCK = 256  # rows; as floats they fit the processor's cache
 

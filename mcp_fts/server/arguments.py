@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.search import Filter
-from mcp_fts.render.text import encodable
+from mcp_fts.render.markdown import encodable
 
 _LARGEST = 2**63 - 1  # that SQLite can bind
 _FILTER_EXAMPLE = '[{"field": "language", "value": "de"}]'

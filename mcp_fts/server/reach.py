@@ -10,7 +10,7 @@ from mcp_fts.index import Index
 from mcp_fts.model.catalog import Statistics
 from mcp_fts.model.skips import PRIVATE
 from mcp_fts.render import advice
-from mcp_fts.render.text import code
+from mcp_fts.render.markdown import code
 
 _PLAIN_NAME = re.compile(r"\w[\w .()-]{0,99}")
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.research import Clause
 from mcp_fts.model.search import Filter, Match, Mode, SearchRequest, SortBy, SortOrder
-from mcp_fts.render.text import encodable
+from mcp_fts.render.markdown import encodable
 from mcp_fts.server import arguments
 from mcp_fts.server.arguments import Kind
 

@@ -10,7 +10,7 @@ import apsw
 
 from mcp_fts import bundled, cancel
 from mcp_fts.errors import NotFound, StoreError
-from mcp_fts.store import formats, functions
+from mcp_fts.store import functions, schema
 from mcp_fts.store.connection import connect, explained, side_files, size_of, transaction, truncate_wal
 
 WAL_LIMIT = 64 << 20  # bytes; a commit that leaves more empties the WAL
@@ -37,7 +37,7 @@ class Database:
         *,
         read_only: bool = False,
         backup_folder: Path | None = None,
-        migrations: Path = formats.MIGRATIONS,
+        migrations: Path = schema.MIGRATIONS,
     ) -> None:
         self.path = path
         self.read_only = read_only
@@ -103,7 +103,7 @@ class Database:
             raise StoreError(f"{self.path} is a folder. Name a file, such as {self.path / 'index.db'}.")
         if size_of(self.path):
             with explained(self.path), closing(connect(self.path)) as connection:
-                found = formats.inspect(connection, self.path, self._migrations)
+                found = schema.inspect(connection, self.path, self._migrations)
             self._is_backup = found.backed_up is not None
             self.read_only |= self._is_backup
             if not found.pending:
@@ -125,7 +125,7 @@ class Database:
         with self.read() as connection:
             snapshot.copy(connection, copy).close()
         self._readers.close()
-        migrate.apply(copy, formats.scripts(self._migrations))
+        migrate.apply(copy, schema.scripts(self._migrations))
         self._file = copy
 
     def _identity(self) -> int:

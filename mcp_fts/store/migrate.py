@@ -12,7 +12,7 @@ from pathlib import Path
 import apsw
 
 from mcp_fts.errors import StoreError
-from mcp_fts.store import formats
+from mcp_fts.store import schema
 from mcp_fts.store.connection import PATIENCE, connect, make_file, make_folder, side_files, size_of, writing
 
 # Two chunks rarely fit into a page of the default 4,096 bytes, which would leave a third of the file empty.
@@ -62,7 +62,7 @@ def _create(path: Path, migrations: Path) -> None:
     for leftover in (draft, *side_files(draft), *side_files(path)):
         leftover.unlink(missing_ok=True)
     make_file(draft)
-    apply(draft, formats.scripts(migrations))
+    apply(draft, schema.scripts(migrations))
     with closing(connect(draft)) as connection:
         connection.pragma("journal_mode", "WAL")
     draft.replace(path)
@@ -70,7 +70,7 @@ def _create(path: Path, migrations: Path) -> None:
 
 def _upgrade(path: Path, migrations: Path, backup_folder: Path) -> None:
     with closing(connect(path)) as connection:
-        pending = formats.inspect(connection, path, migrations).pending
+        pending = schema.inspect(connection, path, migrations).pending
         if not pending:
             return
         from mcp_fts.store import snapshot

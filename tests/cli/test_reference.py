@@ -11,7 +11,7 @@ import pytest
 from mcp_fts.cli import main
 from mcp_fts.render.fields import FIELDS
 from mcp_fts.server import tools
-from mcp_fts.server.guides import GUIDES
+from mcp_fts.server.mcp.guides import GUIDES
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = (ROOT / "docs" / "reference.md").read_text("utf-8")

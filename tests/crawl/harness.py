@@ -12,7 +12,8 @@ import psutil
 from mcp_fts.config import CurrentSettings, load_settings
 from mcp_fts.crawl import Crawler
 from mcp_fts.index import Index
-from mcp_fts.store import backup, upkeep
+from mcp_fts.store import maintenance
+from mcp_fts.store.backup import backups
 from mcp_fts.store.database import Database
 from tests.support import write
 
@@ -65,7 +66,7 @@ class Site:
         return self.finish(self.crawler.remove(self.docs / name, requester=requester))
 
     def back_up(self, name="backup.db"):
-        return Path(backup.create(self.database, self.home / "backups" / name).path)
+        return Path(backups.create(self.database, self.home / "backups" / name).path)
 
     def restore(self, file, requester="user"):
         with Index(self.database.path, load_settings(self.home)) as index:
@@ -128,7 +129,7 @@ class Site:
 
     def contents(self):
         """All that must not depend on how the index came about."""
-        assert upkeep.check(self.database) == []
+        assert maintenance.check(self.database) == []
         words = self.rows("SELECT word, documents, keyed FROM words ORDER BY word")
         parts = self.rows("SELECT rule, sum(count) FROM skipped_parts GROUP BY rule")
         return self.rows(_CONTENTS), words, self.skipped() | dict(parts)

@@ -5,7 +5,7 @@ import time
 import psutil
 import pytest
 
-from mcp_fts.store import upkeep
+from mcp_fts.store import maintenance
 from tests.crawl.harness import eventually, is_alive, mailbox
 from tests.support import write
 
@@ -52,7 +52,7 @@ def test_a_mailbox_keeps_what_was_read_before_its_reader_crashed(site, readings)
     members = site.column("SELECT member FROM documents WHERE chunk_count")
     assert 0 < len(members) == len(set(members)) <= 30
     assert site.column("SELECT part FROM gaps") == ["the rest of the file"]
-    assert upkeep.check(site.database) == []
+    assert maintenance.check(site.database) == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a hung worker waits for its own timer")
@@ -80,7 +80,7 @@ def test_after_kills_the_index_is_whole_and_ends_as_an_undisturbed_one(site):
         time.sleep(chance.random() * 0.8)
         process.kill()
         process.wait()
-        assert upkeep.check(site.database) == []
+        assert maintenance.check(site.database) == []
     site.sync()
     assert site.contents() == site.fresh_contents()
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mcp_fts.crawl import identity
+from mcp_fts.crawl.disk import identity
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.index import Index
 from mcp_fts.model.crawl import Progress

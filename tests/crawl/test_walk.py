@@ -6,10 +6,11 @@ from types import SimpleNamespace
 import pytest
 
 from mcp_fts.config import load_settings
-from mcp_fts.crawl import access
 from mcp_fts.crawl.context import Context
+from mcp_fts.crawl.disk import access
 from mcp_fts.model import skips
-from mcp_fts.store import backup, folders
+from mcp_fts.store.backup import backups
+from mcp_fts.store.tables import folders
 from tests.crawl.harness import Site, drop_privileges
 from tests.extract.containers import zipped
 from tests.support import write
@@ -96,7 +97,7 @@ def test_links_pipes_and_stray_bytes_do_no_harm(site, tmp_path):
 
 def test_the_index_and_its_backups_are_never_opened(docs, readings):
     site = Site(docs / "home", write(docs, {"a.txt": "text"}))
-    backup.create(site.database, site.home / "backups/one.txt")
+    backups.create(site.database, site.home / "backups/one.txt")
     os.link(site.home / "index.db", docs / "twin.txt")
     site.crawler.add(site.home)
     site.index()

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from mcp_fts.crawl.watch import Changes
-from mcp_fts.store import backup
+from mcp_fts.crawl.disk.watch import Changes
+from mcp_fts.store.backup import backups
 from tests.crawl.harness import drop_privileges, eventually
 from tests.support import write
 
@@ -81,11 +81,11 @@ def test_edits_of_the_settings_are_picked_up(live):
 
 
 def test_after_a_restore_the_folders_are_scanned_again(live, tmp_path):
-    backup.create(live.database, tmp_path / "backup.db")
+    backups.create(live.database, tmp_path / "backup.db")
     write(live.docs, {"b.txt": "Strom"})
     eventually(lambda: live.find("strom"))
     with live.crawler.exclusive():
-        backup.restore(live.database.path, tmp_path / "backup.db", live.home / "backups")
+        backups.restore(live.database.path, tmp_path / "backup.db", live.home / "backups")
         assert live.find("strom") == []
     eventually(lambda: live.find("strom"))
 

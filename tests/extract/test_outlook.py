@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from mcp_fts.extract.compressed_rtf import decompress
+from mcp_fts.extract.mail.compressed_rtf import decompress
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import compound, document, holding, message, outlook, refusal, text
 

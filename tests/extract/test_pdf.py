@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from mcp_fts.errors import InvalidRequest, Unreadable
-from mcp_fts.extract import picture
+from mcp_fts.extract import page_image
 from mcp_fts.extract.pdf import ligatures
 from mcp_fts.extract.pdf.pages import Page
 from mcp_fts.model.documents import Reason
@@ -162,15 +162,15 @@ def test_a_locked_or_broken_file_says_which(docs):
 def test_pages_are_rendered_within_bounds_from_many_threads(docs):
     (path := docs / "a.pdf").write_bytes(pdf("", lines("Text")))
     with ThreadPoolExecutor(4) as pool:
-        results = list(pool.map(lambda page: picture.render(path, page), [None, 2, 1, 2]))
+        results = list(pool.map(lambda page: page_image.render(path, page), [None, 2, 1, 2]))
     shown = [Image.open(io.BytesIO(data)) for data, _ in results]
     assert {(max(page.size), page.get_format_mimetype()) for page in shown} == {(1568, results[0][1])}
     assert [page.convert("L").getextrema()[0] < 128 for page in shown] == [False, True, False, True]
     with pytest.raises(InvalidRequest, match="from 1 to 2"):
-        picture.render(path, 3)
+        page_image.render(path, 3)
 
 
 def test_a_busy_photograph_is_rendered_within_bounds(docs):
     (path := docs / "a.bmp").write_bytes(saved(Image.effect_noise((1600, 1600), 90), "BMP"))
-    data, kind = picture.render(path, None)
-    assert (kind, len(data) <= picture.MOST_BYTES) == ("image/jpeg", True)
+    data, kind = page_image.render(path, None)
+    assert (kind, len(data) <= page_image.MOST_BYTES) == ("image/jpeg", True)

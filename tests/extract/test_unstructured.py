@@ -2,16 +2,20 @@
 
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
 from mcp_fts import extract
 from mcp_fts.config import load_settings
-from mcp_fts.extract import unstructured
+from mcp_fts.extract import formats
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import document, holding, message, refusal, saved, text
 
-pytestmark = pytest.mark.skipif(not unstructured.available(), reason="unstructured is not installed")
+pytestmark = pytest.mark.skipif(
+    not (find_spec("unstructured") and find_spec(formats.UNSTRUCTURED_MODEL)),
+    reason="unstructured is not installed",
+)
 
 # Reads a file in a process that ends at the first attempt to use the network, in any thread.
 OFFLINE = """

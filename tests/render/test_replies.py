@@ -11,9 +11,9 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.catalog import Excerpt, Piece
 from mcp_fts.model.search import DocumentInfo, FacetCount, Filter, Hit, Passage, SearchRequest, SearchResult
 from mcp_fts.render import advice, document
+from mcp_fts.render.markdown import as_json
 from mcp_fts.render.passages import shortened, starred
 from mcp_fts.render.search import View, reply
-from mcp_fts.render.text import as_json
 
 INFO = DocumentInfo(
     id=1,

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from mcp_fts.model.search import Filter
-from mcp_fts.research import near
+from mcp_fts.research import minhash
 
 
 def groups(found, library):
@@ -35,7 +35,7 @@ def test_equal_titles(index, library):
 
 
 def test_layout_case_and_signs_do_not_count():
-    assert near.shingles(["Größe: „sehr\ngut“ – ", "oder NICHT?"]) == near.shingles(
+    assert minhash.shingles(["Größe: „sehr\ngut“ – ", "oder NICHT?"]) == minhash.shingles(
         ['größe "sehr gut", oder nicht']
     )
 
@@ -51,10 +51,12 @@ def test_it_finds_what_comparing_all_pairs_finds(threshold):
         words = [f"w{chance.randrange(3000)}" for _ in range(chance.choice([8, 60, 900]))]
         changed = edited(words, chance.random() * 0.2 * (1.1 - threshold), chance)
         texts += [" ".join(words), " ".join(changed[: round(len(words) * chance.uniform(threshold, 1))])]
-    sets = [near.shingles([text]) for text in texts]
-    pairs = {(b, a) for a, b in combinations(range(120), 2) if near.similarity(sets[a], sets[b]) >= threshold}
+    sets = [minhash.shingles([text]) for text in texts]
+    pairs = {
+        (b, a) for a, b in combinations(range(120), 2) if minhash.similarity(sets[a], sets[b]) >= threshold
+    }
     assert 10 < len(pairs) < 60
-    assert {found[:2] for found in near.followers(range(120), lambda n: [texts[n]], threshold)} == pairs
+    assert {found[:2] for found in minhash.followers(range(120), lambda n: [texts[n]], threshold)} == pairs
 
 
 def test_texts_from_one_template_are_not_all_compared_and_their_twins_are_found():
@@ -67,6 +69,6 @@ def test_texts_from_one_template_are_not_all_compared_and_their_twins_are_found(
         reads.append(number)
         return [texts[number]]
 
-    found = near.followers(range(320), read, 0.85)
+    found = minhash.followers(range(320), read, 0.85)
     assert [pair[:2] for pair in found] == [(number, number - 20) for number in range(300, 320)]
     assert len(reads) <= 5 * len(texts)

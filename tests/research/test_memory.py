@@ -6,12 +6,13 @@ from pathlib import Path
 
 import apsw
 
+from mcp_fts.catalog.excerpt import find_document
 from mcp_fts.config import load_settings
 from mcp_fts.index import Index
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.research.versions import differences, versions
-from mcp_fts.search.retrieve import find_document
-from mcp_fts.store import history, memory
+from mcp_fts.store import history
+from mcp_fts.store.tables import versions as stored_versions
 from tests.server.client import serving
 from tests.support import write
 
@@ -103,9 +104,11 @@ def test_only_while_some_process_has_the_tool_is_anything_recorded(docs, home):
 def test_versions_are_bounded_and_the_same_text_is_none(index, tmp_path):
     with closing(apsw.Connection(index.backup(tmp_path / "copy.db").path)) as connection:
         document = find_document(connection, "repairs.txt")
-        memory.keep_version(connection, document, "other bytes", memory.start_of(connection, document))
-        for _ in range(memory.VERSIONS_PER_FILE + 2):
-            memory.keep_version(connection, document, "other bytes", "other text")
+        stored_versions.keep_version(
+            connection, document, "other bytes", stored_versions.start_of(connection, document)
+        )
+        for _ in range(stored_versions.VERSIONS_PER_FILE + 2):
+            stored_versions.keep_version(connection, document, "other bytes", "other text")
         found = versions(connection, document, None, recording=True)
     assert [version.number for version in found.versions] == list(range(3, 13))
 

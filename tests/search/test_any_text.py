@@ -11,8 +11,8 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.fields import FIELDS, TEXT_FIELDS
 from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.query.filters import OPERATORS
-from mcp_fts.search.pipeline import search
-from mcp_fts.search.vocabulary import suggest
+from mcp_fts.search.searcher import search
+from mcp_fts.search.suggest import suggest
 from tests.support import indexed, write
 
 PIECES = [

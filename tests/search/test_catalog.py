@@ -2,11 +2,11 @@ from contextlib import closing
 
 import pytest
 
+from mcp_fts.catalog import statistics
 from mcp_fts.errors import NotFound
 from mcp_fts.model.catalog import Collection, DateRange, Folder, StaleFile, Unread
 from mcp_fts.model.documents import Gap, Reason
 from mcp_fts.model.search import FacetCount
-from mcp_fts.search import catalog
 from mcp_fts.store.database import Database
 from tests.store.filling import put
 
@@ -44,7 +44,7 @@ def drawn(tree):
 
 
 def test_statistics_count_the_documents_that_were_read(db):
-    found = catalog.statistics(db)
+    found = statistics.statistics(db)
     assert (found.documents, found.chunks, found.files, found.source_size) == (46, 45, 48, 4800)
     assert found.languages == [FacetCount("en", 44), FacetCount("de", 1)]
     assert found.file_types == [FacetCount("text", 45), FacetCount("email", 1)]
@@ -56,7 +56,7 @@ def test_statistics_count_the_documents_that_were_read(db):
 
 
 def test_statistics_name_all_that_is_missing(db):
-    found = catalog.statistics(db)
+    found = statistics.statistics(db)
     assert found.unread == [
         Unread("/docs/box.zip", "password", "Locked.", "x.pdf", None),
         Unread("E:\\Post\\2024\\mail.eml", "damaged", "Cut short.", None, "bill.pdf"),
@@ -68,29 +68,29 @@ def test_statistics_name_all_that_is_missing(db):
 
 
 def test_lists_are_bounded_and_counts_are_not(db):
-    found = catalog.statistics(db, limit=0)
+    found = statistics.statistics(db, limit=0)
     assert (found.unread, found.unread_count, found.stale, found.stale_count) == ([], 3, [], 1)
-    found = catalog.sources(db, limit=1, unread_limit=1)
+    found = statistics.sources(db, limit=1, unread_limit=1)
     assert (len(found.collections), found.collection_count, len(found.unread), found.unread_count) == (
         1,
         3,
         1,
         3,
     )
-    assert catalog.unread(db, offset=1, limit=1) == catalog.unread(db, reason="damaged")
-    assert catalog.unread(db, collection="Post") == catalog.unread(db, reason="damaged")
+    assert statistics.unread(db, offset=1, limit=1) == statistics.unread(db, reason="damaged")
+    assert statistics.unread(db, collection="Post") == statistics.unread(db, reason="damaged")
 
 
 def test_an_empty_index_has_statistics(home):
     with closing(Database(home / "index.db")) as database, database.read() as connection:
-        found = catalog.statistics(connection)
+        found = statistics.statistics(connection)
         assert (found.documents, found.chunks, found.dates, found.folders) == (0, 0, {}, [])
         with pytest.raises(NotFound, match="Add a folder"):
-            catalog.tree(connection, "django")
+            statistics.tree(connection, "django")
 
 
 def test_collections_list_their_versions_newest_first(db):
-    assert catalog.sources(db).collections == [
+    assert statistics.sources(db).collections == [
         Collection("django", 44, (FacetCount("10.0", 22), FacetCount("5.2", 22))),
         Collection("docs", 1, ()),
         Collection("Post", 1, ()),
@@ -98,7 +98,7 @@ def test_collections_list_their_versions_newest_first(db):
 
 
 def test_a_tree_shows_upper_levels_first_and_counts_the_rest(db):
-    tree = catalog.tree(db, "Django-5.2", limit=7)
+    tree = statistics.tree(db, "Django-5.2", limit=7)
     assert drawn(tree) == [
         "/docs/django-5.2",
         " ref",
@@ -114,16 +114,16 @@ def test_a_tree_shows_upper_levels_first_and_counts_the_rest(db):
 
 
 def test_a_tree_opens_at_a_folder(db):
-    tree = catalog.tree(db, "django", path="django-10.0/topics")
+    tree = statistics.tree(db, "django", path="django-10.0/topics")
     assert drawn(tree) == ["/docs/django-10.0/topics", " db.md"]
     with pytest.raises(NotFound, match="no folder"):
-        catalog.tree(db, "django", path="missing")
+        statistics.tree(db, "django", path="missing")
 
 
 def test_a_tree_follows_the_paths_of_another_system(db):
-    assert drawn(catalog.tree(db, "post")) == ["E:\\Post\\2024", " mail.eml"]
+    assert drawn(statistics.tree(db, "post")) == ["E:\\Post\\2024", " mail.eml"]
 
 
 def test_an_unknown_collection_names_those_there_are(db):
     with pytest.raises(NotFound, match=r"- django-10\.0\n- django-5\.2"):
-        catalog.tree(db, "django-4.0")
+        statistics.tree(db, "django-4.0")

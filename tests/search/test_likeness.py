@@ -1,4 +1,4 @@
-from mcp_fts.search.likeness import likeness
+from mcp_fts.search.rank.feedback import likeness
 
 BEST = "wing flutter damping stiffness torsion".split()
 AKIN = "wing torsion stiffness spar".split()

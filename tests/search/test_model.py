@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from mcp_fts.config import load_settings
 from mcp_fts.model.search import Filter, SearchRequest
-from mcp_fts.search.pipeline import search
+from mcp_fts.search.searcher import search
 from tests.support import indexed, write
 
 # Made-up words with a digit, so that none is a form or part of another.

@@ -6,7 +6,7 @@ import pytest
 
 from mcp_fts.config import load_settings
 from mcp_fts.model.search import SearchRequest
-from mcp_fts.search.pipeline import search
+from mcp_fts.search.searcher import search
 from tests.support import indexed, write
 
 FILLER = "Der Regen fiel den ganzen Abend auf das Dach.\n\n"

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mcp_fts.catalog import excerpt
 from mcp_fts.errors import FtsError, InvalidRequest, NotFound
 from mcp_fts.model.documents import Gap, Reason, Section
-from mcp_fts.search import retrieve
 from mcp_fts.store.database import Database
 from tests.store.filling import drop, put
 
@@ -41,7 +41,7 @@ def db(tmp_path_factory):
 
 
 def read(db, path=None, limit=10_000, **arguments):
-    return retrieve.excerpt(db, path=path, limit=limit, **arguments)
+    return excerpt.excerpt(db, path=path, limit=limit, **arguments)
 
 
 @settings(max_examples=25)
@@ -166,11 +166,10 @@ def test_an_archive_lists_its_members_a_part_at_a_time(db):
 
 def test_a_member_is_read_by_its_name(db):
     assert (
-        retrieve.find_document(db, "box.zip", "inner/3.txt")
-        == read(db, "box.zip", member="3.txt").document.id
+        excerpt.find_document(db, "box.zip", "inner/3.txt") == read(db, "box.zip", member="3.txt").document.id
     )
     with pytest.raises(InvalidRequest, match="40 documents"):
-        retrieve.find_document(db, "box.zip")
+        excerpt.find_document(db, "box.zip")
     with pytest.raises(NotFound, match=r"It has:\n- inner/0\.txt"):
         read(db, "box.zip", member="other.txt")
 
@@ -186,7 +185,7 @@ def test_a_stale_chunk_id_is_an_error_and_never_other_text(home):
         drop(database, old := put(database, "/docs/a.txt", "old"))
         put(database, "/docs/a.txt", "new")
         with database.read() as connection:
-            assert retrieve.document_info(connection, [old]) == {}
+            assert excerpt.document_info(connection, [old]) == {}
             with pytest.raises(NotFound, match="search again"):
                 read(connection, chunk_id=old << 16)
 

@@ -16,7 +16,7 @@ SPAR = "wing torsion stiffness spar rivet"
 # For each part: the query, the document that should win, and the one that should lose.
 CASES = {
     "exact form": ("Häuser", "Häuser", "Hauses"),
-    "lemma": ("analyses", "analysis", "analysed"),
+    "lemma": ("adjustments", "adjustment", "adjustable"),
     "stem": ("connection", "connective", "connectionPool"),
     "words": ("Vertrag", "Mietvertrag Mietvertrag", "Mietvertrag Mietgarten"),
     "nearness": ("heron pond", f"heron pond {FILLER}", f"heron {FILLER} pond"),

@@ -12,8 +12,8 @@ from mcp_fts.config import load_settings
 from mcp_fts.model.fields import FIELDS
 from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.query import limits
-from mcp_fts.search.facets import MAX_VALUES
-from mcp_fts.search.pipeline import search
+from mcp_fts.search.match.facets import MAX_VALUES
+from mcp_fts.search.searcher import search
 from tests.support import indexed, write
 
 DOCUMENT = (Path(__file__).parents[2] / "docs" / "syntax.md").read_text("utf-8")

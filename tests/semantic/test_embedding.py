@@ -10,7 +10,7 @@ from mcp_fts.cli.semantic import semantic
 from mcp_fts.config import change_settings, load_settings
 from mcp_fts.index import Index
 from mcp_fts.model.search import SearchRequest
-from mcp_fts.store import upkeep
+from mcp_fts.store import maintenance
 from tests.crawl.harness import eventually
 from tests.semantic.conftest import SMALL_MODEL
 from tests.support import write
@@ -44,7 +44,7 @@ def test_it_shows_progress_resumes_and_skips_what_it_has(site, model):
     assert site.column("SELECT count(*) FROM vectors") == [102]
     assert {text for text, vector in now.items() if not any(vector)} == marked.keys()
     assert site.crawler.progress().state == "idle"
-    assert upkeep.check(site.database) == []
+    assert maintenance.check(site.database) == []
 
 
 def test_a_server_embeds_changes_and_follows_a_change_of_model(site, model, tmp_path):

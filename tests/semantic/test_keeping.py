@@ -8,7 +8,8 @@ import pytest
 from mcp_fts.config import change_settings, load_settings
 from mcp_fts.errors import ConfigError
 from mcp_fts.model.documents import CHUNK_BITS
-from mcp_fts.store import upkeep, vectors
+from mcp_fts.store import maintenance
+from mcp_fts.store.tables import vectors
 from tests.cli.shell import refused, run
 from tests.support import write
 
@@ -45,7 +46,7 @@ def test_a_removal_and_a_purge_leave_no_trace(site, made):
     assert in_bytes(site, made) == {"Milk"}
     site.finish(site.crawler.purge())
     assert in_bytes(site, made) == set()
-    assert upkeep.check(site.database) == []
+    assert maintenance.check(site.database) == []
 
 
 def test_a_writer_without_the_extra_keeps_what_is_unchanged_and_no_more(site, made, without_extra):
@@ -54,7 +55,7 @@ def test_a_writer_without_the_extra_keeps_what_is_unchanged_and_no_more(site, ma
     (site.docs / "other.txt").rename(site.docs / "moved.txt")
     assert "mcp-fts[semantic]" in run("index", PYTHONPATH=without_extra)
     assert kept(site) == {made["# Pets"], made["Milk"]}
-    assert upkeep.check(site.database) == []
+    assert maintenance.check(site.database) == []
 
     reply = json.loads(run("search", "1900 euros", "--json", PYTHONPATH=without_extra))
     assert (reply["total"], reply["mode"]) == (1, "keyword")
@@ -73,7 +74,7 @@ def test_check_finds_wrong_vectors(site, made):
         connection.execute("UPDATE vectors SET digest = x'00' WHERE vector = ?", (made["Milk"],))
         connection.execute("INSERT INTO vectors VALUES (7, x'00', x'00')")
     faults = ["Vectors of no chunk: 1.", "Vectors that do not fit the model: 1.", "Vectors of other text: 1."]
-    assert upkeep.check(site.database) == faults
+    assert maintenance.check(site.database) == faults
 
 
 def test_changing_a_setting_leaves_the_rest_of_the_file(home):

@@ -13,8 +13,8 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.index import Index
 from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.render.search import View, answer
-from mcp_fts.search import hybrid
-from mcp_fts.search.pipeline import Search
+from mcp_fts.search.hybrid import fusion
+from mcp_fts.search.searcher import Search
 from mcp_fts.store.database import Database
 from tests.support import write
 
@@ -106,7 +106,7 @@ def test_nonsense_and_absent_subjects_find_nothing(index, query, mode):
 def test_nearness_does_not_depend_on_the_range_of_a_models_cosines(model):
     import numpy as np
 
-    from mcp_fts.semantic.gauge import Gauge
+    from mcp_fts.semantic.calibration import Gauge
     from mcp_fts.semantic.model import Model
 
     class Narrow(Model):
@@ -237,7 +237,7 @@ def test_neighbours(index):
     with closing(Database(index.path)) as database, database.read() as connection:
 
         def neighbours(name, among=None):
-            return hybrid.neighbours(connection, index.settings, ids[name], among, 3)
+            return fusion.neighbours(connection, index.settings, ids[name], among, 3)
 
         assert next(iter(neighbours("power"))) == ids["water"]
         assert len(neighbours("power")) == 3

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from mcp_fts.render.text import code, inert, inline, prose
+from mcp_fts.render.markdown import code, inert, inline, prose
 from tests.extract.containers import zipped
 from tests.server.client import serving
 from tests.support import write

@@ -5,8 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from mcp_fts.crawl.listed import follow
-from mcp_fts.store import backup, jobs
+from mcp_fts.crawl.folder_list import follow
+from mcp_fts.store.backup import backups
+from mcp_fts.store.tables import jobs
 from tests.crawl.harness import Site
 from tests.store.processes import overwrite
 from tests.support import write
@@ -91,10 +92,10 @@ def test_servers_that_start_together_act_once(site):
 @pytest.mark.parametrize(("damaged", "folders"), [(False, ["b"]), (True, ["a", "b"])])
 def test_a_restored_backup_keeps_its_folders_and_a_damaged_index_forgets_the_list(site, damaged, folders):
     start(site, "b")
-    backup.create(site.database, saved := site.home / "old.db")
+    backups.create(site.database, saved := site.home / "old.db")
     start(site, "a")
     if damaged:
         site.database.close()
         overwrite(site.database.path, 0, 20_000)
-    backup.restore(site.database.path, saved, site.database.backup_folder)
+    backups.restore(site.database.path, saved, site.database.backup_folder)
     assert start(site, "a") == folders

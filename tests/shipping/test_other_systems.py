@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from mcp_fts.config import load_settings
-from mcp_fts.crawl import paths
 from mcp_fts.crawl.context import Context
+from mcp_fts.crawl.disk import paths
 from tests.cli.shell import found, run
 from tests.crawl.harness import Site
 from tests.support import write

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from mcp_fts.store import formats
+from mcp_fts.store import schema
 from mcp_fts.store.database import Database
 
 
@@ -18,7 +18,7 @@ def later(tmp_path):
     """Makes the migrations folder of a later release, which has these further scripts."""
 
     def with_scripts(*scripts):
-        folder = shutil.copytree(formats.MIGRATIONS, tmp_path / "migrations")
+        folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
         for number, script in enumerate(scripts, 9001):
             (folder / f"{number}_later.sql").write_text(script)
         return folder

@@ -14,7 +14,7 @@ from tests.support import write
 # Stops where the draft is whole, and only its renaming is left.
 HALTED = """
     from mcp_fts.index import Index
-    from mcp_fts.store import replacement
+    from mcp_fts.store.backup import replacement
     import os
     os.fsync = replacement.install = lambda *_: input("halted\\n")
     index = Index()

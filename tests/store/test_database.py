@@ -9,7 +9,7 @@ import apsw
 import pytest
 
 from mcp_fts.errors import NotFound, StoreError
-from mcp_fts.store import upkeep
+from mcp_fts.store import maintenance
 from mcp_fts.store.database import WAL_LIMIT, Database
 from tests.store.filling import found, put
 from tests.store.processes import bytes_of, overwrite, run, running
@@ -60,7 +60,7 @@ def test_threads_share_a_database(database):
 
     with ThreadPoolExecutor(8) as pool:
         assert all(pool.map(work, range(40)))
-    assert upkeep.check(database) == []
+    assert maintenance.check(database) == []
 
 
 def test_processes_that_create_an_index_together_all_work(home):
@@ -130,7 +130,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(database):
     assert found(database, "apple") == [document]
     database.close()
     put(database, "/docs/b.txt", "apple pear " * 50_000)
-    assert upkeep.check(database) == []
+    assert maintenance.check(database) == []
 
 
 @posix
@@ -146,7 +146,7 @@ def test_a_write_that_the_system_refuses_is_explained(database):
             print(error)
     """
     assert "not full" in run(code, database.path)
-    assert upkeep.check(database) == []
+    assert maintenance.check(database) == []
 
 
 @pytest.mark.parametrize("journal", ["DELETE", "WAL"])
@@ -194,7 +194,7 @@ def test_damage_that_a_query_meets_is_explained(database):
         found(database, "apple")
     with pytest.raises(StoreError, match=r"damaged.*mcp-fts restore"):
         put(database, "/docs/b.txt", "pear")
-    assert upkeep.check(database)
+    assert maintenance.check(database)
 
 
 def test_a_path_that_cannot_be_an_index_says_why(docs):
@@ -218,7 +218,7 @@ def test_a_running_server_follows_an_index_that_was_deleted_and_made_anew(databa
     run("put(Database(path), '/docs/b.txt', 'pear')", database.path)
     put(database, "/docs/c.txt", "pear")
     assert (found(database, "apple"), found(database, "pear")) == ([], [1, 2])
-    assert upkeep.check(database) == []
+    assert maintenance.check(database) == []
 
 
 def assert_refused(path, message):

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from mcp_fts.errors import StoreError
-from mcp_fts.store import backup, upkeep
+from mcp_fts.store import maintenance
+from mcp_fts.store.backup import backups
 from mcp_fts.store.database import Database
 from tests.store.filling import found, put
 from tests.store.processes import bytes_of
@@ -32,8 +33,12 @@ def test_an_upgrade_keeps_the_documents_and_follows_a_backup(old, later, tmp_pat
     migrations = later(SECOND)
     for _ in range(2):
         with closing(Database(old, migrations=migrations, backup_folder=tmp_path / "kept")) as database:
-            assert (shouted(database), found(database, "apple"), upkeep.check(database)) == ("A.TXT", [1], [])
-    [kept] = backup.listing(tmp_path / "kept")
+            assert (shouted(database), found(database, "apple"), maintenance.check(database)) == (
+                "A.TXT",
+                [1],
+                [],
+            )
+    [kept] = backups.listing(tmp_path / "kept")
     with closing(Database(Path(kept.path))) as before:
         assert found(before, "apple") == [1]
 
@@ -53,7 +58,7 @@ def test_no_upgrade_runs_while_this_process_has_the_file_open(old, later):
 
 
 def test_an_older_backup_is_read_in_the_new_format_and_stays_as_it_is(database, old, later, docs):
-    backup.create(database, docs / "old.db")
+    backups.create(database, docs / "old.db")
     before = bytes_of(docs / "old.db")
     with closing(Database(docs / "old.db", migrations=later(SECOND))) as opened:
         assert (opened.read_only, shouted(opened), found(opened, "apple")) == (True, "A.TXT", [1])
@@ -62,10 +67,10 @@ def test_an_older_backup_is_read_in_the_new_format_and_stays_as_it_is(database, 
 
 
 def test_an_older_backup_is_upgraded_as_it_is_restored(database, old, later, docs, home):
-    backup.create(database, docs / "old.db")
+    backups.create(database, docs / "old.db")
     migrations = later(SECOND)
     with closing(Database(home / "new.db", migrations=migrations)) as new:
-        backup.restore(new.path, docs / "old.db", home / "backups", migrations=migrations)
+        backups.restore(new.path, docs / "old.db", home / "backups", migrations=migrations)
         assert (shouted(new), found(new, "apple")) == ("A.TXT", [1])
 
 

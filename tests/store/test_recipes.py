@@ -9,7 +9,8 @@ from contextlib import closing
 import pytest
 
 from mcp_fts.shipped import SHIPPED
-from mcp_fts.store import backup, upkeep
+from mcp_fts.store import maintenance
+from mcp_fts.store.backup import backups
 from mcp_fts.store.database import Database
 from tests.store.filling import drop, put
 
@@ -49,8 +50,8 @@ def file(request, tmp_path_factory):
         for name, text in TEXTS.items():
             put(database, f"/docs/{name}", text, keyed=True)
         drop(database, put(database, "/docs/gone", "Wir gehen.", keyed=True))
-        upkeep.optimize(database)
-        backup.create(database, folder / "backup.db")
+        maintenance.optimize(database)
+        backups.create(database, folder / "backup.db")
     return folder / request.param
 
 

@@ -13,8 +13,9 @@ from mcp_fts.crawl.context import Context
 from mcp_fts.index import Index
 from mcp_fts.model.crawl import Removal
 from mcp_fts.model.search import SearchRequest
-from mcp_fts.store import folders, formats
+from mcp_fts.store import schema
 from mcp_fts.store.database import Database
+from mcp_fts.store.tables import folders
 from tests.fixtures import make_index
 from tests.store.filling import put
 
@@ -59,7 +60,7 @@ def test_it_holds_no_path_of_the_machine_that_made_it(file):
 def test_an_upgrade_has_just_those_files_read_again_that_may_hold_a_secret(home, tmp_path):
     released = tmp_path / "migrations"
     released.mkdir()
-    for script in formats.scripts(formats.MIGRATIONS)[:3]:
+    for script in schema.scripts(schema.MIGRATIONS)[:3]:
         shutil.copy(script, released)
     with closing(Database(home / "index.db", migrations=released)) as database:
         put(database, "/docs/key.py", '"-----BEGIN RSA PRIVATE KEY-----"')

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from mcp_fts.errors import StoreError
-from mcp_fts.store import upkeep
+from mcp_fts.store import maintenance
 from tests.store.filling import drop, found, put
 from tests.store.processes import bytes_of, running
 
@@ -29,8 +29,8 @@ def test_scrubbing_leaves_no_trace_of_deleted_text(database):
     for document in secrets:
         drop(database, document)
     assert traces(database)
-    upkeep.optimize(database)
-    assert (traces(database), upkeep.check(database)) == (0, [])
+    maintenance.optimize(database)
+    assert (traces(database), maintenance.check(database)) == (0, [])
 
 
 def test_scrubbing_works_again_and_again_on_a_small_index(database):
@@ -39,11 +39,11 @@ def test_scrubbing_works_again_and_again_on_a_small_index(database):
     for number in range(6):
         secret = put(database, f"/docs/{MARK}.txt", f"{number}{MARK}", keyed=True)
         if number % 2:
-            upkeep.tidy(database)
+            maintenance.tidy(database)
         drop(database, secret)
-        upkeep.optimize(database)
+        maintenance.optimize(database)
         assert traces(database) == 0
-    assert (found(database, "apple"), upkeep.check(database)) == ([kept], [])
+    assert (found(database, "apple"), maintenance.check(database)) == ([kept], [])
 
 
 def test_scrubbing_works_while_other_processes_search(database):
@@ -67,7 +67,7 @@ def test_scrubbing_works_while_other_processes_search(database):
     with running(code, database.path) as child:
         assert child.stdout.readline() == "searching\n"
         drop(database, secret)
-        upkeep.optimize(database)
+        maintenance.optimize(database)
         assert traces(database) == 0
         assert child.communicate("\n")[0] == "True\n"
 
@@ -78,15 +78,15 @@ def test_scrubbing_says_so_if_a_reader_keeps_the_text_alive(database):
         connection.execute("SELECT count(*) FROM chunks").fetchall()
         drop(database, secret)
         with pytest.raises(StoreError, match="sqlite3 shell"):
-            upkeep.optimize(database, patience=0.1)
-    upkeep.optimize(database)
+            maintenance.optimize(database, patience=0.1)
+    maintenance.optimize(database)
     assert traces(database) == 0
 
 
 def test_optimizing_shrinks_the_file(database):
     put(database, "/docs/kept.txt", "apple")
     drop(database, put(database, "/docs/large.txt", text(random.Random(1), 20_000)))
-    before, after = upkeep.optimize(database)
+    before, after = maintenance.optimize(database)
     assert before > 2 * after == 2 * database.path.stat().st_size
     assert found(database, "apple") == [1]
 
@@ -94,7 +94,7 @@ def test_optimizing_shrinks_the_file(database):
 def test_tidying_leaves_one_segment_no_free_page_and_an_empty_wal(database):
     for number in range(3):
         put(database, f"/docs/{number}.txt", " ".join(f"w{word}" for word in range(9000)))
-    upkeep.tidy(database)
+    maintenance.tidy(database)
     with database.read() as connection:
         assert connection.execute("SELECT count(DISTINCT segid) FROM content_idx").get == 1
         assert connection.pragma("freelist_count") == 0
@@ -123,7 +123,7 @@ def test_tidying_leaves_one_segment_no_free_page_and_an_empty_wal(database):
 )
 def test_checking_finds(database, harm, fault):
     put(database, "/docs/a.txt", "Müller ging, paid ½ for C++ 2024 東京", keyed=True)
-    assert upkeep.check(database) == []
+    assert maintenance.check(database) == []
     with database.write() as connection:
         connection.execute(harm)
-    assert fault in " ".join(upkeep.check(database))
+    assert fault in " ".join(maintenance.check(database))

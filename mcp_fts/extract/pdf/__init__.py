@@ -5,8 +5,8 @@ from itertools import groupby
 
 import pypdfium2 as pdfium
 
-from mcp_fts.extract import inner, ocr
-from mcp_fts.extract.pdf import bookmarks, flow, ligatures, metadata, pages
+from mcp_fts.extract import attachments, ocr
+from mcp_fts.extract.pdf import bookmarks, dehyphenate, ligatures, metadata, pages
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Gap, Reason
 
@@ -16,7 +16,7 @@ def read(source: Source) -> Iterator[Document]:
         document = metadata.described(pdf)
         found = _pages(pdf, source, document)
         ligatures.mend(found)
-        flow.mend(found)
+        dehyphenate.mend(found)
         document.sections = bookmarks.sections(pdf, found)
         for number in range(pdf.count_attachments()):  # a portfolio is nothing but these
             _attach(pdf.get_attachment(number), source, document)
@@ -48,7 +48,7 @@ def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> list[
 def _attach(attachment: pdfium.PdfAttachment, source: Source, document: Document) -> None:
     name = attachment.get_name()
     try:
-        inner.attach(document, name, bytes(attachment.get_data()), source)
+        attachments.attach(document, name, bytes(attachment.get_data()), source)
     except pdfium.PdfiumError:
         document.gaps.append(Gap(Reason.DAMAGED, pages.DAMAGED, name))
 

@@ -13,8 +13,8 @@ import uvicorn
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.index import Index
-from mcp_fts.server import app
 from mcp_fts.server.http import routes, token
+from mcp_fts.server.mcp import app
 
 _LOOPBACK = "127.0.0.1"
 _SHUTDOWN_SECONDS = 2  # for requests under way

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from starlette.responses import Response
 
-from mcp_fts.render.text import MAX_REPLY, as_json, encodable
+from mcp_fts.render.markdown import MAX_REPLY, as_json, encodable
 
 
 def reply(data: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

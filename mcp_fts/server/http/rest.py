@@ -13,7 +13,7 @@ from mcp_fts.model.crawl import Progress
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.render import advice, catalog, document
 from mcp_fts.render import search as results
-from mcp_fts.render.text import encodable
+from mcp_fts.render.markdown import encodable
 from mcp_fts.server import arguments, reach, tools
 from mcp_fts.server.http import shapes
 from mcp_fts.server.http.replies import reply

@@ -17,10 +17,11 @@ from starlette.types import ASGIApp
 
 from mcp_fts.errors import FtsError, InvalidRequest, NotFound, message
 from mcp_fts.index import Index
-from mcp_fts.server import app, arguments
+from mcp_fts.server import arguments
 from mcp_fts.server.http import openapi, rest
 from mcp_fts.server.http.guard import MAX_BODY, TOO_LARGE, Guard
 from mcp_fts.server.http.replies import refusal, reply
+from mcp_fts.server.mcp import app
 from mcp_fts.server.threads import in_thread
 
 _IDLE_SECONDS = 7 * 24 * 3600  # of an MCP session: an editor may be left open for days

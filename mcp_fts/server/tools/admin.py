@@ -3,7 +3,7 @@
 from functools import partial
 
 from mcp_fts.index import Index
-from mcp_fts.render import backups, jobs
+from mcp_fts.render import backups, indexing
 from mcp_fts.server.tool import ASK_FIRST, JOB_SECONDS, Confirm, tool
 
 
@@ -19,5 +19,5 @@ def purge_index(index: Index, *, confirm: Confirm = False) -> str:
     only says what would happen.
     """
     if not confirm:
-        return f"{jobs.purge_preview(index, 'tool')}\n{ASK_FIRST}"
-    return jobs.forgotten(index.purge(requester="tool", wait=partial(index.wait, timeout=JOB_SECONDS)))
+        return f"{indexing.purge_preview(index, 'tool')}\n{ASK_FIRST}"
+    return indexing.forgotten(index.purge(requester="tool", wait=partial(index.wait, timeout=JOB_SECONDS)))

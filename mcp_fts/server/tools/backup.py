@@ -4,7 +4,7 @@ from typing import Annotated
 
 from mcp_fts.index import Index
 from mcp_fts.render import backups
-from mcp_fts.render.text import MAX_REPLY, as_json, fitted, halving
+from mcp_fts.render.markdown import MAX_REPLY, as_json, fitted, halving
 from mcp_fts.server import reach
 from mcp_fts.server.tool import ASK_FIRST, Confirm, Format, tool
 

@@ -5,7 +5,8 @@ from typing import Annotated
 from mcp_fts.index import Index
 from mcp_fts.model.research_options import THRESHOLD, DuplicateKind, ProfilePart
 from mcp_fts.model.search import Match, Mode, SearchRequest
-from mcp_fts.render import profile, related, reports
+from mcp_fts.render import reports
+from mcp_fts.render.research import profile, related
 from mcp_fts.server.tool import Filters, Format, tool
 
 

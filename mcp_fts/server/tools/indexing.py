@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.index import Index
-from mcp_fts.render import advice, jobs
-from mcp_fts.render.text import as_json, code
+from mcp_fts.render import advice, indexing
+from mcp_fts.render.markdown import as_json, code
 from mcp_fts.server import reach
 from mcp_fts.server.tool import JOB_SECONDS, Format, tool
 
@@ -36,7 +36,7 @@ def remove_folder(index: Index, *, path: str = "", collection: str = "") -> str:
     if path:
         reach.indexed_path(index, path)
     wait = partial(index.wait, timeout=JOB_SECONDS)
-    return jobs.forgotten(
+    return indexing.forgotten(
         index.remove(Path(path) if path else None, collection=collection or None, requester="tool", wait=wait)
     )
 
@@ -68,9 +68,9 @@ def control_indexing(
     elif action == "resume":
         index.resume()
     progress = index.progress()
-    return as_json(asdict(progress)) if format == "json" else jobs.progress(progress)
+    return as_json(asdict(progress)) if format == "json" else indexing.progress(progress)
 
 
 def _outcome(index: Index, job: int) -> str:
     report = index.wait(job, timeout=0 if index.progress().state == "paused" else JOB_SECONDS)
-    return jobs.synced(report) if report else jobs.running(index.progress())
+    return indexing.synced(report) if report else indexing.running(index.progress())

@@ -6,9 +6,10 @@ from typing import Annotated
 from mcp_fts.index import Index
 from mcp_fts.model.research_options import MAX_BATCH, MAX_COMPARED, Delimiter, ExportFormat, ExportSubject
 from mcp_fts.model.search import MAX_PAGE_SIZE, MAX_PASSAGES, Match, Mode, SearchRequest, SortBy, SortOrder
-from mcp_fts.render import batch, export, related, reports
+from mcp_fts.render import batch, reports
+from mcp_fts.render.markdown import as_json, fenced
+from mcp_fts.render.research import export, related
 from mcp_fts.render.search import View
-from mcp_fts.render.text import as_json, fenced
 from mcp_fts.server import reach, structured
 from mcp_fts.server.structured import Clauses, Queries
 from mcp_fts.server.tool import Filters, Format, tool

@@ -18,7 +18,7 @@ from mcp_fts.model.search import (
 )
 from mcp_fts.render import batch, catalog, document
 from mcp_fts.render import search as results
-from mcp_fts.render.text import MAX_REPLY, as_json, fitted, halving
+from mcp_fts.render.markdown import MAX_REPLY, as_json, fitted, halving
 from mcp_fts.server import reach
 from mcp_fts.server.tool import Format, Illustrated, tool
 

@@ -1,0 +1,1 @@
+"""Comparing the disk with the index, and writing the difference."""

@@ -1,0 +1,170 @@
+"""Compares the disk with the index. What needs no reading is written at once; the rest is work."""
+
+import os
+from collections.abc import Collection, Container, Sequence
+
+from mcp_fts.crawl.changes.apply import Recorder
+from mcp_fts.crawl.changes.moves import Moves
+from mcp_fts.crawl.context import Context, Work
+from mcp_fts.crawl.disk import paths, removals
+from mcp_fts.crawl.disk.identity import identities
+from mcp_fts.crawl.disk.walk import Found, Walk
+from mcp_fts.crawl.restore import RESTORED, is_restored
+from mcp_fts.crawl.workers.protocol import Piece
+from mcp_fts.model import skips
+from mcp_fts.model.crawl import Removal, Skip, StoredFile
+from mcp_fts.store import erasure
+from mcp_fts.store.tables import folders
+
+_CHOSEN = (skips.EXCLUDED, skips.NOT_INCLUDED, skips.REMOVED, skips.SECRET)
+
+
+class Scan:
+    """Of everything at or below the paths in `scope`.
+
+    `busy` paths are being read and are left alone. `suspect` ones were reported as changed, so they are
+    hashed even if size and time are the same.
+    """
+
+    def __init__(
+        self, context: Context, scope: Sequence[str], busy: Container[str], suspect: Collection[str] = ()
+    ) -> None:
+        self._context = context
+        self._scope = paths.outermost(scope)
+        self._busy = busy
+        self._suspect = suspect
+        self._walk: Walk = context.walk(self._scope)
+        self._stored: dict[str, StoredFile] = {}
+        self._skips: dict[str, Skip] = {}
+        with context.database.read() as connection:
+            self._mounts = folders.mounts(connection)
+            for path in self._scope:
+                self._stored |= folders.files(connection, path)
+                self._skips |= folders.skips(connection, path)
+        self._work: list[Work] = []
+        self._gone: list[StoredFile] = []
+        self._private: list[StoredFile] = []  # a private rule now keeps them out
+        self._obstructed: list[Found] = []
+        self._blocked: list[tuple[StoredFile, str]] = []
+        self._unblocked: list[StoredFile] = []
+        self._new_skips: dict[str, Skip | None] = {}
+
+    def apply(self, recorder: Recorder, moves: Moves) -> list[Work]:
+        walk = self._walk
+        for path, found in walk.files.items():
+            if path not in self._busy:
+                self._compare(found, self._stored.get(path))
+        for path in self._stored.keys() - walk.files.keys():
+            if path not in self._busy:
+                self._miss(self._stored[path])
+        self._compare_skips()
+        moves.returned(file for path, file in self._stored.items() if path in walk.files)
+        self._write(recorder, moves.match(self._gone, self._work))
+        return self._work
+
+    def _compare(self, found: Found, stored: StoredFile | None) -> None:
+        context = self._context
+        if stored is None and (skip := self._skips.get(found.path)):
+            if self._is_untouched(found, skip) and context.is_current(skip.recipe, found.name):
+                return
+            self._new_skips[found.path] = None
+        if found.obstacle:
+            if stored is None or stored.blocked != found.obstacle.detail:
+                self._obstructed.append(found)
+        elif stored is None or stored.size != found.size:
+            self._work.append(Work(found, indexed=bool(stored)))
+        elif not context.is_current(stored.recipe, found.name):
+            # Straight to OCR if it has had it, or its text would be missing in between.
+            self._work.append(Work(found, ocr=bool(stored.ocr and context.ocr_engine), indexed=True))
+        elif not self._is_untouched(found, stored):
+            self._work.append(Work(found, known=frozenset(filter(None, [stored.content_hash])), indexed=True))
+        elif stored.blocked and not stored.content_hash:
+            self._work.append(Work(found, indexed=True))
+        else:
+            if stored.blocked:
+                self._unblocked.append(stored)
+            if context.wants_ocr(stored.ocr):
+                self._work.append(Work(found, ocr=True, indexed=True))
+
+    def _is_untouched(self, found: Found, known: StoredFile | Skip) -> bool:
+        same = (known.size, known.modified_ns, known.signature) == (
+            found.size,
+            found.modified_ns,
+            found.signature,
+        )
+        return same and found.path not in self._suspect
+
+    def _miss(self, stored: StoredFile) -> None:
+        """The walk did not find it, which is not the same as its being deleted."""
+        walk, lineage = self._walk, list(paths.lineage(stored.path))
+        rule = walk.rules.by_name(stored.path) or next(filter(None, map(walk.skipped.get, lineage)), None)
+        if rule == skips.REMOVED and is_restored(walk.rules, stored.path):
+            why: str | None = RESTORED
+        elif rule in skips.PRIVATE:
+            self._private.append(stored)
+            return
+        elif self._is_offline(stored.path):
+            return
+        else:
+            why = next(filter(None, map(walk.unreachable.get, lineage)), None)
+        if why is None:
+            self._gone.append(stored)
+        elif why != stored.blocked:
+            self._blocked.append((stored, why))
+
+    def _is_offline(self, path: str) -> bool:
+        folder = paths.owner(path, self._context.folders)
+        return bool(folder and self._walk.offline.get(folder))
+
+    def _compare_skips(self) -> None:
+        walk, scope = self._walk, set(self._scope)
+        for path in self._skips.keys() - walk.skipped.keys() - walk.files.keys():
+            if not self._is_offline(path):
+                self._new_skips[path] = None
+        for path, rule in walk.skipped.items():
+            known = self._skips.get(path)
+            if (known is None or known.rule != rule) and not scope.isdisjoint(paths.lineage(path)):
+                self._new_skips[path] = Skip(rule)
+
+    def _seen_removals(self) -> dict[str, Removal]:
+        """The removed paths that have a new name or a new identity."""
+        known, changes = self._walk.rules.removed, {}
+        for path, removal in self._walk.removed.items():
+            now = Removal(tuple(identities(path)), removal.requester, path in known and removal.restored)
+            if (now := removals.merged(known.get(path), now)) != known.get(path):
+                changes[path] = now
+        return changes
+
+    def _may_have_been_hidden(self) -> bool:
+        """Whether a file that is gone may have been renamed or moved to where a private rule keeps it out."""
+        return any(
+            rule in _CHOSEN and (path in self._new_skips or os.path.isdir(paths.on_disk(path)))
+            for path, rule in self._walk.skipped.items()
+        )
+
+    def _write(self, recorder: Recorder, deleted: Sequence[StoredFile]) -> None:
+        walk = self._walk
+        offline = {folder.id: why for folder, why in walk.offline.items() if why != folder.offline}
+        mounts = dict(walk.mounts.items() - {(path, it.identity) for path, it in self._mounts.items()})
+        removed = self._seen_removals()
+        files = (deleted, self._private, self._obstructed, self._blocked, self._unblocked)
+        if not any((offline, mounts, removed, self._new_skips, *files)):
+            return
+        with self._context.writer() as writer:
+            for folder, why in offline.items():
+                folders.set_offline(writer.connection, folder, why)
+            folders.set_mounts(writer.connection, mounts)
+            if folders.removed(writer.connection) == walk.rules.removed:  # or else one has just been let in
+                folders.set_removed(writer.connection, removed)
+            folders.set_skips(writer.connection, self._new_skips)
+            recorder.delete(writer, self._private, private=True)
+            for stored, why in self._blocked:
+                writer.block_file(stored.id, why)
+            for stored in self._unblocked:
+                writer.touch_file(stored.id, stored.modified_ns, stored.signature)
+            for found in self._obstructed:
+                recorder.record(writer, Work(found), Piece(failure=found.obstacle, blocked=True), last=True)
+                writer.breathe()
+            recorder.delete(writer, deleted)
+            if deleted and self._may_have_been_hidden():
+                erasure.request(writer.connection)

@@ -1,0 +1,230 @@
+"""Lists what is on disk. It opens no file and follows no link."""
+
+import os
+import stat
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from mcp_fts.crawl.disk import access, paths, rules
+from mcp_fts.extract import unsupported
+from mcp_fts.model import skips
+from mcp_fts.model.crawl import Folder, Mount, Removal
+from mcp_fts.model.documents import Gap, Reason
+from mcp_fts.store.tables.folders import prefix
+
+_JUNCTION = 0xA0000003  # Windows: IO_REPARSE_TAG_MOUNT_POINT, a link that `S_ISLNK` does not report
+_PACKAGES = (".pages", ".numbers", ".key")  # folders that macOS shows as one document
+_LATEST_NS = 2**63 - 1  # the most that SQLite stores
+_MISSING = "It is missing. If it is on a drive or share, connect that."
+_UNMOUNTED = "It is empty and not the folder that it was, as when a drive or share is not connected."
+
+
+class Found(NamedTuple):
+    """A file that belongs in the index."""
+
+    path: str
+    on_disk: str
+    name: str
+    size: int
+    modified_ns: int
+    signature: str
+    obstacle: Gap | None
+
+
+class Walk:
+    """What `visit` found, gathered over all its calls."""
+
+    def __init__(
+        self,
+        folders: Sequence[Folder],
+        skip_rules: rules.Rules,
+        mounts: Mapping[str, Mount],
+        checkpoint: Callable[[], None],
+    ) -> None:
+        self.files: dict[str, Found] = {}
+        self.skipped: dict[str, str] = {}  # path to rule
+        self.removed: dict[str, Removal] = {}  # path to the removal that keeps it out
+        self.unreachable: dict[str, str] = {}  # path to why: what is indexed below it stays
+        self.offline: dict[Folder, str | None] = {}  # each folder looked at
+        self.mounts: dict[str, str] = {}  # path to identity
+        self._folders = {folder.path: folder for folder in folders}
+        self.rules = skip_rules
+        self._known_mounts = mounts
+        self._checkpoint = checkpoint
+        self._names_in = cache(os.listdir)
+
+    def visit(self, path: str) -> None:
+        """Everything at or below a stored path, added folders that lie there included."""
+        around = paths.owner(path, self._folders.values())
+        if around and around.path != path and self.is_online(around) and self.reaches(path):
+            self._tree(around, path, paths.on_disk(path))
+        for folder in self._folders.values():
+            if paths.is_within(folder.path, path) and self.is_online(folder) and self._is_let_in(folder):
+                self._tree(folder, folder.path, paths.on_disk(folder.path))
+        for mount in self._known_mounts.keys() - self._folders.keys():
+            related = paths.is_within(mount, path) or paths.is_within(path, mount)
+            if related and absence(mount, self._known_mounts[mount]):
+                self.unreachable[mount] = f"Nothing is mounted at {mount}. Connect that drive or share."
+
+    def is_online(self, folder: Folder) -> bool:
+        if folder not in self.offline:
+            self.offline[folder] = absence(folder.path, self._known_mounts.get(folder.path))
+        return not self.offline[folder]
+
+    def reaches(self, path: str) -> bool:
+        """Whether a walk from the top would enter this folder. Notes the file, or the rule that stops it."""
+        if not (folder := paths.owner(path, self._folders.values())) or not self._is_let_in(folder):
+            return False
+        here = folder.path
+        for name in filter(None, path[len(prefix(here)) :].split(os.sep)):
+            start = prefix(here)
+            disk = paths.on_disk(here := start + name)
+            stub = os.path.join(os.path.dirname(disk), f".{name}.icloud")
+            if here == path and not os.path.lexists(disk) and os.path.lexists(stub):
+                name, disk = f".{name}.icloud", stub
+            if not (self._is_spelt_so(disk) and self._entry(folder, start, name, disk, None)):
+                return False
+            if any(os.path.lexists(os.path.join(disk, marker)) for marker in rules.CLUTTER_MARKERS):
+                self.skipped[here] = skips.CLUTTER
+                return False
+        return True
+
+    def _is_spelt_so(self, disk: str) -> bool:
+        """Where letter case or Unicode form is ignored, `a.txt` still opens after it has become `A.txt`."""
+        parent, name = os.path.split(disk)
+        if name.isascii() and not os.path.lexists(os.path.join(parent, name.swapcase())):
+            return True
+        try:
+            return name in self._names_in(parent)
+        except OSError:  # looking at the entry itself will tell what is wrong
+            return True
+
+    def _tree(self, folder: Folder, top: str, top_on_disk: str) -> None:
+        stack: list[tuple[str, str, int | None]] = [(top, top_on_disk, None)]
+        while stack:
+            self._checkpoint()
+            path, disk, outer_device = stack.pop()
+            try:
+                status = os.stat(disk)
+                with os.scandir(disk) as listing:
+                    entries = {entry.name: entry for entry in listing}
+            except (FileNotFoundError, NotADirectoryError):
+                if path == folder.path:  # it went away just now
+                    self.offline[folder] = _MISSING
+                continue
+            except OSError as error:
+                self.unreachable[path] = "Its folder cannot be read. " + access.explain(error).detail
+                self.skipped[path] = skips.UNREADABLE_FOLDER
+                continue
+            if path != folder.path and not rules.CLUTTER_MARKERS.isdisjoint(entries):
+                self.skipped[path] = skips.CLUTTER
+                continue
+            mounted = os.path.ismount(disk) if outer_device is None else status.st_dev != outer_device
+            if (path == folder.path or mounted) and _has_content(list(entries)):
+                self.mounts[path] = _identity(status)
+            start = prefix(path)
+            for name, entry in entries.items():
+                name = name if name.isascii() else paths.stored_name(disk, name)
+                inner_on_disk = paths.openable(entry.path)
+                if inner := self._entry(folder, start, name, inner_on_disk, entry):
+                    stack.append((inner, inner_on_disk, status.st_dev))
+
+    def _entry(
+        self, folder: Folder, start: str, name: str, disk: str, entry: os.DirEntry[str] | None
+    ) -> str | None:
+        """Note one name of a folder. Returns its path if it is a folder to enter."""
+        path = start + name
+        try:
+            status = entry.stat(follow_symlinks=False) if entry else os.lstat(disk)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            self.unreachable[path] = access.explain(error).detail
+            self.skipped[path] = self.rules.by_name(path) or skips.UNREADABLE_FOLDER
+            return None
+        is_file, is_folder = stat.S_ISREG(status.st_mode), stat.S_ISDIR(status.st_mode)
+        if is_folder and path in self._folders:
+            return None  # it has a walk of its own
+        stub = is_file and name.startswith(".") and name.endswith(".icloud")  # stands for `name[1:-7]`
+        if stub and not os.path.lexists(start + name[1:-7]):
+            name = name[1:-7]
+            path = start + name
+        inode = status.st_ino or (entry.inode() if entry else 0)  # on Windows, a listing's status has none
+        # The user's own choices go first: under another rule's name, such a path might be shown.
+        rule = self.rules.setting(folder, path, is_folder=is_folder)
+        if removal := self.rules.removal(path, status, inode):
+            self.removed[path] = removal
+            rule = rule or skips.REMOVED
+        if rule := rule or self._rule_of_kind(path, name, status):
+            self.skipped[path] = rule
+            return None
+        if is_file:
+            size, obstacle = status.st_size, access.IN_CLOUD if stub else access.obstacle(disk, status)
+        elif name.lower().endswith(_PACKAGES) and os.path.lexists(os.path.join(disk, "Index.zip")):
+            size, obstacle = 0, Gap(Reason.UNSUPPORTED, unsupported.advice(name))
+        else:
+            return path
+        self.files[path] = Found(path, disk, name, size, modified(status), signature(status, inode), obstacle)
+        return None
+
+    def _rule_of_kind(self, path: str, name: str, status: os.stat_result) -> str | None:
+        if stat.S_ISREG(status.st_mode):
+            return skips.OWN if self.rules.is_index(status) else self.rules.file(path, name)
+        if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION:
+            return skips.LINK  # what it leads to is indexed under its own path, if that is in an added folder
+        if not stat.S_ISDIR(status.st_mode):
+            return skips.SPECIAL
+        return skips.HIDDEN if _is_marked_hidden(status) else self.rules.folder(path, name)
+
+    def _is_let_in(self, folder: Folder) -> bool:
+        """Only a restore leaves an added folder removed."""
+        if removal := self.rules.removed.get(folder.path):
+            self.skipped[folder.path], self.removed[folder.path] = skips.REMOVED, removal
+        return not removal
+
+
+def signature(status: os.stat_result, inode: int) -> str:
+    """Differs for another file of the same size and time, and after a write that put the time back."""
+    return f"{inode:x}:{status.st_ctime_ns:x}"
+
+
+def modified(status: os.stat_result) -> int:
+    return max(-_LATEST_NS, min(status.st_mtime_ns, _LATEST_NS))
+
+
+def absence(path: str, known: Mount | None) -> str | None:
+    """Why a folder is offline, given what it was when it last had content. None if it is there."""
+    disk = paths.on_disk(path)
+    if not os.path.isabs(disk):  # a path of another operating system
+        return _MISSING
+    try:
+        with os.scandir(disk) as listing:
+            if any(_has_content([entry.name]) for entry in listing):
+                return None
+        return _UNMOUNTED if known and _is_bare_mount_point(os.stat(disk), known) else None
+    except (FileNotFoundError, NotADirectoryError):
+        return _MISSING
+    except OSError as error:
+        return access.explain(error).detail
+
+
+def _is_bare_mount_point(status: os.stat_result, known: Mount) -> bool:
+    """Of an empty folder. One that was deleted and made again is on the same device, and is newer."""
+    same_device = known.identity.startswith(f"{status.st_dev}:")
+    return known.identity != _identity(status) and not (same_device and status.st_ctime_ns > known.since_ns)
+
+
+def _is_marked_hidden(status: os.stat_result) -> bool:
+    """As AppData is on Windows, and Library on macOS."""
+    attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
+    return bool(attributes & stat.FILE_ATTRIBUTE_HIDDEN or flags & stat.UF_HIDDEN)
+
+
+def _has_content(names: Sequence[str]) -> bool:
+    """A file manager may leave its hidden files even in a bare mount point."""
+    return any(not name.startswith(".") or name.endswith(".icloud") for name in names)
+
+
+def _identity(status: os.stat_result) -> str:
+    return f"{status.st_dev}:{status.st_ino}"

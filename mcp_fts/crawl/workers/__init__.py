@@ -1,0 +1,1 @@
+"""The processes that read files, analyse words and embed text."""

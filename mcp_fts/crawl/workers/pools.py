@@ -1,0 +1,22 @@
+"""The pools of one writer."""
+
+from mcp_fts.config import Settings
+from mcp_fts.crawl.workers.embed import Embedder
+from mcp_fts.crawl.workers.pool import Inbox, Pool
+from mcp_fts.store.database import Database
+
+
+class Workers:
+    """They outlast a run by a few seconds, since one saved file is often followed by another."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self.inbox = Inbox()
+        self.readers = Pool(settings.cores, settings, self.inbox)
+        self.express = Pool(1, settings, self.inbox)  # for a saved file while all readers are busy
+        self.keys = Pool(1, settings, self.inbox)  # apart, so that only one process holds the dictionaries
+        self.model = Pool(1, settings, self.inbox)  # likewise
+        self.embedder = Embedder(database, settings, self.model)
+
+    def close(self) -> None:
+        for pool in (self.readers, self.express, self.keys, self.model):
+            pool.close()

@@ -1,0 +1,187 @@
+"""A worker process: it takes tasks from its standard input and answers on what was its standard output."""
+
+import faulthandler
+import gc
+import hashlib
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, NoReturn
+
+from mcp_fts import extract
+from mcp_fts.config import Settings
+from mcp_fts.crawl.disk import access
+from mcp_fts.crawl.workers import protocol
+from mcp_fts.errors import FtsError, Unreadable
+from mcp_fts.model.documents import Gap, Reason
+
+_PIECE_CHARACTERS = 1_000_000
+_PIECE_SECONDS = 1
+_HEARTBEAT_SECONDS = 0.2
+_HASH_BLOCK = 1 << 20
+_OBJECTS_PER_COLLECTION = 50_000  # readers make many objects and few cycles
+
+
+def main() -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1):  # whatever a library prints or reads must stay out of the pipes
+        os.dup2(nowhere, stream)
+    if sys.platform != "win32":  # there, the parent sets the priority
+        os.nice(10)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    messages = _messages(requests)
+    if sys.platform == "linux":
+        _die_with(lifeline=int(sys.argv[1]))
+    else:
+        messages = _read_ahead(messages)
+    worker = _Worker(next(messages), replies, nowhere)
+    with suppress(BrokenPipeError):
+        for task in messages:
+            worker.do(task)
+    _exit()
+
+
+def _messages(requests: IO[bytes]) -> Iterator[Any]:
+    """The pipe closes when the parent ends, however it ends."""
+    with suppress(EOFError, OSError):
+        while True:
+            yield pickle.loads(protocol.receive(requests)[1])
+    _exit()
+
+
+def _read_ahead(messages: Iterator[Any]) -> Iterator[Any]:
+    """A thread waits at the pipe, and so sees it close in the middle of a task."""
+    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def listen() -> None:
+        for message in messages:
+            inbox.put(message)
+
+    threading.Thread(target=listen, daemon=True).start()
+    return iter(inbox.get, None)
+
+
+def _die_with(lifeline: int) -> None:
+    """Have the kernel end this process group when the pipe closes, even if a reader never frees the GIL."""
+    if sys.platform == "linux":
+        import fcntl
+
+        signal.signal(signal.SIGIO, signal.SIG_DFL)
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def _exit() -> NoReturn:
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)  # takes a running OCR program along
+    os._exit(0)
+
+
+class _Worker:
+    def __init__(self, settings: Settings, replies: IO[bytes], nowhere: int) -> None:
+        self._settings = settings
+        self._replies = replies
+        self._nowhere = nowhere
+        self._last_sent = 0.0
+
+    def do(self, task: protocol.Read | protocol.MakeKeys | protocol.FetchModel | protocol.Embed) -> None:
+        if isinstance(task, protocol.MakeKeys):
+            from mcp_fts.text.keys import key_rows, warm_up
+
+            if not task.words:
+                warm_up()
+            protocol.send(self._replies, protocol.LAST, key_rows(task.words))
+            return
+        if not isinstance(task, protocol.Read):
+            protocol.send(self._replies, protocol.LAST, self._embed(task))
+            return
+        self._carry_on()
+        piece, members = protocol.Piece(), extract.Members(task.members)
+        try:
+            self._read(task, piece, members)
+        except Unreadable as error:
+            piece.failure = error.gap
+        except BrokenPipeError:
+            raise
+        except MemoryError:
+            piece.failure = Gap(Reason.TOO_LARGE, "There was not enough memory to read it.")
+        except Exception as error:  # a reader's fault costs this one file
+            if isinstance(error, OSError) and error.errno:
+                piece.vanished = not os.path.lexists(task.path)
+                piece.failure, piece.blocked = access.explain(error), True
+            else:
+                detail = f"Its reader failed ({type(error).__name__}). Saving it anew may help."
+                piece.failure = Gap(Reason.DAMAGED, detail)
+        seems_damaged = piece.failure and piece.failure.reason == Reason.DAMAGED and not piece.blocked
+        if seems_damaged and task.indexed and access.is_being_written(task.path):
+            piece.failure, piece.blocked = access.BEING_WRITTEN, True
+        piece.unchanged, piece.skipped, piece.private = members.unchanged, members.skipped, members.private
+        self._send(protocol.LAST, piece)
+
+    def _embed(self, task: protocol.FetchModel | protocol.Embed) -> object:
+        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+        from mcp_fts.semantic import embedding
+
+        try:
+            if isinstance(task, protocol.FetchModel):
+                return embedding.fetch_model(self._settings, task.stored)
+            return embedding.embed(self._settings, task.texts, task.source)
+        except FtsError as error:
+            return error
+
+    def _read(self, task: protocol.Read, piece: protocol.Piece, members: extract.Members) -> None:
+        piece.content_hash = self._hash(task.path)  # first, so that it never vouches for newer content
+        if piece.content_hash in task.known:
+            piece.known = True
+            return
+        from mcp_fts.crawl.workers.analyse import analyse
+
+        characters, since = 0, time.monotonic()
+        for document in extract.read(
+            Path(task.path), self._settings, ocr=task.ocr, heartbeat=self._heartbeat, members=members
+        ):
+            # Sent only when another follows, so that a file of one document is replaced in one step.
+            if piece.documents and (
+                characters > _PIECE_CHARACTERS or time.monotonic() - since > _PIECE_SECONDS
+            ):
+                self._send(protocol.PART, piece)
+                self._carry_on()
+                piece.documents, characters, since = [], 0, time.monotonic()
+            self._heartbeat()
+            piece.documents.append(analyse(document, self._settings.chunk_size))
+            characters += sum(chunk.length for chunk in piece.documents[-1].chunks)
+
+    def _hash(self, path: str) -> str | None:
+        with open(path, "rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size > self._settings.max_file_mb * 2**20:
+                return None
+            digest = hashlib.sha256()
+            while block := file.read(_HASH_BLOCK):
+                digest.update(block)
+                self._heartbeat()
+        return digest.hexdigest()
+
+    def _heartbeat(self) -> None:
+        if time.monotonic() - self._last_sent > _HEARTBEAT_SECONDS:
+            self._send(protocol.HEARTBEAT, None)
+            self._carry_on()
+
+    def _send(self, kind: bytes, message: object) -> None:
+        if sys.platform != "linux":
+            faulthandler.cancel_dump_traceback_later()  # waiting for the parent is no hang
+        protocol.send(self._replies, kind, message)
+
+    def _carry_on(self) -> None:
+        self._last_sent = time.monotonic()
+        if sys.platform != "linux":
+            # The parent ends a hung worker. If it has died meanwhile, this timer does, without the GIL.
+            seconds = self._settings.max_read_seconds + 10
+            faulthandler.dump_traceback_later(seconds, exit=True, file=self._nowhere)

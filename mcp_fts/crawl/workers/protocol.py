@@ -1,0 +1,82 @@
+"""What the crawler asks of a worker, what comes back, and how both travel through a pipe."""
+
+import pickle
+from dataclasses import dataclass, field
+from typing import IO, TYPE_CHECKING, Any
+
+from mcp_fts.model.crawl import Analysed
+from mcp_fts.model.documents import Gap
+
+if TYPE_CHECKING:
+    from mcp_fts.store.tables.vectors import StoredModel
+
+# The first byte of a frame.
+TASK, HEARTBEAT, PART, LAST = b"T", b"H", b"P", b"L"
+
+
+@dataclass(frozen=True, slots=True)
+class Read:
+    path: str  # as on disk
+    ocr: bool = False
+    known: frozenset[str] = frozenset()  # hashes of content that the index has, and that needs no reading
+    members: dict[str, list[str]] = field(default_factory=dict)  # likewise: names of members, by key
+    indexed: bool = False  # if so, a failure costs the file its text
+
+
+@dataclass(frozen=True, slots=True)
+class MakeKeys:
+    words: list[Any]  # as `store.words.unkeyed` gives them; with none, it only loads the dictionaries
+
+
+@dataclass(frozen=True, slots=True)
+class FetchModel:
+    """Answered by the model's row for the index, and whether it is the same model as the `stored` one."""
+
+    stored: "StoredModel | None"
+
+
+@dataclass(frozen=True, slots=True)
+class Embed:
+    """Answered by a vector for each text."""
+
+    texts: list[str]
+    source: str  # of the model that has to make them
+
+
+@dataclass(slots=True)
+class Piece:
+    """A file's documents or, of a large mailbox or archive, some of them."""
+
+    documents: list[Analysed] = field(default_factory=list)
+    content_hash: str | None = None
+    known: bool = False
+    vanished: bool = False
+    unchanged: list[str] = field(default_factory=list)  # members that were left unread; in the last piece
+    skipped: dict[str, int] = field(default_factory=dict)  # members, by rule; likewise
+    private: list[str] = field(default_factory=list)  # the names of those that a private rule skips
+    failure: Gap | None = None
+    blocked: bool = False  # the failure is the system's, and may pass without the file changing
+    lost: bool = False  # with its worker, so nothing is known of the members that it had passed
+
+
+@dataclass(frozen=True, slots=True)
+class Lost:
+    """Stands for the reply of a worker that died or was stopped."""
+
+    gap: Gap
+    retry: bool  # the cause may lie elsewhere than in this file
+
+
+def send(pipe: IO[bytes], kind: bytes, message: object = None) -> None:
+    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    pipe.write(kind + len(body).to_bytes(8) + body)  # at once: each write wakes the other side
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> tuple[bytes, bytes]:
+    """A frame's kind and its pickled message."""
+    head = pipe.read(9)
+    size = int.from_bytes(head[1:])
+    if len(head) < 9 or head[:1] not in (TASK, HEARTBEAT, PART, LAST) or len(body := pipe.read(size)) < size:
+        raise EOFError
+    return head[:1], body

@@ -1,0 +1,197 @@
+"""Mail in MIME form (EML, Apple's EMLX) with its attachments, and web pages saved that way (MHT)."""
+
+import base64
+import email
+import mimetypes
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.policy import Compat32
+from email.utils import collapse_rfc2231_value, parseaddr, parsedate_to_datetime
+
+from mcp_fts.extract import dates
+from mcp_fts.extract.attachments import attach, envelope
+from mcp_fts.extract.decoding import as_text
+from mcp_fts.extract.mail import tnef
+from mcp_fts.extract.source import Source
+from mcp_fts.extract.web import html
+from mcp_fts.model.documents import Document, Gap, Reason, Section
+
+ENCRYPTED = Gap(
+    Reason.PASSWORD,
+    "The mail is encrypted, and needs its owner's key or password. Save a decrypted copy to search it.",
+    "its text",
+)
+_WRAPPED = Gap(Reason.UNSUPPORTED, "Its text is wrapped in a signature. Print it as PDF.", "its text")
+
+_EMLX_LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
+_ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bq]\?[^?]*\?=)*", re.I)
+_ENOUGH_TO_DETECT = 200  # bytes. In a few words, umlauts pass for Cyrillic
+_BODY_TYPES = ("text/plain", "text/html")
+_LARGEST_LOGO = 30_000  # bytes. A larger picture in a mail's text may be a screenshot, and is worth OCR
+
+
+class _RawHeaders(Compat32):
+    """The default policy parses every header strictly, which is slow and fails on much real mail."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        if value.isascii():
+            return value
+        return decoded(value.encode("utf-8", "surrogateescape"), "utf-8")
+
+
+POLICY = _RawHeaders()
+
+
+def read(source: Source) -> Iterator[Document]:
+    data = source.data()
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # as saved again by an editor
+        data = data.decode("utf-16", "replace").encode()
+    if length := _EMLX_LENGTH.match(data):  # Apple Mail's own notes follow the message
+        data = data[length.end() : length.end() + int(length[1])]
+    yield parse(data.removeprefix(b"\xef\xbb\xbf").lstrip(), source)
+
+
+def parse(data: bytes, source: Source) -> Document:
+    message = email.message_from_bytes(data, policy=POLICY)
+    headers = {name: _header(message, name) for name in ("From", "To", "Cc", "Bcc", "Date", "Subject")}
+    name, address = parseaddr(message.get("From", ""))
+    document = Document(
+        title=headers["Subject"],
+        author=_words(name) or address or headers["From"],
+        keywords=_header(message, "Keywords"),
+        created=_date(headers["Date"]),
+    )
+    if headers["From"].startswith("<Saved by"):  # a browser
+        document.author = headers["From"] = ""
+    attachments = add_content(document, message, source)
+    document.sections.insert(0, envelope(headers, attachments))
+    return document
+
+
+def add_content(document: Document, message: Message, source: Source) -> list[str]:
+    """Add a message's text and then its attachments, whose names are returned."""
+    files: list[tuple[str, bytes]] = []
+    for part in _parts(message):
+        kind, name = part.get_content_type(), _file_name(part)
+        if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
+            document.gaps.append(_WRAPPED if part.get_param("smime-type") == "signed-data" else ENCRYPTED)
+        elif kind in (*_BODY_TYPES, "message/delivery-status") and not name:
+            document.sections += _body(part)
+        elif not (data := _content(part)) or kind.endswith("-signature"):
+            continue
+        elif data.startswith(tnef.SIGNATURE):
+            files += tnef.files(data)
+        elif name or kind not in ("text/css", "text/javascript"):
+            is_embedded = "Content-ID" in part or "Content-Location" in part
+            if not (is_embedded and is_logo(kind, data)):
+                files.append((_with_extension(name or "attachment", kind), data))
+    for name, data in files:
+        attach(document, name, data, source)
+    return [name for name, _ in files]
+
+
+def is_logo(kind: str, data: bytes) -> bool:
+    return kind.startswith("image/") and len(data) <= _LARGEST_LOGO
+
+
+def plain_body(text: str) -> list[Section]:
+    return [Section(text.replace("\r\n", "\n").strip() + "\n\n")] if text.strip() else []
+
+
+def _parts(part: Message) -> Iterator[Message]:
+    """The parts that a mail program shows."""
+    children = _children(part)
+    if (
+        not children
+        or part.get_content_maintype() != "multipart"
+        or part.get_content_subtype() == "encrypted"
+    ):
+        yield part
+    elif part.get_content_subtype() == "alternative":
+        # The last form is the richest. It may only say "view this in a browser": a far longer one is added.
+        longest = 0
+        for form in [list(_parts(child)) for child in reversed(children)]:
+            length = sum(map(_word_count, form))
+            shown, longest = length > 2 * longest or not longest, max(length, longest)
+            yield from (inner for inner in form if shown or _file_name(inner))
+    else:
+        for child in children:
+            yield from _parts(child)
+
+
+def _children(part: Message) -> list[Message]:
+    payload = part.get_payload() if part.is_multipart() else None
+    return [child for child in payload if isinstance(child, Message)] if isinstance(payload, list) else []
+
+
+def _word_count(part: Message) -> int:
+    is_body = part.get_content_type() in _BODY_TYPES and not _file_name(part)
+    return sum(len(section.text.split()) for section in _body(part)) if is_body else 0
+
+
+def _content(part: Message) -> bytes:
+    if children := _children(part):  # a mail within the mail
+        inner = b"".join(child.as_bytes(policy=Compat32(max_line_length=None)) for child in children)
+        is_base64 = part.get("Content-Transfer-Encoding", "").strip().lower() == "base64"
+        return base64.b64decode(inner + b"==") if is_base64 else inner
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
+
+
+def _body(part: Message) -> list[Section]:
+    text = decoded(_content(part), part.get_content_charset())
+    if part.get_content_subtype() == "html":
+        return html.sections(text)
+    if str(part.get_param("delsp")).lower() == "yes":  # lines were broken inside words
+        text = re.sub(r"(?<!^--) \r?\n", "", text, flags=re.M)
+    return plain_body(text)
+
+
+def decoded(data: bytes, charset: str | None) -> str:
+    """By the declared encoding where that is true. Mail that says Latin-1 means Windows' superset of it."""
+    with suppress(LookupError, ValueError):
+        return data.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
+    with suppress(ValueError):
+        return data.decode()
+    return (len(data) >= _ENOUGH_TO_DETECT and as_text(data)) or data.decode("cp1252", "replace")
+
+
+def _header(message: Message, name: str) -> str:
+    return ", ".join(_words(value) for value in message.get_all(name, []))
+
+
+def _words(value: str) -> str:
+    def spelled(found: re.Match[str]) -> str:
+        try:
+            pieces = decode_header(found[0])
+        except (HeaderParseError, ValueError):
+            return found[0]
+        return "".join(p if isinstance(p, str) else decoded(p, charset) for p, charset in pieces)
+
+    return " ".join(_ENCODED_WORDS.sub(spelled, " ".join(value.split())).split())
+
+
+def _file_name(part: Message) -> str:
+    name = part.get_param("filename", header="content-disposition") or part.get_param("name") or ""
+    return _words(collapse_rfc2231_value(name)).replace("\\", "/").rpartition("/")[2]
+
+
+def _with_extension(name: str, kind: str) -> str:
+    """A name that lacks an extension gets that of its declared type, which chooses the reader."""
+    if kind == "message/rfc822":
+        return name if name.lower().endswith(".eml") else f"{name}.eml"
+    if "." in name or kind in ("application/octet-stream", "text/plain"):
+        return name
+    return name + (mimetypes.guess_extension(kind) or "")
+
+
+def _date(text: str) -> datetime | None:
+    try:
+        return dates.parse(parsedate_to_datetime(text).isoformat())
+    except (ValueError, OverflowError, IndexError):
+        return dates.parse(text)

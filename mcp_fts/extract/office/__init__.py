@@ -1,0 +1,1 @@
+"""Readers of Microsoft Office, OpenDocument and RTF files."""

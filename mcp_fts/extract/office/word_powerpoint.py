@@ -1,0 +1,142 @@
+"""Word and PowerPoint files, through the document tree of office-oxide."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import office_oxide
+
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract import dates
+from mcp_fts.extract.faults import damaged, locked
+from mcp_fts.extract.sections import Flow, table_row
+from mcp_fts.extract.source import Source
+from mcp_fts.model.documents import Document, Gap, Reason
+
+Node = dict[str, Any]
+Kind = Literal["doc", "docx", "ppt", "pptx", "xls"]
+
+INCOMPLETE = Gap(
+    Reason.DAMAGED,
+    "Not all of its text could be read. Open it in its program and save it again.",
+    "part of the text",
+)
+
+_MARGINS = [pages + side for side in ("header", "footer") for pages in ("", "first_page_", "even_page_")]
+_CUT_SHORT = re.compile(r"\[(?:output truncated: [^\]]*|[^\[\]]{0,80} document truncated)\]")
+
+
+def read(source: Source, kind: Kind) -> Document:
+    tree = parse(source, kind).to_ir()
+    document = _described(tree)
+    flow = Flow(source)
+    if kind.startswith("doc"):
+        document.file_type = "document"
+        _pages(tree["sections"], flow)
+    else:
+        document.file_type = "presentation"
+        _slides(tree["sections"], flow)
+    document.sections = flow.sections()
+    if tree["metadata"].get("text_truncated") or any(_CUT_SHORT.search(s.text) for s in document.sections):
+        document.gaps.append(INCOMPLETE)
+    return document
+
+
+def parse(source: Source, kind: Kind) -> office_oxide.Document:
+    try:
+        return office_oxide.Document.from_bytes(source.data(), kind)
+    except office_oxide.OfficeOxideError as error:
+        if "encrypted" in str(error):
+            raise locked() from error
+        if "limit exceeded" in str(error):
+            raise Unreadable(Reason.TOO_LARGE, f"It is too large to unpack ({error}). Split it.") from error
+        if "unsupported" in str(error):
+            advice = f"Its version cannot be read ({error}). Open it and save it in a current format."
+            raise Unreadable(Reason.UNSUPPORTED, advice) from error
+        raise damaged(error) from error
+
+
+def _described(tree: Node) -> Document:
+    about = tree["metadata"]
+    return Document(
+        title=" ".join((about.get("title") or "").split()),
+        author=about.get("author") or "",
+        subject=about.get("subject") or "",
+        keywords=", ".join(about.get("keywords") or ()),
+        created=dates.parse(about.get("created") or ""),
+    )
+
+
+def _text(nodes: list[Node] | None) -> str:
+    """Blocks as plain text, one to a line."""
+    return "\n".join(line for node in nodes or () for line in _lines(node))
+
+
+def _margins(section: Node) -> list[str]:
+    return [_text(section[name]["content"]) for name in _MARGINS if section.get(name)]
+
+
+def _slides(slides: list[Node], flow: Flow) -> None:
+    for number, slide in enumerate(slides, 1):
+        title = slide.get("title") or ""
+        if title == "Slide Master" and number == len(slides):  # the library adds what every slide shows
+            flow.margin(_text(slide["elements"]))
+            continue
+        flow.page(number, "" if title == f"Slide {number}" else title)  # the library's stand-in
+        for block in (*slide["elements"], *(slide.get("speaker_notes") or ())):
+            flow.paragraph(_text([block]))
+        for margin in _margins(slide):
+            flow.paragraph(margin)
+
+
+def _pages(sections: list[Node], flow: Flow) -> None:
+    """Notes and comments follow the paragraph that refers to them, to be cited under its heading."""
+    blocks = [block for section in sections for block in section["elements"]]
+    notes: dict[tuple[str, int | None], list[Node]] = {}
+    for block in blocks:
+        if block["type"] in ("footnote", "endnote"):
+            kind = "comment" if (block.get("marker") or "").lower().startswith("comment") else block["type"]
+            notes.setdefault((kind, block.get("id")), []).append(block)
+    for block in blocks:
+        if block["type"] == "heading":
+            flow.heading(block["level"], _text([block]))
+        elif block["type"] not in ("footnote", "endnote"):
+            flow.paragraph(_text([block]))
+        else:
+            continue
+        for reference in _references(block) if notes else ():
+            flow.paragraph(_text(notes.pop(reference, None)))
+    for section in sections:
+        for margin in _margins(section):
+            flow.margin(margin)
+    for unplaced in notes.values():
+        flow.margin(_text(unplaced))
+
+
+def _references(node: Node) -> Iterator[tuple[str, int | None]]:
+    if (kind := node.get("type", "")).endswith("_ref"):
+        yield kind.removesuffix("_ref"), node.get("note_id", node.get("comment_id"))
+    for key in ("content", "rows", "cells", "items"):
+        if isinstance(children := node.get(key), list):
+            for child in children:
+                yield from _references(child)
+
+
+def _lines(node: Node) -> Iterator[str]:
+    match node.get("type"):
+        case "paragraph" | "heading":
+            yield "".join(
+                "\n" if run["type"] == "line_break" else run.get("text") or "" for run in node["content"]
+            )
+        case "table":
+            yield from filter(None, [node.get("caption")])
+            rows = (table_row(_text(cell["content"]) for cell in row["cells"]) for row in node["rows"])
+            yield from filter(None, rows)
+        case "image" | "shape":
+            yield from filter(None, [node.get("alt_text")])
+        case "code_block":
+            yield node["content"]
+        case _:  # a list, its item, a text box or a note
+            nested = [node["nested"]] if node.get("nested") else []
+            for child in (*(node.get("content") or node.get("items") or ()), *nested):
+                yield from _lines(child)

@@ -1,0 +1,49 @@
+"""A PDF page or an image as a picture of bounded size, for a model to look at."""
+
+import io
+from pathlib import Path
+
+from PIL import Image
+
+from mcp_fts.errors import InvalidRequest, Unreadable
+from mcp_fts.extract.ocr import image
+from mcp_fts.extract.pdf import pages
+
+LONGEST_SIDE = 1568  # pixels; Claude scales down anything larger
+MOST_BYTES = 700_000  # in base64, this stays below the 1 MB that Claude Desktop accepts
+
+
+def render(path: Path, page: int | None) -> tuple[bytes, str]:
+    """The picture's bytes and MIME type. Pages count from 1, and None is the first."""
+    number = 1 if page is None else page
+    with path.open("rb") as stream:
+        is_pdf = b"%PDF-" in stream.read(4096)
+        stream.seek(0)
+        if is_pdf:
+            with pages.opened(stream) as pdf:
+                _check(number, len(pdf))
+                sheet = pdf[number - 1]
+                return _encoded(sheet.render(LONGEST_SIDE / max(sheet.get_size())).to_pil().convert("RGB"))
+        try:
+            picture = image.opened(stream)
+        except Unreadable as error:
+            raise InvalidRequest(f"{path.name} is no PDF or image that can be shown.") from error
+        _check(number, getattr(picture, "n_frames", 1))
+        picture.seek(number - 1)
+        picture.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+        return _encoded(image.upright(picture, "RGB"))
+
+
+def _check(number: int, count: int) -> None:
+    if not 1 <= number <= count:
+        raise InvalidRequest(f"There is no page {number}: the pages run from 1 to {count}.")
+
+
+def _encoded(picture: Image.Image) -> tuple[bytes, str]:
+    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    for kind, options in (("png", {}), *(("jpeg", {"quality": quality}) for quality in (85, 50, 15))):
+        data = io.BytesIO()
+        picture.save(data, kind, **options)
+        if data.tell() <= MOST_BYTES:
+            break
+    return data.getvalue(), f"image/{kind}"

@@ -1,0 +1,1 @@
+"""Readers of files that are text from end to end, cited by line."""

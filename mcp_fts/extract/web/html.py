@@ -1,0 +1,138 @@
+"""HTML as a browser shows it, cited by heading.
+
+Walking the tree in Python is slow. So the few elements that shape the text are wrapped in control
+characters, the parser gives all the text in one call, and those marks are then turned into layout.
+"""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+from mcp_fts.extract import dates
+from mcp_fts.extract.decoding import decode
+from mcp_fts.extract.headings import OpenHeadings, first_heading
+from mcp_fts.extract.source import Source
+from mcp_fts.extract.web.nesting import flattened
+from mcp_fts.model.documents import Document, Section
+
+_LINE, _PARAGRAPH, _CELL, _ROW, _ROW_END, _HEADING, _HEADING_END, _CODE, _CODE_END = "\1\2\3\4\5\6\7\16\17"
+
+_BLOCKS = (
+    "p div section article aside main header footer nav blockquote ul ol dl dd table caption figure "
+    "figcaption form fieldset legend address details summary center textarea"
+)
+_WRAPPERS = {
+    **dict.fromkeys(_BLOCKS.split(), (_PARAGRAPH, _PARAGRAPH)),
+    **{f"h{level}": (f"{_HEADING}{level}", _HEADING_END) for level in range(1, 7)},
+    **dict.fromkeys(("br", "li", "dt", "option"), (_LINE, "")),
+    **dict.fromkeys(("td", "th"), (_CELL, "")),
+    **dict.fromkeys(("button", "label", "select", "text"), (" ", " ")),
+    "hr": (_PARAGRAPH, ""),
+    "tr": (_ROW, _ROW_END),
+    "pre": (_CODE, _CODE_END),
+}
+_SHAPING = ",".join(_WRAPPERS)
+# A single word only names an icon. A field's value is what someone typed, unless it is a password.
+_TYPED = ":not([type]), [type=text], [type=email], [type=tel], [type=number], [type=date]"
+_LABELLED = f'img[alt*=" "], input[value]:is({_TYPED})'
+_UNSEEN = ["script", "style", "template", "iframe", "noembed", "rp"]
+# Menus repeat on every page of a site. One that holds prose was left unclosed, or is more than a menu.
+_CLUTTER = ":is(nav, [role=navigation]):not(:has(h1, main, article, p:not(:has(a)))), a.headerlink"
+
+# An HTML parser takes XHTML's `<title/>` for an opening tag, which swallows the page.
+_SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea|h[1-6]|nav|pre)(?:\s[^<>]*+|/)(?<=/)>")
+_XHTML = re.compile(r"<\?xml|<html[^<>]*\sxmlns=")
+_PROLOGUE = 1000  # characters
+_MARK = re.compile("[\1-\7\16\17]")
+_PLAIN_ROW = re.compile(f"{_ROW}([^{_ROW}{_ROW_END}{_HEADING}{_CODE}]*){_ROW_END}")
+_TITLE = re.compile(f"{_HEADING}([1-6])([^{_HEADING}{_HEADING_END}]*){_HEADING_END}?")
+_LISTING = re.compile(f"{_CODE}([^{_CODE_END}]*){_CODE_END}?")
+_BREAKING = f"[{_PARAGRAPH}-{_HEADING_END}{_CODE_END}]"
+_BREAK = re.compile(f"{_BREAKING}{_BREAKING}*")  # `re` searches for this faster than for a set with `+`
+
+
+def read(source: Source) -> Iterator[Document]:
+    tree = parse(decode(source.data()), xhtml=source.name.lower().endswith(".xhtml"))
+    about = {
+        (meta.attrs.get("name") or "").lower().removeprefix("dc."): _flat(meta.attrs.get("content") or "")
+        for meta in tree.tags("meta")
+    }
+    title = next((_flat(node.text()) for node in tree.css("head > title, body > title")), "")
+    parts = _sections(tree)
+    yield Document(
+        parts,
+        title=title or first_heading(parts),
+        author=about.get("author") or about.get("creator", ""),
+        subject=about.get("description", ""),
+        keywords=about.get("keywords", ""),
+        created=dates.parse(about.get("date") or about.get("created", "")),
+    )
+
+
+def sections(markup: str, *, xhtml: bool = False) -> list[Section]:
+    return _sections(parse(markup, xhtml=xhtml))
+
+
+def parse(markup: str, *, xhtml: bool = False) -> LexborHTMLParser:
+    if xhtml or _XHTML.search(markup, 0, _PROLOGUE):
+        markup = _SELF_CLOSED.sub(r"<\1></\1>", markup)
+    # With events, the parser goes through a whole `select` for each option that it adds.
+    return LexborHTMLParser(flattened(markup, _WRAPPERS), options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _sections(tree: LexborHTMLParser) -> list[Section]:
+    preamble, *rest = _TITLE.split(_PLAIN_ROW.sub(_row, _marked_text(tree)))
+    parts = [Section(_layout(preamble))]
+    above = OpenHeadings()
+    for level, title, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        if title := _flat(title):
+            parts.append(Section(f"{title}\n\n{_layout(body)}", above.enter(int(level), title)))
+        else:
+            parts.append(Section(_layout(body), parts[-1].heading))
+    return [part for part in parts if part.text]
+
+
+def _marked_text(tree: LexborHTMLParser) -> str:
+    body = tree.body
+    if body is None:
+        return ""
+    body.strip_tags(_UNSEEN)
+    for node in reversed(body.css(_CLUTTER)):
+        node.decompose()
+    for node in body.css(_SHAPING):
+        before, after = _WRAPPERS[node.tag or ""]
+        node.insert_before(before)
+        if after:
+            node.insert_after(after)
+    for node in body.css(_LABELLED):
+        node.insert_before(f" {node.attrs.get('alt' if node.tag == 'img' else 'value')} ")
+    return body.text()
+
+
+def _row(found: re.Match[str]) -> str:
+    """A row of data is one line. A table that only lays out the page keeps its paragraphs."""
+    cells = [_flat(cell) for cell in found[1].split(_CELL)[1:]]
+    if len(cells) < 2:
+        return _PARAGRAPH + found[1] + _PARAGRAPH
+    return " | ".join(cells).strip(" |") + _LINE
+
+
+def _layout(marked: str) -> str:
+    blocks = []
+    for number, part in enumerate(_LISTING.split(marked)):
+        if number % 2:
+            if code := _MARK.sub("\n", part).strip("\n").rstrip():
+                fence = "~~~~" if "```" in code else "```"
+                blocks.append(f"{fence}\n{code}\n{fence}\n\n")
+            continue
+        for paragraph in _BREAK.split(" ".join(part.split())):
+            if paragraph := paragraph.strip(" " + _LINE):
+                if _LINE in paragraph:
+                    paragraph = "\n".join(line.strip() for line in paragraph.split(_LINE))
+                blocks.append(paragraph + "\n\n")
+    return "".join(blocks)
+
+
+def _flat(marked: str) -> str:
+    return " ".join(_MARK.sub(" ", marked).split())

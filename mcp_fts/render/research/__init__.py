@@ -1,0 +1,1 @@
+"""Replies of the research operations."""

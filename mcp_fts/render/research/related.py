@@ -1,0 +1,90 @@
+"""Similar documents, duplicates, and what several queries find."""
+
+from collections.abc import Iterator
+
+from mcp_fts.model.research import Comparison, Duplicate, Duplicates, Placed, Similar
+from mcp_fts.render.cards import location
+from mcp_fts.render.markdown import code, inline, line, size
+from mcp_fts.render.reports import more, named
+from mcp_fts.text.wording import counted, day, some
+
+_COPIES = 3
+_GROUPS = {
+    "near": "identical or near-identical documents",
+    "identical": "identical files",
+    "title": "equal titles",
+}
+
+
+def similar(found: Similar, most: int | None) -> Iterator[str]:
+    yield f"{'Like' if found.documents else 'No document is like'} {location(found.document)}."
+    if found.terms:
+        yield f"Its telling terms: {inline(', '.join(found.terms), 500)}"
+    for rank, each in enumerate(shown := found.documents[:most], 1):
+        yield f"\n{rank}. {named(each.document)} · {day(each.document.modified_date)}"
+        if each.identical:
+            yield "An identical file."
+        else:
+            shared = f"Shares {each.overlap:.0%}: {inline(', '.join(each.shared_terms), 300)}."
+            meaning = "" if each.cosine is None else f" Nearness in meaning: {each.cosine:.2f}."
+            yield (shared if each.shared_terms else "Shares no telling term.") + meaning
+        if each.copies:
+            yield f"Copies: {some([code(path) for path in each.copies], _COPIES)}"
+    yield from more(len(found.documents), shown)
+
+
+def duplicates(found: Duplicates, most: int | None) -> Iterator[str]:
+    kind = _GROUPS[found.kind] + (f" (from {found.threshold:.0%} of the text)" if found.threshold else "")
+    if not found.total:
+        yield f"No {kind} among {counted(found.compared, 'document')}."
+        return
+    yield (
+        f"{counted(found.total, 'group')} of {kind} among {counted(found.compared, 'document')}. "
+        f"Keeping one of each would free {size(found.wasted)}"
+        f"{', but lose other content' * (found.kind == 'title')}. Nothing has been deleted."
+    )
+    groups = found.groups[:most]
+    if any(not each.identical for group in groups for each in group.documents):
+        yield "Those that are not identical may differ in a date or a sum. Compare them first."
+    for number, group in enumerate(groups, 1):
+        kept, *others = group.documents
+        yield f"\n{number}. {inline(group.title, 80)}: {group.count:,} documents, {size(group.wasted)} wasted"
+        yield f"- {_file(kept)} · keep this one: {group.reason}"
+        for each in (shown := others[: most and min(most, 20)]):
+            likeness = (
+                "other content" if each.similarity is None else f"{_share(each.similarity)} the same text"
+            )
+            yield f"- {_file(each)} · {'identical' if each.identical else likeness}"
+        yield from more(len(others), shown)
+    if rest := found.total - len(groups):
+        yield f"\nNot shown: {counted(rest, 'smaller group')}. Raise `limit`, or narrow with filters."
+
+
+def comparison(found: Comparison, most: int | None) -> Iterator[str]:
+    for number, side in enumerate(found.queries, 1):
+        partial = ", none with all the words" if side.partial else ""
+        yield f"Query {number}, {code(line(side.query) or '*')}: {counted(side.total, 'document')}{partial}."
+    yield f"Found by {'all' if found.queries[2:] else 'both'}: {found.common:,}."
+    for number, side in enumerate(found.queries, 1):
+        yield f"\nOnly query {number}: {side.only_count:,}"
+        shown = side.only[:most]
+        yield from (f"- {named(each.document)} · rank {each.ranks[number - 1]}" for each in shown)
+        yield from more(side.only_count, shown)
+    if found.changes:
+        yield "\nChanges of rank among the first hits, query by query:"
+        yield from (f"- {named(each.document)} · {_ranks(each)}" for each in found.changes[:most])
+    elif found.common:
+        yield "\nThe first hits that they share keep their ranks."
+
+
+def _file(each: Duplicate) -> str:
+    member = f" member {code(each.member)}" if each.member else ""
+    return f"{code(each.path)}{member} · {size(each.file_size)} · {day(each.modified_date)}"
+
+
+def _share(similarity: float) -> str:
+    return f"{int(100 * similarity)}%"  # rounded down: 100% is the very same words
+
+
+def _ranks(placed: Placed) -> str:
+    return " → ".join("not found" if rank is None else str(rank) for rank in placed.ranks)

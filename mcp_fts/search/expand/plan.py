@@ -1,0 +1,215 @@
+"""The second stage: a query's leaves become terms, with the forms that they have in this index."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import assert_never
+
+import apsw
+
+from mcp_fts.model.search import Match
+from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Query, Regex, Wildcard, Word
+from mcp_fts.search.expand.lexicon import Lexicon
+from mcp_fts.search.expand.terms import Form, Forms, Sequence, Term, Tier
+from mcp_fts.search.suggest import words_for
+from mcp_fts.text.normalise import UNSPACED, clean, normalise
+from mcp_fts.text.respell import amount, respellings
+from mcp_fts.text.stopwords import stop_words_of
+from mcp_fts.text.tokens import tokens
+
+FEW_KEYWORDS = 4  # up to this many, documents with all of them come first
+PHRASE_SLOP = 3
+COMPOUND_SLOP = 2  # Stromrechnung finds "Rechnung für den Strom"
+HALF_WEIGHT = 0.35  # of each half of a compound, in a query that is ranked by relevance
+
+# A phrase is found across a cut only if it fits the chunks' overlap, so a longer one is matched in pieces.
+_LONGEST_PHRASE = 140
+_SHORTEST_JOINED = 3  # letters: "no table" is not notable
+_UNSPACED_SENTENCE = re.compile(f"[{UNSPACED}]{{5,}}")
+
+
+@dataclass(frozen=True)
+class Plan:
+    root: Group  # the query as it is evaluated: without its stop words
+    terms: dict[Leaf, Term]
+    ranking: list[Term]  # those that count in the score, in the query's order
+    keywords: list[Term]  # the bare words, of which `match` says how many must be there
+    ignored: list[str]  # the stop words
+    by_relevance: bool  # a document with all keywords has no precedence
+
+
+def expand(expander: "Expander", query: Query, match: Match) -> Plan:
+    words = [word for leaf in _keywords(query.root) for word in tokens(normalise(leaf.text))]
+    stop_words = frozenset() if match == "all" else stop_words_of(words)
+    ignored = [leaf for leaf in _keywords(query.root) if _is_stop_word(leaf, stop_words)]
+    root = expander.group(_without(query.root, set(ignored)), ranks=True)
+    keywords = list(dict.fromkeys(expander.terms[leaf] for leaf in _keywords(root)))
+    # A whole question is no list of keywords, however few it has beside its stop words.
+    length = len(keywords) + (len(ignored) if query.prose else 0)
+    by_relevance = match == "any" or (match == "auto" and length > FEW_KEYWORDS)
+    ranking = [term for term in dict.fromkeys(expander.terms.values()) if term.weight]
+    if by_relevance or query.prose:
+        ranking += expander.halves(keywords, stand_in=match == "auto")
+    dropped = [leaf.text for leaf in ignored if leaf not in expander.terms]
+    return Plan(root, dict(expander.terms), ranking, keywords, dropped, by_relevance)
+
+
+class Expander:
+    """Rewrites a tree for evaluation, and collects a term for each of its leaves."""
+
+    def __init__(self, connection: apsw.Connection, lexicon: Lexicon, exact: bool) -> None:
+        self._connection = connection
+        self._lexicon = lexicon
+        self._exact = exact
+        self.terms: dict[Leaf, Term] = {}
+
+    def group(self, group: Group, *, ranks: bool) -> Group:
+        return Group(
+            tuple(self._node(node, ranks) for node in group.required),
+            tuple(self._node(node, ranks) for keyword in group.keywords for node in self._keyword(keyword)),
+            tuple(self._node(node, False) for node in group.excluded),
+            tuple(self._node(node, ranks) for node in group.preferred),
+        )
+
+    def halves(self, terms: list[Term], *, stand_in: bool) -> list[Term]:
+        """Terms for the parts of the compounds among these. They rank, and may stand in for an absent one."""
+        made: dict[str, Term] = {}
+        for term in () if self._exact else terms:
+            halves = [half for word in _single(term.text) for half in self._lexicon.halves(word)]
+            for half in halves:
+                forms = self._lexicon.forms(half, Tier.PART)
+                made.setdefault(half, Term(half, None, forms, weight=HALF_WEIGHT, implied=True))
+            if stand_in and not term.forms and term.field is None:
+                term.halves = tuple(made[half] for half in halves if made[half].forms)
+        return list(made.values())
+
+    def _keyword(self, node: Node) -> list[Node]:
+        """A sentence in a script without spaces is searched by its pairs of characters."""
+        if self._exact or not isinstance(node, Word) or not _UNSPACED_SENTENCE.search(node.text):
+            return [node]
+        pieces: list[Node] = []
+        for number, run in enumerate(re.split(f"([{UNSPACED}]{{2,}})", node.text)):
+            texts = [run[i : i + 2] for i in range(len(run) - 1)] if number % 2 else [run]
+            pieces += [replace(node, text=text) for text in texts if tokens(normalise(text))]
+        return pieces
+
+    def _node(self, node: Node, ranks: bool) -> Node:
+        match node:
+            case Group():
+                return self.group(node, ranks=ranks)
+            case Or():
+                return Or(tuple(self._node(child, ranks) for child in node.children))
+            case FieldTest():
+                return node
+            case Phrase() if len(node.text) > _LONGEST_PHRASE and len(pieces := _pieces(node.text)) > 1:
+                return Group(tuple(self._leaf(replace(node, text=piece), ranks) for piece in pieces))
+        return self._leaf(node, ranks)
+
+    def _leaf(self, leaf: Leaf, ranks: bool) -> Leaf:
+        if leaf not in self.terms:
+            self.terms[leaf] = self._term(leaf)
+        if ranks:
+            self.terms[leaf].weight += leaf.boost  # a word that is repeated counts again
+        return leaf
+
+    def _term(self, leaf: Leaf) -> Term:
+        match leaf:
+            case Word():
+                return self._spelled_out(leaf, 0)
+            case Phrase():
+                default = 0 if self._exact else PHRASE_SLOP
+                return self._spelled_out(leaf, default if leaf.slop is None else leaf.slop)
+            case Wildcard() | Regex() | Fuzzy():
+                typed = leaf.text.lower() if isinstance(leaf, Fuzzy) else None
+                forms = {
+                    word: Form(Tier.EXACT if typed in (None, word) else Tier.STEM, documents)
+                    for word, documents in words_for(self._connection, leaf, exact=self._exact)
+                }
+                return Term(leaf.text, leaf.field, forms)
+        assert_never(leaf)
+
+    def _spelled_out(self, leaf: Word | Phrase, slop: int) -> Term:
+        """A word or a phrase, as typed and in its other spellings."""
+        text = clean(leaf.text)
+        forms: Forms = {}
+        sequences: list[Sequence] = []
+        in_sequence = Tier.EXACT if self._exact else Tier.STEM
+        alone = Tier.PART if isinstance(leaf, Word) and not self._exact else in_sequence
+        for number, spelling in enumerate([text] if self._exact else [text, *respellings(text)]):
+            closest = Tier.LEMMA if number else Tier.EXACT
+            words = tokens(normalise(spelling))
+            if len(words) == 1:
+                for word, form in self._lexicon.forms(words[0], alone).items():
+                    forms.setdefault(word, form._replace(tier=closest) if form.tier < closest else form)
+            elif words:
+                sequences.append(self._sequence(words, in_sequence, slop, closest))
+        if isinstance(leaf, Phrase) and slop:
+            sequences += [
+                self._sequence(it, Tier.LEMMA, 0, Tier.PART) for it in self._with_a_pair_joined(text)
+            ]
+        if alone is Tier.PART:
+            for word in _single(text):
+                if halves := self._lexicon.halves(word):
+                    sequences.append(self._sequence(halves, Tier.LEMMA, COMPOUND_SLOP, Tier.PART))
+                for pair in () if forms else self._lexicon.cuts(word):  # Email, where all write E-Mail
+                    sequences.append(self._sequence(pair, Tier.EXACT, 0, Tier.PART))
+        has_signs = isinstance(leaf, Word) and not _single(text) and not re.search(f"[{UNSPACED}]", text)
+        possible = tuple(sequence for sequence in sequences if all(sequence.slots))
+        return Term(text, leaf.field, forms, possible, text.lower() if has_signs else None, amount(text))
+
+    def _with_a_pair_joined(self, phrase: str) -> Iterator[list[str]]:
+        """Where a line ended in long-term, the index has longterm."""
+        words = tokens(normalise(phrase))
+        for at, pair in enumerate(pairwise(words)):
+            joined = "".join(pair)
+            if (
+                min(map(len, pair)) >= _SHORTEST_JOINED
+                and joined.isalpha()
+                and self._lexicon.forms(joined, Tier.EXACT)
+            ):
+                yield [*words[:at], joined, *words[at + 2 :]]
+
+    def _sequence(self, words: list[str] | tuple[str, ...], loosest: Tier, slop: int, tier: Tier) -> Sequence:
+        return Sequence(tuple(self._lexicon.forms(word, loosest) for word in words), slop, tier)
+
+
+def _keywords(node: Node) -> Iterator[Leaf]:
+    if isinstance(node, Or):
+        for child in node.children:
+            yield from _keywords(child)
+    elif isinstance(node, Group):
+        yield from (child for child in node.keywords if isinstance(child, Leaf))
+        for child in node.required + node.keywords:
+            yield from _keywords(child)
+
+
+def _is_stop_word(leaf: Leaf, stop_words: frozenset[str]) -> bool:
+    if not isinstance(leaf, Word) or leaf.boost != 1 or (len(leaf.text) > 1 and leaf.text.isupper()):
+        return False  # capitals make IT, US and MIT names
+    return all(word in stop_words for word in tokens(normalise(leaf.text)) or [""])
+
+
+def _without(group: Group, stop_words: set[Leaf]) -> Group:
+    """Leave the stop words out of each group that has other keywords."""
+
+    def inner(node: Node) -> Node:
+        if isinstance(node, Or):
+            return Or(tuple(map(inner, node.children)))
+        return _without(node, stop_words) if isinstance(node, Group) else node
+
+    keywords = tuple(inner(node) for node in group.keywords if node not in stop_words)
+    return replace(group, required=tuple(map(inner, group.required)), keywords=keywords or group.keywords)
+
+
+def _single(text: str) -> list[str]:
+    """The text's one word, if it is one."""
+    words = tokens(normalise(text))
+    return words if len(words) == 1 else []
+
+
+def _pieces(text: str) -> list[str]:
+    """Runs of whole words, each overlapping the next by half."""
+    halves = re.findall(rf"\S.{{0,{_LONGEST_PHRASE // 2}}}(?=\s|$)|\S+", text, re.DOTALL)
+    pieces = [f"{first} {second}" for first, second in pairwise(halves)]
+    return [piece for piece in pieces if tokens(normalise(piece))]

@@ -1,0 +1,1 @@
+"""Highlighting: the passages that a hit shows."""

@@ -1,0 +1,1 @@
+"""Matching: which documents a query and its filters select."""

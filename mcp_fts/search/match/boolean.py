@@ -1,0 +1,132 @@
+"""The third stage: which documents a query matches. Each leaf is a set of documents, and sets combine."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import apsw
+
+from mcp_fts.model.search import Match
+from mcp_fts.query.filters import Condition, conditions
+from mcp_fts.query.parser import leaves
+from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Phrase
+from mcp_fts.search.expand.plan import Expander, Plan
+from mcp_fts.search.expand.terms import Term
+from mcp_fts.search.match.filters import admitted
+from mcp_fts.search.match.postings import Postings, postings, union
+from mcp_fts.store.queries import load
+
+_SQL = load("search")
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Sets of document ids."""
+
+    unfiltered: set[int]  # what the query matches
+    admitted: list[tuple[Condition, set[int]]]  # for each filter, what it admits of that
+    counted: set[int]  # what all filters admit: the total
+    partial: bool  # whether those lack some of the keywords, since none has them all
+    fillers: set[int]  # beside full matches, the partial ones that may fill the first page
+    excluded: int  # how many documents the query's exclusions took away
+
+
+class Matcher:
+    """Evaluates trees for one search, and keeps each term's postings for the stages that follow."""
+
+    def __init__(
+        self, connection: apsw.Connection, expander: Expander, custom_fields: Collection[str]
+    ) -> None:
+        self._connection = connection
+        self._expander = expander
+        self._custom_fields = custom_fields
+        self._postings: dict[Term, Postings] = {}
+        self._tests: dict[FieldTest, set[int]] = {}
+
+    def match(self, plan: Plan, filters: list[Condition], match: Match) -> Matches:
+        strict = not plan.by_relevance
+        found = self.documents(plan.root, strict=strict)
+        may_relax = match == "auto" and strict and bool(plan.keywords)
+        relaxed = self.documents(plan.root, strict=False) if may_relax else found
+        by_filter = [(condition, self.admitted(condition, relaxed)) for condition in filters]
+        passing = relaxed.intersection(*(documents for _, documents in by_filter)) if filters else relaxed
+        counted = found & passing
+        if partial := bool(passing and not counted):
+            found, counted, strict = relaxed, passing, False
+        excluded = 0
+        if (lenient := without_exclusions(plan.root)) != plan.root:
+            before = self.documents(lenient, strict=strict) - found
+            for condition in filters:
+                before = self.admitted(condition, before)
+            excluded = len(before)
+        by_filter = [(condition, documents & found) for condition, documents in by_filter]
+        return Matches(found, by_filter, counted, partial, passing - counted, excluded)
+
+    def postings(self, term: Term) -> Postings:
+        if term not in self._postings:
+            self._postings[term] = postings(self._connection, term)
+        return self._postings[term]
+
+    def documents(self, node: Node, *, strict: bool) -> set[int]:
+        """If `strict`, with all the keywords of each group; else with some. The caller must not change it."""
+        match node:
+            case Group():
+                return self._group(node, strict)
+            case Or():
+                return set().union(*(self.documents(child, strict=strict) for child in node.children))
+            case FieldTest():
+                if node not in self._tests:
+                    self._tests[node] = self.admitted(self.condition(node), None)
+                return self._tests[node]
+        return self.postings(self._expander.terms[node]).documents if strict else self._any([node])
+
+    def quoted(self, text: str) -> list[Postings]:
+        """Of a text as an exact phrase; of each of its pieces, if it is long."""
+        group = self._expander.group(Group((Phrase(text, 0),)), ranks=False)
+        return [self.postings(self._expander.terms[leaf]) for leaf in leaves(group) if isinstance(leaf, Leaf)]
+
+    def condition(self, test: FieldTest) -> Condition:
+        [condition] = conditions([test.filter], self._custom_fields)
+        return condition
+
+    def admitted(self, condition: Condition, among: set[int] | None) -> set[int]:
+        if condition.clause is None:
+            return admitted(self._connection, condition, among)
+        found = self.documents(self._expander.group(Group((condition.clause,)), ranks=False), strict=True)
+        return found if among is None else found & among
+
+    def _group(self, group: Group, strict: bool) -> set[int]:
+        needed = [self.documents(node, strict=strict) for node in group.required]
+        if strict:
+            needed += [self.documents(node, strict=True) for node in group.keywords]
+        elif group.keywords and not any(map(_is_text, group.required)):
+            needed.append(self._any(group.keywords))
+        found = set.intersection(*sorted(needed, key=len)) if needed else self._everything
+        # What is excluded means the same however the rest is matched.
+        return found.difference(*(self.documents(node, strict=True) for node in group.excluded))
+
+    def _any(self, nodes: Sequence[Node]) -> set[int]:
+        """The partial matches of any of these. There, its halves stand in for an absent compound."""
+        terms = [self._expander.terms[node] for node in nodes if isinstance(node, Leaf)]
+        terms += [half for term in terms if not self.postings(term) for half in term.halves]
+        found = set(union([self.postings(term).holding for term in terms]).tolist())
+        return found.union(*(self.documents(it, strict=False) for it in nodes if not isinstance(it, Leaf)))
+
+    @cached_property
+    def _everything(self) -> set[int]:
+        return set(json.loads(self._connection.execute(_SQL["all_documents"]).get))
+
+
+def without_exclusions(node: Node) -> Node:
+    if isinstance(node, Or):
+        return Or(tuple(map(without_exclusions, node.children)))
+    if isinstance(node, Group):
+        required, keywords = (tuple(map(without_exclusions, it)) for it in (node.required, node.keywords))
+        return Group(required, keywords, (), node.preferred)
+    return node
+
+
+def _is_text(node: Node) -> bool:
+    """A required phrase or word is enough for a partial match; a field clause is not."""
+    return isinstance(node, Leaf) and node.field is None

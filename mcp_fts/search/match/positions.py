@@ -1,0 +1,90 @@
+"""Where the terms stand in a text. Scores and highlights both come from here."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import compress, count
+from typing import NamedTuple
+
+from mcp_fts.search.expand.lexicon import LANGUAGES
+from mcp_fts.search.expand.terms import Form, Sequence, Term, Tier
+
+
+class Occurrence(NamedTuple):
+    positions: tuple[int, ...]  # of its words in the text, in order
+    term: Term
+    tier: Tier
+
+
+class Locator:
+    def __init__(self, terms: Iterable[Term]) -> None:
+        self._forms: dict[str, list[tuple[Term, Form]]] = defaultdict(list)
+        self._sequences: list[tuple[Term, Sequence]] = []
+        self._wanted: set[str] = set()
+        self._shapes: list[tuple[Term, re.Pattern[str]]] = []
+        for term in terms:
+            if term.shape:
+                self._shapes.append((term, term.shape))
+            for word, form in term.forms.items():
+                self._forms[word].append((term, form))
+            for sequence in term.sequences:
+                self._sequences.append((term, sequence))
+                self._wanted.update(*sequence.slots)
+        self._wanted.update(self._forms)
+
+    def find(self, words: list[str], text: str, language: str | None = None) -> list[Occurrence]:
+        """The occurrences in `text`, whose words these are, in order."""
+        if not (hits := [(at, words[at]) for at in compress(count(), map(self._wanted.__contains__, words))]):
+            return []
+        # A form that only the other language's keys lead to is probably another word.
+        native = (None, language) if language in LANGUAGES else (None, *LANGUAGES)
+        found = [
+            Occurrence((position,), term, form.tier if form.language in native else Tier.PART)
+            for position, word in hits
+            for term, form in self._forms.get(word, ())
+        ]
+        if self._sequences:
+            taken = {(occurrence.positions[0], occurrence.term) for occurrence in found}
+            for term, sequence in self._sequences:
+                for positions, tier in _matches(sequence, hits):
+                    if (positions[0], term) not in taken:
+                        taken.add((positions[0], term))
+                        if tier is Tier.EXACT and term.literal and term.literal not in text.lower():
+                            tier = Tier.LEMMA
+                        found.append(Occurrence(positions, term, tier))
+            found.sort(key=lambda occurrence: occurrence.positions)
+        if misshapen := found and {term for term, shape in self._shapes if not shape.search(text)}:
+            return [occurrence for occurrence in found if occurrence.term not in misshapen]
+        return found
+
+
+def _matches(sequence: Sequence, hits: list[tuple[int, str]]) -> Iterator[tuple[tuple[int, ...], Tier]]:
+    slots, size = sequence.slots, len(sequence.slots)
+    at = dict(hits)
+    used: set[int] = set()
+    for start, word in hits:
+        if word in slots[0] and all(at.get(start + i) in slot for i, slot in enumerate(slots)):
+            used.update(positions := tuple(range(start, start + size)))
+            yield positions, max(sequence.tier, *(slot[at[start + i]].tier for i, slot in enumerate(slots)))
+    if sequence.slop:
+        own = [hit for hit in hits if hit[0] not in used and any(hit[1] in slot for slot in slots)]
+        first = 0
+        while first <= len(own) - size:
+            last = bisect_left(own, (own[first][0] + size + sequence.slop, ""))
+            if last - first >= size and (positions := _fill(sequence, own[first:last])):
+                yield positions, Tier.PART
+                first = bisect_left(own, (positions[-1] + 1, ""))
+            else:
+                first += 1
+
+
+def _fill(sequence: Sequence, window: list[tuple[int, str]]) -> tuple[int, ...]:
+    """A word of the window for each slot, if there are enough; a word fills only one."""
+    empty = sorted(sequence.slots, key=len)
+    positions = []
+    for position, word in window:
+        if (slot := next((slot for slot in empty if word in slot), None)) is not None:
+            empty.remove(slot)
+            positions.append(position)
+    return () if empty else tuple(positions)

@@ -1,0 +1,136 @@
+"""The chunks and documents in which one term occurs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import apsw
+import numpy as np
+from numpy.typing import NDArray
+
+from mcp_fts.model.documents import CHUNK_BITS
+from mcp_fts.search.expand.terms import Sequence, Term, Tier
+from mcp_fts.search.match.positions import Locator
+from mcp_fts.store.functions import phrase
+from mcp_fts.store.queries import load
+from mcp_fts.text.tokens import tokens
+
+_SQL = load("search")
+_CONTENT_COLUMNS = {"content": "text", "heading": "heading"}
+_FORMS_AT_ONCE = 24  # FTS5 looks at every branch of an OR for each row
+_TIER_BITS = 2
+
+Ids = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Postings:
+    chunks: Ids  # in order
+    tiers: NDArray[np.uint8]  # of each chunk's closest match
+    named: set[int]  # the documents that have it in their name or other metadata
+    holding: Ids  # those, and the chunks' documents, in order
+
+    def __len__(self) -> int:
+        return len(self.holding)
+
+    def __contains__(self, document: int) -> bool:
+        at = self.holding.searchsorted(document)
+        return bool(at < len(self.holding) and self.holding[at] == document)
+
+    @cached_property
+    def documents(self) -> set[int]:
+        """For boolean operators. A set is ten times the array's size, so a long query does without."""
+        return set(self.holding.tolist())
+
+    def chunks_of(self, document: int) -> list[int]:
+        """One document's chunks, in order."""
+        return list(self.chunks[span_of(self.chunks, document)].tolist())
+
+    def counts(self, documents: Ids) -> list[int]:
+        """How many chunks each of these documents has."""
+        starts, ends = (self.chunks.searchsorted(some << CHUNK_BITS) for some in (documents, documents + 1))
+        return list((ends - starts).tolist())
+
+
+def postings(connection: apsw.Connection, term: Term) -> Postings:
+    by_tier = [ids(())] * len(Tier)
+    named = ids(())
+    if term.field is None or term.field in _CONTENT_COLUMNS:
+        column = _CONTENT_COLUMNS.get(term.field or "")
+        by_tier = [_rows(connection, "content", column, term, (tier,)) for tier in Tier]
+    if term.field not in _CONTENT_COLUMNS:
+        named = _rows(connection, "metadata", term.field, term, tuple(Tier))
+    # With the tier in the lowest bits, one sort puts each chunk's closest match first.
+    marked = np.concatenate([rows << _TIER_BITS | tier for tier, rows in enumerate(by_tier)])
+    marked.sort(kind="stable")
+    closest = marked[run_starts(marked >> _TIER_BITS)]
+    documents = closest >> (_TIER_BITS + CHUNK_BITS)
+    tiers = (closest & (1 << _TIER_BITS) - 1).astype(np.uint8)
+    return Postings(closest >> _TIER_BITS, tiers, set(named.tolist()), union([documents, named]))
+
+
+def union(arrays: list[Ids]) -> Ids:
+    """In order."""
+    joined = np.concatenate([ids(()), *arrays])
+    joined.sort(kind="stable")  # a merge, where each is in order
+    return joined[run_starts(joined)]
+
+
+def ids(numbers: Iterable[int]) -> Ids:
+    """In order."""
+    return np.sort(np.fromiter(numbers, np.int64))
+
+
+def run_starts(ordered: Ids) -> NDArray[np.intp]:
+    """Where each run of equal numbers starts."""
+    changes = np.ones(len(ordered), bool)
+    changes[1:] = ordered[1:] != ordered[:-1]
+    return changes.nonzero()[0]
+
+
+def span_of(chunks: Ids, document: int) -> slice:
+    """Where a document's chunks stand among these, which are in order."""
+    return slice(*chunks.searchsorted((document << CHUNK_BITS, (document + 1) << CHUNK_BITS)).tolist())
+
+
+def side_by_side(sequence: Sequence) -> str:
+    return phrase([list(slot) for slot in sequence.slots])
+
+
+def _rows(
+    connection: apsw.Connection, table: str, column: str | None, term: Term, tiers: tuple[Tier, ...]
+) -> Ids:
+    """In no order, and a row may come more than once."""
+    rows: list[str] = []
+    for expression, to_verify in _expressions(term, tiers):
+        scoped = (f"{column}:({expression})" if column else expression,)
+        if to_verify or term.shape:
+            locator = Locator([Term(term.text, None, {}, (to_verify,)) if to_verify else term])
+            for row, *texts in connection.execute(_SQL[f"{table}_texts"], scoped):
+                if any(locator.find(tokens(text), text) for text in texts if text):
+                    rows.append(str(row))
+        elif found := connection.execute(_SQL[f"{table}_matches"], scoped).get:
+            rows.append(found)
+    return np.fromstring(",".join(rows), np.int64, sep=",")
+
+
+def _expressions(term: Term, tiers: tuple[Tier, ...]) -> Iterator[tuple[str, Sequence | None]]:
+    """FTS5 queries for the term's matches of these tiers, each with the sequence to verify, if any."""
+    # A plain OR is complete and cheap, where colocated forms would cost forms × rows.
+    words = sorted(
+        (word for word, form in term.forms.items() if form.tier in tiers),
+        key=lambda w: term.forms[w].documents,
+    )
+    for start in range(0, len(words), _FORMS_AT_ONCE):
+        yield '"' + '" OR "'.join(words[start : start + _FORMS_AT_ONCE]) + '"', None
+    for sequence in term.sequences:
+        if sequence.tier in tiers and not (sequence.slop and Tier.PART in tiers):
+            yield side_by_side(sequence), None
+        if sequence.slop and Tier.PART in tiers:
+            slots = sequence.slots
+            near = (
+                f"NEAR({' '.join(phrase([list(slot)]) for slot in slots)}, {len(slots) - 2 + sequence.slop})"
+            )
+            # To NEAR, one word may stand for two: "Baden Baden" would match every Baden.
+            repeats = len(set().union(*slots)) < sum(map(len, slots))
+            yield near, sequence if repeats else None

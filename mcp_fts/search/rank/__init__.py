@@ -1,0 +1,1 @@
+"""Ranking: a first pass over all matches, then rescoring of the best."""

@@ -1,0 +1,179 @@
+"""Scores, each a sum of named parts. `docs/ranking.md` says what each part adds."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+import numpy as np
+
+from mcp_fts.search.expand.terms import Term, Tier
+from mcp_fts.search.match.positions import Locator, Occurrence
+from mcp_fts.search.match.postings import Postings, ids
+from mcp_fts.text.tokens import tokens
+
+Parts = dict[str, float]
+
+K1 = 1.2  # BM25: how soon repeating a word stops counting
+B = 0.8  # BM25: how much a long text is held against it
+PADDING = 20  # words added to each length: of two short notes, the shorter is no better
+
+# A match earns the share of its own tier and of each looser one, so that a closer form always earns more.
+TIER_PARTS = ("exact form", "lemma", "stem", "words")
+KEYWORD_SHARES = (0.2, 0.2, 0.15, 0.45)  # a few keywords were chosen with care
+PROSE_SHARES = (0.1, 0.15, 0.25, 0.5)  # the forms in a sentence are its grammar's
+
+NEARNESS = 0.3
+NEAR_WORDS = 12  # how far apart two matches may be,
+NEAR_MATCHES = 4  # and how many matches ahead the second may come
+AS_TYPED = 2  # nearness counts so many times for neighbours of the query, in its order
+HEADING = 0.2
+DOCUMENT = 0.25
+# In the order of the `metadata` table's columns; the first two are the score's "title".
+METADATA_WEIGHTS = {
+    "file_name": 0.6,
+    "title": 0.25,
+    "author": 0.3,
+    "subject": 0.2,
+    "keywords": 0.3,
+    "path": 0.1,
+}
+
+
+@dataclass(frozen=True)
+class Collection:
+    documents: int
+    chunks: int
+    words: int
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """A term, with what it is worth in this index."""
+
+    postings: Postings
+    by_tier: tuple[float, ...]  # its weight × the tier's share × the IDF of that tier and the closer ones
+    worth: tuple[float, ...]  # of a match of each tier: the sum of `by_tier` from there on
+
+
+@dataclass(frozen=True)
+class ScoredChunk:
+    id: int
+    score: float
+    parts: Parts
+    terms: frozenset[Term]  # those in its own text
+    words: list[str] = field(default_factory=list, repr=False, compare=False)
+    found: list[Occurrence] = field(default_factory=list, repr=False, compare=False)
+
+
+def idf(holding: int, total: int) -> float:
+    """Lucene's variant, which stays above zero: FTS5's own is next to nothing in a small index."""
+    return math.log(1 + (max(total - holding, 0) + 0.5) / (holding + 0.5))
+
+
+def saturate(count: float, relative_length: float) -> float:
+    return count * (K1 + 1) / (count + K1 * (1 - B + B * relative_length))
+
+
+class Scorer:
+    def __init__(self, postings: dict[Term, Postings], collection: Collection, *, prose: bool) -> None:
+        self.collection = collection
+        self.prose = prose
+        self._places = {term: place for place, term in enumerate(postings)}  # in the query
+        self._shares = PROSE_SHARES if prose else KEYWORD_SHARES
+        self.terms = {term: self._weigh(term, found) for term, found in postings.items() if found}
+        self.typed = [term for term in postings if not term.implied]
+        self._mean_chunk = collection.words / max(collection.chunks, 1) + PADDING
+        self._mean_document = collection.words / max(collection.documents, 1) + PADDING
+        self._locators = {
+            name: Locator(term for term in self.terms if term.field in (None, name))
+            for name in {None, *(term.field for term in self.terms)}
+        }
+        self._headings: dict[str, float] = {}
+
+    def locator(self, field: str) -> Locator:
+        return self._locators.get(field) or self._locators[None]
+
+    def chunk(self, chunk_id: int, text: str, length: int, heading: str, language: str | None) -> ScoredChunk:
+        words = tokens(text)
+        own = len(words) - (len(tokens(text[length:])) if length < len(text) else 0)
+        # A match in the overlap belongs to the next chunk.
+        found = [o for o in self.locator("content").find(words, text, language) if o.positions[0] < own]
+        relative_length = (own + PADDING) / self._mean_chunk
+        parts = self._frequency(found, relative_length)
+        parts["nearness"] = NEARNESS * self._nearness(found, relative_length)
+        if heading not in self._headings:
+            self._headings[heading] = HEADING * self._presence("heading", heading)
+        parts["heading"] = self._headings[heading]
+        return ScoredChunk(
+            chunk_id, sum(parts.values()), parts, frozenset([o.term for o in found]), words, found
+        )
+
+    def documents(self, word_counts: dict[int, int]) -> dict[int, float]:
+        """BM25 over whole documents, with the chunks that hold a term for its frequency."""
+        documents = ids(word_counts)
+        scores = dict.fromkeys(documents.tolist(), 0.0)
+        for it in self.terms.values():
+            for document, count in zip(scores, it.postings.counts(documents), strict=True):
+                if count:
+                    relative_length = (word_counts[document] + PADDING) / self._mean_document
+                    scores[document] += DOCUMENT * it.worth[Tier.EXACT] * saturate(count, relative_length)
+        return scores
+
+    def metadata(self, document: int, texts: list[str]) -> Parts:
+        """`texts` are the document's row of that table."""
+        if not any(document in it.postings.named for it in self.terms.values()):
+            return {}
+        columns = zip(METADATA_WEIGHTS.items(), texts, strict=True)
+        scores = [weight * self._presence(name, text) for (name, weight), text in columns]
+        return {"title": max(scores[:2]), "metadata": sum(scores[2:])}
+
+    def _weigh(self, term: Term, found: Postings) -> Weighted:
+        holding = np.bincount(found.tiers, minlength=len(Tier)).cumsum().tolist()
+        loosest = holding[-1] or len(found.named)
+        by_tier = [
+            term.weight
+            * share
+            * idf(count or loosest, max(self.collection.chunks, self.collection.documents))
+            for share, count in zip(self._shares, holding, strict=True)
+        ]
+        return Weighted(found, tuple(by_tier), tuple(sum(by_tier[tier:]) for tier in Tier))
+
+    def _frequency(self, found: list[Occurrence], relative_length: float) -> Parts:
+        """BM25, once for each tier over the matches that are at least that close."""
+        counts: dict[Term, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
+        for _, term, tier in found:
+            counts[term][tier] += 1
+        scores = [0.0, 0.0, 0.0, 0.0]
+        for term, by_tier in counts.items():
+            weights = self.terms[term].by_tier
+            for number, count in enumerate(accumulate(by_tier)):
+                if count:
+                    scores[number] += weights[number] * saturate(count, relative_length)
+        return dict(zip(reversed(TIER_PARTS), reversed(scores), strict=True))
+
+    def _nearness(self, found: list[Occurrence], relative_length: float) -> float:
+        """Pairs of different terms, by the inverse of their distance."""
+        if len(self.terms) < 2:
+            return 0
+        closeness: dict[tuple[Term, Term], float] = defaultdict(float)
+        places = self._places
+        for number, (positions, first, _) in enumerate(found, 1):
+            for later, second, _ in found[number : number + NEAR_MATCHES]:
+                if (distance := later[0] - positions[-1]) > NEAR_WORDS:
+                    break
+                if distance > 0 and (step := places[second] - places[first]):
+                    pair = (first, second) if step > 0 else (second, first)
+                    closeness[pair] += (AS_TYPED if step == 1 else 1) / distance
+        return sum(
+            min(self.terms[first].worth[Tier.LEMMA], self.terms[second].worth[Tier.LEMMA])
+            * saturate(close, relative_length)
+            for (first, second), close in closeness.items()
+        )
+
+    def _presence(self, field: str, text: str | None) -> float:
+        """The worth of the terms in a short text, each once, at its closest."""
+        worth: dict[Term, float] = {}
+        for _, term, tier in self.locator(field).find(tokens(text), text) if text else ():
+            worth[term] = max(worth.get(term, 0), self.terms[term].worth[tier])
+        return sum(worth.values())

@@ -1,0 +1,108 @@
+"""The first, rough ranking: of all matching chunks, by the worth of their terms and by `bm25()`."""
+
+from collections.abc import Iterator
+
+import apsw
+import numpy as np
+from numpy.typing import NDArray
+
+from mcp_fts.model.documents import CHUNK_BITS
+from mcp_fts.search.expand.terms import Term, Tier
+from mcp_fts.search.match.postings import Ids, ids, run_starts, side_by_side, span_of, union
+from mcp_fts.search.rank.bm25 import Scorer, idf
+from mcp_fts.store.functions import phrase
+from mcp_fts.store.queries import load
+
+_SQL = load("search")
+
+BM25_CHUNKS = 600  # only the chunks whose terms are worth most get a bm25(), and those that tie with them
+BM25_TERMS = 24
+BM25_FORMS = 4  # colocated forms cost forms × rows
+HEADING_WEIGHT = 0.5
+NAME_WEIGHT = 1.0
+PRESENCE = 0.5  # of a term's worth, for being there at all; bm25() adds how often and in how short a text
+
+Scores = NDArray[np.float64]
+
+
+class Shortlist:
+    """The documents' matching chunks with their rough scores. A match by name stands on the first chunk."""
+
+    def __init__(self, connection: apsw.Connection, scorer: Scorer, documents: set[int]) -> None:
+        names = _names(scorer, documents)
+        self._chunks, self._scores = _presence(scorer, documents, names)
+        if len(self._chunks) and (expression := _expression(scorer)):
+            self._add_bm25(connection, expression)
+        starts = run_starts(self._chunks >> CHUNK_BITS)
+        best = np.maximum.reduceat(self._scores, starts)
+        order = np.argsort(-best, kind="stable")
+        self._documents, self._best = self._chunks[starts[order]] >> CHUNK_BITS, best[order]
+
+    def documents(self, start: int = 0, stop: int | None = None) -> dict[int, float]:
+        """Documents with the score of their best chunk, best first."""
+        return dict(zip(self._documents[start:stop].tolist(), self._best[start:stop].tolist(), strict=True))
+
+    def chunks(self, document: int, count: int, least: float = 0) -> list[int]:
+        """A document's best chunks, in order: up to `count` that score at least `least`."""
+        own = span_of(self._chunks, document)
+        chunks, scores = self._chunks[own].tolist(), self._scores[own].tolist()
+        best = sorted(range(len(chunks)), key=scores.__getitem__, reverse=True)[:count]
+        return [chunks[number] for number in best if scores[number] >= least]
+
+    def _add_bm25(self, connection: apsw.Connection, expression: str) -> None:
+        last = -min(len(self._scores), BM25_CHUNKS)
+        wanted = self._chunks[self._scores >= np.partition(self._scores, last)[last]]
+        rows = connection.execute(_SQL["bm25"], (expression, apsw.carray(wanted.data), HEADING_WEIGHT))
+        found = np.fromiter(rows, dtype=[("chunk", np.int64), ("bm25", np.float64)])
+        self._scores[self._chunks.searchsorted(found["chunk"])] += found["bm25"]
+
+
+def _names(scorer: Scorer, documents: set[int]) -> dict[int, float]:
+    """What the terms in each document's name and other metadata are worth."""
+    names: dict[int, float] = {}
+    for term, it in scorer.terms.items():
+        # The name of a large folder is in many paths, and says little.
+        worth = NAME_WEIGHT * term.weight * idf(len(it.postings.named), scorer.collection.documents)
+        worth = min(worth, it.worth[Tier.EXACT])
+        for document in it.postings.named & documents:
+            names[document] = names.get(document, 0) + worth
+    return names
+
+
+def _presence(scorer: Scorer, documents: set[int], names: dict[int, float]) -> tuple[Ids, Scores]:
+    """The chunks in the order of their ids, each with the worth of its terms and its document's name."""
+    named = ids(names)
+    chunks = np.concatenate([named << CHUNK_BITS, *(it.postings.chunks for it in scorer.terms.values())])
+    worth = np.concatenate(
+        [np.zeros(len(named)), *(np.take(it.worth, it.postings.tiers) for it in scorer.terms.values())]
+    )
+    if not documents.issuperset(union([it.postings.holding for it in scorer.terms.values()]).tolist()):
+        wanted = np.isin(chunks >> CHUNK_BITS, ids(documents), kind="table")
+        chunks, worth = chunks[wanted], worth[wanted]
+    order = np.argsort(chunks, kind="stable")  # a merge, as each term's chunks are in order
+    starts = run_starts(chunks := chunks[order])
+    chunks, scores = chunks[starts], PRESENCE * np.add.reduceat(worth[order], starts)
+    if names:
+        place = named.searchsorted(chunks >> CHUNK_BITS).clip(max=len(named) - 1)
+        by_name = np.array([names[document] for document in named.tolist()])
+        scores += np.where(named[place] == chunks >> CHUNK_BITS, by_name[place], 0)
+    return chunks, scores
+
+
+def _expression(scorer: Scorer) -> str:
+    """The query for `bm25()`. It gives no weight to a term in half the chunks, so such terms are left out."""
+    holding = {term: len(it.postings.chunks) for term, it in scorer.terms.items()}
+    terms = [term for term, count in holding.items() if count and not term.implied]
+    terms = [term for term in terms if 2 * holding[term] < scorer.collection.chunks] or terms
+    terms.sort(key=lambda term: -scorer.terms[term].worth[Tier.EXACT])
+    return " OR ".join(part for term in terms[:BM25_TERMS] for part in _phrases(term))
+
+
+def _phrases(term: Term) -> Iterator[str]:
+    if term.forms:
+        # A common compound says more about the ranking than a rare inflection.
+        commonest = sorted(
+            term.forms, key=lambda word: -term.forms[word].documents / (1 + term.forms[word].tier)
+        )
+        yield phrase([commonest[:BM25_FORMS]])
+    yield from (side_by_side(sequence) for sequence in term.sequences if sequence.tier < Tier.PART)

@@ -1,0 +1,147 @@
+"""What the index's words and values offer: completions, top terms, corrections and patterns' words."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing
+from string import ascii_lowercase
+
+import apsw
+
+from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.fields import FACET_FIELDS, TEXT_FIELDS
+from mcp_fts.model.search import FacetCount
+from mcp_fts.query.filters import known_field
+from mcp_fts.query.limits import MAX_PATTERN_LENGTH
+from mcp_fts.query.values import fold
+from mcp_fts.search.expand.patterns import Counted, commonest_first, counted, indexed, wildcard, words_for
+from mcp_fts.search.match import facets
+from mcp_fts.store import queries
+from mcp_fts.text.keys import spellings
+from mcp_fts.text.normalise import clean, normalise, spelled
+from mcp_fts.text.stopwords import ANY_STOP_WORD
+from mcp_fts.text.tokens import tokens
+
+__all__ = ["did_you_mean", "suggest", "words_for"]
+
+MAX_SUGGESTIONS = 1000
+
+_SQL = queries.load("vocabulary")
+_ALPHABET = ascii_lowercase + "äöüßé"
+_CORRECTED_LENGTHS = range(4, 65)  # a shorter word is one edit from too many others
+_TWO_EDITS_FROM = 7  # letters
+
+
+def suggest(
+    connection: apsw.Connection, prefix: str, field: str, limit: int, custom_fields: Collection[str] = ()
+) -> list[FacetCount]:
+    """A field's commonest words or values that start with the prefix, each with its number of documents."""
+    field = known_field(field, list(dict.fromkeys((*TEXT_FIELDS, *FACET_FIELDS, *custom_fields))))
+    if not 1 <= limit <= MAX_SUGGESTIONS:
+        raise InvalidRequest(f"The limit must be from 1 to {MAX_SUGGESTIONS}.")
+    if len(prefix) > MAX_PATTERN_LENGTH:
+        raise InvalidRequest(f"The prefix is past the limit of {MAX_PATTERN_LENGTH} characters.")
+    if field in FACET_FIELDS or field not in TEXT_FIELDS:
+        return _values(connection, fold(clean(prefix)).rstrip("*"), field)[:limit]
+    start = "".join(tokens(normalise(prefix))[-1:])  # of several words, the last is being typed
+    completions = dict(wildcard(connection, f"{start}*", folded=True, lemmas=False)) if start else None
+    if field != "content":
+        found = _in_field(connection, field, start, completions)
+    elif completions is not None:
+        found = _in_text(connection, commonest_first(completions.items()), limit)
+    else:
+        with closing(connection.execute(_SQL["commonest"], (json.dumps(list(ANY_STOP_WORD)),))) as commonest:
+            found = _in_text(connection, commonest, limit)
+    return [FacetCount(spelled(word), documents) for word, documents in found[:limit]]
+
+
+def did_you_mean(connection: apsw.Connection, word: str) -> str | None:
+    """The commonest of this index's nearest words, capitalised as the typed one is."""
+    typed = indexed(word)
+    if len(typed) not in _CORRECTED_LENGTHS or not typed.isalpha():  # a near number is just another number
+        return None
+    near = list(counted(connection, set(_one_edit(typed)) - {typed} - ANY_STOP_WORD))
+    if not near and len(typed) >= _TWO_EDITS_FROM:
+        near = _two_edits(connection, typed)
+    if not near:
+        return None
+    best = spelled(commonest_first(near)[0][0])
+    return best.capitalize() if word[0].isupper() else best
+
+
+def _values(connection: apsw.Connection, prefix: str, field: str) -> list[FacetCount]:
+    """A value is completed from the start of any of its words: `ener` gives Example Energy."""
+    start = _spelt_out(prefix.lstrip(".") if field == "file_extension" else prefix, 0)
+    starts = re.compile(rf"(?<![^\W_]){re.escape(start)}").search
+    documents = set(json.loads(connection.execute(_SQL["documents"]).get))
+    return [
+        facet
+        for facet in facets.values(connection, field, documents)
+        if any(starts(_spelt_out(fold(facet.value), which)) for which in (0, -1))
+    ]
+
+
+def _spelt_out(value: str, which: int) -> str:
+    """The value with each word in its first (ue) or last (u) spelling."""
+    if value.isascii():
+        return value
+    return re.sub(r"[^\W_]+", lambda word: spellings(word[0])[which], value)
+
+
+def _in_text(connection: apsw.Connection, candidates: Iterable[Counted], limit: int) -> list[Counted]:
+    """The candidates come commonest first, but are counted with names and paths: that is an upper bound."""
+    best: list[Counted] = []
+    for word, at_most in candidates:
+        if len(best) == limit and (-at_most, word) > (-best[-1][1], best[-1][0]):
+            break
+        if documents := connection.execute(_SQL["in_text"], (word,)).get:
+            best = commonest_first([*best, (word, documents)])[:limit]
+    return best
+
+
+def _in_field(
+    connection: apsw.Connection, field: str, start: str, completions: dict[str, int] | None
+) -> list[Counted]:
+    """`words` counts over all fields together, so the words of one field are counted from its texts."""
+    statement, query = "headings" if field == "heading" else "names", ""
+    if completions is not None:
+        if not completions:
+            return []
+        starts = " OR ".join({f'"{word[: len(start)]}"*' for word in completions})
+        statement, query = f"matching_{statement}", f"{field}: ({starts})"
+    counts: Counter[str] = Counter()
+    for (text,) in connection.execute(_SQL[statement].format(field=field), {"query": query}):
+        counts.update(set(tokens(text or "")))
+    is_wanted = _is_telling if completions is None else completions.__contains__
+    return commonest_first(pair for pair in counts.items() if is_wanted(pair[0]))
+
+
+def _is_telling(word: str) -> bool:
+    return len(word) > 1 and not word.isdigit() and word not in ANY_STOP_WORD
+
+
+def _one_edit(word: str) -> Iterator[str]:
+    """Some hundreds of look-ups, which is far less than reading the vocabulary."""
+    letters = set(_ALPHABET + word)
+    for at in range(len(word) + 1):
+        before, after = word[:at], word[at:]
+        yield before + after[1:]
+        yield before + after[1:2] + after[:1] + after[2:]
+        for letter in letters:
+            yield before + letter + after
+            yield before + letter + after[1:]
+
+
+def _two_edits(connection: apsw.Connection, word: str) -> list[Counted]:
+    """Two slips seldom spoil both a word's first letters and its second half."""
+    from rapidfuzz.distance import OSA
+
+    bindings = {
+        "start": word[: max(3, len(word) // 4)],
+        "end_reversed": spellings(word[len(word) // 2 :])[0][::-1],
+        "shortest": len(word) - 2,
+        "longest": len(word) + 2,
+    }
+    candidates = connection.execute(_SQL["same_start_or_end"], bindings)
+    return [(other, documents) for other, documents in candidates if 0 < OSA.distance(word, other) <= 2]

@@ -1,0 +1,40 @@
+# mypy: disable-error-code="import-not-found"
+"""How near each document is to one query: as near as its nearest chunk, on the scale of `gauge`."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from mcp_fts.semantic.calibration import Gauge
+from mcp_fts.semantic.matrix import Matrix
+from mcp_fts.semantic.model import Floats
+
+_LEAST_FLOOR = 3.3
+_MARGIN = 0.7
+
+
+class Nearness:
+    def __init__(self, matrix: Matrix, gauge: Gauge, query: Floats) -> None:
+        direction, offset = gauge.direction(query)
+        self._matrix = matrix
+        self._by_chunk = matrix.times(direction) - np.float32(offset)
+        self._by_document = matrix.best(self._by_chunk)
+        # What is below it may be chance: the highest of n normal values is about sqrt(2 ln n).
+        self.floor = max(_LEAST_FLOOR, math.sqrt(2 * math.log(len(matrix.chunks))) + _MARGIN)
+
+    def above(self, least: float) -> set[int]:
+        return set(self._matrix.documents[self._by_document >= least].tolist())
+
+    def nearest(self, among: Collection[int], limit: int) -> dict[int, float]:
+        return self._matrix.top(self._by_document, among, limit)
+
+    def chunks(self, document: int, limit: int) -> dict[int, float]:
+        """A document's nearest chunks, in order."""
+        span = self._matrix.spans.get(document, slice(0))
+        values = self._by_chunk[span]
+        best = np.argsort(-values, kind="stable")[:limit]
+        return dict(zip(self._matrix.chunks[span][best].tolist(), values[best].tolist(), strict=True))
+
+    def covers(self, document: int) -> bool:
+        return document in self._matrix.spans
