@@ -26,7 +26,9 @@ from mcp_fts.search.expand.terms import Tier
 
 def forms_down_to(loosest: Tier) -> dict[str, object]:
     forms = Lexicon.forms
-    return {"expand.lexicon.Lexicon.forms": lambda lexicon, word, tier: forms(lexicon, word, min(tier, loosest))}
+    return {
+        "expand.lexicon.Lexicon.forms": lambda lexicon, word, tier: forms(lexicon, word, min(tier, loosest))
+    }
 
 
 # How to take each part out of `mcp_fts.search`.

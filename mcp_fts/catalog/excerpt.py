@@ -8,7 +8,7 @@ import apsw
 from mcp_fts.catalog import paths
 from mcp_fts.catalog.page_ranges import Pages
 from mcp_fts.errors import InvalidRequest, NotFound
-from mcp_fts.model.catalog import Excerpt, Piece
+from mcp_fts.model.catalog import Excerpt, ExcerptChunk
 from mcp_fts.model.documents import CHUNK_BITS, Gap, Reason
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.store import queries
@@ -185,9 +185,9 @@ def _mark_size(chunk: _Chunk) -> int:
 
 def _pieces(
     connection: apsw.Connection, chunks: Sequence[_Chunk], offset: int, room: int
-) -> tuple[list[Piece], int]:
+) -> tuple[list[ExcerptChunk], int]:
     """The text from `offset` on, and the offset of its end. Only a chunk that cannot fit alone is cut."""
-    pieces: list[Piece] = []
+    pieces: list[ExcerptChunk] = []
     skip, end, place = offset, offset, None
     for chunk in chunks:
         if skip >= chunk.length:
@@ -201,7 +201,7 @@ def _pieces(
         text = stored[skip : min(chunk.length, skip + room)]
         line = line and line + stored.count("\n", 0, skip)
         pieces.append(
-            Piece(
+            ExcerptChunk(
                 chunk.id,
                 visible(text),
                 visible(heading),

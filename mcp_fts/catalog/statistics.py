@@ -8,7 +8,16 @@ import apsw
 from mcp_fts.catalog import paths
 from mcp_fts.catalog.tree import draw
 from mcp_fts.errors import InvalidRequest, NotFound
-from mcp_fts.model.catalog import Collection, DateRange, Folder, Sources, StaleFile, Statistics, Tree, Unread
+from mcp_fts.model.catalog import (
+    Collection,
+    DateRange,
+    FolderSummary,
+    Sources,
+    StaleFile,
+    Statistics,
+    Tree,
+    Unread,
+)
 from mcp_fts.model.fields import DATE_FIELDS
 from mcp_fts.model.search import FacetCount
 from mcp_fts.store import queries
@@ -127,8 +136,8 @@ def unread(
     return [Unread(*row) for row in connection.execute(_SQL["unread"], bindings)]
 
 
-def _folders(connection: apsw.Connection) -> list[Folder]:
-    return [Folder(*row) for row in connection.execute(_SQL["folders"])]
+def _folders(connection: apsw.Connection) -> list[FolderSummary]:
+    return [FolderSummary(*row) for row in connection.execute(_SQL["folders"])]
 
 
 def _unread_reasons(connection: apsw.Connection) -> list[FacetCount]:

@@ -110,7 +110,7 @@ class Context:
             with self.writer() as writer:
                 for file, path in files:
                     writer.place_file(file, self.place(path))
-                    writer.breathe()
+                    writer.commit_if_due()
 
     def member_keys(self, work: Work) -> dict[str, list[str]]:
         """The members of an archive or mailbox that need no reading if their bytes are the same."""

@@ -21,7 +21,7 @@ from mcp_fts.store.tables import folders, jobs
 from mcp_fts.text.normalise import clean
 
 if TYPE_CHECKING:
-    from mcp_fts.crawl.scheduler import Runner
+    from mcp_fts.crawl.scheduler import Scheduler
 
 _POLL_SECONDS = 0.1
 
@@ -31,7 +31,7 @@ class Crawler:
         """`settings` gives the current ones."""
         self._database = database
         self._settings = settings
-        self._runner: Runner | None = None
+        self._scheduler: Scheduler | None = None
         self._creating = threading.Lock()
 
     def folders(self) -> list[Path]:
@@ -84,8 +84,8 @@ class Crawler:
     ) -> Report | None:
         """Run the queued jobs or follow the process that does. After a timeout, None, and they go on."""
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
-        runner = self._ensure_runner()
-        runner.want(job)
+        scheduler = self._ensure_scheduler()
+        scheduler.want(job)
         shown = None
         try:
             while True:
@@ -94,14 +94,14 @@ class Crawler:
                 if report:
                     break
                 cancel.check()
-                if runner.error:
-                    raise runner.error
+                if scheduler.error:
+                    raise scheduler.error
                 if on_progress and (progress := self.progress()) != shown:
                     on_progress(shown := progress)
                 if time.monotonic() >= deadline:
                     return None
-                runner.follow(min(_POLL_SECONDS, deadline - time.monotonic()))
-            runner.done_with(job, None if timeout is None else max(0, deadline - time.monotonic()))
+                scheduler.follow(min(_POLL_SECONDS, deadline - time.monotonic()))
+            scheduler.done_with(job, None if timeout is None else max(0, deadline - time.monotonic()))
         except KeyboardInterrupt:
             self.stop()
             raise
@@ -112,12 +112,12 @@ class Crawler:
     def start(self) -> None:
         """Keep the index current in the background, whenever no other process does."""
         if not self._database.read_only:
-            self._ensure_runner().go_live()
+            self._ensure_scheduler().go_live()
 
     def stop(self) -> None:
         """End all work in this process. What is left of it stays queued."""
-        if self._runner:
-            self._runner.stop()
+        if self._scheduler:
+            self._scheduler.stop()
 
     def pause(self) -> None:
         with self._database.write() as connection:
@@ -131,7 +131,7 @@ class Crawler:
     def progress(self) -> Progress:
         with self._database.read() as connection:
             progress = jobs.progress(connection)
-        error = self._runner and self._runner.error  # a full disk keeps it from being stored
+        error = self._scheduler and self._scheduler.error  # a full disk keeps it from being stored
         return replace(progress, error=str(error)) if error else progress
 
     @contextmanager
@@ -154,12 +154,12 @@ class Crawler:
         return job
 
     def _nudge(self) -> None:
-        if self._runner:
-            self._runner.nudge()
+        if self._scheduler:
+            self._scheduler.nudge()
 
-    def _ensure_runner(self) -> "Runner":
-        from mcp_fts.crawl.scheduler import Runner  # a search needs none of what this brings along
+    def _ensure_scheduler(self) -> "Scheduler":
+        from mcp_fts.crawl.scheduler import Scheduler  # a search needs none of what this brings along
 
         with self._creating:
-            self._runner = self._runner or Runner(self._database, self._settings)
-        return self._runner
+            self._scheduler = self._scheduler or Scheduler(self._database, self._settings)
+        return self._scheduler

@@ -107,7 +107,7 @@ def _remove(context: Context, report: Report, path: str, job: Job) -> None:
             writer.delete_file(file.id)
             erasure.request(writer.connection)
             report.removed += 1
-            writer.breathe()
+            writer.commit_if_due()
         folders.set_skips(writer.connection, dict.fromkeys(filter(goes, skips)))
         folders.set_mounts(writer.connection, dict.fromkeys(m for m in mounts if goes(m) or m == path))
         below = {each: it for each, it in folders.removed(writer.connection).items() if goes(each)}
@@ -158,7 +158,7 @@ def _move(context: Context, report: Report, old: str, new: str) -> None:
         for file in folders.files(writer.connection, new).values():
             if file.path in targets:  # it has been indexed in its new place already
                 writer.delete_file(file.id)
-                writer.breathe()
+                writer.commit_if_due()
         removals.let_in(writer.connection, new, "user")
         folders.repoint(writer.connection, old, new)
     report.changed = len(moving)

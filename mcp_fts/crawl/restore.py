@@ -100,7 +100,7 @@ def prepare(content: Database, settings: Settings, present: Present, requester: 
             if present.is_withheld(cause, requester) or (rule in skips.PRIVATE and rule != skips.REMOVED):
                 writer.delete_file(file.id)
                 erasure.request(writer.connection)
-                writer.breathe()
+                writer.commit_if_due()
             elif rule == skips.REMOVED:
                 writer.block_file(file.id, RESTORED)
         for folder in withheld:

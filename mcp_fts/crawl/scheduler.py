@@ -11,7 +11,7 @@ from mcp_fts.config import Settings
 from mcp_fts.crawl import remove
 from mcp_fts.crawl.context import Context, Interrupted, Tally
 from mcp_fts.crawl.disk.watch import Changes, Watcher
-from mcp_fts.crawl.sync import Run
+from mcp_fts.crawl.sync import Sync
 from mcp_fts.crawl.workers.pools import Workers
 from mcp_fts.errors import ConfigError, FtsError, StoreError, message
 from mcp_fts.model.crawl import Job
@@ -29,7 +29,7 @@ _STOP_SECONDS = 10  # the thread may be stuck in a share that has gone; a kill w
 _log = logging.getLogger(__name__)
 
 
-class Runner:
+class Scheduler:
     """Live, it also watches and scans. Otherwise it ends when no job that this process wants is left."""
 
     def __init__(self, database: Database, settings: Callable[[], Settings]) -> None:
@@ -157,7 +157,7 @@ class Runner:
 
     def _run(self, workers: Workers) -> None:
         context = Context(self._database, self._settings, self._checkpoint, self._tallies)
-        run = Run(context, workers, self._eraser, live=self._live)
+        run = Sync(context, workers, self._eraser, live=self._live)
         busy = True
         while busy:
             queued = self._yield_to_all()

@@ -9,7 +9,7 @@ from typing import Any
 import apsw
 
 from mcp_fts.crawl.changes.apply import Next, Recorder
-from mcp_fts.crawl.changes.diff import Scan
+from mcp_fts.crawl.changes.diff import Diff
 from mcp_fts.crawl.changes.moves import Moves
 from mcp_fts.crawl.context import Context, Tally, Work
 from mcp_fts.crawl.disk import paths, walk
@@ -33,7 +33,7 @@ _MANY_FILES = 500  # after so many, if they are a good part of the index, mergin
 _CHANGES, _BACKLOG, _OCR = range(3)  # in the order in which they are read
 
 
-class Run:
+class Sync:
     def __init__(self, context: Context, workers: Workers, eraser: Eraser, *, live: bool) -> None:
         """A `live` process goes on embedding after its jobs are done. In any other, they wait for that."""
         self.unsettled: set[str] = set()  # files that changed while they were being read
@@ -118,7 +118,7 @@ class Run:
         return bool(self._pending) or self._keying or self._embedder.busy
 
     def _scan(self, scope: Sequence[str], suspect: Collection[str] = ()) -> None:
-        found = Scan(self._context, scope, self._pending, suspect).apply(self._recorder, self._moves)
+        found = Diff(self._context, scope, self._pending, suspect).apply(self._recorder, self._moves)
         if not found:
             return
         self._total += len(found)
@@ -172,7 +172,7 @@ class Run:
                         again.append(work)
                     else:
                         self._release(writer, work)
-                        if isinstance(reply, protocol.Piece) and reply.vanished:
+                        if isinstance(reply, protocol.Reading) and reply.vanished:
                             vanished.append(work.found.path)
             vectors.carry_over(writer.connection, unfinished=self._pending)
             if self._pending or self._keying or not self._embedder.busy:
@@ -182,14 +182,14 @@ class Run:
         if vanished:  # only a scan can tell a deleted file from a lost drive
             self._scan(vanished)
 
-    def _conclude(self, writer: Writer, work: Work, reply: protocol.Piece | protocol.Lost) -> bool:
+    def _conclude(self, writer: Writer, work: Work, reply: protocol.Reading | protocol.Lost) -> bool:
         """Record a file's last piece. True if it must go to a worker once more."""
         if isinstance(reply, protocol.Lost):
             if reply.retry and not work.retried:
                 work.retried = True
                 self._recorder.abandon(work.found.path)
                 return True
-            reply = protocol.Piece(failure=reply.gap, lost=True)
+            reply = protocol.Reading(failure=reply.gap, lost=True)
         if reply.vanished:
             self._recorder.abandon(work.found.path)
             return False

@@ -8,7 +8,7 @@ from mcp_fts.model.search import DocumentInfo, FacetCount
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class ExcerptChunk:
     """A chunk's own text, or the part of it that fitted."""
 
     chunk_id: int
@@ -35,7 +35,7 @@ class Excerpt:
 
     path: str
     document: DocumentInfo | None  # None when members are listed
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[ExcerptChunk, ...] = ()
     members: tuple[DocumentInfo, ...] = ()
     offset: int = 0
     next_offset: int | None = None  # the same request with this offset goes on; None at the end
@@ -90,7 +90,7 @@ class StaleFile:
 
 
 @dataclass(frozen=True, slots=True)
-class Folder:
+class FolderSummary:
     path: str
     documents: int
     unread: int  # documents of which some or all text is missing
@@ -116,7 +116,7 @@ class Statistics:
     languages: list[FacetCount]  # commonest first, like the other counts
     file_types: list[FacetCount]
     dates: dict[str, DateRange]  # for each date field that has values
-    folders: list[Folder]
+    folders: list[FolderSummary]
     unread: list[Unread]  # may be only the first ones
     unread_count: int
     unread_reasons: list[FacetCount]
@@ -134,7 +134,7 @@ class Collection:
 
 @dataclass(frozen=True)
 class Sources:
-    folders: list[Folder]
+    folders: list[FolderSummary]
     collections: list[Collection]  # by name; the largest ones, if not all fit
     collection_count: int
     unread: list[Unread]  # may be only the first ones

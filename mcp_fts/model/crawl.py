@@ -125,7 +125,7 @@ class Analysed:
     chunks: list[Chunk] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     words: str = ""  # the distinct ones of its chunks, between spaces: a list is slow to pickle
-    humps: dict[str, str] = field(default_factory=dict)
+    camel_parts: dict[str, str] = field(default_factory=dict)
     word_count: int = 0
     language: str | None = None
     title: str = ""

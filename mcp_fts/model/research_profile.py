@@ -52,7 +52,7 @@ class Remedy:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Explanation:
     """What a search made of one document, and why."""
 
     status: Status
@@ -81,4 +81,4 @@ class Profile:
     filters: list[FilterEffect] | None = None  # these three on request
     facets: list[FacetCost] | None = None
     documents: list[Hit] | None = None
-    verdict: Verdict | None = None
+    verdict: Explanation | None = None

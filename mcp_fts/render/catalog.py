@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from mcp_fts.index import Index
-from mcp_fts.model.catalog import Collection, Folder, Sources, Statistics, Tree, Unread
+from mcp_fts.model.catalog import Collection, FolderSummary, Sources, Statistics, Tree, Unread
 from mcp_fts.model.crawl import Progress
 from mcp_fts.model.documents import Reason
 from mcp_fts.model.search import FacetCount
@@ -99,7 +99,7 @@ def terms_data(found: Sequence[FacetCount], field: str) -> dict[str, Any]:
     return {"field": field, "terms": [asdict(each) for each in found]}
 
 
-def _folders(index: Index, folders: Sequence[Folder]) -> Iterator[str]:
+def _folders(index: Index, folders: Sequence[FolderSummary]) -> Iterator[str]:
     yield ""
     yield "Folders:" if folders else f"No folder has been added. {advice.add_folder(index)}"
     for folder in folders[:_FOLDERS_SHOWN]:

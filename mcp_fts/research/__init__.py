@@ -12,7 +12,7 @@ from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.catalog import Excerpt, Picture
 from mcp_fts.model.research import Clause, Comparison, Duplicates, History, Similar, Trends, Versions
 from mcp_fts.model.research_options import THRESHOLD, DuplicateKind, ProfilePart, is_enabled
-from mcp_fts.model.research_profile import Profile, Verdict
+from mcp_fts.model.research_profile import Explanation, Profile
 from mcp_fts.model.search import Filter, Hit, SearchRequest
 from mcp_fts.research import (
     clauses,
@@ -25,7 +25,7 @@ from mcp_fts.research import (
     trends,
     versions,
 )
-from mcp_fts.research.explanation import Inquiry
+from mcp_fts.research.explanation import Explainer
 from mcp_fts.research.saved import SavedSearches
 from mcp_fts.search.hybrid.fusion import neighbours
 from mcp_fts.search.searcher import Search
@@ -66,9 +66,9 @@ class Research:
                 document = find_document(connection, path, member or None)
             except NotFound as error:
                 reasons = self._why_not_indexed(path) if not member else []
-                return replace(found, verdict=Verdict("not indexed", reasons or [str(error)]))
+                return replace(found, verdict=Explanation("not indexed", reasons or [str(error)]))
             return replace(
-                found, verdict=Inquiry(connection, self._settings, search, document).verdict(result)
+                found, verdict=Explainer(connection, self._settings, search, document).explanation(result)
             )
 
     def similar(
@@ -76,7 +76,7 @@ class Research:
     ) -> Similar:
         with self._database.read() as connection:
             document = find_document(connection, path, member or None)
-            among = results.admitted(connection, self._settings, filters) - {document}
+            among = results.filtered(connection, self._settings, filters) - {document}
             cosines = neighbours(connection, self._settings, document, among, similar.FUSED)
             return similar.similar(connection, document, among, cosines, limit)
 
@@ -88,7 +88,7 @@ class Research:
         limit: int | None = None,
     ) -> Duplicates:
         with self._database.read() as connection:
-            among = results.admitted(connection, self._settings, filters)
+            among = results.filtered(connection, self._settings, filters)
             return duplicates.duplicates(connection, among, kind, threshold, limit)
 
     def compare(self, requests: Sequence[SearchRequest], limit: int = 10) -> Comparison:

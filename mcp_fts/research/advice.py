@@ -30,21 +30,21 @@ def advice(connection: apsw.Connection, settings: Settings, search: Search) -> I
         request = SearchRequest(query, "all", exact, search.request.filters, "modified_date", mode="keyword")
         return len(Search(connection, request, settings).matches.counted)
 
-    indexed = search.scorer.collection.documents
+    indexed = search.scorer.index_size.documents
     wanted = [(leaf, term) for leaf, term in search.plan.terms.items() if term.weight]
     for leaf, term in wanted[:_CLAUSES]:
-        holding = len(search.matcher.postings(term))
-        if indexed >= _FEW_DOCUMENTS and holding >= _NEARLY_ALL * indexed:
-            yield f"{shown(leaf)} is in {holding:,} of {indexed:,} documents, so it hardly narrows or ranks."
+        doc_freq = len(search.matcher.postings(term))
+        if indexed >= _FEW_DOCUMENTS and doc_freq >= _NEARLY_ALL * indexed:
+            yield f"{shown(leaf)} is in {doc_freq:,} of {indexed:,} documents, so it hardly narrows or ranks."
         if isinstance(leaf, Wildcard | Regex) and len(term.forms) >= _WIDE:
             yield f"{shown(leaf)} stands for {len(term.forms):,} words. More letters would narrow it."
-        if isinstance(leaf, Phrase) and not holding and (apart := total(to_text(loosened(leaf)))):
+        if isinstance(leaf, Phrase) and not doc_freq and (apart := total(to_text(loosened(leaf)))):
             some = counted(apart, "document")
             yield f"The words of {shown(leaf)} are in {some}, but apart. Drop the quotes."
-        if isinstance(leaf, Word) and 0 < holding < FEW_RESULTS and indexed >= _COMMONER * holding:
+        if isinstance(leaf, Word) and 0 < doc_freq < FEW_RESULTS and indexed >= _COMMONER * doc_freq:
             other = did_you_mean(connection, leaf.text)
-            if other and other.lower() not in term.forms and (more := total(other)) >= _COMMONER * holding:
-                some = counted(holding, "document")
+            if other and other.lower() not in term.forms and (more := total(other)) >= _COMMONER * doc_freq:
+                some = counted(doc_freq, "document")
                 yield f"{shown(leaf)} is in only {some}, {other} in {more:,}. Is it misspelt?"
 
     strict = _passing(search, search.plan.root)
@@ -82,5 +82,5 @@ def _emptying_clauses(search: Search) -> Iterator[str]:
 def _passing(search: Search, group: Group) -> set[int]:
     found = search.matcher.documents(group, strict=True)
     for condition in search.filters:
-        found = search.matcher.admitted(condition, found)
+        found = search.matcher.filtered(condition, found)
     return found

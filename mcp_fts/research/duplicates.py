@@ -37,7 +37,7 @@ class _Item(NamedTuple):
 
 
 _Copies = list[_Item]  # with the same bytes, the one to keep first
-_Group = list[tuple[_Copies, float | None]]  # each with its similarity to the first
+_Duplicates = list[tuple[_Copies, float | None]]  # each with its similarity to the first
 
 
 def duplicates(
@@ -54,11 +54,11 @@ def duplicates(
         key=lambda c: (bool(c[0].member), c[0].partly_unread, -c[0].modified, len(c[0].path), c[0].path)
     )
 
-    groups: Iterable[_Group]
+    groups: Iterable[_Duplicates]
     if kind == "near":
         groups = _near(connection, distinct, threshold)
     elif kind == "title":
-        titles: defaultdict[str, _Group] = defaultdict(list)
+        titles: defaultdict[str, _Duplicates] = defaultdict(list)
         for copies in distinct:
             for titled in _by(copies, lambda item: fold(item.title)):
                 titles[fold(titled[0].title)].append((titled, None))
@@ -92,13 +92,13 @@ def _with_archives_whole(items: list[_Item]) -> Iterator[_Item]:
             )
 
 
-def _near(connection: apsw.Connection, distinct: list[_Copies], threshold: float) -> Iterable[_Group]:
+def _near(connection: apsw.Connection, distinct: list[_Copies], threshold: float) -> Iterable[_Duplicates]:
     def read(number: int) -> Iterator[str]:
         rows = connection.execute(_SQL["text"], (distinct[number][0].id,))
         while some := list(islice(rows, _CHUNKS_AT_ONCE)):
             yield "".join(text for (text,) in some)
 
-    groups: dict[int, _Group] = {number: [(copies, 1.0)] for number, copies in enumerate(distinct)}
+    groups: dict[int, _Duplicates] = {number: [(copies, 1.0)] for number, copies in enumerate(distinct)}
     with_text = [number for number, copies in enumerate(distinct) if copies[0].words]
     for follower, leader, similarity in minhash.followers(with_text, read, threshold):
         del groups[follower]
@@ -113,7 +113,7 @@ def _by(items: Iterable[_Item], key: Callable[[_Item], object]) -> list[list[_It
     return list(groups.values())
 
 
-def _described(group: _Group) -> DuplicateGroup:
+def _described(group: _Duplicates) -> DuplicateGroup:
     kept, *others = items = [item for copies, _ in group for item in copies]
     documents = [
         Duplicate(it.path, it.member, it.size, it.modified, copies is group[0][0], similarity)

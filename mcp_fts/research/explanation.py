@@ -12,7 +12,7 @@ from mcp_fts.catalog.excerpt import document_info, excerpt
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.fields import DATE_FIELDS, FACET_FIELDS, FIELDS
-from mcp_fts.model.research_profile import Remedy, Verdict
+from mcp_fts.model.research_profile import Explanation, Remedy
 from mcp_fts.model.search import SearchRequest, SearchResult
 from mcp_fts.query.filters import conditions
 from mcp_fts.query.printer import to_text
@@ -20,7 +20,7 @@ from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Phrase, Word
 from mcp_fts.research import originals, results, similar
 from mcp_fts.research.advice import filter_text, loosened, shown
 from mcp_fts.search.match import facets
-from mcp_fts.search.rank.rescore import ROUGH_PART
+from mcp_fts.search.rank.rescore import FIRST_PASS_PART
 from mcp_fts.search.searcher import Search
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import spelled, visible
@@ -33,7 +33,7 @@ _METADATA = ("file_name", "title", "subject", "keywords")
 _SHORTEST_RESPELT = 4
 
 
-class Inquiry:
+class Explainer:
     """Asks the search's own matcher and ranking about the document, and so cannot disagree with them."""
 
     def __init__(
@@ -46,7 +46,7 @@ class Inquiry:
         self._info = document_info(connection, [document])[document]
         self._strict = not (search.plan.by_relevance or search.by_words.partial)
 
-    def verdict(self, first_page: SearchResult) -> Verdict:
+    def explanation(self, first_page: SearchResult) -> Explanation:
         matches = self._search.matches
         first = next((hit for hit in first_page.hits[:1] if hit.document.id != self._id), None)
         if self._id in matches.counted:
@@ -55,13 +55,13 @@ class Inquiry:
         for rank, hit in enumerate(first_page.hits if self._id in matches.fillers else (), 1):
             if hit.document.id == self._id or self._name in hit.copies:
                 reasons.append("As a partial match it only fills the first page, and is not counted.")
-                found = Verdict("partial", reasons, self._info, rank, hit.score, hit.score_parts, first)
+                found = Explanation("partial", reasons, self._info, rank, hit.score, hit.score_parts, first)
                 return replace(found, remedy=self._remedy())
         if self._id in matches.fillers:
             reasons.append("It is a partial match, and the first page has no room left for it.")
-        return Verdict("not matched", reasons, self._info, remedy=self._remedy())
+        return Explanation("not matched", reasons, self._info, remedy=self._remedy())
 
-    def _ranked(self) -> Verdict:
+    def _ranked(self) -> Explanation:
         search, size = self._search, self._search.request.page_size
         listed = enumerate(search.order(), 1)
         rank, it = next((n, it) for n, (it, copies) in listed if self._id in (it.document, *copies))
@@ -75,21 +75,21 @@ class Inquiry:
                 reasons.append(f"It {verb} {some(leaves, _NAMED)}.")
         if self._id not in search.by_words.counted:
             reasons.append("It is found by its meaning, and not by its words.")
-        if ROUGH_PART in it.parts:
+        if FIRST_PASS_PART in it.parts:
             reasons.append("It is not among the best that are scored in full, so its score is a rough one.")
         parts = {name: value for name, value in it.parts.items() if value}
-        return Verdict("ranked", [*reasons, *self._cautions()], self._info, rank, it.score, parts)
+        return Explanation("ranked", [*reasons, *self._cautions()], self._info, rank, it.score, parts)
 
     # ---- What stands in its way ----
 
     def _obstacles(self) -> Iterator[str]:
         if self._id not in self._search.matches.unfiltered:
             yield from list(dict.fromkeys(self._failures(self._search.plan.root)))[:_NAMED]
-            if (meaning := self._search.meaning) and self._id not in meaning.near:
-                unseen = self._id in meaning.unembedded
+            if (semantic := self._search.semantic) and self._id not in semantic.near:
+                unseen = self._id in semantic.unembedded
                 yield "It is not embedded yet." if unseen else "It is not near enough in meaning."
         for condition in self._search.filters:
-            if not self._search.matcher.admitted(condition, {self._id}):
+            if not self._search.matcher.filtered(condition, {self._id}):
                 yield f"The filter {filter_text(condition)} excludes it{self._actual(condition.field)}."
 
     def _meets(self, node: Node, *, strict: bool | None = None) -> bool:
@@ -172,13 +172,13 @@ class Inquiry:
     def _changes(self) -> Iterator[tuple[list[str], SearchRequest]]:
         """Searches to try, the least changed first."""
         search, custom = self._search, [rule.name for rule in self._settings.facets]
-        failing = [each for each in search.filters if not search.matcher.admitted(each, {self._id})]
+        failing = [each for each in search.filters if not search.matcher.filtered(each, {self._id})]
         fields = {each.field for each in failing}
         kept = tuple(
             given
             for given in search.request.filters
             for condition in conditions([given], custom)
-            if condition.field not in fields or search.matcher.admitted(condition, {self._id})
+            if condition.field not in fields or search.matcher.filtered(condition, {self._id})
         )
         request = replace(search.request, filters=kept)
         changes = [f"drop the filter {filter_text(each)}" for each in failing]
@@ -193,7 +193,7 @@ class Inquiry:
             root = self._mended(search.plan.root, respell)
             if root.required or root.keywords:
                 yield changes, replace(request, query=to_text(root))
-        if own := self._telling_words:
+        if own := self._top_words:
             root = Group(keywords=tuple(map(Word, own)))
             yield (
                 [*changes, "give up this query, of which it meets nothing,"],
@@ -237,9 +237,11 @@ class Inquiry:
         return sorted({word for (text,) in rows for word in tokens(text)})
 
     @cached_property
-    def _telling_words(self) -> list[str]:
-        telling = similar.telling(self._connection, self._id, shared=False)
-        return [term.word for term in telling[:2]] or [spelled(word) for word in tokens(self._info.title)[:3]]
+    def _top_words(self) -> list[str]:
+        top_terms = similar.top_terms(self._connection, self._id, shared=False)
+        return [term.word for term in top_terms[:2]] or [
+            spelled(word) for word in tokens(self._info.title)[:3]
+        ]
 
     @property
     def _name(self) -> str:

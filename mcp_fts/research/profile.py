@@ -44,7 +44,7 @@ def profile(
         matching=_matching(search),
         ignored=list(dict.fromkeys(plan.ignored)),
         total=result.total,
-        indexed=search.scorer.collection.documents,
+        indexed=search.scorer.index_size.documents,
         term_count=len(roles),
         terms=[_term(search, leaf, role) for leaf, role in list(roles.items())[:_TERMS]],
         stages_ms={stage: 1000 * seconds for stage, seconds in search.seconds.items() if stage != "facets"},
@@ -75,7 +75,7 @@ def _matching(search: Search) -> str:
     plan, keywords = search.plan, len(search.plan.keywords)
     if plan.root == Group():
         return "every document"
-    if search.meaning and search.meaning.mode == "semantic":
+    if search.semantic and search.semantic.mode == "semantic":
         return "documents that are near in meaning"
     if keywords > 1 and plan.by_relevance:
         return "documents with any keyword, by relevance"
@@ -101,7 +101,7 @@ def _term(search: Search, leaf: Leaf, role: str) -> TermProfile:
         term=shown(replace(leaf, boost=1.0)),
         role=role,
         documents=documents,
-        frequency=_frequency(documents, search.scorer.collection.documents),
+        frequency=_frequency(documents, search.scorer.index_size.documents),
         form_count=len(forms),
         forms=[
             WordForm(spelled(word), relations[form.tier], form.documents) for word, form in ordered[:_FORMS]
@@ -119,13 +119,13 @@ def _frequency(documents: int, indexed: int) -> Frequency:
 
 def _filter_effects(search: Search) -> Iterator[FilterEffect]:
     left = search.matches.unfiltered
-    for condition, admitted in search.matches.admitted:
-        before, left = left, left & admitted
-        yield FilterEffect(filter_text(condition), len(admitted), len(before), len(left))
+    for condition, filtered in search.matches.filtered:
+        before, left = left, left & filtered
+        yield FilterEffect(filter_text(condition), len(filtered), len(before), len(left))
 
 
 def _facet_cost(connection: apsw.Connection, search: Search, field: str) -> FacetCost:
-    admitted = [(condition.field, documents) for condition, documents in search.matches.admitted]
+    filtered = [(condition.field, documents) for condition, documents in search.matches.filtered]
     began = time.perf_counter()
-    counts = facets.count(connection, [field], search.matches.unfiltered, admitted)
+    counts = facets.count(connection, [field], search.matches.unfiltered, filtered)
     return FacetCost(field, len(counts.get(field, ())), 1000 * (time.perf_counter() - began))

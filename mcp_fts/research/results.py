@@ -17,7 +17,7 @@ from mcp_fts.search.searcher import Search
 _AT_ONCE = 500
 
 
-def admitted(connection: apsw.Connection, settings: Settings, filters: Sequence[Filter]) -> set[int]:
+def filtered(connection: apsw.Connection, settings: Settings, filters: Sequence[Filter]) -> set[int]:
     """The documents that pass the filters."""
     request = SearchRequest(filters=tuple(filters), sort_by="modified_date", mode="keyword")
     return Search(connection, request, settings).matches.counted

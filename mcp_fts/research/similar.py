@@ -31,39 +31,39 @@ _SMALL_INDEX = 20  # documents; in so few, a word that most have may still be th
 
 
 @dataclass(frozen=True)
-class Telling:
+class TopTerm:
     word: str  # the lemma's commonest form in the document
     weight: float
     forms: tuple[str, ...]  # in the index
 
 
-def telling(connection: apsw.Connection, document: int, *, shared: bool = True) -> list[Telling]:
+def top_terms(connection: apsw.Connection, document: int, *, shared: bool = True) -> list[TopTerm]:
     """Its lemmas by tf-idf. If `shared`, only those that some other document may have."""
     language = document_info(connection, [document])[document].language
     sample = connection.execute(_SQL["sample"], (document, _SAMPLED_CHUNKS))
     counts = Counter(word for (text,) in sample for word in tokens(text))
-    words = [word for word, _ in counts.most_common() if _may_tell(word)]
+    words = [word for word, _ in counts.most_common() if _may_be_top_term(word)]
     indexed, _ = connection.execute(_SQL["mean_word_count"]).get
     lemmas: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
-    for word, holding, german, english in connection.execute(_SQL["lemmas"], (json.dumps(words),)):
+    for word, doc_freq, german, english in connection.execute(_SQL["lemmas"], (json.dumps(words),)):
         lemma = (german or english if language == "de" else english or german) or word
-        lemmas[lemma.split()[0]].append((word, holding))
+        lemmas[lemma.split()[0]].append((word, doc_freq))
 
-    def weight(own: list[tuple[str, int]], holding: int) -> float:
-        return (1 + math.log(sum(counts[word] for word, _ in own))) * idf(holding, indexed)
+    def weight(own: list[tuple[str, int]], doc_freq: int) -> float:
+        return (1 + math.log(sum(counts[word] for word, _ in own))) * idf(doc_freq, indexed)
 
     # A rare form of a common word tells nothing, so the likeliest are weighed again with all their forms.
-    likeliest = sorted(lemmas.values(), key=lambda own: -weight(own, max(holding for _, holding in own)))
+    likeliest = sorted(lemmas.values(), key=lambda own: -weight(own, max(doc_freq for _, doc_freq in own)))
     if shared:  # those that only this document spells so come last: most of them are in no other
-        likeliest.sort(key=lambda own: all(holding == 1 for _, holding in own))
+        likeliest.sort(key=lambda own: all(doc_freq == 1 for _, doc_freq in own))
     lexicon = Lexicon(connection, [language] if language in ("de", "en") else ["de", "en"])
-    found: list[Telling] = []
+    found: list[TopTerm] = []
     for own in likeliest[:_LOOKED_AT]:
         forms = lexicon.forms(own[0][0], Tier.LEMMA)
-        holding = max(form.documents for form in forms.values())
-        elsewhere = holding > 1 or forms.keys() - counts.keys()
-        if (elsewhere or not shared) and (2 * holding <= indexed or indexed < _SMALL_INDEX):
-            found.append(Telling(spelled(own[0][0]), weight(own, holding), tuple(forms)))
+        doc_freq = max(form.documents for form in forms.values())
+        elsewhere = doc_freq > 1 or forms.keys() - counts.keys()
+        if (elsewhere or not shared) and (2 * doc_freq <= indexed or indexed < _SMALL_INDEX):
+            found.append(TopTerm(spelled(own[0][0]), weight(own, doc_freq), tuple(forms)))
     return sorted(found, key=lambda term: -term.weight)[:TERMS]
 
 
@@ -74,7 +74,7 @@ def similar(
     if not source.length:
         why = f" It is unread: {source.unread}." if source.unread else ""
         raise InvalidRequest(f"The index has no text of {source.path} to compare.{why}")
-    terms = telling(connection, document)
+    terms = top_terms(connection, document)
     shares = _shares(connection, document, terms, among)
     overlaps = {other: sum(parts.values()) for other, parts in shares.items()}
     scores = _fused(overlaps, cosines) if cosines else overlaps
@@ -101,12 +101,12 @@ def similar(
     return Similar(source, [term.word for term in terms[: 2 * _SHOWN_TERMS]], list(found.values())[:limit])
 
 
-def _may_tell(word: str) -> bool:
+def _may_be_top_term(word: str) -> bool:
     return (len(word) > 2 or word[0] > "\u0e00") and not word.isdigit() and word not in ANY_STOP_WORD
 
 
 def _shares(
-    connection: apsw.Connection, document: int, terms: list[Telling], among: set[int]
+    connection: apsw.Connection, document: int, terms: list[TopTerm], among: set[int]
 ) -> dict[int, dict[str, float]]:
     """What each term adds to each document's overlap. A copy of the document has 1 in all.
 

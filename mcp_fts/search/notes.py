@@ -9,7 +9,7 @@ import apsw
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.tree import FieldTest, Word
 from mcp_fts.search.expand.plan import Plan
-from mcp_fts.search.hybrid.candidates import Meaning
+from mcp_fts.search.hybrid.candidates import SemanticQuery
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.match.filters import existing_values
 from mcp_fts.search.suggest import did_you_mean
@@ -34,29 +34,29 @@ def notes(
     tests = [node for node in plan.root.required if isinstance(node, FieldTest)]
     clauses = [matcher.condition(test) for test in tests]
     if matches.unfiltered and not matches.counted:
-        yield from _emptying(connection, "filter", matches.unfiltered, matches.admitted)
+        yield from _emptying(connection, "filter", matches.unfiltered, matches.filtered)
     elif tests and not matches.unfiltered:
         rest = replace(plan.root, required=tuple(node for node in plan.root.required if node not in tests))
         if found := matcher.documents(rest, strict=False):
-            admitted = [(clause, matcher.admitted(clause, found)) for clause in clauses]
-            yield from _emptying(connection, "clause", found, admitted)
+            filtered = [(clause, matcher.filtered(clause, found)) for clause in clauses]
+            yield from _emptying(connection, "clause", found, filtered)
     if matches.excluded or tests:
         yield from _pasted(connection, query, matcher, matches)
     if matches.partial or len(matches.counted) < FEW_RESULTS:
-        yield from _unread(connection, plan, matcher, clauses + [it for it, _ in matches.admitted])
+        yield from _unread(connection, plan, matcher, clauses + [it for it, _ in matches.filtered])
 
 
-def near_note(meaning: Meaning, matches: Matches, by_words: Matches) -> Iterator[str]:
+def near_note(semantic: SemanticQuery, matches: Matches, by_words: Matches) -> Iterator[str]:
     """What the total and the facets count, where that is not what the words match, or why it is nothing."""
     near = len(matches.counted - by_words.counted)
-    if meaning.mode == "semantic" and matches.counted:
+    if semantic.mode == "semantic" and matches.counted:
         yield "The total and the facets count the documents that are near in meaning."
     elif near == len(matches.counted) > 0:
         yield "The words match no document. The total and the facets count those that are near in meaning."
     elif near:
         matched = counted(len(by_words.counted), "document")
         yield f"The total and the facets count {matched} by the words, and {near:,} more by meaning."
-    elif meaning.near and not matches.unfiltered:
+    elif semantic.near and not matches.unfiltered:
         yield "Some documents are near in meaning, but operators, quotes, `match` and `exact` bind."
 
 
@@ -79,16 +79,16 @@ def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> 
 
 
 def _emptying(
-    connection: apsw.Connection, kind: str, found: set[int], admitted: list[tuple[Condition, set[int]]]
+    connection: apsw.Connection, kind: str, found: set[int], filtered: list[tuple[Condition, set[int]]]
 ) -> Iterator[str]:
     total = counted(len(found), "document")
-    empty = [condition for condition, documents in admitted if not documents]
+    empty = [condition for condition, documents in filtered if not documents]
     for condition in empty:
         values = existing_values(connection, condition.field, found)
         named = f"{condition.field} ({condition.label})"
         yield f"The {kind} {named} admits none of the {total} found. {values}".strip()
-    if not (empty or set.intersection(*(documents for _, documents in admitted))):
-        each = ", ".join(f"{condition.field} admits {len(documents)}" for condition, documents in admitted)
+    if not (empty or set.intersection(*(documents for _, documents in filtered))):
+        each = ", ".join(f"{condition.field} admits {len(documents)}" for condition, documents in filtered)
         yield f"No document passes all {kind}s together: of the {total} found, {each}."
 
 
@@ -113,7 +113,7 @@ def _unread(
     candidates = set(gaps)
     for condition in filters:
         if condition.field in ("file_path", "collection", "file_extension", "modified_date"):  # known unread
-            candidates = matcher.admitted(condition, candidates)
+            candidates = matcher.filtered(condition, candidates)
     if not candidates or not plan.ranking:
         return
     # Those whose names have the query's words first, then the newest.

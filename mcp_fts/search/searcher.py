@@ -29,7 +29,7 @@ from mcp_fts.search.match import facets
 from mcp_fts.search.match.boolean import Matcher
 from mcp_fts.search.notes import near_note, notes
 from mcp_fts.search.rank.bm25 import Scorer
-from mcp_fts.search.rank.rescore import Ranked, Ranking, below, collection, in_order
+from mcp_fts.search.rank.rescore import Ranked, Ranking, below, in_order, index_size
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text import keys
 
@@ -67,24 +67,24 @@ class Search:
         with self._stage("match"):
             self.matcher = Matcher(connection, expander, custom_fields)
             self.matches = self.matcher.match(self.plan, self.filters, request.match)
-        self.meaning: candidates.Meaning | None = None  # unless the search goes by keyword alone
+        self.semantic: candidates.SemanticQuery | None = None  # unless the search goes by keyword alone
         self.by_words = self.matches  # before meaning has added to them
         self._lacking: list[str] = []
         if candidates.is_wanted(request, settings):
             with self._stage("meaning"):
-                self.meaning, self._lacking = candidates.understand(
+                self.semantic, self._lacking = candidates.understand(
                     connection, settings, request, self.query, self.plan
                 )
-                if self.meaning:
+                if self.semantic:
                     self.matches = candidates.widen(
-                        self.matches, self.meaning, self.matcher, self.plan, request
+                        self.matches, self.semantic, self.matcher, self.plan, request
                     )
         with self._stage("score"):
             postings = {term: self.matcher.postings(term) for term in self.plan.ranking}
             prose = self.plan.by_relevance or self.query.prose
-            self.scorer = Scorer(postings, collection(connection), prose=prose)
+            self.scorer = Scorer(postings, index_size(connection), prose=prose)
             # In any other order, only the page needs scores, unless they are relative to the best.
-            self._ranks_all = request.sort_by == "score" or self.meaning is not None
+            self._ranks_all = request.sort_by == "score" or self.semantic is not None
             self.ranking = self._rank(self.matches.counted if self._ranks_all else set())
 
     def order(self) -> Iterator[tuple[Ranked, list[int]]]:
@@ -98,9 +98,9 @@ class Search:
 
     def facets(self) -> dict[str, list[FacetCount]]:
         fields = (*FACET_FIELDS, *self._custom_fields) if self.request.facets is None else self.request.facets
-        admitted = [(condition.field, documents) for condition, documents in self.matches.admitted]
+        filtered = [(condition.field, documents) for condition, documents in self.matches.filtered]
         with self._stage("facets"):
-            return facets.count(self._connection, fields, self.matches.unfiltered, admitted)
+            return facets.count(self._connection, fields, self.matches.unfiltered, filtered)
 
     def result(self) -> SearchResult:
         request, matches = self.request, self.matches
@@ -108,7 +108,7 @@ class Search:
         with self._stage("score"):
             page = list(islice(self.order(), start, start + request.page_size + 1))
             more, page, ranking = len(page) > request.page_size, page[: request.page_size], self.ranking
-            if request.sort_by != "score" and (self.scorer.terms or self.meaning):
+            if request.sort_by != "score" and (self.scorer.terms or self.semantic):
                 ranking = ranking if self._ranks_all else self._rank({it.document for it, _ in page})
                 scored = {it.document: it for it in ranking}
                 page = [(scored[it.document], copies) for it, copies in page]
@@ -119,20 +119,20 @@ class Search:
             *self._lacking,
             *notes(self._connection, request.query, self.plan, self.matcher, matches),
         ]
-        if self.meaning:
-            said += near_note(self.meaning, matches, self.by_words)
+        if self.semantic:
+            said += near_note(self.semantic, matches, self.by_words)
         if fillers:
             counted = "have all the words" + " or are near in meaning" * (
                 matches.counted > self.by_words.counted
             )
             said.append(f"Only the first {len(page)} {counted}; the partial matches are not counted.")
-        if not self.scorer.collection.documents:
+        if not self.scorer.index_size.documents:
             said = ["The index is empty."]
         elif matches.counted and not page:
             said.append(f"Page {request.page} is past the last.")
-        active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.admitted]
+        active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.filtered]
         hits += fillers
-        mode = self.meaning.mode if self.meaning else "keyword"
+        mode = self.semantic.mode if self.semantic else "keyword"
         return SearchResult(len(matches.counted), request.page, more, hits, self.facets(), active, said, mode)
 
     def hits(self, page: list[tuple[Ranked, list[int]]], ranking: Ranking) -> list[Hit]:
@@ -167,10 +167,10 @@ class Search:
         self.seconds[name] += time.perf_counter() - began
 
     def _rank(self, documents: set[int]) -> Ranking:
-        if not self.meaning:
+        if not self.semantic:
             return Ranking(self._connection, self.scorer, documents)
-        named = candidates.singled_out(self.meaning, self.matcher, self.plan, self.by_words)
-        return HybridRanking(self._connection, self.scorer, documents, self.meaning, named)
+        named = candidates.singled_out(self.semantic, self.matcher, self.plan, self.by_words)
+        return HybridRanking(self._connection, self.scorer, documents, self.semantic, named)
 
     def _fillers(self, page: list[tuple[Ranked, list[int]]]) -> list[Hit]:
         """Partial matches for the room that is left on the first page."""
@@ -202,9 +202,9 @@ class Search:
         hit = replace(hit, keyword_score=keyword, semantic_score=semantic)
         if not any(hit.document.id in self.matcher.postings(term) for term in self.scorer.typed):
             hit = replace(hit, semantic_only=True, missing_terms=())
-        if self.meaning and self.meaning.nearness and self.request.passages:
+        if self.semantic and self.semantic.similarity and self.request.passages:
             return with_near_passages(
-                self._connection, self.scorer, self.meaning.nearness, hit, self.request.passages
+                self._connection, self.scorer, self.semantic.similarity, hit, self.request.passages
             )
         return hit
 

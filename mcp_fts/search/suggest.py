@@ -113,11 +113,11 @@ def _in_field(
     counts: Counter[str] = Counter()
     for (text,) in connection.execute(_SQL[statement].format(field=field), {"query": query}):
         counts.update(set(tokens(text or "")))
-    is_wanted = _is_telling if completions is None else completions.__contains__
+    is_wanted = _is_content_word if completions is None else completions.__contains__
     return commonest_first(pair for pair in counts.items() if is_wanted(pair[0]))
 
 
-def _is_telling(word: str) -> bool:
+def _is_content_word(word: str) -> bool:
     return len(word) > 1 and not word.isdigit() and word not in ANY_STOP_WORD
 
 

@@ -17,7 +17,7 @@ _SAME = 0.999  # processors differ in their rounding; models, poolings and prefi
 
 
 @dataclass(frozen=True)
-class Gauge:
+class Calibration:
     probe: Floats  # the model's; the others are the samples' means
     query: Floats
     gibberish: Floats
@@ -50,7 +50,7 @@ class Gauge:
         direction = (query - (2 * self.query + self.gibberish) / 3) / self.spread
         return direction.astype(np.float32), float(direction @ self.passage)
 
-    def senselessness(self, query: Floats) -> float:
+    def gibberish_score(self, query: Floats) -> float:
         """From about -0.5 for a query like the sample queries to 0.5 for one like the gibberish."""
         axis = self.gibberish - self.query
         return float((query - self.query) @ axis / (axis @ axis)) - 0.5

@@ -6,7 +6,7 @@ import numpy as np
 from mcp_fts.config import Settings
 from mcp_fts.errors import ConfigError
 from mcp_fts.semantic import files
-from mcp_fts.semantic.calibration import Gauge
+from mcp_fts.semantic.calibration import Calibration
 from mcp_fts.semantic.model import Floats, load
 from mcp_fts.store.tables.vectors import StoredModel
 
@@ -15,10 +15,10 @@ def fetch_model(settings: Settings, stored: StoredModel | None) -> tuple[StoredM
     """The row for the model that the settings name, and whether its vectors are the stored one's."""
     files.fetch(settings)
     model, source = load(settings, settings.cores)
-    if stored and Gauge.stored(stored.landmarks, stored.spread).is_of(model):
+    if stored and Calibration.stored(stored.landmarks, stored.spread).is_of(model):
         return stored._replace(name=settings.semantic_model, source=source), True
-    gauge = Gauge.measure(model)
-    return StoredModel(settings.semantic_model, source, gauge.landmarks(), gauge.spread), False
+    calibration = Calibration.measure(model)
+    return StoredModel(settings.semantic_model, source, calibration.landmarks(), calibration.spread), False
 
 
 def embed(settings: Settings, texts: list[str], source: str) -> list[bytes]:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from mcp_fts.semantic.calibration import Gauge
+from mcp_fts.semantic.calibration import Calibration
 from mcp_fts.semantic.matrix import Matrix
 from mcp_fts.semantic.model import Floats
 
@@ -14,9 +14,9 @@ _LEAST_FLOOR = 3.3
 _MARGIN = 0.7
 
 
-class Nearness:
-    def __init__(self, matrix: Matrix, gauge: Gauge, query: Floats) -> None:
-        direction, offset = gauge.direction(query)
+class Similarity:
+    def __init__(self, matrix: Matrix, calibration: Calibration, query: Floats) -> None:
+        direction, offset = calibration.direction(query)
         self._matrix = matrix
         self._by_chunk = matrix.times(direction) - np.float32(offset)
         self._by_document = matrix.best(self._by_chunk)

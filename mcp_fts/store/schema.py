@@ -17,12 +17,12 @@ _APPLIED = "SELECT name FROM _sqlite_migrations WHERE migration_set = 'mcp-fts'"
 _BACKED_UP = "SELECT value FROM state WHERE name = 'backed_up'"
 
 
-class Foreign(StoreError):
+class ForeignDatabase(StoreError):
     """The file is another program's database."""
 
 
 @dataclass(frozen=True)
-class Format:
+class Schema:
     pending: tuple[Path, ...]  # the migrations that the file lacks
     backed_up: int | None  # when, if the file is a backup
 
@@ -31,13 +31,13 @@ def scripts(migrations: Path) -> list[Path]:
     return sorted(migrations.glob("*.sql"))
 
 
-def inspect(connection: apsw.Connection, path: Path, migrations: Path = MIGRATIONS) -> Format:
+def inspect(connection: apsw.Connection, path: Path, migrations: Path = MIGRATIONS) -> Schema:
     """Raises `StoreError` for a foreign, newer or damaged file, which closing then leaves as it is."""
     # The last connection to close would move another program's WAL into the file.
     connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, size_of(side_files(path)[0]) > 0)
     with explained(path), transaction(connection):
         if connection.pragma("application_id") != APPLICATION_ID:
-            raise Foreign(
+            raise ForeignDatabase(
                 f"{path} is not an mcp-fts index, and was left as it is. Move it away, or name another file."
             )
         applied = {name for (name,) in connection.execute(_APPLIED)}
@@ -46,4 +46,4 @@ def inspect(connection: apsw.Connection, path: Path, migrations: Path = MIGRATIO
             raise StoreError(f"{path} was written by a newer mcp-fts, and was left as it is. Update mcp-fts.")
         backed_up = connection.execute(_BACKED_UP).get
     connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, False)
-    return Format(tuple(script for script in known if script.stem not in applied), backed_up)
+    return Schema(tuple(script for script in known if script.stem not in applied), backed_up)

@@ -9,10 +9,10 @@ from mcp_fts.store.connection import make_file
 
 ENDING = "-written"  # added to the index's name
 
-Kind = Literal["backup", "export"]
+WrittenKind = Literal["backup", "export"]
 
 
-def record(index: Path, kind: Kind, file: Path) -> None:
+def record(index: Path, kind: WrittenKind, file: Path) -> None:
     """Call this before writing the file: a process that is killed meanwhile leaves a draft beside it."""
     with suppress(OSError):  # a read-only home is no reason to make no backup
         with suppress(FileExistsError):
@@ -21,7 +21,7 @@ def record(index: Path, kind: Kind, file: Path) -> None:
             entries.write(os.fsencode(f"{kind} {file.absolute()}") + b"\0")
 
 
-def recorded(index: Path, kind: Kind) -> list[Path]:
+def recorded(index: Path, kind: WrittenKind) -> list[Path]:
     entries = (entry.partition(" ") for entry in read_list(_list_of(index)))
     return list(dict.fromkeys(Path(file) for its_kind, _, file in entries if its_kind == kind))
 

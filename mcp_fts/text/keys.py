@@ -47,15 +47,15 @@ def spellings(word: str) -> tuple[str, ...]:
     return (written_out,) if written_out == plain else (written_out, plain)
 
 
-def keys(word: str, humps: str | None = None) -> Keys:
+def keys(word: str, camel_parts: str | None = None) -> Keys:
     """The keys of one lower-case word. `humps` are its parts, if it was written in camel case."""
-    return _keys(word, humps, large=False)
+    return _keys(word, camel_parts, large=False)
 
 
 def key_rows(words: Sequence[tuple[int, str, str | None]]) -> list[tuple[int, str, Keys]]:
     """`keys` for many words, each given with its id and humps."""
     large = len(words) >= _MANY_WORDS
-    return [(word_id, word, _keys(word, humps, large)) for word_id, word, humps in words]
+    return [(word_id, word, _keys(word, camel_parts, large)) for word_id, word, camel_parts in words]
 
 
 def warm_up() -> None:
@@ -63,15 +63,15 @@ def warm_up() -> None:
     _analyser(large=False)
 
 
-def _keys(word: str, humps: str | None, large: bool) -> Keys:
+def _keys(word: str, camel_parts: str | None, large: bool) -> Keys:
     spelling = " ".join(spellings(word))
     if word.endswith(tuple(SIGN_MARKS.values())):  # Notepad finds Notepad++
         return Keys(spelling, parts_en=spellings(word[:-1])[0] if len(word) > 2 else "")
     if len(word) > _LONGEST_WORD or not _LATIN_WORD.fullmatch(word):
-        return Keys(spelling, parts_en=_joined((humps or "").split()))
+        return Keys(spelling, parts_en=_joined((camel_parts or "").split()))
     analyser = _analyser(large=large)
     with analyser.lock:
-        return analyser.keys(word, spelling, humps)
+        return analyser.keys(word, spelling, camel_parts)
 
 
 class _Analyser:
@@ -85,7 +85,7 @@ class _Analyser:
         self._stem_de = Stemmer.Stemmer("german", 0).stemWords
         self._stem_en = Stemmer.Stemmer("english", 0).stemWords
 
-    def keys(self, word: str, spelling: str, humps: str | None) -> Keys:
+    def keys(self, word: str, spelling: str, camel_parts: str | None) -> Keys:
         # Lemmatise before folding, and in both capitalisations: the index has lost the word's own.
         variants = _german_variants(word)
         german = _lower([self._german(cased) for each in variants for cased in (each.capitalize(), each)])
@@ -93,12 +93,12 @@ class _Analyser:
         parts: list[str] = []
         if german:
             parts = [part for lemma in german for part in self._known.parts(lemma)]
-        elif not english and not humps:
+        elif not english and not camel_parts:
             german, parts = self._new_compound(variants)
         # The other language's stemmer would only do harm: corner is not corn.
         stems_de = self._stem_de([word, *german]) if german or not english else []
         stems_en = self._stem_en([word, *english]) if english or not german else []
-        pieces = (humps or "").split()
+        pieces = (camel_parts or "").split()
         if (german or english) and any(len(piece) < _SHORTEST_HUMP for piece in pieces):
             pieces = []  # one sTable must not make every stable a table
         parts_en = [self._english(piece) or piece for piece in pieces]

@@ -2,7 +2,7 @@
 
 import re
 
-from mcp_fts.text.tokens import humps
+from mcp_fts.text.tokens import camel_parts
 
 _GROUPED_NUMBER = re.compile(r"(?<![\w.,])[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?!\w|\1\d)")
 _PLAIN_NUMBER = re.compile(r"(?<![\w.,])[1-9]\d{3,14}(?!\w)")
@@ -48,12 +48,12 @@ def _respelt(text: str) -> tuple[str, ...]:
         _GROUPED_CODE.sub(lambda code: code[0].replace(" ", ""), text),  # an IBAN without its spaces
         _PLAIN_CODE.sub(lambda code: " ".join(re.findall(".{1,4}", code[0])), text),  # and with them
         _JOINER.sub("", text),  # E-Mail to EMail, get_user_name to getusername
-        _CAMEL_CASE.sub(_split_humps, text),  # getUserName to get user name
+        _CAMEL_CASE.sub(_split_camel_case, text),  # getUserName to get user name
         _DAY.sub(lambda day: f"{int(day[1])}.{int(day[2])}.", text),  # 05.03.2024 to 5.3.2024
         _DAY.sub(lambda day: f"{day[1]:0>2}.{day[2]:0>2}.", text),  # and back
     )
 
 
-def _split_humps(word: re.Match[str]) -> str:
-    parts = humps(word[0])
+def _split_camel_case(word: re.Match[str]) -> str:
+    parts = camel_parts(word[0])
     return " ".join(parts) if len(parts) > 1 else word[0]

@@ -44,7 +44,7 @@ def pieces(text: str) -> list[bytes]:
     return text.replace(BREAK, " ").encode().translate(_SIGNS_TO_SPACES).split()
 
 
-def humps(identifier: str) -> list[str]:
+def camel_parts(identifier: str) -> list[str]:
     """`getUserName` to get, user, name."""
     return [part.lower() for part in _HUMP.split(identifier)]
 
@@ -63,4 +63,4 @@ def identifiers(texts: Iterable[str]) -> dict[str, str]:
                 start -= 1
             if tail.end() - start <= _LONGEST_IDENTIFIER:
                 found.add(text[start : tail.end()])
-    return {word.lower(): " ".join(humps(word)) for word in sorted(found)}
+    return {word.lower(): " ".join(camel_parts(word)) for word in sorted(found)}

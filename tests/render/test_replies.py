@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.catalog import Excerpt, Piece
+from mcp_fts.model.catalog import Excerpt, ExcerptChunk
 from mcp_fts.model.search import DocumentInfo, FacetCount, Filter, Hit, Passage, SearchRequest, SearchResult
 from mcp_fts.render import advice, document
 from mcp_fts.render.markdown import as_json
@@ -100,7 +100,7 @@ def test_a_document_cannot_add_lines_to_a_card(text):
 
 @given(AWKWARD)
 def test_a_document_cannot_leave_its_fence(text):
-    piece = Piece(65536, f"a{text}a", "", 1, None, None, None)
+    piece = ExcerptChunk(65536, f"a{text}a", "", 1, None, None, None)
     lines = document.markdown(Excerpt(INFO.path, INFO, (piece,))).splitlines()
     assert lines[4] == lines[-3]
     assert not any(lines[4] in row for row in lines[5:-3])

@@ -4,7 +4,7 @@ import pytest
 
 from mcp_fts.catalog import statistics
 from mcp_fts.errors import NotFound
-from mcp_fts.model.catalog import Collection, DateRange, Folder, StaleFile, Unread
+from mcp_fts.model.catalog import Collection, DateRange, FolderSummary, StaleFile, Unread
 from mcp_fts.model.documents import Gap, Reason
 from mcp_fts.model.search import FacetCount
 from mcp_fts.store.database import Database
@@ -62,7 +62,10 @@ def test_statistics_name_all_that_is_missing(db):
         Unread("E:\\Post\\2024\\mail.eml", "damaged", "Cut short.", None, "bill.pdf"),
         Unread("/docs/a-scan.pdf", "needs OCR", "A scan.", None, "pages 1-2"),
     ]
-    assert found.folders == [Folder("/docs", 45, 2, None, None), Folder("E:\\Post", 1, 1, None, "missing")]
+    assert found.folders == [
+        FolderSummary("/docs", 45, 2, None, None),
+        FolderSummary("E:\\Post", 1, 1, None, "missing"),
+    ]
     assert found.stale == [StaleFile("/docs/empty.txt", "no permission")]
     assert [(skip.rule, skip.count) for skip in found.skipped] == [("secret", 2)]
 

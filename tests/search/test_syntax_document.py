@@ -96,10 +96,10 @@ def test_an_example_of_a_field_clause(find_file, query):
 
 
 @pytest.mark.parametrize(("row", "admitted"), list(zip(rows("Filter | Meaning"), ADMITTED, strict=True)))
-def test_an_example_of_a_filter(find_file, row, admitted):
+def test_an_example_of_a_filter(find_file, row, filtered):
     given = json.loads(row[0])
     start, end, values = given.pop("from", None), given.pop("to", None), tuple(given.pop("values", ()))
-    assert find_file("", Filter(**given, values=values, start=start, end=end)) == admitted.split()
+    assert find_file("", Filter(**given, values=values, start=start, end=end)) == filtered.split()
 
 
 def test_the_document_names_every_field_and_limit():

@@ -106,7 +106,7 @@ def test_nonsense_and_absent_subjects_find_nothing(index, query, mode):
 def test_nearness_does_not_depend_on_the_range_of_a_models_cosines(model):
     import numpy as np
 
-    from mcp_fts.semantic.calibration import Gauge
+    from mcp_fts.semantic.calibration import Calibration
     from mcp_fts.semantic.model import Model
 
     class Narrow(Model):
@@ -117,7 +117,7 @@ def test_nearness_does_not_depend_on_the_range_of_a_models_cosines(model):
 
     values = []
     for each in (Model(model, 1), Narrow(model, 1)):
-        direction, offset = Gauge.measure(each).direction(each.query("feline"))
+        direction, offset = Calibration.measure(each).direction(each.query("feline"))
         values.append(each.passages([t for t in TEXTS.values() if isinstance(t, str)]) @ direction - offset)
     assert values[0] == pytest.approx(values[1], abs=0.01)
 

@@ -8,7 +8,7 @@ from mcp_fts import extract
 from mcp_fts.crawl.changes.moves import Moves
 from mcp_fts.crawl.context import Context, Work
 from mcp_fts.crawl.labels import one_line
-from mcp_fts.crawl.workers.protocol import Piece
+from mcp_fts.crawl.workers.protocol import Reading
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Analysed, Skip, StoredFile
 from mcp_fts.model.documents import Gap, Reason
@@ -42,19 +42,19 @@ class Recorder:
         self._moves = moves
         self._open: dict[str, _Open] = {}
 
-    def record(self, writer: Writer, work: Work, piece: Piece, *, last: bool) -> Next:
+    def record(self, writer: Writer, work: Work, reading: Reading, *, last: bool) -> Next:
         path = work.found.path
         file = self._open.pop(path, None) or self._begin(writer, path)
-        if piece.known:
-            return self._recognise(writer, work, file.before, piece.content_hash)
+        if reading.known:
+            return self._recognise(writer, work, file.before, reading.content_hash)
         if not last:
-            self._replace(writer, work, file, _unfinished(work), piece.documents)
+            self._replace(writer, work, file, _unfinished(work), reading.documents)
             self._open[path] = file
             return Next.NOTHING
-        if not (piece.documents or piece.unchanged or piece.failure or file.written):
-            self._skip(writer, work, file.before, private=bool(piece.private))
+        if not (reading.documents or reading.unchanged or reading.failure or file.written):
+            self._skip(writer, work, file.before, private=bool(reading.private))
             return Next.NOTHING
-        return self._finish(writer, work, file, piece)
+        return self._finish(writer, work, file, reading)
 
     def abandon(self, path: str) -> None:
         """Its reading starts over, or will not go on."""
@@ -68,7 +68,7 @@ class Recorder:
                 erasure.request(writer.connection, with_history=True)
             for report in self._context.reports(file.path):
                 report.removed += 1
-            writer.breathe()
+            writer.commit_if_due()
 
     def _begin(self, writer: Writer, path: str) -> _Open:
         file = _Open(folders.files(writer.connection, path).get(path))
@@ -96,13 +96,13 @@ class Recorder:
         work.indexed = True
         return Next.OCR if self._context.wants_ocr(same.ocr) else Next.NOTHING
 
-    def _finish(self, writer: Writer, work: Work, file: _Open, piece: Piece) -> Next:
-        context, found, failure = self._context, work.found, piece.failure
-        documents = list(piece.documents)
+    def _finish(self, writer: Writer, work: Work, file: _Open, reading: Reading) -> Next:
+        context, found, failure = self._context, work.found, reading.failure
+        documents = list(reading.documents)
         why = one_line(failure.detail) if failure else None
-        keep_text = _keeps_text(work, file, piece)
-        partly = bool(documents or piece.unchanged or file.written) or (keep_text and _has_members(file))
-        if file.before and why and keep_text and piece.blocked and not (documents or file.written):
+        keep_text = _keeps_text(work, file, reading)
+        partly = bool(documents or reading.unchanged or file.written) or (keep_text and _has_members(file))
+        if file.before and why and keep_text and reading.blocked and not (documents or file.written):
             writer.block_file(file.before.id, why)
             return Next.NOTHING
         if failure and why:
@@ -116,38 +116,38 @@ class Recorder:
             found.size,
             found.modified_ns,
             found.signature,
-            None if keep_text or piece.blocked else piece.content_hash,
+            None if keep_text or reading.blocked else reading.content_hash,
             context.recipe(found.name, limited=Reason.TOO_LARGE in file.reasons),
-            self._ocr_state(writer, work, file, piece),
+            self._ocr_state(writer, work, file, reading),
             stale=why if keep_text else None,
-            blocked=why if piece.blocked else None,
+            blocked=why if reading.blocked else None,
         )
-        leftovers = file.old.keys() - {document.member for document in documents} - set(piece.unchanged)
+        leftovers = file.old.keys() - {document.member for document in documents} - set(reading.unchanged)
         if file.before and leftovers and not keep_text:
-            private, locked = set(piece.private), (failure and failure.reason) == Reason.PASSWORD
+            private, locked = set(reading.private), (failure and failure.reason) == Reason.PASSWORD
             for number, member in enumerate(leftovers):
                 if number == 1:  # a mailbox that has shrunk may take several transactions
                     writer.save_file(context.place(found.path), _unfinished(work))
                 elif number:
-                    writer.breathe()
+                    writer.commit_if_due()
                 had_text = not file.with_text.isdisjoint(file.old[member])
                 self._delete_member(writer, file, member)
                 if had_text and (locked or not private.isdisjoint(_tails(member or ""))):
                     _erase_now(writer, file.before.id)
         file_id = self._replace(writer, work, file, state, documents)
-        if piece.skipped or (file.before and not keep_text):
-            writer.set_skipped_members(file_id, piece.skipped)
+        if reading.skipped or (file.before and not keep_text):
+            writer.set_skipped_members(file_id, reading.skipped)
         return Next.OCR if context.wants_ocr(state.ocr) else Next.NOTHING
 
-    def _ocr_state(self, writer: Writer, work: Work, file: _Open, piece: Piece) -> str | None:
+    def _ocr_state(self, writer: Writer, work: Work, file: _Open, reading: Reading) -> str | None:
         """For the column `ocr`, which also speaks for the members that were not read this time."""
         if work.ocr:
             return self._context.ocr_engine
         if Reason.NEEDS_OCR in file.reasons:
             return ""
-        if not (file.before and piece.unchanged):
+        if not (file.before and reading.unchanged):
             return None
-        waiting = not writer.waiting_for_ocr(file.before.id).isdisjoint(piece.unchanged)
+        waiting = not writer.waiting_for_ocr(file.before.id).isdisjoint(reading.unchanged)
         return "" if waiting else file.before.ocr or None
 
     def _replace(self, writer: Writer, work: Work, file: _Open, state: FileState, new: list[Analysed]) -> int:
@@ -208,12 +208,12 @@ def _unfinished(work: Work) -> FileState:
     return FileState(work.found.size, work.found.modified_ns)
 
 
-def _keeps_text(work: Work, file: _Open, piece: Piece) -> bool:
+def _keeps_text(work: Work, file: _Open, reading: Reading) -> bool:
     """Whether the old text of a file whose reading failed may still be true."""
-    if not (piece.failure and file.before and file.with_text) or piece.failure.reason == Reason.PASSWORD:
+    if not (reading.failure and file.before and file.with_text) or reading.failure.reason == Reason.PASSWORD:
         return False
     only_ocr_failed = work.ocr and file.before.signature == work.found.signature
-    return piece.blocked or only_ocr_failed or (piece.lost and _has_members(file))
+    return reading.blocked or only_ocr_failed or (reading.lost and _has_members(file))
 
 
 def _has_members(file: _Open) -> bool:

@@ -10,7 +10,7 @@ from mcp_fts.crawl.disk import paths, removals
 from mcp_fts.crawl.disk.identity import identities
 from mcp_fts.crawl.disk.walk import Found, Walk
 from mcp_fts.crawl.restore import RESTORED, is_restored
-from mcp_fts.crawl.workers.protocol import Piece
+from mcp_fts.crawl.workers.protocol import Reading
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Removal, Skip, StoredFile
 from mcp_fts.store import erasure
@@ -19,7 +19,7 @@ from mcp_fts.store.tables import folders
 _CHOSEN = (skips.EXCLUDED, skips.NOT_INCLUDED, skips.REMOVED, skips.SECRET)
 
 
-class Scan:
+class Diff:
     """Of everything at or below the paths in `scope`.
 
     `busy` paths are being read and are left alone. `suspect` ones were reported as changed, so they are
@@ -163,8 +163,8 @@ class Scan:
             for stored in self._unblocked:
                 writer.touch_file(stored.id, stored.modified_ns, stored.signature)
             for found in self._obstructed:
-                recorder.record(writer, Work(found), Piece(failure=found.obstacle, blocked=True), last=True)
-                writer.breathe()
+                recorder.record(writer, Work(found), Reading(failure=found.obstacle, blocked=True), last=True)
+                writer.commit_if_due()
             recorder.delete(writer, deleted)
             if deleted and self._may_have_been_hidden():
                 erasure.request(writer.connection)

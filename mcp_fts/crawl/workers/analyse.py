@@ -42,7 +42,7 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         chunks=chunks,
         gaps=gaps,
         words=" ".join(set(tokens(vocabulary))),
-        humps=identifiers([vocabulary]),
+        camel_parts=identifiers([vocabulary]),
         word_count=word_count,
         language=language.detect("".join(chunk.text[: chunk.length] for chunk in chunks)) if chunks else None,
         title=one_line(document.title),

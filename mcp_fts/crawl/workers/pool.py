@@ -73,7 +73,7 @@ class _Process:
         self.reading = False  # as against being idle, or waiting for room in the inbox
         self.served = 0  # tasks other than OCR
         self.quiet = 0.0  # seconds without a sign of life
-        self.verdict: protocol.Lost | None = None
+        self.stopped: protocol.Lost | None = None
         theirs, self._lifeline = os.pipe()
         options: dict[str, Any] = {"process_group": 0, "pass_fds": [theirs]}
         if sys.platform == "win32":
@@ -222,7 +222,7 @@ class Pool:
                 self._converse(process, ticket, task)
             except (EOFError, OSError):
                 detail = f"Its reader crashed (exit code {self._end(process)}). Saving it anew may help."
-                lost = process.verdict or protocol.Lost(Gap(Reason.DAMAGED, detail), retry=True)
+                lost = process.stopped or protocol.Lost(Gap(Reason.DAMAGED, detail), retry=True)
                 self._inbox.put(ticket, True, pickle.dumps(lost))
                 process = None
         if process:
@@ -277,9 +277,9 @@ class Pool:
             detail = (
                 f"Reading it made no progress for {seconds} seconds. Raise `max_read_seconds` to wait longer."
             )
-            process.verdict = protocol.Lost(Gap(Reason.TOO_LARGE, detail), retry=False)
+            process.stopped = protocol.Lost(Gap(Reason.TOO_LARGE, detail), retry=False)
         elif quiet and process.megabytes() > megabytes:
             detail = f"Reading it took over {megabytes} MB of memory. Raise `max_memory_mb` to allow more."
-            process.verdict = protocol.Lost(Gap(Reason.TOO_LARGE, detail), retry=True)
-        if process.verdict:
+            process.stopped = protocol.Lost(Gap(Reason.TOO_LARGE, detail), retry=True)
+        if process.stopped:
             process.kill()

@@ -104,27 +104,31 @@ class _Worker:
             protocol.send(self._replies, protocol.LAST, self._embed(task))
             return
         self._carry_on()
-        piece, members = protocol.Piece(), extract.Members(task.members)
+        reading, members = protocol.Reading(), extract.Members(task.members)
         try:
-            self._read(task, piece, members)
+            self._read(task, reading, members)
         except Unreadable as error:
-            piece.failure = error.gap
+            reading.failure = error.gap
         except BrokenPipeError:
             raise
         except MemoryError:
-            piece.failure = Gap(Reason.TOO_LARGE, "There was not enough memory to read it.")
+            reading.failure = Gap(Reason.TOO_LARGE, "There was not enough memory to read it.")
         except Exception as error:  # a reader's fault costs this one file
             if isinstance(error, OSError) and error.errno:
-                piece.vanished = not os.path.lexists(task.path)
-                piece.failure, piece.blocked = access.explain(error), True
+                reading.vanished = not os.path.lexists(task.path)
+                reading.failure, reading.blocked = access.explain(error), True
             else:
                 detail = f"Its reader failed ({type(error).__name__}). Saving it anew may help."
-                piece.failure = Gap(Reason.DAMAGED, detail)
-        seems_damaged = piece.failure and piece.failure.reason == Reason.DAMAGED and not piece.blocked
+                reading.failure = Gap(Reason.DAMAGED, detail)
+        seems_damaged = reading.failure and reading.failure.reason == Reason.DAMAGED and not reading.blocked
         if seems_damaged and task.indexed and access.is_being_written(task.path):
-            piece.failure, piece.blocked = access.BEING_WRITTEN, True
-        piece.unchanged, piece.skipped, piece.private = members.unchanged, members.skipped, members.private
-        self._send(protocol.LAST, piece)
+            reading.failure, reading.blocked = access.BEING_WRITTEN, True
+        reading.unchanged, reading.skipped, reading.private = (
+            members.unchanged,
+            members.skipped,
+            members.private,
+        )
+        self._send(protocol.LAST, reading)
 
     def _embed(self, task: protocol.FetchModel | protocol.Embed) -> object:
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
@@ -137,10 +141,10 @@ class _Worker:
         except FtsError as error:
             return error
 
-    def _read(self, task: protocol.Read, piece: protocol.Piece, members: extract.Members) -> None:
-        piece.content_hash = self._hash(task.path)  # first, so that it never vouches for newer content
-        if piece.content_hash in task.known:
-            piece.known = True
+    def _read(self, task: protocol.Read, reading: protocol.Reading, members: extract.Members) -> None:
+        reading.content_hash = self._hash(task.path)  # first, so that it never vouches for newer content
+        if reading.content_hash in task.known:
+            reading.known = True
             return
         from mcp_fts.crawl.workers.analyse import analyse
 
@@ -149,15 +153,15 @@ class _Worker:
             Path(task.path), self._settings, ocr=task.ocr, heartbeat=self._heartbeat, members=members
         ):
             # Sent only when another follows, so that a file of one document is replaced in one step.
-            if piece.documents and (
+            if reading.documents and (
                 characters > _PIECE_CHARACTERS or time.monotonic() - since > _PIECE_SECONDS
             ):
-                self._send(protocol.PART, piece)
+                self._send(protocol.PART, reading)
                 self._carry_on()
-                piece.documents, characters, since = [], 0, time.monotonic()
+                reading.documents, characters, since = [], 0, time.monotonic()
             self._heartbeat()
-            piece.documents.append(analyse(document, self._settings.chunk_size))
-            characters += sum(chunk.length for chunk in piece.documents[-1].chunks)
+            reading.documents.append(analyse(document, self._settings.chunk_size))
+            characters += sum(chunk.length for chunk in reading.documents[-1].chunks)
 
     def _hash(self, path: str) -> str | None:
         with open(path, "rb", buffering=0) as file:

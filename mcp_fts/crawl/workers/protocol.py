@@ -44,7 +44,7 @@ class Embed:
 
 
 @dataclass(slots=True)
-class Piece:
+class Reading:
     """A file's documents or, of a large mailbox or archive, some of them."""
 
     documents: list[Analysed] = field(default_factory=list)

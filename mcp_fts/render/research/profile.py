@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from mcp_fts.model.research_profile import Profile, TermProfile, Verdict
+from mcp_fts.model.research_profile import Explanation, Profile, TermProfile
 from mcp_fts.model.search import Hit
 from mcp_fts.render.cards import location
 from mcp_fts.render.markdown import code, inline, line, prose
@@ -22,7 +22,7 @@ def lines(profile: Profile, most: int | None) -> Iterator[str]:
     if profile.ignored:
         yield f"Ignored as stop words: {inline(', '.join(profile.ignored))}"
     if profile.verdict:
-        yield from _verdict(profile.verdict, profile.total)
+        yield from _explanation(profile.verdict, profile.total)
     if terms := profile.terms[: min(room, _TERMS)]:
         yield "\nTerms, with their documents:"
         yield from (_term(term, min(room, _FORMS)) for term in terms)
@@ -56,21 +56,21 @@ def _term(term: TermProfile, most: int) -> str:
     return f"- {code(term.term)} ({term.role}): {found}." + (f" Forms: {', '.join(forms)}" if forms else "")
 
 
-def _verdict(verdict: Verdict, total: int) -> Iterator[str]:
-    name = location(verdict.document) if verdict.document else "That file"
+def _explanation(explanation: Explanation, total: int) -> Iterator[str]:
+    name = location(explanation.document) if explanation.document else "That file"
     outcome = {
-        "ranked": f"is at rank {verdict.rank} of {total:,}",
-        "partial": f"is at rank {verdict.rank}, as a partial match",
+        "ranked": f"is at rank {explanation.rank} of {total:,}",
+        "partial": f"is at rank {explanation.rank}, as a partial match",
         "not matched": "is not found",
         "not indexed": "is not in the index",
     }
-    yield f"\n{name} {outcome[verdict.status]}."
-    yield from (f"- {prose(reason, 800)}" for reason in verdict.reasons)
-    if verdict.score_parts:
-        yield f"- Its score: {_sum(verdict.score_parts)}"
-    if verdict.first and verdict.first.score_parts:
-        yield f"- First is {location(verdict.first.document)}: {_sum(verdict.first.score_parts)}"
-    if remedy := verdict.remedy:
+    yield f"\n{name} {outcome[explanation.status]}."
+    yield from (f"- {prose(reason, 800)}" for reason in explanation.reasons)
+    if explanation.score_parts:
+        yield f"- Its score: {_sum(explanation.score_parts)}"
+    if explanation.first and explanation.first.score_parts:
+        yield f"- First is {location(explanation.first.document)}: {_sum(explanation.first.score_parts)}"
+    if remedy := explanation.remedy:
         query = [f"search for {code(line(remedy.query, 600))}"] if remedy.query else []
         change = " and ".join([*map(inline, remedy.changes[:10]), *query])
         yield f"- To bring it in, {change}. It is then at rank {remedy.rank:,} of {remedy.total:,}."

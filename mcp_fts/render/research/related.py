@@ -51,10 +51,8 @@ def duplicates(found: Duplicates, most: int | None) -> Iterator[str]:
         yield f"\n{number}. {inline(group.title, 80)}: {group.count:,} documents, {size(group.wasted)} wasted"
         yield f"- {_file(kept)} · keep this one: {group.reason}"
         for each in (shown := others[: most and min(most, 20)]):
-            likeness = (
-                "other content" if each.similarity is None else f"{_share(each.similarity)} the same text"
-            )
-            yield f"- {_file(each)} · {'identical' if each.identical else likeness}"
+            share = "other content" if each.similarity is None else f"{_share(each.similarity)} the same text"
+            yield f"- {_file(each)} · {'identical' if each.identical else share}"
         yield from more(len(others), shown)
     if rest := found.total - len(groups):
         yield f"\nNot shown: {counted(rest, 'smaller group')}. Raise `limit`, or narrow with filters."

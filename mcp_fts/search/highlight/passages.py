@@ -49,7 +49,7 @@ def _with_other_terms(scorer: Scorer, document: int, chunks: list[ScoredChunk], 
         for term, it in scorer.terms.items()
         if term not in shown and not term.implied and document in it.postings
     ]
-    others.sort(key=lambda it: -it.worth[Tier.EXACT])
+    others.sort(key=lambda it: -it.weights[Tier.EXACT])
     return [chunk for it in others[:count] for chunk in it.postings.chunks_of(document)[:2]]
 
 
@@ -63,7 +63,7 @@ def _choose(scorer: Scorer, info: DocumentInfo, chunks: list[ScoredChunk], count
     shown: set[Term] = set()
 
     def novelty(chunk: ScoredChunk) -> tuple[float, int]:
-        new = sum(scorer.terms[term].worth[Tier.EXACT] for term in chunk.terms - shown) if shown else 0
+        new = sum(scorer.terms[term].weights[Tier.EXACT] for term in chunk.terms - shown) if shown else 0
         return new + _SEEN_TERM * chunk.score, -chunk.id
 
     while matching and len(chosen) < count:

@@ -36,7 +36,7 @@ class Snippet(NamedTuple):
 class _Match(NamedTuple):
     spans: list[tuple[int, int]]
     term: Term
-    worth: float
+    weight: float
 
 
 def snippet(
@@ -75,17 +75,17 @@ def _in_characters(
         byte = start
         spans[position] = character, character + len(word) + len(_SIGNS.get(word[-1], ""))
     return [
-        _Match([spans[position] for position in positions], term, scorer.terms[term].worth[tier])
+        _Match([spans[position] for position in positions], term, scorer.terms[term].weights[tier])
         for positions, term, tier in found
     ]
 
 
 def _densest(matches: list[_Match]) -> tuple[int, int]:
     """The start and end of the run of matches, short enough for a passage, that is worth most."""
-    flat = [(spans[0][0], spans[-1][1], term, worth) for spans, term, worth in matches]
-    best, best_worth = (0, 0), -1.0
-    for number, (start, end, term, worth) in enumerate(flat):
-        held, repeats = {term: worth}, 1
+    flat = [(spans[0][0], spans[-1][1], term, weight) for spans, term, weight in matches]
+    best, best_weight = (0, 0), -1.0
+    for number, (start, end, term, weight) in enumerate(flat):
+        held, repeats = {term: weight}, 1
         for _, later, other, more in flat[number + 1 :]:
             if later - start > LENGTH:
                 break
@@ -94,8 +94,8 @@ def _densest(matches: list[_Match]) -> tuple[int, int]:
                 end = later
             if more > held.get(other, 0):
                 held[other] = more
-        if (total := sum(held.values()) * (1 + min(repeats, 4) / 50)) > best_worth:
-            best, best_worth = (start, end), total
+        if (total := sum(held.values()) * (1 + min(repeats, 4) / 50)) > best_weight:
+            best, best_weight = (start, end), total
     return best
 
 

@@ -22,7 +22,7 @@ from mcp_fts.text.dictionary import dictionary
 from mcp_fts.text.normalise import clean
 
 if TYPE_CHECKING:
-    from mcp_fts.semantic.similarity import Nearness
+    from mcp_fts.semantic.similarity import Similarity
 
 _WITH_WORDS = 2.0  # in a semantic search, this nearness is enough for a document that the words match too
 _FEW = 5  # words that so few documents share are as good as a name for them
@@ -35,10 +35,10 @@ _IDENTIFIER = re.compile(
 
 
 @dataclass(frozen=True)
-class Meaning:
+class SemanticQuery:
     mode: Mode  # semantic or hybrid
     weight: float  # of the semantic score
-    nearness: "Nearness | None"  # None if the query means nothing to a model: an identifier, or gibberish
+    similarity: "Similarity | None"  # None if the query means nothing to a model: an identifier, or gibberish
     near: set[int]  # the documents that are nearer than chance would have it
     unembedded: set[int]  # those with a chunk that has no vector yet
     identifiers: list[Term]
@@ -64,7 +64,7 @@ def warm_up(settings: Settings) -> None:
 
 def understand(
     connection: apsw.Connection, settings: Settings, request: SearchRequest, query: Query, plan: Plan
-) -> tuple[Meaning | None, list[str]]:
+) -> tuple[SemanticQuery | None, list[str]]:
     """The query's meaning, or None if the search has to go by keyword; and notes on what is lacking."""
     words = _words(query.root)
     if not words:
@@ -83,61 +83,61 @@ def understand(
     identifiers = [
         term for term in dict.fromkeys(terms) if _IDENTIFIER.match(term.text) and " " not in term.text
     ]
-    nearness = None
+    similarity = None
     if any(term not in identifiers and any(map(str.isalpha, term.text)) for term in terms):
         # Where it has no syntax, the query goes to the model as it was typed, with its punctuation.
         plain = query.prose or query.root == Group(keywords=tuple(replace(it, boost=1) for it in words))
         text = clean(request.query) if plain else " ".join(word.text for word in words)
         try:
-            nearness = _nearness(connection, settings, stored, text, terms)
+            similarity = _similarity(connection, settings, stored, text, terms)
         except ConfigError as fault:
             return None, [f"Searched by keyword alone. {fault} To mend that, run `mcp-fts semantic on`."]
-    meaning = Meaning(
+    semantic = SemanticQuery(
         mode="semantic" if request.mode == "semantic" else "hybrid",
         weight=1.0 if request.mode == "semantic" else settings.semantic_weight,
-        nearness=nearness,
-        near=nearness.above(nearness.floor) if nearness else set(),
+        similarity=similarity,
+        near=similarity.above(similarity.floor) if similarity else set(),
         unembedded=set(vectors.incomplete(connection)) if embedded < chunks else set(),
         identifiers=identifiers,
     )
     lacking = (
         f"Only {embedded:,} of {chunks:,} chunks are embedded; the others are searched by keyword alone."
     )
-    return meaning, [f"{lacking} {error or ''}".strip()] * (embedded < chunks)
+    return semantic, [f"{lacking} {error or ''}".strip()] * (embedded < chunks)
 
 
 def widen(
-    matches: Matches, meaning: Meaning, matcher: Matcher, plan: Plan, request: SearchRequest
+    matches: Matches, semantic: SemanticQuery, matcher: Matcher, plan: Plan, request: SearchRequest
 ) -> Matches:
     """The matches, with the near documents. Meaning stands in for bare words; all else in a query binds."""
-    root, nearness = plan.root, meaning.nearness
+    root, similarity = plan.root, semantic.similarity
     kept, fillers = matches.unfiltered, matches.fillers
-    if meaning.mode == "semantic":
+    if semantic.mode == "semantic":
         fillers = set()
-        if nearness:
-            named = (matcher.postings(term).documents for term in meaning.identifiers)
-            kept = kept & nearness.above(_WITH_WORDS).union(meaning.unembedded, *named)
+        if similarity:
+            named = (matcher.postings(term).documents for term in semantic.identifiers)
+            kept = kept & similarity.above(_WITH_WORDS).union(semantic.unembedded, *named)
     near: set[int] = set()
     excluded = matches.excluded
-    if meaning.near and meaning.weight and request.match != "all" and not request.exact:
+    if semantic.near and semantic.weight and request.match != "all" and not request.exact:
         binding = root.required + tuple(node for node in root.keywords if not _is_bare(node))
         if sum(not isinstance(node, FieldTest) for node in binding) == 1:  # no AND: dog OR cat is two words
             binding = tuple(node for node in binding if not (isinstance(node, Or) and _is_bare(node)))
-        allowed = meaning.near & matcher.documents(Group(binding), strict=True) if binding else meaning.near
+        allowed = semantic.near & matcher.documents(Group(binding), strict=True) if binding else semantic.near
         near = allowed.difference(*(matcher.documents(node, strict=True) for node in root.excluded))
         if lost := allowed - near:
             strict = not (plan.by_relevance or matches.partial)
             lost -= matcher.documents(Group(root.required, root.keywords), strict=strict)  # counted already
-            excluded += len(lost.intersection(*(matcher.admitted(c, lost) for c, _ in matches.admitted)))
+            excluded += len(lost.intersection(*(matcher.filtered(c, lost) for c, _ in matches.filtered)))
     added = near - kept
-    admitted = [(c, some & kept | matcher.admitted(c, added)) for c, some in matches.admitted]
+    filtered = [(c, some & kept | matcher.filtered(c, added)) for c, some in matches.filtered]
     found = kept | added
-    counted = found.intersection(*(some for _, some in admitted))
+    counted = found.intersection(*(some for _, some in filtered))
     partial = matches.partial and bool(counted & matches.counted)
     return replace(
         matches,
         unfiltered=found,
-        admitted=admitted,
+        filtered=filtered,
         counted=counted,
         partial=partial,
         fillers=fillers - counted,
@@ -145,31 +145,31 @@ def widen(
     )
 
 
-def singled_out(meaning: Meaning, matcher: Matcher, plan: Plan, matches: Matches) -> list[set[int]]:
+def singled_out(semantic: SemanticQuery, matcher: Matcher, plan: Plan, matches: Matches) -> list[set[int]]:
     """What no mere neighbour may overtake: each identifier's documents, and a few with all the words."""
-    named = [matcher.postings(term).documents for term in meaning.identifiers]
-    if meaning.mode == "hybrid" and not (plan.by_relevance or matches.partial):
+    named = [matcher.postings(term).documents for term in semantic.identifiers]
+    if semantic.mode == "hybrid" and not (plan.by_relevance or matches.partial):
         named += [matches.counted] * (len(matches.counted) <= _FEW)
     return named
 
 
-def _nearness(
+def _similarity(
     connection: apsw.Connection, settings: Settings, stored: vectors.StoredModel, text: str, terms: list[Term]
-) -> "Nearness | None":
+) -> "Similarity | None":
     from mcp_fts.semantic import matrix, model
-    from mcp_fts.semantic.calibration import Gauge
-    from mcp_fts.semantic.similarity import Nearness
+    from mcp_fts.semantic.calibration import Calibration
+    from mcp_fts.semantic.similarity import Similarity
 
     loaded, _ = model.load(settings)
-    gauge = Gauge.stored(stored.landmarks, stored.spread)
-    if not gauge.is_of(loaded):
+    calibration = Calibration.stored(stored.landmarks, stored.spread)
+    if not calibration.is_of(loaded):
         raise ConfigError(f"The vectors are those of {stored.name}, not of the model that is set now.")
     vector = loaded.query(text)
     # The more of its words exist, the more a query may look like gibberish.
-    doubt = gauge.senselessness(vector) + _DOUBT
+    doubt = calibration.gibberish_score(vector) + _DOUBT
     if doubt > 0 and doubt > sum(map(_exists, terms)) / len(terms):
         return None
-    return Nearness(matrix.load(connection), gauge, vector)
+    return Similarity(matrix.load(connection), calibration, vector)
 
 
 def _exists(term: Term) -> bool:

@@ -9,14 +9,14 @@ from itertools import groupby, islice
 import apsw
 
 from mcp_fts.config import Settings
-from mcp_fts.search.hybrid.candidates import Meaning
+from mcp_fts.search.hybrid.candidates import SemanticQuery
 from mcp_fts.search.rank.bm25 import Scorer
 from mcp_fts.search.rank.rescore import Ranked, Ranking, below
 from mcp_fts.semantic import files
 from mcp_fts.store.tables import vectors
 
 DEPTH = 100  # documents that each side scores; the next one marks its zero
-MEANING_PART = "meaning"
+SEMANTIC_PART = "meaning"
 
 
 class HybridRanking(Ranking):
@@ -27,21 +27,21 @@ class HybridRanking(Ranking):
         connection: apsw.Connection,
         scorer: Scorer,
         documents: set[int],
-        meaning: Meaning,
+        semantic: SemanticQuery,
         named: Iterable[set[int]],
     ) -> None:
         super().__init__(connection, scorer, documents)
-        self._meaning = meaning
+        self._semantic = semantic
         self._listed = documents
         by_words = {it.document: it for it in islice(super().__iter__(), DEPTH + 1) if it.score > 0}
         self._keyword_scores = _scaled({document: it.score for document, it in by_words.items()})
         self._semantic_scores = dict(self._keyword_scores)
-        if nearness := meaning.nearness:
+        if similarity := semantic.similarity:
             # The floor keeps the least far of the far from counting as the nearest.
-            self._semantic_scores = _scaled(nearness.nearest(documents, DEPTH + 1), nearness.floor)
+            self._semantic_scores = _scaled(similarity.nearest(documents, DEPTH + 1), similarity.floor)
             # What the model has not seen is taken to be as good by meaning as it is by its words.
             for document, score in self._keyword_scores.items():
-                if document in meaning.unembedded or not nearness.covers(document):
+                if document in semantic.unembedded or not similarity.covers(document):
                     self._semantic_scores[document] = max(score, self._semantic_scores.get(document, 0))
         scored = [self._mixed(by_words.get(d) or Ranked(d, {})) for d in by_words | self._semantic_scores]
         held = Counter(document for some in named for document in some & by_words.keys())
@@ -54,9 +54,9 @@ class HybridRanking(Ranking):
     def __iter__(self) -> Iterator[Ranked]:
         yield from self._best
         rest = self._listed - {it.document for it in self._best}
-        if nearness := self._meaning.nearness:
-            near = rest if self._meaning.mode == "semantic" else rest & self._meaning.near
-            for document in nearness.nearest(near, len(near)):
+        if similarity := self._semantic.similarity:
+            near = rest if self._semantic.mode == "semantic" else rest & self._semantic.near
+            for document in similarity.nearest(near, len(near)):
                 rest.discard(document)
                 yield Ranked(document, {})
         yield from (Ranked(it.document, {}) for it in super().__iter__() if it.document in rest)
@@ -64,7 +64,7 @@ class HybridRanking(Ranking):
     def sides(self, ranked: Ranked) -> tuple[float, float]:
         """Its keyword and semantic score. If `below` has scaled its score, they are scaled alike."""
         keyword, semantic = self._sides(ranked.document)
-        mixed = (1 - self._meaning.weight) * keyword + self._meaning.weight * semantic
+        mixed = (1 - self._semantic.weight) * keyword + self._semantic.weight * semantic
         factor = ranked.score / mixed if mixed else 1
         return factor * keyword, factor * semantic
 
@@ -73,10 +73,10 @@ class HybridRanking(Ranking):
 
     def _mixed(self, by_words: Ranked) -> Ranked:
         keyword, semantic = self._sides(by_words.document)
-        weight = self._meaning.weight
+        weight = self._semantic.weight
         factor = (1 - weight) * keyword / by_words.score if keyword else 0
         parts = {name: factor * value for name, value in by_words.parts.items()}
-        return replace(by_words, parts=parts | {MEANING_PART: weight * semantic})
+        return replace(by_words, parts=parts | {SEMANTIC_PART: weight * semantic})
 
 
 def neighbours(

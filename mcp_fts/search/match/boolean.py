@@ -13,7 +13,7 @@ from mcp_fts.query.parser import leaves
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Phrase
 from mcp_fts.search.expand.plan import Expander, Plan
 from mcp_fts.search.expand.terms import Term
-from mcp_fts.search.match.filters import admitted
+from mcp_fts.search.match.filters import filtered
 from mcp_fts.search.match.postings import Postings, postings, union
 from mcp_fts.store.queries import load
 
@@ -25,7 +25,7 @@ class Matches:
     """Sets of document ids."""
 
     unfiltered: set[int]  # what the query matches
-    admitted: list[tuple[Condition, set[int]]]  # for each filter, what it admits of that
+    filtered: list[tuple[Condition, set[int]]]  # for each filter, what it admits of that
     counted: set[int]  # what all filters admit: the total
     partial: bool  # whether those lack some of the keywords, since none has them all
     fillers: set[int]  # beside full matches, the partial ones that may fill the first page
@@ -49,7 +49,7 @@ class Matcher:
         found = self.documents(plan.root, strict=strict)
         may_relax = match == "auto" and strict and bool(plan.keywords)
         relaxed = self.documents(plan.root, strict=False) if may_relax else found
-        by_filter = [(condition, self.admitted(condition, relaxed)) for condition in filters]
+        by_filter = [(condition, self.filtered(condition, relaxed)) for condition in filters]
         passing = relaxed.intersection(*(documents for _, documents in by_filter)) if filters else relaxed
         counted = found & passing
         if partial := bool(passing and not counted):
@@ -58,7 +58,7 @@ class Matcher:
         if (lenient := without_exclusions(plan.root)) != plan.root:
             before = self.documents(lenient, strict=strict) - found
             for condition in filters:
-                before = self.admitted(condition, before)
+                before = self.filtered(condition, before)
             excluded = len(before)
         by_filter = [(condition, documents & found) for condition, documents in by_filter]
         return Matches(found, by_filter, counted, partial, passing - counted, excluded)
@@ -77,7 +77,7 @@ class Matcher:
                 return set().union(*(self.documents(child, strict=strict) for child in node.children))
             case FieldTest():
                 if node not in self._tests:
-                    self._tests[node] = self.admitted(self.condition(node), None)
+                    self._tests[node] = self.filtered(self.condition(node), None)
                 return self._tests[node]
         return self.postings(self._expander.terms[node]).documents if strict else self._any([node])
 
@@ -90,9 +90,9 @@ class Matcher:
         [condition] = conditions([test.filter], self._custom_fields)
         return condition
 
-    def admitted(self, condition: Condition, among: set[int] | None) -> set[int]:
+    def filtered(self, condition: Condition, among: set[int] | None) -> set[int]:
         if condition.clause is None:
-            return admitted(self._connection, condition, among)
+            return filtered(self._connection, condition, among)
         found = self.documents(self._expander.group(Group((condition.clause,)), ranks=False), strict=True)
         return found if among is None else found & among
 
@@ -110,7 +110,7 @@ class Matcher:
         """The partial matches of any of these. There, its halves stand in for an absent compound."""
         terms = [self._expander.terms[node] for node in nodes if isinstance(node, Leaf)]
         terms += [half for term in terms if not self.postings(term) for half in term.halves]
-        found = set(union([self.postings(term).holding for term in terms]).tolist())
+        found = set(union([self.postings(term).document_ids for term in terms]).tolist())
         return found.union(*(self.documents(it, strict=False) for it in nodes if not isinstance(it, Leaf)))
 
     @cached_property

@@ -26,7 +26,7 @@ def count(
     connection: apsw.Connection,
     fields: Iterable[str],
     matched: set[int],
-    admitted: Sequence[tuple[str, set[int]]],
+    filtered: Sequence[tuple[str, set[int]]],
 ) -> dict[str, list[FacetCount]]:
     """Each field's commonest values, drill-sideways: a field's own filters do not narrow its counts.
 
@@ -34,11 +34,11 @@ def count(
     A field in which no document has a value is left out.
     """
     fields = list(dict.fromkeys(fields))
-    filtered = {field for field, _ in admitted}
-    result = matched.intersection(*(documents for _, documents in admitted))
-    counts = _together(connection, [field for field in fields if field not in filtered], result)
-    for field in filtered.intersection(fields):
-        sideways = matched.intersection(*(documents for other, documents in admitted if other != field))
+    narrowed = {field for field, _ in filtered}
+    result = matched.intersection(*(documents for _, documents in filtered))
+    counts = _together(connection, [field for field in fields if field not in narrowed], result)
+    for field in narrowed.intersection(fields):
+        sideways = matched.intersection(*(documents for other, documents in filtered if other != field))
         every = values(connection, field, sideways)
         selected = values(connection, field, result)[:MAX_VALUES] if every[MAX_VALUES:] else []
         kept = {fold(facet.value) for facet in selected}

@@ -23,7 +23,7 @@ _VALUES_NAMED = 10  # in a note
 _PATHS_IGNORE_CASE = sys.platform in ("win32", "darwin")
 
 
-def admitted(connection: apsw.Connection, condition: Condition, among: set[int] | None) -> set[int]:
+def filtered(connection: apsw.Connection, condition: Condition, among: set[int] | None) -> set[int]:
     """Those of `among` (None is every document) that meet the condition."""
     scope = _Scope(connection, condition.field, among)
     if condition.field in RANGE_FIELDS:

@@ -28,19 +28,19 @@ class Postings:
     chunks: Ids  # in order
     tiers: NDArray[np.uint8]  # of each chunk's closest match
     named: set[int]  # the documents that have it in their name or other metadata
-    holding: Ids  # those, and the chunks' documents, in order
+    document_ids: Ids  # those, and the chunks' documents, in order
 
     def __len__(self) -> int:
-        return len(self.holding)
+        return len(self.document_ids)
 
     def __contains__(self, document: int) -> bool:
-        at = self.holding.searchsorted(document)
-        return bool(at < len(self.holding) and self.holding[at] == document)
+        at = self.document_ids.searchsorted(document)
+        return bool(at < len(self.document_ids) and self.document_ids[at] == document)
 
     @cached_property
     def documents(self) -> set[int]:
         """For boolean operators. A set is ten times the array's size, so a long query does without."""
-        return set(self.holding.tolist())
+        return set(self.document_ids.tolist())
 
     def chunks_of(self, document: int) -> list[int]:
         """One document's chunks, in order."""

@@ -23,9 +23,9 @@ TIER_PARTS = ("exact form", "lemma", "stem", "words")
 KEYWORD_SHARES = (0.2, 0.2, 0.15, 0.45)  # a few keywords were chosen with care
 PROSE_SHARES = (0.1, 0.15, 0.25, 0.5)  # the forms in a sentence are its grammar's
 
-NEARNESS = 0.3
-NEAR_WORDS = 12  # how far apart two matches may be,
-NEAR_MATCHES = 4  # and how many matches ahead the second may come
+PROXIMITY = 0.3
+PROXIMITY_WORDS = 12  # how far apart two matches may be,
+PROXIMITY_MATCHES = 4  # and how many matches ahead the second may come
 AS_TYPED = 2  # nearness counts so many times for neighbours of the query, in its order
 HEADING = 0.2
 DOCUMENT = 0.25
@@ -41,7 +41,7 @@ METADATA_WEIGHTS = {
 
 
 @dataclass(frozen=True)
-class Collection:
+class IndexSize:
     documents: int
     chunks: int
     words: int
@@ -53,7 +53,7 @@ class Weighted:
 
     postings: Postings
     by_tier: tuple[float, ...]  # its weight × the tier's share × the IDF of that tier and the closer ones
-    worth: tuple[float, ...]  # of a match of each tier: the sum of `by_tier` from there on
+    weights: tuple[float, ...]  # of a match of each tier: the sum of `by_tier` from there on
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,9 @@ class ScoredChunk:
     found: list[Occurrence] = field(default_factory=list, repr=False, compare=False)
 
 
-def idf(holding: int, total: int) -> float:
+def idf(doc_freq: int, total: int) -> float:
     """Lucene's variant, which stays above zero: FTS5's own is next to nothing in a small index."""
-    return math.log(1 + (max(total - holding, 0) + 0.5) / (holding + 0.5))
+    return math.log(1 + (max(total - doc_freq, 0) + 0.5) / (doc_freq + 0.5))
 
 
 def saturate(count: float, relative_length: float) -> float:
@@ -76,15 +76,15 @@ def saturate(count: float, relative_length: float) -> float:
 
 
 class Scorer:
-    def __init__(self, postings: dict[Term, Postings], collection: Collection, *, prose: bool) -> None:
-        self.collection = collection
+    def __init__(self, postings: dict[Term, Postings], index_size: IndexSize, *, prose: bool) -> None:
+        self.index_size = index_size
         self.prose = prose
         self._places = {term: place for place, term in enumerate(postings)}  # in the query
         self._shares = PROSE_SHARES if prose else KEYWORD_SHARES
         self.terms = {term: self._weigh(term, found) for term, found in postings.items() if found}
         self.typed = [term for term in postings if not term.implied]
-        self._mean_chunk = collection.words / max(collection.chunks, 1) + PADDING
-        self._mean_document = collection.words / max(collection.documents, 1) + PADDING
+        self._mean_chunk = index_size.words / max(index_size.chunks, 1) + PADDING
+        self._mean_document = index_size.words / max(index_size.documents, 1) + PADDING
         self._locators = {
             name: Locator(term for term in self.terms if term.field in (None, name))
             for name in {None, *(term.field for term in self.terms)}
@@ -101,7 +101,7 @@ class Scorer:
         found = [o for o in self.locator("content").find(words, text, language) if o.positions[0] < own]
         relative_length = (own + PADDING) / self._mean_chunk
         parts = self._frequency(found, relative_length)
-        parts["nearness"] = NEARNESS * self._nearness(found, relative_length)
+        parts["nearness"] = PROXIMITY * self._proximity(found, relative_length)
         if heading not in self._headings:
             self._headings[heading] = HEADING * self._presence("heading", heading)
         parts["heading"] = self._headings[heading]
@@ -117,7 +117,7 @@ class Scorer:
             for document, count in zip(scores, it.postings.counts(documents), strict=True):
                 if count:
                     relative_length = (word_counts[document] + PADDING) / self._mean_document
-                    scores[document] += DOCUMENT * it.worth[Tier.EXACT] * saturate(count, relative_length)
+                    scores[document] += DOCUMENT * it.weights[Tier.EXACT] * saturate(count, relative_length)
         return scores
 
     def metadata(self, document: int, texts: list[str]) -> Parts:
@@ -129,13 +129,13 @@ class Scorer:
         return {"title": max(scores[:2]), "metadata": sum(scores[2:])}
 
     def _weigh(self, term: Term, found: Postings) -> Weighted:
-        holding = np.bincount(found.tiers, minlength=len(Tier)).cumsum().tolist()
-        loosest = holding[-1] or len(found.named)
+        doc_freq = np.bincount(found.tiers, minlength=len(Tier)).cumsum().tolist()
+        loosest = doc_freq[-1] or len(found.named)
         by_tier = [
             term.weight
             * share
-            * idf(count or loosest, max(self.collection.chunks, self.collection.documents))
-            for share, count in zip(self._shares, holding, strict=True)
+            * idf(count or loosest, max(self.index_size.chunks, self.index_size.documents))
+            for share, count in zip(self._shares, doc_freq, strict=True)
         ]
         return Weighted(found, tuple(by_tier), tuple(sum(by_tier[tier:]) for tier in Tier))
 
@@ -152,28 +152,28 @@ class Scorer:
                     scores[number] += weights[number] * saturate(count, relative_length)
         return dict(zip(reversed(TIER_PARTS), reversed(scores), strict=True))
 
-    def _nearness(self, found: list[Occurrence], relative_length: float) -> float:
+    def _proximity(self, found: list[Occurrence], relative_length: float) -> float:
         """Pairs of different terms, by the inverse of their distance."""
         if len(self.terms) < 2:
             return 0
         closeness: dict[tuple[Term, Term], float] = defaultdict(float)
         places = self._places
         for number, (positions, first, _) in enumerate(found, 1):
-            for later, second, _ in found[number : number + NEAR_MATCHES]:
-                if (distance := later[0] - positions[-1]) > NEAR_WORDS:
+            for later, second, _ in found[number : number + PROXIMITY_MATCHES]:
+                if (distance := later[0] - positions[-1]) > PROXIMITY_WORDS:
                     break
                 if distance > 0 and (step := places[second] - places[first]):
                     pair = (first, second) if step > 0 else (second, first)
                     closeness[pair] += (AS_TYPED if step == 1 else 1) / distance
         return sum(
-            min(self.terms[first].worth[Tier.LEMMA], self.terms[second].worth[Tier.LEMMA])
+            min(self.terms[first].weights[Tier.LEMMA], self.terms[second].weights[Tier.LEMMA])
             * saturate(close, relative_length)
             for (first, second), close in closeness.items()
         )
 
     def _presence(self, field: str, text: str | None) -> float:
         """The worth of the terms in a short text, each once, at its closest."""
-        worth: dict[Term, float] = {}
+        weights: dict[Term, float] = {}
         for _, term, tier in self.locator(field).find(tokens(text), text) if text else ():
-            worth[term] = max(worth.get(term, 0), self.terms[term].worth[tier])
-        return sum(worth.values())
+            weights[term] = max(weights.get(term, 0), self.terms[term].weights[tier])
+        return sum(weights.values())

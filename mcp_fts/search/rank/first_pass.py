@@ -25,7 +25,7 @@ PRESENCE = 0.5  # of a term's worth, for being there at all; bm25() adds how oft
 Scores = NDArray[np.float64]
 
 
-class Shortlist:
+class FirstPass:
     """The documents' matching chunks with their rough scores. A match by name stands on the first chunk."""
 
     def __init__(self, connection: apsw.Connection, scorer: Scorer, documents: set[int]) -> None:
@@ -62,10 +62,10 @@ def _names(scorer: Scorer, documents: set[int]) -> dict[int, float]:
     names: dict[int, float] = {}
     for term, it in scorer.terms.items():
         # The name of a large folder is in many paths, and says little.
-        worth = NAME_WEIGHT * term.weight * idf(len(it.postings.named), scorer.collection.documents)
-        worth = min(worth, it.worth[Tier.EXACT])
+        weight = NAME_WEIGHT * term.weight * idf(len(it.postings.named), scorer.index_size.documents)
+        weight = min(weight, it.weights[Tier.EXACT])
         for document in it.postings.named & documents:
-            names[document] = names.get(document, 0) + worth
+            names[document] = names.get(document, 0) + weight
     return names
 
 
@@ -73,15 +73,15 @@ def _presence(scorer: Scorer, documents: set[int], names: dict[int, float]) -> t
     """The chunks in the order of their ids, each with the worth of its terms and its document's name."""
     named = ids(names)
     chunks = np.concatenate([named << CHUNK_BITS, *(it.postings.chunks for it in scorer.terms.values())])
-    worth = np.concatenate(
-        [np.zeros(len(named)), *(np.take(it.worth, it.postings.tiers) for it in scorer.terms.values())]
+    weights = np.concatenate(
+        [np.zeros(len(named)), *(np.take(it.weights, it.postings.tiers) for it in scorer.terms.values())]
     )
-    if not documents.issuperset(union([it.postings.holding for it in scorer.terms.values()]).tolist()):
+    if not documents.issuperset(union([it.postings.document_ids for it in scorer.terms.values()]).tolist()):
         wanted = np.isin(chunks >> CHUNK_BITS, ids(documents), kind="table")
-        chunks, worth = chunks[wanted], worth[wanted]
+        chunks, weights = chunks[wanted], weights[wanted]
     order = np.argsort(chunks, kind="stable")  # a merge, as each term's chunks are in order
     starts = run_starts(chunks := chunks[order])
-    chunks, scores = chunks[starts], PRESENCE * np.add.reduceat(worth[order], starts)
+    chunks, scores = chunks[starts], PRESENCE * np.add.reduceat(weights[order], starts)
     if names:
         place = named.searchsorted(chunks >> CHUNK_BITS).clip(max=len(named) - 1)
         by_name = np.array([names[document] for document in named.tolist()])
@@ -91,10 +91,10 @@ def _presence(scorer: Scorer, documents: set[int], names: dict[int, float]) -> t
 
 def _expression(scorer: Scorer) -> str:
     """The query for `bm25()`. It gives no weight to a term in half the chunks, so such terms are left out."""
-    holding = {term: len(it.postings.chunks) for term, it in scorer.terms.items()}
-    terms = [term for term, count in holding.items() if count and not term.implied]
-    terms = [term for term in terms if 2 * holding[term] < scorer.collection.chunks] or terms
-    terms.sort(key=lambda term: -scorer.terms[term].worth[Tier.EXACT])
+    doc_freq = {term: len(it.postings.chunks) for term, it in scorer.terms.items()}
+    terms = [term for term, count in doc_freq.items() if count and not term.implied]
+    terms = [term for term in terms if 2 * doc_freq[term] < scorer.index_size.chunks] or terms
+    terms.sort(key=lambda term: -scorer.terms[term].weights[Tier.EXACT])
     return " OR ".join(part for term in terms[:BM25_TERMS] for part in _phrases(term))
 
 

@@ -12,9 +12,9 @@ import apsw
 
 from mcp_fts.catalog.paths import copy_marks
 from mcp_fts.model.documents import CHUNK_BITS
-from mcp_fts.search.rank.bm25 import Collection, Parts, ScoredChunk, Scorer
-from mcp_fts.search.rank.feedback import likeness
-from mcp_fts.search.rank.first_pass import Shortlist
+from mcp_fts.search.rank.bm25 import IndexSize, Parts, ScoredChunk, Scorer
+from mcp_fts.search.rank.feedback import feedback
+from mcp_fts.search.rank.first_pass import FirstPass
 from mcp_fts.store.queries import id_array, load
 
 _SQL = load("search")
@@ -22,7 +22,7 @@ _SQL = load("search")
 KEYWORD_WINDOW = 20  # documents that are scored in full
 PROSE_WINDOW = 30  # the more terms, the rougher the first ranking
 WINDOW_CHUNKS = 2  # for each document
-ROUGH_PART = "bm25"
+FIRST_PASS_PART = "bm25"
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,9 @@ class Ranked:
         return sum(self.parts.values())
 
 
-def collection(connection: apsw.Connection) -> Collection:
+def index_size(connection: apsw.Connection) -> IndexSize:
     chunks, words = connection.execute(_SQL["content_size"]).get or (0, 0)
-    return Collection(connection.execute(_SQL["metadata_size"]).get or 0, chunks, words)
+    return IndexSize(connection.execute(_SQL["metadata_size"]).get or 0, chunks, words)
 
 
 class Ranking:
@@ -48,14 +48,16 @@ class Ranking:
         self._connection = connection
         self._scorer = scorer
         self._documents = documents
-        self._rough = Shortlist(connection, scorer, documents)
+        self._first_pass = FirstPass(connection, scorer, documents)
         self._window = self._score_window()
 
     def __iter__(self) -> Iterator[Ranked]:
         yield from self._window
-        rest = self._rough.documents(len(self._window))
+        rest = self._first_pass.documents(len(self._window))
         if rest:
-            yield from below(self._window[-1], (Ranked(d, {ROUGH_PART: score}) for d, score in rest.items()))
+            yield from below(
+                self._window[-1], (Ranked(d, {FIRST_PASS_PART: score}) for d, score in rest.items())
+            )
         # What matched by no term, as with `*` or a filter alone, comes newest first.
         unscored = self._documents.difference(rest, (ranked.document for ranked in self._window))
         for document in in_order(self._connection, unscored, "modified_date", "desc"):
@@ -63,14 +65,14 @@ class Ranking:
 
     def best_chunks(self, documents: Iterable[int], count: int) -> dict[int, list[int]]:
         """Up to `count` chunks of each document, by their rough scores."""
-        return {document: self._rough.chunks(document, count) for document in documents}
+        return {document: self._first_pass.chunks(document, count) for document in documents}
 
     def _score_window(self) -> list[Ranked]:
         scorer = self._scorer
         size = PROSE_WINDOW if scorer.prose else KEYWORD_WINDOW
-        rough = self._rough.documents(0, size)
-        least = min(rough.values()) if len(rough) == size else 0
-        best = {document: self._rough.chunks(document, WINDOW_CHUNKS, least) for document in rough}
+        first = self._first_pass.documents(0, size)
+        least = min(first.values()) if len(first) == size else 0
+        best = {document: self._first_pass.chunks(document, WINDOW_CHUNKS, least) for document in first}
         rows = {row[0]: row[1:] for row in self._connection.execute(_SQL["documents"], (id_array(best),))}
         scored = score_chunks(self._connection, scorer, best, {d: row[0] for d, row in rows.items()})
         whole = scorer.documents({document: row[1] for document, row in rows.items()})
@@ -81,7 +83,7 @@ class Ranking:
             window.append(Ranked(document, parts | scorer.metadata(document, metadata), tuple(chunks)))
         if scorer.prose:
             texts = [it.chunks[0].words if it.chunks else [] for it in window]
-            for it, gain in zip(window, likeness([it.score for it in window], texts), strict=True):
+            for it, gain in zip(window, feedback([it.score for it in window], texts), strict=True):
                 it.parts["likeness"] = gain
         # Among equals, an original is likelier wanted than a copy, and a newer document than an older.
         scores = {it.document: round(it.score, 9) for it in window}

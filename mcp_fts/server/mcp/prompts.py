@@ -11,7 +11,7 @@ from mcp_fts.render.markdown import as_json, code, encodable
 from mcp_fts.server import arguments
 from mcp_fts.server.mcp import addresses
 
-Collection = Annotated[str, "E.g. django-6.0, or django for its newest version"]
+CollectionName = Annotated[str, "E.g. django-6.0, or django for its newest version"]
 Topic = Annotated[str, "What you want to do, if not an overview"]
 
 _CITING = (
@@ -40,7 +40,7 @@ def research(
     )
 
 
-def authentication_docs(index: Index, *, collection: Collection, topic: Topic = "") -> str:
+def authentication_docs(index: Index, *, collection: CollectionName, topic: Topic = "") -> str:
     """How a documented product authenticates and authorises."""
     return _documentation(
         index,
@@ -52,7 +52,7 @@ def authentication_docs(index: Index, *, collection: Collection, topic: Topic = 
     )
 
 
-def database_docs(index: Index, *, collection: Collection, topic: Topic = "") -> str:
+def database_docs(index: Index, *, collection: CollectionName, topic: Topic = "") -> str:
     """How a documented product stores and queries data."""
     return _documentation(
         index,
@@ -64,7 +64,7 @@ def database_docs(index: Index, *, collection: Collection, topic: Topic = "") ->
     )
 
 
-def api_docs(index: Index, *, collection: Collection, topic: Topic = "") -> str:
+def api_docs(index: Index, *, collection: CollectionName, topic: Topic = "") -> str:
     """How to call, or to build, a documented API."""
     return _documentation(
         index,

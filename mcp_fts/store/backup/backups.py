@@ -113,7 +113,7 @@ def compare(backup: BackupInfo, folders: Sequence[str], present: Sequence[str]) 
 @contextmanager
 def _opened(
     path: Path, migrations: Path = schema.MIGRATIONS
-) -> Iterator[tuple[apsw.Connection, schema.Format]]:
+) -> Iterator[tuple[apsw.Connection, schema.Schema]]:
     if not os.path.isfile(path):
         raise NotFound(f"There is no backup at {path}.")
     try:
@@ -123,7 +123,7 @@ def _opened(
         raise StoreError(f"{path} is damaged, or is no backup. Nothing was changed; try another.") from error
 
 
-def _info(connection: apsw.Connection, path: Path, found: schema.Format) -> BackupInfo:
+def _info(connection: apsw.Connection, path: Path, found: schema.Schema) -> BackupInfo:
     return BackupInfo(
         path=str(path),
         created=found.backed_up or int(path.stat().st_mtime),

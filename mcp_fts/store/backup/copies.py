@@ -60,7 +60,7 @@ def _held(file: Path, *, is_ours: bool) -> list[HeldFile] | None:
     try:
         return backups.files_of(file)
     except FtsError as error:
-        return [] if isinstance(error, schema.Foreign) and not is_ours else None
+        return [] if isinstance(error, schema.ForeignDatabase) and not is_ours else None
 
 
 def _exports(index: Path, settings: Settings) -> list[Path]:

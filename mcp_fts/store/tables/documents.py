@@ -86,7 +86,7 @@ class Writer:
         self._new_metadata: dict[int, _Metadata] = {}
         self._gained: Counter[str] = Counter()
         self._lost: Counter[str] = Counter()
-        self._humps: dict[str, str] = {}
+        self._camel_parts: dict[str, str] = {}
         return self
 
     def __exit__(
@@ -97,7 +97,7 @@ class Writer:
         else:
             self._transaction.__exit__(kind, error, trace)
 
-    def breathe(self) -> None:
+    def commit_if_due(self) -> None:
         """Commit if much has gathered. Call it only where the index is whole."""
         if (
             self._characters > _TRANSACTION_CHARACTERS
@@ -132,7 +132,7 @@ class Writer:
         self.connection.execute(_SQL["outdate_file"], (file,))  # a mailbox may take several transactions
         for number, (_, document, _) in enumerate(self.documents(file)):
             if number:
-                self.breathe()
+                self.commit_if_due()
             self.delete(document)
         self.connection.execute(_SQL["delete_file"], (file,))
 
@@ -194,7 +194,7 @@ class Writer:
         in_text = document.words.split(" ") if document.words else []
         self._gained.update(in_text)
         self._gained.update(_words(metadata).difference(in_text))
-        self._humps |= document.humps | identifiers(metadata)
+        self._camel_parts |= document.camel_parts | identifiers(metadata)
         self._characters += length
 
     def delete(self, document: int) -> None:
@@ -226,7 +226,7 @@ class Writer:
             in_text = _chunk_words(self._chunks(document))
             self._lost.update(_words(old) - in_text)
             self._gained.update(_words(new) - in_text)
-            self._humps |= identifiers(new)
+            self._camel_parts |= identifiers(new)
             self._old_metadata.add(document)
             self._new_metadata[document] = new
 
@@ -259,7 +259,7 @@ class Writer:
                 erasure.request(self.connection, erasure.ROUTINE_SECONDS)
             self._gained.subtract(self._lost)
             if changes := {word: change for word, change in self._gained.items() if change}:
-                words.count(self.connection, changes, self._humps)
+                words.count(self.connection, changes, self._camel_parts)
 
 
 def unkeyed_range(connection: apsw.Connection) -> tuple[int, int] | None:

@@ -14,11 +14,11 @@ KEYS_AT_ONCE = 20_000
 _SQL = load("words")
 
 
-def count(connection: apsw.Connection, changes: Mapping[str, int], humps: Mapping[str, str]) -> None:
+def count(connection: apsw.Connection, changes: Mapping[str, int], camel_parts: Mapping[str, str]) -> None:
     """Change how many documents hold each word. New words are added, and those left in none are retired."""
     changed = {word: changes[word] for word in sorted(changes) if changes[word]}
     connection.execute(_SQL["count"], (json.dumps(changed, ensure_ascii=False),))
-    connection.execute(_SQL["set_humps"], (json.dumps(humps),))
+    connection.execute(_SQL["set_humps"], (json.dumps(camel_parts),))
     if rarer := [word for word, change in changed.items() if change < 0]:
         _delete_keys(connection, [row[0] for row in connection.execute(_SQL["retire"], (json.dumps(rarer),))])
 
@@ -41,7 +41,10 @@ def store_keys(connection: apsw.Connection, rows: Sequence[tuple[int, str, Keys]
 def make_keys(connection: apsw.Connection) -> None:
     """All that wait. Not by `key_rows`, whose large dictionaries a server would keep for good."""
     while waiting := unkeyed(connection, KEYS_AT_ONCE):
-        store_keys(connection, [(word_id, word, keys_of(word, humps)) for word_id, word, humps in waiting])
+        store_keys(
+            connection,
+            [(word_id, word, keys_of(word, camel_parts)) for word_id, word, camel_parts in waiting],
+        )
 
 
 def rekey(connection: apsw.Connection) -> None:

@@ -1,4 +1,4 @@
-from mcp_fts.search.rank.feedback import likeness
+from mcp_fts.search.rank.feedback import feedback
 
 BEST = "wing flutter damping stiffness torsion".split()
 AKIN = "wing torsion stiffness spar".split()
@@ -6,7 +6,7 @@ OTHER = "wing hospital ward nurses".split()
 
 
 def ranked(scores, texts):
-    totals = [score + gain for score, gain in zip(scores, likeness(scores, texts), strict=True)]
+    totals = [score + gain for score, gain in zip(scores, feedback(scores, texts), strict=True)]
     return sorted(range(len(scores)), key=lambda number: -totals[number])
 
 
@@ -19,6 +19,6 @@ def test_a_copy_does_not_lift_a_document_over_one_that_is_clearly_better():
 
 
 def test_documents_without_text_or_score_are_no_error():
-    assert likeness([], []) == []
-    assert likeness([0, 0], [[], []]) == [0, 0]
+    assert feedback([], []) == []
+    assert feedback([0, 0], [[], []]) == [0, 0]
     assert ranked([1, 2], [[], ["the"]]) == [1, 0]
