@@ -14,9 +14,6 @@ BACKUP_FOLDER = "Backup and export folder"
 RESEARCH_TOOLS = "Research tools"
 UPKEEP_TOOLS = "Upkeep tools"
 
-# Inside the chosen folder, which may well be a searched one. Exports quote documents, so it is never indexed.
-EXPORTS = "mcp-fts exports"
-
 
 def active() -> bool:
     return VARIABLE in os.environ

@@ -1,10 +1,8 @@
 """Settings: the shipped `config.toml`, then the user's, then the environment."""
 
-import json
 import os
 import re
 import tomllib
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -25,6 +23,9 @@ FROM_ENVIRONMENT = (
     "backup_folder",
     "export_folder",
 )
+
+# A folder of this name is never indexed, wherever it lies: exports quote documents.
+EXPORTS = "mcp-fts exports"
 
 _LEAST = {"workers": 0, "chunk_size": 200}  # every other whole number is at least 1
 _KINDS = {
@@ -79,6 +80,10 @@ class Settings:
     export_folder: Path
 
     @property
+    def facet_names(self) -> list[str]:
+        return [rule.name for rule in self.facets]
+
+    @property
     def cores(self) -> int:
         """How many indexing may use."""
         usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -116,12 +121,13 @@ def load_settings(home: Path | None = None) -> Settings:
 class CurrentSettings:
     """Call it for the settings as config.toml now has them."""
 
-    def __init__(self, first: Settings) -> None:
-        self._home = first.home
-        self._loaded = self._stamp(), first
+    def __init__(self, home: Path, first: Settings | None = None) -> None:
+        self._home = home
+        self._loaded = first and (self._stamp(), first)
 
     def __call__(self) -> Settings:
-        if (stamp := self._stamp()) != self._loaded[0]:
+        stamp = self._stamp()
+        if not self._loaded or stamp != self._loaded[0]:
             self._loaded = stamp, load_settings(self._home)
         return self._loaded[1]
 
@@ -137,24 +143,17 @@ def change_settings(home: Path, **changes: bool | str) -> None:
     """Set these in the user's file. Its other lines, and the comments beside these, stay as they are."""
     from tempfile import NamedTemporaryFile
 
+    import tomlkit
+
     path = (home / "config.toml").resolve()  # it may be a link into the user's own collection of such files
-    expected = _read(path) | changes
-    text = path.read_text("utf-8-sig") if path.exists() else ""
-    for name, value in changes.items():
-        line = f"{name} = {json.dumps(value, ensure_ascii=False)}"
-        old = re.search(rf"""(?m)^[ \t]*{name}[ \t]*=[ \t]*(\w+|'.*?'|"(\\.|[^"\\])*")""", text)
-        # A new one goes first: further down it might fall into a table.
-        text = text[: old.start()] + line + text[old.end() :] if old else f"{line}\n{text}"
-    with suppress(tomllib.TOMLDecodeError, UnicodeEncodeError):
-        content = text.encode()
-        if tomllib.loads(text) == expected:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # In one step: a server that read half the file would index what it excludes.
-            with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-                draft.write(content)
-            os.replace(draft.name, path)
-            return
-    raise ConfigError(f"{path} could not be changed safely. Set {' and '.join(changes)} there yourself.")
+    _read(path)  # a file that is not valid is reported as usual
+    document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
+    document.update(changes)
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # In one step: a server that read half the file would index what it excludes.
+    with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+        draft.write(tomlkit.dumps(document).encode(errors="replace"))
+    os.replace(draft.name, path)
 
 
 def _read(path: Path) -> dict[str, Any]:

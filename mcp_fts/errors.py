@@ -5,6 +5,7 @@ FtsError
     NotFound         no such document, chunk, folder or backup
     ConfigError      a bad setting
     StoreError       the index file is foreign, too new, damaged, or cannot be written
+        Damaged, IsBackup, IndexGone   `render/advice.py` adds the way out of these
     Unreadable       one file cannot be read; it is listed, and indexing goes on
 """
 
@@ -28,6 +29,18 @@ class ConfigError(FtsError):
 
 
 class StoreError(FtsError):
+    pass
+
+
+class Damaged(StoreError):
+    """The file is no longer a whole SQLite database."""
+
+
+class IsBackup(StoreError):
+    pass
+
+
+class IndexGone(StoreError):
     pass
 
 

@@ -1,4 +1,4 @@
-"""`Index`: all that a front end can ask of one index file."""
+"""`Index`: one index file, as a Python program or an operation uses it."""
 
 import logging
 import os
@@ -14,36 +14,21 @@ from typing import TYPE_CHECKING, Any, Self
 import apsw
 
 from mcp_fts.catalog import excerpt, statistics
-from mcp_fts.config import CurrentSettings, Settings, load_settings
-from mcp_fts.errors import ConfigError, FtsError, InvalidRequest, NotFound, StoreError
-from mcp_fts.model.catalog import (
-    BackupInfo,
-    Copies,
-    Excerpt,
-    Forgotten,
-    Restored,
-    Sources,
-    Statistics,
-    Tree,
-    Unread,
-)
+from mcp_fts.config import CurrentSettings, Settings, default_home
+from mcp_fts.errors import ConfigError, InvalidRequest, NotFound, StoreError
+from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Statistics
 from mcp_fts.model.crawl import Progress, Report, Requester
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
 from mcp_fts.search.unfinished import unfinished
 from mcp_fts.store import history, maintenance
-from mcp_fts.store.backup import backups, copies
+from mcp_fts.store.backup import backups
 from mcp_fts.store.connection import make_folder
 from mcp_fts.store.database import Database
-from mcp_fts.store.tables import jobs, versions
-from mcp_fts.store.tables.folders import added
+from mcp_fts.store.tables import folders, jobs, versions
 
 if TYPE_CHECKING:
-    from mcp_fts.crawl import Crawler
-    from mcp_fts.crawl.restore import Present
-    from mcp_fts.research import Research
-
-Wait = Callable[[int], Report | None]  # for a job
+    from mcp_fts.crawl.crawler import Crawler
 
 log = logging.getLogger(__name__)
 
@@ -56,22 +41,19 @@ class Index:
             index.wait(index.sync())
             result = index.search(SearchRequest("Vertrag"))
 
-    The file is opened, and created if need be, by the first call that needs it. If that fails, the next call
-    tries again. Changes are jobs: their methods return an id for `wait`, and whichever process holds the
-    index's lock runs them.
+    Changes are jobs: their methods return an id for `wait`, and whichever process holds the index's lock runs
+    them. Searching and indexing each import their modules on first use, so that a command starts quickly.
     """
 
     def __init__(self, path: Path | None = None, settings: Settings | None = None) -> None:
-        settings = settings or load_settings()
-        self._settings = CurrentSettings(settings)
-        usual = self._usual = settings.home / "index.db"
-        self.path = path.expanduser().absolute() if path else usual
-        self.is_default = self.path == usual
+        self.home = settings.home if settings else default_home()
+        self.path = path.expanduser().absolute() if path else self.home / "index.db"
+        self.is_default = self.path == self.home / "index.db"
+        self._settings = CurrentSettings(self.home, settings)
         self._lock = threading.RLock()
         self._claim = versions.Claim(self.path)
-        self._opened: Database | None = None
-        self._made: Crawler | None = None
-        self._to_keep_current: Sequence[Path] | None = None
+        self._database: Database | None = None
+        self._crawler: Crawler | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -79,257 +61,169 @@ class Index:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> None:
-        with self._lock:
-            if self._made:
-                self._made.stop()
-            if self._opened:
-                self._opened.close()
-            self._claim.release()
-            self._made = self._opened = self._to_keep_current = None
-
     @property
     def settings(self) -> Settings:
-        """Read again when config.toml changes, as the crawler does, so that a new facet can be searched."""
+        """As config.toml has them now."""
         return self._settings()
+
+    def open(self) -> Database:
+        """Open the file, and create or upgrade it if need be. Every method does this; it may be repeated."""
+        with self._lock:
+            self._database = self._database or Database(self.path, backup_folder=self.settings.backup_folder)
+            if not self._database.read_only:
+                with suppress(ConfigError):  # what needs no setting goes on while config.toml is faulty
+                    self._claim.follow(self.settings)
+            return self._database
+
+    def crawler(self) -> "Crawler":
+        from mcp_fts.crawl.crawler import Crawler
+
+        with self._lock:
+            self._crawler = self._crawler or Crawler(self.open(), lambda: self.settings)
+            return self._crawler
+
+    def close(self) -> None:
+        with self._lock:
+            if self._crawler:
+                self._crawler.stop()
+            if self._database:
+                self._database.close()
+            self._claim.release()
+            self._crawler = self._database = None
 
     # ---- Asking ----
 
+    def read(self) -> AbstractContextManager[apsw.Connection]:
+        """A snapshot of the index."""
+        return self.open().read()
+
     def search(self, request: SearchRequest) -> SearchResult:
-        from mcp_fts.search import searcher  # indexing starts sooner without it and NumPy
+        from mcp_fts.search.searcher import search
 
         began = time.perf_counter()
-        with self._read() as connection:
-            result = searcher.search(connection, request, self.settings)
+        with self.read() as connection:
+            result = search(connection, request, self.settings).result
             progress = jobs.progress(connection)
-        if self._keeps_history:
+        if self.keeps_history():
             history.add_search(self.path, request, result.total, time.perf_counter() - began)
         return replace(result, notes=[*unfinished(progress), *result.notes])
 
     def excerpt(self, *, path: str | None = None, limit: int, **where: Any) -> Excerpt:
-        """Up to `limit` characters of a document. `search.retrieve.excerpt` names the ways to say which."""
+        """Up to `limit` characters of a document. `catalog.excerpt.excerpt` names the ways to say which."""
         try:
-            with self._read() as connection:
+            with self.read() as connection:
                 found = excerpt.excerpt(connection, path=path, limit=limit, **where)
         except NotFound as error:
-            asked = Path(os.path.expanduser(path or ""))
-            if where.get("chunk_id") is not None or where.get("member") or not asked.is_absolute():
+            if (
+                where.get("chunk_id") is not None
+                or where.get("member")
+                or not os.path.isabs(os.path.expanduser(path or ""))
+            ):
                 raise
-            raise NotFound(f"{error}\n{self.explain(asked)}") from None
-        if found.document and self._keeps_history:
+            raise NotFound("\n".join([str(error), *self.explain(path or "")])) from None
+        if found.document and self.keeps_history():
             history.add_opened(self.path, found.path, found.document.member)
         return found
 
-    def explain(self, path: Path) -> str:
-        """Why a path is not in the index."""
-        return self._crawler.explain(Path(str(path).replace("\0", " ")))
+    def explain(self, path: str) -> list[str]:
+        """Why a path is not in the index: a sentence or two for each file that it may stand for."""
+        from mcp_fts.crawl.explain import explain
 
-    @property
-    def research(self) -> "Research":
-        """What is built on search: explaining and comparing it, similar and duplicate documents, memory."""
-        from mcp_fts.research import Research  # a search starts sooner without it
-
-        return Research(self._database, self.settings, self.explain, self._listed_by)
+        return explain(self.open(), self.settings, path)
 
     def suggest(self, prefix: str, field: str = "content", limit: int = 10) -> list[FacetCount]:
-        from mcp_fts.search import suggest
+        from mcp_fts.search.suggest import suggest
 
-        with self._read() as connection:
-            return suggest.suggest(connection, prefix, field, limit, self.custom_facets)
+        with self.read() as connection:
+            return suggest(connection, prefix, field, limit, self.settings.facet_names)
 
     def statistics(self, limit: int | None = None) -> Statistics:
         """`limit` bounds the lists of unread and stale files."""
-        with self._read() as connection:
+        with self.read() as connection:
             return statistics.statistics(connection, limit=limit)
 
-    def sources(self, limit: int | None = None, unread_limit: int = 10) -> Sources:
-        """`limit` keeps only the largest collections."""
-        with self._read() as connection:
-            return statistics.sources(connection, limit=limit, unread_limit=unread_limit)
-
-    def tree(self, collection: str, path: str | None = None, limit: int = 200) -> Tree:
-        with self._read() as connection:
-            return statistics.tree(connection, collection, path=path, limit=limit)
-
-    def unread(
-        self, collection: str | None = None, offset: int = 0, limit: int | None = None
-    ) -> list[Unread]:
-        with self._read() as connection:
-            name = statistics.find_collection(connection, collection)[0].name if collection else None
-            return statistics.unread(connection, collection=name, offset=offset, limit=limit)
-
     def progress(self) -> Progress:
-        if self._made:  # it also knows of an error that a full disk kept out of the file
-            return self._made.progress()
-        with self._read() as connection:
+        if self._crawler:  # it also knows of an error that a full disk kept out of the file
+            return self._crawler.progress()
+        with self.read() as connection:
             return jobs.progress(connection)
 
     def folders(self) -> list[Path]:
-        with self._read() as connection:
-            return [Path(folder.path) for folder in added(connection)]
+        with self.read() as connection:
+            return [Path(folder.path) for folder in folders.added(connection)]
 
-    @property
-    def custom_facets(self) -> list[str]:
-        return [rule.name for rule in self.settings.facets]
+    def keeps_history(self) -> bool:
+        return is_enabled("search_history", self.settings.tools) and not self.open().read_only
 
     # ---- Keeping it equal to the folders ----
 
     def add(self, folder: Path, collection: str | None = None, requester: Requester = "user") -> None:
-        self._crawler.add(folder, collection, requester)
+        self.crawler().add(folder, collection, requester)
 
     def sync(self, paths: Sequence[Path] = (), *, force: bool = False, collection: str | None = None) -> int:
-        return self._crawler.sync(paths, force=force, collection=collection)
+        return self.crawler().sync(paths, force=force, collection=collection)
 
-    def remove(
-        self,
-        path: Path | None = None,
-        *,
-        collection: str | None = None,
-        requester: Requester = "user",
-        wait: Wait | None = None,
-    ) -> Forgotten:
-        """Erase a path or collection, and name the files that still have its text."""
-        paths = self._crawler.select(path, collection, requester)
-        return self._forget(
-            paths, lambda: self._crawler.remove(path, collection=collection, requester=requester), wait
-        )
-
-    def purge(self, *, requester: Requester = "user", wait: Wait | None = None) -> Forgotten:
-        return self._forget((), lambda: self._crawler.purge(requester), wait)
-
-    def copies(self) -> Copies:
-        """The backups and exports that have any text."""
-        return copies.find(self._listed_by, self.settings, [])
-
-    def _forget(self, paths: Sequence[str], queue: Callable[[], int], wait: Wait | None) -> Forgotten:
-        with self._read() as connection:
-            files = backups.held_files(connection)
-        report = (wait or self.wait)(queue())
-        return Forgotten(tuple(paths), report, copies.find(self._listed_by, self.settings, files, paths))
-
-    def move(self, old: str, new: Path) -> int:
-        return self._crawler.move(old, new)
+    def remove(self, path: Path | None = None, *, collection: str | None = None) -> int:
+        return self.crawler().remove(path, collection=collection)
 
     def wait(
         self, job: int, *, timeout: float | None = None, on_progress: Callable[[Progress], None] | None = None
     ) -> Report | None:
         """The job's report, or None if it is still running after `timeout` seconds."""
-        return self._crawler.wait(job, timeout=timeout, on_progress=on_progress)
+        return self.crawler().wait(job, timeout=timeout, on_progress=on_progress)
 
-    def pause(self) -> None:
-        self._crawler.pause()
+    def keep_current(self, new_folders: Sequence[Path] = ()) -> None:
+        """Add these folders, unless they were removed. Then sync and watch all folders in the background."""
+        if self.open().read_only:
+            return
+        for folder in new_folders:
+            try:
+                self.add(folder, requester="list")
+            except (InvalidRequest, NotFound) as error:
+                log.warning("%s", error)
+        self.crawler().start()
 
-    def resume(self) -> None:
-        self._crawler.resume()
-
-    def keep_current(self, folders: Sequence[Path] = ()) -> None:
-        """Once the file is open, add these folders, and sync and watch all folders in the background."""
-        self._to_keep_current = folders
-
-    def warm_up(self) -> None:
-        """Open the file and load the dictionaries, as the first search would otherwise have to."""
-        from mcp_fts.search import searcher
-
-        self.folders()
-        searcher.warm_up(self.settings)
-
-    # ---- Upkeep ----
+    # ---- The file ----
 
     def backup(self, target: Path | None = None) -> BackupInfo:
         """Without a target, into the backup folder and named for the time."""
         if target is None:
             make_folder(target := self.settings.backup_folder)
-        return backups.create(self._database, target, self._listed_by)
+        return backups.create(self.open(), target, self.record_beside())
 
-    def backups(self) -> list[BackupInfo]:
-        return backups.listing(self.settings.backup_folder)
-
-    def preview_restore(self, source: Path, requester: Requester = "user") -> Restored:
-        from mcp_fts.crawl.restore import Present
-
-        info, present = backups.describe(source), self._present()
-        known = present or Present()
-        folders = [each for each in info.folders if not known.is_withheld(known.removal_of(each), requester)]
-        revived, withheld = known.removed_since(backups.files_of(source), requester)
-        return replace(
-            backups.compare(info, folders, known.folders),
-            revived=revived if present else None,
-            withheld=withheld,
-        )
-
-    def restore(self, source: Path, requester: Requester = "user") -> Restored:
-        """Replace the index, even a damaged one, with a backup. The replaced one is kept."""
-        from mcp_fts.crawl.restore import Present, prepare
+    def restore(self, source: Path, requester: Requester = "user", *, preview: bool = False) -> Restored:
+        """Replace the index, even a damaged one, with a backup; or only say what that would do."""
+        from mcp_fts.crawl import restore
 
         with ExitStack() as stack:
+            present = None
             with suppress(StoreError):  # no job can be running in an index that does not open
-                if self._database.read_only:
+                if self.open().read_only:
                     raise InvalidRequest(f"{self.path} is a backup, which is only ever read.")
-                stack.enter_context(self._crawler.exclusive())
-            expected = self.preview_restore(source, requester)
-            carry_over = partial(
-                prepare, settings=self.settings, present=self._present() or Present(), requester=requester
+                stack.enter_context(nullcontext() if preview else self.crawler().exclusive())
+                with self.read() as connection:
+                    present = restore.Present.read(connection)
+            expected = restore.preview(source, present, requester)
+            if preview:
+                return expected
+            prepare = partial(
+                restore.prepare,
+                settings=self.settings,
+                present=present or restore.Present(),
+                requester=requester,
             )
-            restored = backups.restore(self.path, source, self.settings.backup_folder, prepare=carry_over)
-        return replace(restored, revived=expected.revived, withheld=expected.withheld)
-
-    def _present(self) -> "Present | None":
-        from mcp_fts.crawl.restore import Present
-
-        with (
-            suppress(StoreError),
-            self._read() as connection,
-        ):  # a damaged index is the usual reason to restore
-            return Present.read(connection)
-        return None
+            outcome = backups.restore(self.path, source, self.settings.backup_folder, prepare=prepare)
+        return replace(outcome, revived=expected.revived, withheld=expected.withheld)
 
     def optimize(self) -> tuple[int, int]:
         """Merge and compact. Returns the bytes on disk before and after."""
-        with nullcontext() if self._database.read_only else self._crawler.exclusive():  # a backup refuses
-            return maintenance.optimize(self._database)
+        with nullcontext() if self.open().read_only else self.crawler().exclusive():  # a backup refuses
+            return maintenance.optimize(self.open())
 
     def check(self) -> list[str]:
         """The index's faults, if it has any."""
-        return maintenance.check(self._database)
+        return maintenance.check(self.open())
 
-    # ---- Opening ----
-
-    def _read(self) -> AbstractContextManager[apsw.Connection]:
-        return self._database.read()
-
-    @property
-    def _listed_by(self) -> Path:
-        """The index beside which backups and exports are listed. Nothing is written beside a backup."""
-        return self._usual if self._database.read_only else self.path
-
-    @property
-    def _keeps_history(self) -> bool:
-        return is_enabled("search_history", self.settings.tools) and not self._database.read_only
-
-    @property
-    def _database(self) -> Database:
-        with self._lock:
-            if self._opened is None:
-                self._opened = Database(self.path, backup_folder=self.settings.backup_folder)
-            if not self._opened.read_only:
-                with suppress(ConfigError):  # what needs no setting goes on while config.toml is faulty
-                    self._claim.follow(self.settings)
-            if self._to_keep_current is not None and not self._opened.read_only:
-                # Still under the lock, so that no search sees the index before its folders are added.
-                folders, self._to_keep_current = self._to_keep_current, None
-                for folder in folders:
-                    try:
-                        self.add(folder, requester="list")
-                    except FtsError as error:
-                        log.warning("%s", error)
-                self._crawler.start()
-            return self._opened
-
-    @property
-    def _crawler(self) -> "Crawler":
-        from mcp_fts.crawl import Crawler  # a search starts sooner without it
-
-        with self._lock:
-            database = self._database
-            self._made = self._made or Crawler(database, lambda: self.settings)
-            return self._made
+    def record_beside(self) -> Path:
+        """The index beside which backups and exports are recorded. Nothing is written beside a backup."""
+        return self.home / "index.db" if self.open().read_only else self.path

@@ -34,6 +34,7 @@ FROM gaps AS g
 CROSS JOIN documents AS d ON d.id = g.document_id
 CROSS JOIN files AS f ON f.id = d.file_id
 WHERE (:reason IS NULL OR g.reason = :reason) AND (:collection IS NULL OR d.collection = :collection)
+  AND (:version IS NULL OR d.version = :version)
 ORDER BY g.reason = 'needs OCR', f.path, g.rowid  -- photographs by the thousand must not hide the rest
 LIMIT coalesce(:limit, -1) OFFSET :offset;
 
@@ -49,7 +50,7 @@ FROM documents
 GROUP BY collection, version;
 
 -- name: collection_files
-SELECT o.path, f.path, sum(d.chunk_count OR d.id NOT IN (SELECT document_id FROM gaps))
+SELECT o.path, f.path, sum(d.chunk_count OR d.id NOT IN (SELECT document_id FROM gaps)), d.version
 FROM documents AS d
 CROSS JOIN files AS f ON f.id = d.file_id
 CROSS JOIN folders AS o ON o.id = f.folder_id

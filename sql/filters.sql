@@ -17,6 +17,12 @@ SELECT DISTINCT {field} FROM documents WHERE {among} AND {field} IS NOT NULL;
 SELECT json_group_array(id) FROM documents
 WHERE {among} AND {field} IN (SELECT value FROM json_each(:values));
 
+-- name: editions
+SELECT DISTINCT collection, version FROM documents WHERE {among} AND version IS NOT NULL;
+
+-- name: of_edition
+SELECT json_group_array(id) FROM documents WHERE {among} AND collection = :collection AND version = :version;
+
 -- name: custom_values
 SELECT DISTINCT value FROM documents JOIN custom_facets ON document_id = documents.id
 WHERE {among} AND field = :field;

@@ -78,6 +78,9 @@ SELECT rule, sum(count) FROM skipped_parts GROUP BY rule ORDER BY 2 DESC, rule;
 SELECT id, path, size, modified_ns, content_hash, blocked, recipe, ocr, signature FROM files
 WHERE path = :path OR path >= :from AND path < :to;
 
+-- name: own_files
+SELECT count(*) FROM files WHERE folder_id = ?;
+
 -- name: mislabelled
 SELECT id, path FROM files WHERE path >= :from AND path < :to AND labelled IS NOT :labelled;
 
@@ -97,9 +100,6 @@ SELECT (SELECT count(*) FROM files WHERE path = :path OR path >= :from AND path 
        + (SELECT coalesce(sum(count), 0) FROM skipped_parts CROSS JOIN files ON files.id = file_id
           WHERE path = :path OR path >= :from AND path < :to),
        (SELECT count(*) FROM skipped WHERE rule = 'removed' AND (path = :path OR path >= :from AND path < :to));
-
--- name: collections
-SELECT DISTINCT path, collection, version FROM files JOIN documents ON file_id = files.id;
 
 -- name: repoint
 -- The start of each path, :path, becomes :new, and separators become this system's.

@@ -1,10 +1,10 @@
 -- Documents and their text, by id or by path.
 
 -- name: documents
--- The columns of `DocumentInfo` in its order, up to `unread`.
+-- The columns of `DocumentInfo` in its order, without `unread`.
 SELECT d.id, f.path, d.member, d.title, d.author, d.language, d.file_type, d.collection, d.version,
        d.file_size, d.content_hash, d.created_date, d.modified_date, d.indexed_date, d.pages, d.length,
-       o.offline IS NOT NULL, f.stale
+       o.offline IS NOT NULL, f.stale, d.file_extension
 FROM carray(?) AS wanted
 CROSS JOIN documents AS d ON d.id = wanted.value
 JOIN files AS f ON f.id = d.file_id

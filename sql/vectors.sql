@@ -50,9 +50,6 @@ SELECT ?1, digest, vector FROM spare_vectors WHERE file_id = ?2 AND digest = ?3;
 -- name: drop_spares
 DELETE FROM spare_vectors WHERE file_id = ?;
 
--- name: passage
-SELECT text, length, heading, start, page, page_label, line, attachment FROM chunks WHERE id = ?;
-
 -- name: strays
 -- Each row is a fault, with how often it occurs. The landmarks take 16 bytes for each dimension.
 SELECT 'Vectors of no chunk', count(*) FROM vectors WHERE chunk_id NOT IN (SELECT id FROM chunks)

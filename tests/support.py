@@ -1,7 +1,8 @@
 """What tests of every part need: files on disk, and an index of them."""
 
-from mcp_fts.config import CurrentSettings, load_settings
-from mcp_fts.crawl import Crawler
+from mcp_fts.config import CurrentSettings
+from mcp_fts.crawl.crawler import Crawler
+from mcp_fts.search import searcher
 from mcp_fts.store.database import Database
 
 
@@ -17,7 +18,11 @@ def write(folder, files):
 def indexed(folder, home):
     """The index in `home`, with this folder added and synced under the settings in `home/config.toml`."""
     database = Database(home / "index.db")
-    crawler = Crawler(database, CurrentSettings(load_settings(home)))
+    crawler = Crawler(database, CurrentSettings(home))
     crawler.add(folder)
     crawler.wait(crawler.sync())
     return database
+
+
+def search(connection, request, settings):
+    return searcher.search(connection, request, settings).result

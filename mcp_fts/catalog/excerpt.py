@@ -13,6 +13,7 @@ from mcp_fts.model.documents import CHUNK_BITS, Gap, Reason
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import visible
+from mcp_fts.text.wording import first
 
 _SQL = queries.load("retrieve")
 _GAPS_NAMED = 3  # in a document's summary
@@ -34,8 +35,10 @@ def document_info(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, 
     wanted = set(ids)
     gaps = _gaps(connection, wanted)
     found = {}
-    for *facts, offline, stale in connection.execute(_SQL["documents"], (queries.id_array(wanted),)):
-        facts += [bool(offline), stale, _summary(gaps.get(facts[0], []))]
+    for *facts, offline, stale, extension in connection.execute(
+        _SQL["documents"], (queries.id_array(wanted),)
+    ):
+        facts += [bool(offline), stale, _summary(gaps.get(facts[0], [])), extension]
         facts[3] = visible(facts[3])  # the title
         found[facts[0]] = DocumentInfo(*facts)
     return found
@@ -231,6 +234,5 @@ def _skipped(connection: apsw.Connection, path: str, document: int | None, parts
 
 def _summary(gaps: Sequence[Gap]) -> str | None:
     """Such as "password" or "pages 3-5: needs OCR"."""
-    named = [f"{gap.part}: {gap.reason}" if gap.part else str(gap.reason) for gap in gaps[:_GAPS_NAMED]]
-    more = [f"and {len(gaps) - _GAPS_NAMED} more"] if len(gaps) > _GAPS_NAMED else []
-    return "; ".join(named + more) or None
+    named = [f"{gap.part}: {gap.reason}" if gap.part else str(gap.reason) for gap in gaps]
+    return "; ".join(first(named, _GAPS_NAMED)) or None

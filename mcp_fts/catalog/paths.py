@@ -11,6 +11,7 @@ import apsw
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.store import queries
 from mcp_fts.store.tables import folders
+from mcp_fts.text.wording import bullets
 
 _SQL = queries.load("retrieve")
 _CANDIDATES = 10
@@ -86,8 +87,7 @@ def comparable(path: str) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    more = [f"and {len(names) - _CANDIDATES} more"] if len(names) > _CANDIDATES else []
-    return "".join(f"\n- {name}" for name in [*names[:_CANDIDATES], *more])
+    return "".join(f"\n{line}" for line in bullets(names, _CANDIDATES))
 
 
 def tidy(given: str) -> str:

@@ -1,15 +1,13 @@
 """What the index holds: counts, folders, collections, and what could not be read."""
 
-import re
 from collections import Counter, defaultdict
 
 import apsw
 
-from mcp_fts.catalog import paths
+from mcp_fts.catalog import collections
 from mcp_fts.catalog.tree import draw
-from mcp_fts.errors import InvalidRequest, NotFound
+from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.catalog import (
-    Collection,
     DateRange,
     FolderSummary,
     Sources,
@@ -69,7 +67,7 @@ def sources(
     connection: apsw.Connection, *, limit: int | None = 200, unread_limit: int | None = 20
 ) -> Sources:
     """The added folders, the `limit` largest collections, and the first unread documents."""
-    found = collections(connection)
+    found = collections.counted(connection)
     largest = sorted(found, key=lambda collection: -collection.documents)[:limit]
     reasons = _unread_reasons(connection)
     return Sources(
@@ -82,45 +80,12 @@ def sources(
     )
 
 
-def collections(connection: apsw.Connection) -> list[Collection]:
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for name, version, documents in connection.execute(_SQL["collections"]):
-        counts[name][version or ""] = documents
-    return [
-        Collection(
-            name,
-            versions.total(),
-            tuple(FacetCount(v, versions[v]) for v in sorted(versions, key=_numbers, reverse=True) if v),
-        )
-        for name, versions in counts.items()
-    ]
-
-
-def find_collection(connection: apsw.Connection, given: str) -> tuple[Collection, str | None]:
-    """The collection that `django` or `Django-6.0` names, and the version if it names one."""
-    known = collections(connection)
-    wanted = paths.comparable(given.strip())
-    for collection in sorted(known, key=lambda collection: (collection.name != given, -len(collection.name))):
-        name = paths.comparable(collection.name)
-        if wanted == name:
-            return collection, None
-        for version in collection.versions:
-            if wanted.startswith(name) and wanted[len(name) :].lstrip("-_ v") == version.value:
-                return collection, version.value
-    if not known:
-        raise NotFound("There are no collections: the index is empty. Add a folder first.")
-    known.sort(key=lambda collection: -collection.documents)
-    names = [f"{c.name}-{v.value}" if v else c.name for c in known for v in c.versions or [None]]
-    raise NotFound(f"There is no collection {given}. There are:{paths.listed(names)}")
-
-
 def tree(connection: apsw.Connection, collection: str, *, path: str | None = None, limit: int = 200) -> Tree:
     """Up to `limit` of a collection's folders and files, the upper ones first; or those below `path`."""
     if limit < 1:
         raise InvalidRequest("The limit must be 1 or more.")
-    found, version = find_collection(connection, collection)
-    files = connection.execute(_SQL["collection_files"], {"collection": found.name, "version": version})
-    return draw(f"{found.name}-{version}" if version else found.name, files, path, limit)
+    edition = collections.find(connection, collection)
+    return draw(edition.name, collections.files(connection, edition), path, limit)
 
 
 def unread(
@@ -132,7 +97,8 @@ def unread(
     offset: int = 0,
 ) -> list[Unread]:
     """Each document or part whose text is missing, by path, with those that need OCR last."""
-    bindings = {"reason": reason, "collection": collection, "limit": limit, "offset": offset}
+    name, version = collections.find(connection, collection) if collection else (None, None)
+    bindings = {"reason": reason, "collection": name, "version": version, "limit": limit, "offset": offset}
     return [Unread(*row) for row in connection.execute(_SQL["unread"], bindings)]
 
 
@@ -142,7 +108,3 @@ def _folders(connection: apsw.Connection) -> list[FolderSummary]:
 
 def _unread_reasons(connection: apsw.Connection) -> list[FacetCount]:
     return [FacetCount(*row) for row in connection.execute(_SQL["unread_reasons"])]
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]

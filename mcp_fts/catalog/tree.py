@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from mcp_fts.catalog import paths
+from mcp_fts.catalog.collections import CollectionFile
 from mcp_fts.errors import NotFound
 from mcp_fts.model.catalog import Tree, TreeEntry
 from mcp_fts.store.tables import folders
@@ -24,8 +25,7 @@ class _Node:
         return sorted(self.children.values(), key=lambda child: (not child.children, child.name.casefold()))
 
 
-def draw(collection: str, files: Iterable[tuple[str, str, int]], below: str | None, limit: int) -> Tree:
-    """`files` gives each one's added folder, path and number of documents."""
+def draw(collection: str, files: Iterable[CollectionFile], below: str | None, limit: int) -> Tree:
     top = _grow(files)
     roots = _folders_at(top, below) if below else [_past_single_folders(root) for root in top.ordered()]
     if not roots:
@@ -36,9 +36,9 @@ def draw(collection: str, files: Iterable[tuple[str, str, int]], below: str | No
     return Tree(collection, sum(root.documents for root in roots), entries, omitted)
 
 
-def _grow(files: Iterable[tuple[str, str, int]]) -> _Node:
+def _grow(files: Iterable[CollectionFile]) -> _Node:
     top = _Node("", "")
-    for folder, path, documents in files:
+    for folder, path, documents, _ in files:
         separator = folders.separator(folder)
         node, end = top, 0
         for name in [folder.rstrip(separator), *path[len(folder) :].lstrip(separator).split(separator)]:

@@ -5,23 +5,19 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from mcp_fts import bundled
 from mcp_fts.cli.common import prepare_streams
-from mcp_fts.config import Settings, default_home
+from mcp_fts.config import EXPORTS, Settings, default_home
 from mcp_fts.crawl import folder_list
-from mcp_fts.errors import ConfigError, FtsError
 from mcp_fts.index import Index
-from mcp_fts.server import tools
 from mcp_fts.server.mcp import stdio
+from mcp_fts.server.service import Service
 from mcp_fts.shipped import SHIPPED
 from mcp_fts.store.connection import make_file, make_folder
-from mcp_fts.store.database import Database
-
-log = logging.getLogger(__name__)
 
 _SWITCHES = {"MCP_FTS_BUNDLE_RESEARCH": "research", "MCP_FTS_BUNDLE_UPKEEP": "admin"}  # to a group of tools
 _BACKUP_FOLDER = "MCP_FTS_BUNDLE_BACKUP_FOLDER"
@@ -50,22 +46,17 @@ def main() -> None:
     os.environ[bundled.VARIABLE] = "1"
     for chosen in _chosen([os.environ.get(_BACKUP_FOLDER, "")]):
         os.environ["MCP_FTS_BACKUP_FOLDER"] = str(chosen)
-        os.environ["MCP_FTS_EXPORT_FOLDER"] = str(chosen / bundled.EXPORTS)
+        os.environ["MCP_FTS_EXPORT_FOLDER"] = str(chosen / EXPORTS)
     folders = _chosen(sys.argv[1:])
     _offer_config(default_home())
-    try:
-        index = _BundleIndex(folders)
-        tools.offered(index.settings.tools)
-    except ConfigError as error:
-        _serve_only(error)
-        return
-    with index:
-        try:
-            with closing(Database(index.path, backup_folder=index.settings.backup_folder)) as database:
-                folder_list.follow(database, folders)
-        except FtsError as error:
-            log.error("%s", error)  # each tool will say so too, and `restore_index` may be the way out
-        stdio.serve(index, ())
+    with _BundleIndex(folders) as index:
+
+        def start() -> None:
+            folder_list.follow(index.open(), folders)
+            index.keep_current()
+
+        # With faulty settings it serves all the same: of a server that exits, Claude Desktop shows no reason.
+        stdio.serve(Service(index, start))
 
 
 def _chosen(values: Sequence[str]) -> list[Path]:
@@ -82,18 +73,3 @@ def _offer_config(home: Path) -> None:
         make_folder(home)
         make_file(home / "config.toml")
         (home / "config.toml").write_text(heading + re.sub(r"(?m)^(?=[^#\n])", "# ", settings), "utf-8")
-
-
-def _serve_only(error: ConfigError) -> None:
-    """Of a server that exits, Claude Desktop shows only that it has. This one can say why."""
-    from mcp.server import MCPServer
-    from mcp.server.mcpserver.exceptions import ToolError
-
-    log.error("%s", error)
-    server: MCPServer[None] = MCPServer("mcp-fts", log_level=None)
-
-    @server.tool(description="Search the user's own documents.")
-    def search(query: str = "") -> str:
-        raise ToolError(f"{error} Mend config.toml in {default_home()}, then quit Claude and start it again.")
-
-    server.run()

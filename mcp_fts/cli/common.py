@@ -1,23 +1,23 @@
-"""What the commands share: their index, their output, and the wait for a job."""
+"""What the commands share: their index, their output, and progress bars."""
 
 import functools
 import io
 import os
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
-from mcp_fts.errors import FtsError, NotFound, message
+from mcp_fts.errors import FtsError, NotFound
 from mcp_fts.index import Index
-from mcp_fts.model.crawl import Progress, Report
+from mcp_fts.model.crawl import Progress
+from mcp_fts.operations.call import Call
 from mcp_fts.render import advice
-from mcp_fts.render.cards import MARKDOWN, Style
-from mcp_fts.render.markdown import encodable, escaped
-from mcp_fts.render.passages import printable
+from mcp_fts.render.markdown import encodable, escaped, printable
+from mcp_fts.render.view import MARKDOWN, Style, View
 
 
 class _UserPath(click.Path):
@@ -30,8 +30,6 @@ class _UserPath(click.Path):
 PATH = _UserPath(path_type=Path, readable=False)
 EXISTING_PATH = _UserPath(path_type=Path, readable=False, exists=True)
 DB_OPTION = click.option("--db", type=PATH, metavar="FILE", help="Another index file, or a backup to read.")
-JSON_OPTION = click.option("--json", is_flag=True, help="Print JSON, for scripts.")
-YES_OPTION = click.option("--yes", "-y", is_flag=True, help="Go ahead without asking.")
 
 
 def _coloured(text: str) -> str:
@@ -59,15 +57,18 @@ def command(
         @functools.wraps(function)
         def run(db: Path | None, **arguments: Any) -> None:
             db = db or click.get_current_context().find_root().params["db"]
+            index = Index(db)
             try:
-                with Index(db) as index:
+                with index:
                     if not (creates or index.is_default or index.path.exists()):
                         raise NotFound(f"There is no index at {index.path}.")
                     function(index, **arguments)
             except BrokenPipeError:
                 raise  # as in `| head`; click ends quietly
             except (FtsError, OSError) as error:
-                raise click.ClickException(printable(encodable(message(error)))) from error
+                raise click.ClickException(
+                    printable(encodable(advice.explained(error, Call(index).setup)))
+                ) from error
 
         made = click.command(name)(run)
         return DB_OPTION(made)
@@ -82,35 +83,23 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
 
 
-def style() -> Style:
-    """Colours in a terminal; anywhere else, the Markdown that the tools give."""
-    return _TERMINAL if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else MARKDOWN
-
-
 def say(text: str) -> None:
     click.echo(encodable(text))
 
 
-def confirm(preview: str, yes: bool) -> None:
-    if not yes:
-        say(preview)
-        click.confirm("Go ahead? (--yes skips this question)", abort=True, err=True)
-
-
-def finish(index: Index, job: int) -> Report:
-    """Wait for the job, with a progress bar if this is a terminal."""
+@contextmanager
+def user_call(index: Index, *, json: bool = False) -> Iterator[Call]:
+    """In a terminal, with colours and progress bars. Anywhere else, with the Markdown that the tools give."""
+    style = _TERMINAL if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else MARKDOWN
     with ExitStack() as stack:
-        bars = _Bars(index, stack)
-        report = index.wait(job, on_progress=bars.show)
-    assert report is not None  # there was no timeout
-    return report
+        yield Call(index, View(json, style=style), _Bars(Call(index).setup, stack).show)
 
 
 class _Bars:
     """A bar for each phase of indexing."""
 
-    def __init__(self, index: Index, stack: ExitStack) -> None:
-        self._index = index
+    def __init__(self, setup: advice.Setup, stack: ExitStack) -> None:
+        self._setup = setup
         self._stack = stack
         self._showing: tuple[str, str] | None = None
         self._bar: Any = None
@@ -120,7 +109,7 @@ class _Bars:
             self._stack.close()
             self._showing, self._bar = (progress.state, progress.phase), None
             if progress.state == "paused":
-                click.echo(f"Indexing is paused, so this waits. {advice.resume(self._index)}", err=True)
+                click.echo(f"Indexing is paused, so this waits. {advice.resume(self._setup)}", err=True)
         if progress.state != "indexing" or not progress.total or not sys.stderr.isatty():
             return
         if self._bar is None:

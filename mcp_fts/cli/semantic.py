@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import click
 
-from mcp_fts.cli.common import command, finish, say
+from mcp_fts.cli.common import command, say, user_call
 from mcp_fts.config import change_settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.index import Index
-from mcp_fts.render import indexing
+from mcp_fts.operations.indexing import reindex
 from mcp_fts.semantic import files
 
 
@@ -40,4 +40,6 @@ def semantic(index: Index, switch: str, model: str | None) -> None:
     change_settings(settings.home, semantic=True, **named)
     say(f"Semantic search is on, with {wanted.semantic_model}.")
     if index.folders():
-        say(indexing.synced(finish(index, index.sync())))
+        with user_call(index) as call:
+            text = reindex.answer(call, {}).text
+        say(text)

@@ -4,16 +4,20 @@ import json
 import logging
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from mcp_fts import operations
 from mcp_fts.cli.common import EXISTING_PATH, PATH, command, say
 from mcp_fts.config import FROM_ENVIRONMENT
 from mcp_fts.index import Index
+from mcp_fts.operations.call import Call
 from mcp_fts.render import advice
 from mcp_fts.render.markdown import code
+from mcp_fts.server.service import Service
 
 _PORT = 7387
 _FOLDERS = click.argument("folders", nargs=-1, type=PATH, metavar="[FOLDER]...")
@@ -32,16 +36,18 @@ def serve(index: Index, folders: tuple[Path, ...], http: bool, port: int | None)
     with --http you do, and it prints the link to the page.
     """
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    operations.offered(index.settings.tools)  # faulty settings are refused before a client connects
+    service = Service(index, partial(index.keep_current, folders))
     if http:
         from mcp_fts.server.http import listener
 
-        listener.serve(index, folders, _PORT if port is None else port, announce=say)
+        listener.serve(service, _PORT if port is None else port, announce=say)
     elif port is not None:
         raise click.UsageError("--port needs --http.")
     else:
         from mcp_fts.server.mcp import stdio
 
-        stdio.serve(index, folders)
+        stdio.serve(service)
 
 
 @command(creates=True)
@@ -69,7 +75,7 @@ def install(index: Index, folders: tuple[Path, ...], only_print: bool) -> None:
             + (f" The old file is kept as {code(copy.name)}." if copy else "")
         )
     if not index.folders():
-        say(f"No folder has been added yet. {advice.add_folder(index)}")
+        say(f"No folder has been added yet. {advice.add_folder(Call(index).setup)}")
     say("Quit Claude Desktop fully, not just its window, and restart it.")
 
 

@@ -23,8 +23,8 @@ class Interrupted(Exception):
 
 
 @dataclass
-class Tally:
-    """A job on its way to its report."""
+class OpenJob:
+    """A sync job that has begun, with its report so far."""
 
     scope: list[str]
     report: Report = field(default_factory=Report)
@@ -47,7 +47,7 @@ class Work:
     counted: bool = False  # as added or changed
     retried: bool = False
     again: bool = False  # it changed while it waited
-    tallies: list[Tally] = field(default_factory=list)
+    jobs: list[OpenJob] = field(default_factory=list)
 
 
 class Context:
@@ -58,14 +58,14 @@ class Context:
         database: Database,
         settings: Settings,
         checkpoint: Callable[[], None],
-        tallies: dict[int, Tally] | None = None,
+        jobs: dict[int, OpenJob] | None = None,
     ) -> None:
         self.database = database
         self.settings = settings
         self.checkpoint = checkpoint
         self.labeller = Labeller(settings)
         self.folders: list[Folder] = []
-        self.tallies = {} if tallies is None else tallies  # by job
+        self.jobs = {} if jobs is None else jobs  # by job
         self._analysis = f"{TEXT_VERSION}/{settings.chunk_size} "
         self._limits = (
             f" {settings.max_file_mb}/{settings.max_text_mb}/{settings.max_unpacked_mb}"
@@ -135,4 +135,4 @@ class Context:
         return done_with is not None and self.ocr_engine not in (None, done_with)
 
     def reports(self, path: str) -> Iterable[Report]:
-        return (tally.report for tally in self.tallies.values() if tally.covers(path))
+        return (job.report for job in self.jobs.values() if job.covers(path))

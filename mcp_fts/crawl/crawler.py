@@ -18,7 +18,7 @@ from mcp_fts.model.crawl import JobKind, Progress, Report, Requester
 from mcp_fts.store import locks
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import folders, jobs
-from mcp_fts.text.normalise import clean
+from mcp_fts.text.normalise import one_line
 
 if TYPE_CHECKING:
     from mcp_fts.crawl.scheduler import Scheduler
@@ -41,7 +41,7 @@ class Crawler:
     def add(self, folder: Path, collection: str | None = None, requester: Requester = "user") -> None:
         from mcp_fts.crawl.add import add
 
-        collection = " ".join(clean(collection or "").split()) or None
+        collection = one_line(collection or "") or None
         add(self._database, self._settings(), stored_paths.resolved(folder), collection, requester)
         self._nudge()
 
@@ -51,7 +51,7 @@ class Crawler:
             scope = [targets.known_path(connection, path) for path in paths]
             if collection:
                 scope = targets.collection(connection, collection, within=scope)
-        return self._queue("force" if force else "sync", scope)
+        return self.queue("force" if force else "sync", scope)
 
     def select(self, path: Path | None, collection: str | None, requester: Requester = "user") -> list[str]:
         """The stored paths that a removal of this path or collection is about."""
@@ -68,16 +68,16 @@ class Crawler:
         self, path: Path | None = None, *, collection: str | None = None, requester: Requester = "user"
     ) -> int:
         """Queue the removal of an added folder, or of a path or collection below one. It then stays out."""
-        return self._queue("remove", self.select(path, collection, requester), requester)
+        return self.queue("remove", self.select(path, collection, requester), requester)
 
     def purge(self, requester: Requester = "user") -> int:
-        return self._queue("purge", (), requester)
+        return self.queue("purge", (), requester)
 
     def move(self, old: str, new: Path) -> int:
         """Queue the re-pointing of a folder. `old` is text, since it may be another system's path."""
         with self._database.read() as connection:
             scope = targets.move(connection, old, new)
-        return self._queue("move", scope)
+        return self.queue("move", scope)
 
     def wait(
         self, job: int, *, timeout: float | None = None, on_progress: Callable[[Progress], None] | None = None
@@ -141,13 +141,7 @@ class Crawler:
         with locks.lock(index + locks.YIELD), locks.lock(index + locks.WRITER):
             yield
 
-    def explain(self, path: Path) -> str:
-        """Why a path is not in the index, as a sentence or two."""
-        from mcp_fts.crawl.explain import explain
-
-        return explain(self._database, self._settings(), path)
-
-    def _queue(self, kind: JobKind, scope: Sequence[str] = (), requester: Requester = "user") -> int:
+    def queue(self, kind: JobKind, scope: Sequence[str] = (), requester: Requester = "user") -> int:
         with self._database.write() as connection:
             job = jobs.queue(connection, kind, scope, requester=requester)
         self._nudge()

@@ -19,7 +19,22 @@ _REMEDIES = {
 }
 
 
-def explain(database: Database, settings: Settings, given: Path) -> str:
+def explain(database: Database, settings: Settings, typed: str) -> list[str]:
+    """A relative path is looked for in each added folder, and a mere name among the skipped files."""
+    asked = Path(os.path.expanduser(typed.strip().replace("\0", " ")))
+    if asked.is_absolute():
+        return [_explain(database, settings, asked)]
+    if ".." in asked.parts or asked.anchor:
+        return []
+    with database.read() as connection:
+        added = [folder.path for folder in folders.added(connection)]
+        skipped = [Path(each) for folder in added for each in folders.skips(connection, folder)]
+    places = [Path(folder, asked) for folder in added if os.path.lexists(Path(folder, asked))]
+    places += [each for each in skipped if each.parts[-len(asked.parts) :] == asked.parts]
+    return [_explain(database, settings, place) for place in list(dict.fromkeys(places))[:3]]
+
+
+def _explain(database: Database, settings: Settings, given: Path) -> str:
     """It tells nothing of where a link in an added folder leads, or of what lies outside those folders."""
     with database.read() as connection:
         added = folders.added(connection)

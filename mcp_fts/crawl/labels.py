@@ -1,33 +1,19 @@
 """What a file's place says about it: collection, version, component and the user's own facets."""
 
-import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
+from mcp_fts.catalog.collections import split_version
 from mcp_fts.config import FacetRule, Settings
 from mcp_fts.model.crawl import Folder, Labels
 from mcp_fts.store.tables.documents import Placement
 from mcp_fts.store.tables.folders import prefix, separator
-from mcp_fts.text.normalise import clean
+from mcp_fts.text.normalise import clean, one_line
 
-_VERSIONED = re.compile(r"(.*?[^\W\d_]\w*|.*?[^\d.])[-_ ]+v?(\d+(?:\.\d+)+)|(.*?[^\W\d_])(\d+(?:\.\d+)+)")
 _FACET_SECONDS = 1  # for one document, and as much again for each million characters
 _FACET_STRIKES = 3  # after so many timeouts a pattern rests until the next run
-
-
-def one_line(text: str) -> str:
-    return " ".join(clean(text).split())
-
-
-def split_version(name: str) -> tuple[str, str | None]:
-    """`django-6.0` is django, 6.0. A version has dots, so `Steuer 2024` has none; nor is a date one."""
-    found = _VERSIONED.fullmatch(name)
-    if not found or re.search(r"\b\d\d?\.\d\d?\.\d{4}$", name):
-        return name, None
-    base, version = filter(None, found.groups())
-    return base.removesuffix("-v").rstrip("-_ ") or base, version
 
 
 def labels(folder: Folder, path: str) -> Labels:

@@ -1,52 +1,16 @@
 """The jobs that take folders out of the index or re-point them. They go before any sync, paused or not."""
 
 import time
-from contextlib import suppress
 
 from mcp_fts.crawl.context import Context
 from mcp_fts.crawl.disk import paths, removals
-from mcp_fts.errors import StoreError
+from mcp_fts.crawl.erase import Eraser
 from mcp_fts.model.crawl import Job, Report
 from mcp_fts.store import erasure
-from mcp_fts.store.database import Database
 from mcp_fts.store.tables import folders, jobs, versions
 from mcp_fts.text.wording import some
 
 URGENT = ("remove", "purge", "move")
-
-_PATIENCE_SECONDS = 3  # for readers: a search is over by then
-_BUSY_SECONDS = 300  # an erasure waits so long for the end of a run, which may bring more to erase
-_RETRY_SECONDS = 2
-_RETRY_SHARE = 20  # trying again takes a twentieth of the time at most
-
-
-class Eraser:
-    """Decides when an erasure that is due is tried. A failure stays in the status, and holds up nothing."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._due_since: float | None = None
-        self._next_try: float | None = None  # after a failure
-
-    def erase_if_due(self, *, busy: bool = False) -> None:
-        with self._database.read() as connection:
-            is_due = bool(erasure.pending(connection))
-        now = time.monotonic()
-        if not is_due:
-            self._due_since = self._next_try = None
-            return
-        self._due_since = self._due_since or now
-        if now >= (self._next_try or 0) and not (busy and now - self._due_since < _BUSY_SECONDS):
-            self.erase(0.1 if self._next_try else _PATIENCE_SECONDS)
-
-    def erase(self, patience: float = _PATIENCE_SECONDS) -> None:
-        began = time.monotonic()
-        with suppress(StoreError):
-            erasure.erase(self._database, patience)
-            self._due_since = self._next_try = None
-            return
-        worked = time.monotonic() - began - patience
-        self._next_try = time.monotonic() + max(_RETRY_SECONDS, _RETRY_SHARE * worked)
 
 
 def run(context: Context, job: Job, eraser: Eraser) -> None:

@@ -5,7 +5,8 @@ nothing that the backup lacks is read from it. A tool cannot bring back what the
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import apsw
 
@@ -13,8 +14,10 @@ from mcp_fts.config import Settings
 from mcp_fts.crawl.disk import paths, removals
 from mcp_fts.crawl.disk.rules import Rules
 from mcp_fts.model import skips
+from mcp_fts.model.catalog import Restored
 from mcp_fts.model.crawl import Removal, Requester
 from mcp_fts.store import erasure
+from mcp_fts.store.backup import backups
 from mcp_fts.store.backup.backups import HeldFile, held_files
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import folders
@@ -111,3 +114,12 @@ def prepare(content: Database, settings: Settings, present: Present, requester: 
 def is_restored(rules: Rules, path: str) -> bool:
     """Whether an indexed file of a removed path is there because a restore has brought it back."""
     return any(removal.restored for removal in rules.removed_around(path).values())
+
+
+def preview(source: Path, present: Present | None, requester: Requester) -> Restored:
+    """`present` is None if the index is too damaged to say."""
+    known, info = present or Present(), backups.describe(source)
+    returning = [each for each in info.folders if not known.is_withheld(known.removal_of(each), requester)]
+    revived, withheld = known.removed_since(backups.files_of(source), requester)
+    outcome = backups.compare(info, returning, known.folders)
+    return replace(outcome, revived=revived if present else None, withheld=withheld)

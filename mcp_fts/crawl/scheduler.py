@@ -9,8 +9,9 @@ from contextlib import closing, suppress
 
 from mcp_fts.config import Settings
 from mcp_fts.crawl import remove
-from mcp_fts.crawl.context import Context, Interrupted, Tally
+from mcp_fts.crawl.context import Context, Interrupted, OpenJob
 from mcp_fts.crawl.disk.watch import Changes, Watcher
+from mcp_fts.crawl.erase import Eraser
 from mcp_fts.crawl.sync import Sync
 from mcp_fts.crawl.workers.pools import Workers
 from mcp_fts.errors import ConfigError, FtsError, StoreError, message
@@ -38,7 +39,7 @@ class Scheduler:
         self._index = os.path.realpath(database.path)
         self._current_settings = settings
         self._settings: Settings  # as they were when the work in hand began
-        self._eraser = remove.Eraser(database)
+        self._eraser = Eraser(database)
         self._live = False
         self._wanted: set[int] = set()
         self._stopping = False
@@ -46,7 +47,7 @@ class Scheduler:
         self._guard = threading.RLock()  # of the four above
         self._wake = threading.Event()
         self._progressed = threading.Event()
-        self._tallies: dict[int, Tally] = {}  # kept here, so that an interrupted job goes on counting
+        self._open_jobs: dict[int, OpenJob] = {}  # kept here, so that an interrupted job goes on counting
         self._changes = Changes()
         self._watcher: Watcher | None = None
         self._next_scan = self._next_poll = self._checked = 0.0
@@ -150,24 +151,24 @@ class Scheduler:
                 continue
             self._keep_watch(paused)
             if not paused and (queued or self._changes):
-                self._run(workers)
+                self._sync(workers)
             if paused or not queued:
                 self._eraser.erase_if_due()
                 self._sleep(_CHECKPOINT_SECONDS if self._changes and not paused else _POLL_SECONDS)
 
-    def _run(self, workers: Workers) -> None:
-        context = Context(self._database, self._settings, self._checkpoint, self._tallies)
-        run = Sync(context, workers, self._eraser, live=self._live)
+    def _sync(self, workers: Workers) -> None:
+        context = Context(self._database, self._settings, self._checkpoint, self._open_jobs)
+        sync = Sync(context, workers, self._eraser, live=self._live)
         busy = True
         while busy:
             queued = self._yield_to_all()
             self._keep_watch(paused=False)
-            run.take(queued)
-            run.notice(self._changes.settled())
-            busy = run.step()
+            sync.take(queued)
+            sync.notice(self._changes.settled())
+            busy = sync.step()
             if self._live:
-                self._changes.add(run.unsettled)
-            run.unsettled.clear()
+                self._changes.add(sync.backlog.unsettled)
+            sync.backlog.unsettled.clear()
             self._progressed.set()
         self.error = None
 

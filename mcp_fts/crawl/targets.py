@@ -1,13 +1,17 @@
 """What a user names, to the stored paths that a job works on. Mistakes are refused before a job is queued."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import apsw
 
+from mcp_fts.catalog import collections
+from mcp_fts.catalog.collections import Edition
 from mcp_fts.catalog.paths import find_file, find_folder, tidy
 from mcp_fts.crawl.disk import paths
+from mcp_fts.crawl.labels import labels
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.crawl import Folder, Requester
 from mcp_fts.store.tables import folders
@@ -90,30 +94,26 @@ def _is_link(path: Path, added: Sequence[Folder]) -> bool:
 
 def collection(connection: apsw.Connection, name: str, within: Sequence[str] = ()) -> list[str]:
     """The fewest paths that hold a collection and nothing else. `django-6.0` names one version of it."""
-    added = folders.added(connection)
-    wanted, names = name.casefold(), set()
-    inside: set[tuple[Folder, str]] = set()
-    mixed: set[Folder] = set()
-    for path, own, version in folders.collections(connection):
-        if folder := paths.owner(path, added):
-            names.add(full := f"{own}-{version}" if version else own)
-            start = folders.prefix(folder.path)
-            if wanted in (own.casefold(), full.casefold()):
-                inside.add((folder, start + path[len(start) :].partition(folders.separator(path))[0]))
-            else:
-                mixed.add(folder)
-    scope = {
-        folder.path if folder not in mixed and _is_named(folder, wanted) else top for folder, top in inside
-    }
+    edition = collections.find(connection, name)
+    files = collections.files(connection, edition)
+    held, scope = Counter(file.folder for file in files), set()
+    for folder in (each for each in folders.added(connection) if each.path in held):
+        start = folders.prefix(folder.path)
+        own = labels(folder, start + "file")
+        # The added folder itself goes only if it gives the collection its name, and holds no other.
+        is_named = edition in (Edition(own.collection), Edition(own.collection, own.version))
+        if is_named and held[folder.path] == folders.own_files(connection, folder.id):
+            scope.add(folder.path)
+        else:
+            below = (file.path[len(start) :] for file in files if file.folder == folder.path)
+            scope |= {start + path.partition(folders.separator(start))[0] for path in below}
     if within:
         pairs = [(top, limit) for top in scope for limit in within]
         scope = {
             max(pair, key=len) for pair in pairs if paths.is_within(*sorted(pair, key=len, reverse=True))
         }
     if not scope:
-        raise NotFound(
-            f"There is no collection `{name}` there. There are: {', '.join(sorted(names)[:50]) or 'none'}."
-        )
+        raise NotFound(f"The collection {edition.name} has no files there.")
     return sorted(scope)
 
 
@@ -134,14 +134,6 @@ def move(connection: apsw.Connection, old: str, new: Path) -> list[str]:
             f"{target} has none of the files of {source}, such as {os.path.join(*inside[0])}."
         )
     return [source, target]
-
-
-def _is_named(folder: Folder, wanted: str) -> bool:
-    """Whether the collection is the added folder itself, rather than the only one that it holds today."""
-    from mcp_fts.crawl.labels import labels
-
-    own = labels(folder, folders.prefix(folder.path) + "file")
-    return wanted in (own.collection.casefold(), f"{own.collection}-{own.version}".casefold())
 
 
 def _listing(added: Sequence[Folder]) -> str:

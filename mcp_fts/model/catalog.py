@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from mcp_fts.model.crawl import Report, SkipCount
+from mcp_fts.model.crawl import SkipCount
 from mcp_fts.model.documents import Gap
+from mcp_fts.model.json import Timestamp
 from mcp_fts.model.search import DocumentInfo, FacetCount
 
 
@@ -18,12 +19,6 @@ class ExcerptChunk:
     page_label: str | None
     line: int | None  # of the text's start
     attachment: str | None
-
-    @property
-    def place(self) -> str:
-        """What to cite, such as "policy.pdf, page 4 (ii)". Empty for text that has no pages."""
-        page = f"page {self.page}" + (f" ({self.page_label})" if self.page_label else "")
-        return ", ".join(part for part in (self.attachment, self.page and page) if part)
 
 
 @dataclass(frozen=True)
@@ -48,18 +43,6 @@ class Excerpt:
     @property
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
-
-    def marked(self) -> str:
-        """The text, with a line such as `[page 4]` wherever the page or attachment changes."""
-        parts: list[str] = []
-        place = ""
-        for piece in self.pieces:
-            if piece.place and piece.place != place:
-                gap = "\n" if parts and not parts[-1].endswith("\n") else ""
-                parts.append(f"{gap}[{piece.place}]\n")
-            place = piece.place
-            parts.append(piece.text)
-        return "".join(parts)
 
 
 @dataclass(frozen=True)
@@ -100,8 +83,8 @@ class FolderSummary:
 
 @dataclass(frozen=True, slots=True)
 class DateRange:
-    earliest: int
-    latest: int
+    earliest: Timestamp
+    latest: Timestamp
 
 
 @dataclass(frozen=True)
@@ -162,8 +145,9 @@ class Tree:
 
 @dataclass(frozen=True, slots=True)
 class BackupInfo:
+    name: str
     path: str
-    created: int
+    created: Timestamp
     size: int
     documents: int
     folders: tuple[str, ...]
@@ -182,6 +166,7 @@ class Restored:
     # Paths that were removed since, and of which the backup holds text. None if that cannot be known.
     revived: tuple[str, ...] | None = ()
     withheld: tuple[str, ...] = ()  # like those, but not brought back: only the user may
+    done: bool = False
 
 
 @dataclass(frozen=True)
@@ -191,10 +176,3 @@ class Copies:
     holding: tuple[str, ...] = ()  # backups
     possibly: tuple[str, ...] = ()  # backups and drafts that cannot be ruled out
     exports: tuple[str, ...] = ()  # all of them: they are not searched
-
-
-@dataclass(frozen=True)
-class Forgotten:
-    paths: tuple[str, ...]  # none for a purge
-    report: Report | None  # None while the job goes on
-    copies: Copies

@@ -1,42 +1,43 @@
 """What the research tools find. Times are seconds since 1970."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
+from mcp_fts.model.json import INLINE, Brief, Timestamp
 from mcp_fts.model.research_options import DuplicateKind
 from mcp_fts.model.search import DocumentInfo, Hit, SearchRequest
 
 
 @dataclass(frozen=True)
-class Neighbour:
-    document: DocumentInfo
+class Neighbour(Brief):
+    document: Annotated[DocumentInfo, INLINE]
     score: float  # up to 1; it orders them
-    overlap: float  # how much of the telling terms' weight it shares
+    overlap: float  # how much of the top terms' weight it shares
     cosine: float | None  # of the two documents' vectors
-    shared_terms: list[str]  # the most telling first
+    shared_terms: list[str]  # the weightiest first
     identical: bool  # to the document that was asked about
     copies: list[str]  # identical files, which fold into it
 
 
 @dataclass(frozen=True)
-class Similar:
-    document: DocumentInfo
-    terms: list[str]  # its most telling ones
+class Similar(Brief):
+    document: Annotated[DocumentInfo, INLINE]
+    terms: list[str]  # its top terms by tf-idf
     documents: list[Neighbour]
 
 
 @dataclass(frozen=True)
-class Duplicate:
+class Duplicate(Brief):
     path: str
     member: str | None
     file_size: int
-    modified_date: int
+    modified_date: Timestamp
     identical: bool  # in its bytes, to the one to keep
     similarity: float | None  # of its text to that one's; None where only titles were compared
 
 
 @dataclass(frozen=True)
-class DuplicateGroup:
+class DuplicateGroup(Brief):
     title: str
     keep: str  # the path of the first document
     reason: str  # why that one
@@ -46,7 +47,7 @@ class DuplicateGroup:
 
 
 @dataclass(frozen=True)
-class Duplicates:
+class Duplicates(Brief):
     kind: DuplicateKind
     threshold: float | None
     compared: int  # documents
@@ -56,13 +57,13 @@ class Duplicates:
 
 
 @dataclass(frozen=True)
-class Placed:
-    document: DocumentInfo
+class Placed(Brief):
+    document: Annotated[DocumentInfo, INLINE]
     ranks: list[int | None]  # in each query's result
 
 
 @dataclass(frozen=True)
-class Side:
+class Side(Brief):
     query: str
     total: int
     partial: bool  # no document has all its words
@@ -71,7 +72,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Brief):
     queries: list[Side]
     common: int  # documents that all find
     changes: list[Placed]  # leading documents that several find, at different ranks
@@ -95,17 +96,17 @@ class Clause:
 class SavedSearch:
     name: str
     request: SearchRequest
-    last_run: int
+    last_run: Timestamp
     total: int  # of what it found then, the documents that are still indexed
 
 
 @dataclass(frozen=True)
-class News:
+class News(Brief):
     """What a saved search finds that it did not when it last ran."""
 
     name: str
     query: str
-    last_run: int
+    last_run: Timestamp
     total: int
     partial: bool
     new_count: int
@@ -115,10 +116,10 @@ class News:
 
 
 @dataclass(frozen=True)
-class HistoryEntry:
+class HistoryEntry(Brief):
     """A search, or else a document that was opened."""
 
-    time: int
+    time: Timestamp
     query: str | None
     filters: str | None
     total: int | None
@@ -128,50 +129,52 @@ class HistoryEntry:
 
 
 @dataclass(frozen=True)
-class History:
+class History(Brief):
     recording: bool
     searches: int
     opened: int
     frequent: list[tuple[str, int]]  # queries that were asked more than once, and how often
     entries: list[HistoryEntry]  # newest first; may be only the first ones
+    cleared: bool | None = None
 
 
 @dataclass(frozen=True)
-class Version:
+class Version(Brief):
     number: int
-    modified_date: int
+    modified_date: Timestamp
     length: int  # characters
     added: int  # lines or sentences, on the way to the next version
     removed: int
 
 
 @dataclass(frozen=True)
-class Change:
+class Change(Brief):
     action: Literal["added", "removed"]
     text: str
 
 
 @dataclass(frozen=True)
 class Versions:
-    document: DocumentInfo
+    document: Annotated[DocumentInfo, INLINE]
     recording: bool
     bound: str
     versions: list[Version]  # the earlier ones, oldest first
     version: int | None  # the one of which these are the text, and the changes on the way to the next
     text: str
     changes: list[Change]
+    next_offset: int | None = None  # in the text, or else in the changes
 
 
 @dataclass(frozen=True)
-class Extent:
-    time: int
+class Extent(Brief):
+    time: Timestamp
     documents: int
     source_size: int  # bytes of the files
     size: int  # bytes of the index
 
 
 @dataclass(frozen=True)
-class QueryTimes:
+class QueryTimes(Brief):
     day: str
     searches: int
     empty: int  # those that found nothing

@@ -1,8 +1,9 @@
 """The explanation of a search. `docs/profile.md` says how to read it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
+from mcp_fts.model.json import INLINE, Brief
 from mcp_fts.model.search import DocumentInfo, Hit, Mode
 
 Frequency = Literal["absent", "rare", "common", "very common"]
@@ -10,14 +11,14 @@ Status = Literal["ranked", "partial", "not matched", "not indexed"]
 
 
 @dataclass(frozen=True)
-class WordForm:
+class WordForm(Brief):
     word: str
     relation: str  # to what was typed
     documents: int
 
 
 @dataclass(frozen=True)
-class TermProfile:
+class TermProfile(Brief):
     term: str  # as a query says it
     role: str
     documents: int
@@ -27,7 +28,7 @@ class TermProfile:
 
 
 @dataclass(frozen=True)
-class FilterEffect:
+class FilterEffect(Brief):
     filter: str
     alone: int  # of the query's documents, how many it admits
     before: int  # how many the earlier filters left
@@ -35,14 +36,14 @@ class FilterEffect:
 
 
 @dataclass(frozen=True)
-class FacetCost:
+class FacetCost(Brief):
     field: str
     values: int
     ms: float
 
 
 @dataclass(frozen=True)
-class Remedy:
+class Remedy(Brief):
     """A changed search that was tried, and found the document."""
 
     changes: list[str]  # to its filters and options
@@ -52,12 +53,12 @@ class Remedy:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Brief):
     """What a search made of one document, and why."""
 
     status: Status
     reasons: list[str]
-    document: DocumentInfo | None = None
+    document: Annotated[DocumentInfo | None, INLINE] = None
     rank: int | None = None
     score: float | None = None
     score_parts: dict[str, float] | None = None
@@ -66,7 +67,7 @@ class Explanation:
 
 
 @dataclass(frozen=True)
-class Profile:
+class Profile(Brief):
     query: str
     parsed: str
     mode: Mode  # the one that was used

@@ -87,6 +87,11 @@ class DocumentInfo:
     offline: bool  # its folder cannot be reached now
     stale: str | None  # why the file cannot be read now; the text is the last that could be
     unread: str | None  # why some or all of its text is missing
+    file_extension: str | None = None  # a member of an archive has its own
+
+    @property
+    def name(self) -> str:
+        return " > ".join(filter(None, (self.path, self.member)))
 
 
 @dataclass(frozen=True, slots=True)

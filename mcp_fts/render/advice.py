@@ -6,50 +6,80 @@ import shlex
 import shutil
 import sys
 import sysconfig
+from dataclasses import dataclass
 from pathlib import Path
 
 from mcp_fts import bundled
-from mcp_fts.config import default_home
-from mcp_fts.index import Index
+from mcp_fts.errors import ConfigError, Damaged, FtsError, IndexGone, IsBackup, message
 from mcp_fts.render.markdown import code
 
 _UPKEEP_TOOLS = ("optimize_index", "purge_index")
 
 
-def add_folder(index: Index, folder: Path | None = None) -> str:
+@dataclass(frozen=True)
+class Setup:
+    """What a message has to know of this installation."""
+
+    index: Path | None = None  # if it is not the usual one
+    home: Path = Path()
+
+
+def explained(error: FtsError | OSError, setup: Setup) -> str:
+    """An error's message, with the way out where that depends on how the program was installed."""
+    steps, in_bundle = "", bundled.active()
+    if isinstance(error, Damaged):
+        how = "`mcp-fts restore FILE`, or move it away and index your folders again"
+        if in_bundle:
+            how = (
+                "the tool restore_index. Or quit Claude, delete that file and start Claude again, which "
+                f"indexes anew the folders in {bundled.setting(bundled.FOLDERS)}"
+            )
+        steps = f"Put a backup in its place with {how}. Your documents are not affected."
+    elif isinstance(error, IsBackup):
+        how = "quit Claude, move it into the backup folder, and then use the tool restore_index"
+        steps = f"To go on from it, {how if in_bundle else 'restore it with `mcp-fts restore FILE`'}."
+    elif isinstance(error, IndexGone):
+        how = "quit Claude and start it again" if in_bundle else "index your folders again"
+        steps = f"If it was deleted, {how}."
+    elif isinstance(error, ConfigError) and in_bundle:
+        steps = f"Mend config.toml in {setup.home}, then quit Claude and start it again."
+    return f"{message(error)} {steps}".replace("\n ", "\n").strip() if steps else message(error)
+
+
+def add_folder(setup: Setup, folder: Path | None = None) -> str:
     if bundled.active():
         where = bundled.setting(bundled.FOLDERS)
         if folder:
             return f"To add it, choose it in {where}."
         return f"To add a folder, choose it in {where}. If it is there already, use the tool add_folder."
-    command = _command(index, "index", folder or "FOLDER")
+    command = _command(setup, "index", folder or "FOLDER")
     return f"To add {'it' if folder else 'a folder'}, run {command} in a terminal."
 
 
-def moved_folder(index: Index) -> str:
+def moved_folder(setup: Setup) -> str:
     if bundled.active():
         return (
             f"If an offline folder has moved, choose its new place in {bundled.setting(bundled.FOLDERS)}, "
             "and take the old one off there or with the tool remove_folder."
         )
-    return f"If an offline folder has moved, run {_command(index, 'move', 'OLD', 'NEW')} in a terminal."
+    return f"If an offline folder has moved, run {_command(setup, 'move', 'OLD', 'NEW')} in a terminal."
 
 
-def resume(index: Index) -> str:
-    return f"To go on, run {_command(index, 'resume')}."
+def resume(setup: Setup) -> str:
+    return f"To go on, run {_command(setup, 'resume')}."
 
 
-def list_unread(index: Index) -> str:
-    return f"To see what could not be read, and why, run {_command(index, 'sources', '--unread')}."
+def list_unread(setup: Setup) -> str:
+    return f"To see what could not be read, and why, run {_command(setup, 'sources', '--unread')}."
 
 
-def restore_file(index: Index) -> str:
+def restore_file(setup: Setup, backup_folder: Path) -> str:
     if bundled.active():
         return (
-            f"To restore a file from elsewhere, copy it into {code(str(index.settings.backup_folder))}, "
+            f"To restore a file from elsewhere, copy it into {code(str(backup_folder))}, "
             f"or choose its folder in {bundled.setting(bundled.BACKUP_FOLDER)}. Its name must end in .db."
         )
-    return f"To restore a file from elsewhere, run {_command(index, 'restore', 'FILE')} in a terminal."
+    return f"To restore a file from elsewhere, run {_command(setup, 'restore', 'FILE')} in a terminal."
 
 
 def enable_tool(name: str) -> str:
@@ -59,8 +89,8 @@ def enable_tool(name: str) -> str:
     return f"The tool {name} is turned off. To turn it on, add it to the setting `tools` in config.toml."
 
 
-def raise_limit() -> str:
-    return f"The limits are set in {code(str(default_home() / 'config.toml'))}, with any text editor."
+def raise_limit(setup: Setup) -> str:
+    return f"The limits are set in {code(str(setup.home / 'config.toml'))}, with any text editor."
 
 
 def launcher() -> list[str]:
@@ -81,9 +111,9 @@ def quoted(word: str | Path, windows: bool = os.name == "nt") -> str:
     return shlex.quote(word)
 
 
-def _command(index: Index, *words: str | Path) -> str:
+def _command(setup: Setup, *words: str | Path) -> str:
     program = launcher()
     if program == [shutil.which("mcp-fts")] and "UV_RUN_RECURSION_DEPTH" not in os.environ:
         program = ["mcp-fts"]  # on the user's own PATH, not just on the one that `uv run` made
-    options: list[str | Path] = [] if index.is_default else ["--db", index.path]
+    options: list[str | Path] = ["--db", setup.index] if setup.index else []
     return code(" ".join(map(quoted, [*program, *words, *options])))

@@ -3,59 +3,45 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any
 
 from mcp_fts.model.catalog import BackupInfo, Copies, Restored
+from mcp_fts.model.replies import BackupList, Checked, Optimized
 from mcp_fts.render.markdown import code, size
-from mcp_fts.text.wording import counted, minute, timestamp
+from mcp_fts.render.view import View
+from mcp_fts.text.wording import bullets, counted, minute
 
 _SHOWN = 30
 
 
-def made(backup: BackupInfo) -> str:
-    return f"Backed up and verified: {code(backup.path)} ({_facts(backup)})."
+def made(backup: BackupInfo, _: View) -> list[str]:
+    return [f"Backed up and verified: {code(backup.path)} ({_facts(backup)})."]
 
 
-def listing(backups: Sequence[BackupInfo], folder: Path, limit: int | None = None) -> str:
-    if not backups:
-        return f"There are no backups in {code(str(folder))}."
-    lines = [f"{counted(len(backups), 'backup')} in {code(str(folder))}, newest first:"]
-    return "\n".join(lines + [f"- {code(Path(b.path).name)}: {_facts(b)}" for b in backups[:limit]])
+def listing(found: BackupList, _: View) -> list[str]:
+    if not found.total:
+        return [f"There are no backups in {code(found.folder)}."]
+    backups = bullets([f"{code(each.name)}: {_facts(each)}" for each in found.backups], total=found.total)
+    return [f"{counted(found.total, 'backup')} in {code(found.folder)}, newest first:", *backups]
 
 
-def data(backups: Sequence[BackupInfo], limit: int | None = None) -> dict[str, Any]:
-    shown = [
-        {"name": Path(b.path).name, **asdict(b), "created": timestamp(b.created)} for b in backups[:limit]
-    ]
-    return {"total": len(backups), "backups": shown}
-
-
-def restore_preview(outcome: Restored) -> str:
-    backup = outcome.backup
-    return "\n".join(
-        [
-            f"Restoring would replace the whole index with {code(backup.path)} ({_facts(backup)}). "
+def restored(outcome: Restored, _: View) -> list[str]:
+    backup = f"{code(outcome.backup.path)} ({_facts(outcome.backup)})"
+    if outcome.done:
+        lines, came, were = [f"Restored {backup}."], "came", "were"
+    else:
+        lines = [
+            f"Restoring would replace the whole index with {backup}.",
             "The replaced index would be kept as a backup.",
-            *_group("Folders that would come back:", outcome.returned),
-            *_group("Folders that would be dropped:", outcome.dropped),
-            *_group("Not on this machine now:", outcome.missing),
-            *_removed_since(outcome),
         ]
-    )
-
-
-def restored(outcome: Restored) -> str:
-    lines = [f"Restored {code(outcome.backup.path)} ({_facts(outcome.backup)})."]
+        came, were = "would come", "would be"
     if outcome.kept:
         lines.append(
             f"The {'damaged' if outcome.damaged else 'replaced'} index is kept as {code(outcome.kept)}."
         )
-    lines += _group("Folders that came back:", outcome.returned)
-    lines += _group("Folders that were dropped:", outcome.dropped)
+    lines += _group(f"Folders that {came} back:", outcome.returned)
+    lines += _group(f"Folders that {were} dropped:", outcome.dropped)
     lines += _group("Not on this machine now, so offline but searchable:", outcome.missing)
-    return "\n".join([*lines, *_removed_since(outcome)])
+    return [*lines, *_removed_since(outcome)]
 
 
 def _removed_since(outcome: Restored) -> list[str]:
@@ -69,26 +55,28 @@ def _removed_since(outcome: Restored) -> list[str]:
     return [*_group(revived, outcome.revived), *_group(withheld, outcome.withheld)]
 
 
-def copies(found: Copies) -> str:
+def copies(found: Copies) -> list[str]:
     lines = [
         *_group("These backups still hold the text, until they are deleted:", found.holding),
         *_group("These may hold it under an earlier name, or cannot be checked now:", found.possibly),
         *_group("These exports may quote it:", found.exports),
     ]
-    return "\n".join(lines) or "No backup or export that this program wrote holds the text."
+    return lines or ["No backup or export that this program wrote holds the text."]
 
 
-def optimized(before: int, after: int) -> str:
-    return f"Merged and compacted the index, from {size(before)} to {size(after)}."
+def optimized(sizes: Optimized, _: View) -> list[str]:
+    return [f"Merged and compacted the index, from {size(sizes.before)} to {size(sizes.after)}."]
+
+
+def checked(_: Checked, __: View) -> list[str]:
+    return ["The index is sound."]
 
 
 def listed(paths: Sequence[str]) -> list[str]:
     """Past the first ones, their folders are named."""
     rest = Counter(os.path.dirname(path) for path in paths[_SHOWN:])
-    more = [f"- and {count:,} more in {code(folder)}" for folder, count in rest.most_common(_SHOWN)]
-    if others := rest.total() - sum(count for _, count in rest.most_common(_SHOWN)):
-        more.append(f"- and {others:,} more")
-    return [*(f"- {code(path)}" for path in paths[:_SHOWN]), *more]
+    folders = [f"{count:,} more in {code(folder)}" for folder, count in rest.most_common()]
+    return bullets([*map(code, paths[:_SHOWN]), *folders], 2 * _SHOWN)
 
 
 def _group(heading: str, paths: Sequence[str]) -> list[str]:

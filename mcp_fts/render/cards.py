@@ -1,51 +1,15 @@
 """A hit as a compact card. Every line of a document's text is quoted, so none can pass for the card's own."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
-from mcp_fts.render.fields import VALUES
-from mcp_fts.render.markdown import code, inert, inline, line, size, unstarred
-from mcp_fts.render.passages import marked, part, place, printable, shortened
+from mcp_fts.render.fields import facts as facts_of
+from mcp_fts.render.markdown import code, inline, line, printable, size
+from mcp_fts.render.passages import marked, part, place, shortened
+from mcp_fts.render.view import Detail, Style
 from mcp_fts.text.chunking import code_blocks
 from mcp_fts.text.wording import counted, day
-
-
-@dataclass(frozen=True)
-class Detail:
-    """How much of each hit is shown."""
-
-    passages: int
-    width: int | None  # of a passage, in characters
-    lean: bool = False  # without what a reader can do without
-    bare: bool = False  # with little more than it takes to find the text again
-
-
-@dataclass(frozen=True)
-class Style:
-    """How the parts of a card are set off."""
-
-    title: Callable[[str], str]
-    path: Callable[[str], str]
-    place: Callable[[str], str]
-    text: Callable[[str], str]
-    prose: Callable[[str], str]  # for a run of text with its matches marked
-    match: Callable[[str], str]
-    match_in_code: Callable[[str], str]
-    quote: str
-
-
-MARKDOWN = Style(
-    title=lambda title: f"## {inline(title, len(title))}",
-    path=code,
-    place=str,
-    text=lambda text: unstarred(printable(text)),
-    prose=inert,
-    match="**{}**".format,
-    match_in_code=str,
-    quote="> ",
-)
 
 
 def card(
@@ -92,6 +56,10 @@ def location(document: DocumentInfo, path: Callable[[str], str] = code) -> str:
     return path(document.path) + (f" member {path(document.member)}" if document.member else "")
 
 
+def named(document: DocumentInfo) -> str:
+    return f"{inline(document.title, 80)} · {location(document)}"
+
+
 def about(document: DocumentInfo, width: int = 100) -> list[str]:
     """A mail is known by the day it was sent, any other document by its last change."""
     sent = document.created_date if document.file_type == "email" else None
@@ -118,7 +86,7 @@ def _asked_for(hit: Hit, fields: Sequence[str]) -> Iterator[str]:
             yield " + ".join(f"{name} {part:.3g}" for name, part in hit.score_parts.items())
         elif field == "file_size":
             yield size(hit.document.file_size)
-        elif field != "title" and field in VALUES and (value := VALUES[field](hit.document)):
+        elif field != "title" and (value := facts_of(hit.document).get(field)):
             yield f"{field} {inline(str(value), 100)}"
 
 

@@ -1,55 +1,84 @@
 """What a reply can say about a document, under the names that the `fields` argument takes."""
 
-from collections.abc import Callable, Iterable
-from operator import attrgetter
+from collections.abc import Collection, Iterable
 from pathlib import PurePath
+from typing import NotRequired, TypedDict, cast
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.text.wording import timestamp
 
 
-def _name(document: DocumentInfo) -> PurePath:
-    return PurePath(document.path)
+class Identity(TypedDict):
+    """What no shortening removes: which document it is, and what is amiss with it."""
+
+    path: str
+    member: NotRequired[str]
+    offline: NotRequired[bool]
+    stale: NotRequired[str]
+    unread: NotRequired[str]
 
 
-VALUES: dict[str, Callable[[DocumentInfo], object]] = {
-    "title": attrgetter("title"),
-    "author": lambda document: document.author or "",
-    "language": attrgetter("language"),
-    "file_name": lambda document: _name(document).name,
-    "file_extension": lambda document: _name(document).suffix[1:].lower(),
-    "file_type": attrgetter("file_type"),
-    "collection": attrgetter("collection"),
-    "version": attrgetter("version"),
-    "file_size": attrgetter("file_size"),
-    "pages": attrgetter("pages"),
-    "content_hash": attrgetter("content_hash"),
-    "created_date": lambda document: timestamp(document.created_date),
-    "modified_date": lambda document: timestamp(document.modified_date),
-    "indexed_date": lambda document: timestamp(document.indexed_date),
-}
-FIELDS = ("path", *VALUES, "score", "score_parts", "passages", "facets")
+class Facts(TypedDict, total=False):
+    """Dates are ISO 8601, in local time."""
+
+    title: str
+    author: str
+    language: str | None
+    file_name: str
+    file_extension: str
+    file_type: str
+    collection: str
+    version: str | None
+    file_size: int
+    pages: int | None
+    content_hash: str | None
+    created_date: str | None
+    modified_date: str | None
+    indexed_date: str | None
+
+
+FIELDS = ("path", *Facts.__annotations__, "score", "score_parts", "passages", "facets")
 
 # What queries and filters call the same things, and what comes with the path anyway.
 _ALIASES = {"file_path": "path", "member": "path", "content": "passages", "heading": "passages"}
 
 
-def chosen(names: Iterable[str]) -> tuple[str, ...]:
-    """The fields that `names` ask for, checked. Nothing asked for is the usual reply."""
-    fields = tuple(dict.fromkeys(_ALIASES.get(name, name) for name in names))
-    if unknown := [name for name in fields if name not in FIELDS]:
-        raise InvalidRequest(f"`fields` has no {unknown[0][:60]!r}. Choose from: {', '.join(FIELDS)}.")
+def identity(document: DocumentInfo) -> Identity:
+    return cast(
+        Identity, {name: value for name in Identity.__annotations__ if (value := getattr(document, name))}
+    )
+
+
+def facts(document: DocumentInfo, wanted: Collection[str] = Facts.__annotations__) -> Facts:
+    return cast(Facts, {name: _fact(document, name) for name in wanted if name in Facts.__annotations__})
+
+
+def names(given: Iterable[str]) -> tuple[str, ...]:
+    """From a list of names as people and models write it, also with several to an item."""
+    return tuple(" ".join(given).replace(",", " ").lower().split())
+
+
+def chosen(given: Iterable[str]) -> tuple[str, ...]:
+    """The fields that are asked for. None is the usual reply."""
+    return checked([_ALIASES.get(name, name) for name in names(given)], FIELDS)
+
+
+def checked(wanted: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
+    for name in (fields := tuple(dict.fromkeys(wanted))):
+        if name not in known:
+            raise InvalidRequest(f"`fields` has no {name[:60]!r}. Choose from: {', '.join(known)}.")
     return fields
 
 
-def identity(document: DocumentInfo) -> dict[str, object]:
-    """What no trimming removes: which document it is, and what is amiss with it."""
-    known = {
-        "path": document.path,
-        "member": document.member,
-        "offline": document.offline,
-        "stale": document.stale,
-        "unread": document.unread,
-    }
-    return {name: value for name, value in known.items() if value}
+def _fact(document: DocumentInfo, name: str) -> object:
+    if name == "file_name":
+        return PurePath(document.path).name
+    value = getattr(document, name)
+    return (
+        timestamp(value)
+        if name.endswith("_date")
+        else value or ""
+        if name in ("author", "file_extension")
+        else value
+    )

@@ -1,10 +1,10 @@
 """How far indexing has got, and what a job did."""
 
-from mcp_fts.index import Index
-from mcp_fts.model.catalog import Forgotten
-from mcp_fts.model.crawl import Progress, Report, Requester
-from mcp_fts.render import backups
+from mcp_fts.model.crawl import Progress, Report
+from mcp_fts.model.replies import Forgotten, PurgePreview, Synced
+from mcp_fts.render import advice, backups
 from mcp_fts.render.markdown import code, prose
+from mcp_fts.render.view import View
 from mcp_fts.text.wording import counted
 
 _STATES = {
@@ -15,21 +15,20 @@ _STATES = {
 }
 
 
-def progress(now: Progress) -> str:
+def progress(now: Progress, _: View) -> list[str]:
     count = f", {now.done:,} of {now.total:,}" if now.total else ""
     phase = f" ({now.phase}{count})" if now.phase else ""
     troubles = filter(None, [now.error and f"Last error: {now.error}", now.erasure, now.watch])
-    return " ".join([f"{_STATES[now.state]}{phase}.", *(prose(each, 800) for each in troubles)])
+    return [" ".join([f"{_STATES[now.state]}{phase}.", *(prose(each, 800) for each in troubles)])]
 
 
-def running(now: Progress) -> str:
-    """For a job that outlasts the wait for it."""
-    if now.state == "paused":
-        return f"{progress(now)} The job is queued, and runs when indexing is resumed."
-    return f"{progress(now)} The job goes on in the background; searches already cover what is indexed."
-
-
-def synced(report: Report) -> str:
+def synced(outcome: Synced, view: View) -> list[str]:
+    lines = [f"Added {code(outcome.added)}."] if outcome.added else []
+    if not (report := outcome.report):
+        [state] = progress(outcome.indexing, view)
+        if outcome.indexing.state == "paused":
+            return [*lines, f"{state} The job is queued, and runs when indexing is resumed."]
+        return [*lines, f"{state} The job goes on in the background; searches already cover what is indexed."]
     counts = {
         "added": report.added,
         "changed": report.changed,
@@ -39,34 +38,34 @@ def synced(report: Report) -> str:
         "skipped by rule": report.skipped,
     }
     files = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "none"
-    return "\n".join([f"Done in {report.seconds:.1f} s. Files: {files}.", *_remarks(report)])
+    lines += [f"Done in {report.seconds:.1f} s. Files: {files}.", *_remarks(report)]
+    return [*lines, advice.list_unread(view.setup)] if report.unread and not view.room else lines
 
 
-def moved(report: Report) -> str:
-    return "\n".join(["Moved.", *_remarks(report)])
+def moved(outcome: Synced, _: View) -> list[str]:
+    return ["Moved.", *_remarks(outcome.report)]
 
 
-def forgotten(outcome: Forgotten) -> str:
-    """For `remove` and `purge`, finished or not."""
-    if outcome.report is None:
-        lines = ["The removal goes on in the background. No document on disk is touched."]
-    else:
+def forgotten(outcome: Forgotten, _: View) -> list[str]:
+    done = "The removal goes on in the background. No document on disk is touched."
+    if outcome.report:
         files = counted(outcome.report.removed, "file")
-        lines = [f"Removed {files} from the index. No document on disk was touched."]
-    lines += [*backups.listed(outcome.paths), *(_remarks(outcome.report) if outcome.report else ())]
-    return "\n".join([*lines, backups.copies(outcome.copies)])
+        done = f"Removed {files} from the index. No document on disk was touched."
+    return [done, *backups.listed(outcome.paths), *_remarks(outcome.report), *backups.copies(outcome.copies)]
 
 
-def purge_preview(index: Index, requester: Requester) -> str:
-    held = index.statistics(limit=0)
-    what = f"{counted(held.documents, 'document')} and forget {counted(len(held.folders), 'folder')}"
-    removals = "" if requester == "tool" else ", and which paths were removed"
-    lines = [f"Purging would erase {what}{removals}. No document on disk is touched."]
-    lines += backups.listed([folder.path for folder in held.folders])
-    return "\n".join([*lines, backups.copies(index.copies())])
+def purged(outcome: PurgePreview | Forgotten, view: View) -> list[str]:
+    if isinstance(outcome, Forgotten):
+        return forgotten(outcome, view)
+    what = f"{counted(outcome.documents, 'document')} and forget {counted(len(outcome.folders), 'folder')}"
+    removals = ", and which paths were removed" * outcome.forgets_removals
+    plan = f"Purging would erase {what}{removals}. No document on disk is touched."
+    return [plan, *backups.listed(outcome.folders), *backups.copies(outcome.copies)]
 
 
-def _remarks(report: Report) -> list[str]:
+def _remarks(report: Report | None) -> list[str]:
+    if not report:
+        return []
     offline = [f"Offline, so its documents are kept: {code(folder)}" for folder in report.offline[:50]]
     removed = f"Removed earlier, and left out until added again: {counted(report.kept_out, 'path')}."
     notes = [*report.notes[:20], *[removed] * bool(report.kept_out), *filter(None, [report.erasure])]

@@ -1,15 +1,6 @@
-"""The pieces that replies are made of. Whatever comes from a document stays text."""
+"""Escaping: whatever comes from a document stays text in a reply."""
 
-import json
 import re
-from collections.abc import Callable, Iterable
-from typing import TypeVar
-
-from mcp_fts.errors import InvalidRequest
-
-T = TypeVar("T")
-
-MAX_REPLY = 39_000  # characters; clients move a much longer reply to a file, or refuse it
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Controls, which a terminal would obey; line separators; and marks that reorder the text around them.
@@ -40,6 +31,13 @@ def encodable(text: str) -> str:
 def escaped(text: str) -> str:
     """On one line, with control characters written out."""
     return text if text.isprintable() else _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def printable(text: str) -> str:
+    """With its lines kept, and no other control character."""
+    if text.replace("\n", " ").isprintable():
+        return text
+    return "\n".join(map(escaped, text.replace("\r\n", "\n").split("\n")))
 
 
 def line(text: str, width: int = 200) -> str:
@@ -84,12 +82,16 @@ def fenced(text: str) -> str:
     return "\n".join([ticks, *map(escaped, text.strip("\n").splitlines()), ticks])
 
 
+def part_heading(kind: str, number: int, asked: str, error: str | None) -> str:
+    """Above one of several replies in one."""
+    heading = (
+        f"{chr(10) * (number > 1)}# {kind} {number}: {code(line(asked, 150 if asked.isprintable() else 50))}"
+    )
+    return f"{heading}\nFailed: {inert(error)}" if error else heading
+
+
 def _ticks(text: str, least: int) -> str:
     return "`" * max(least, 1 + max(map(len, re.findall("`+", text)), default=0))
-
-
-def as_json(data: object) -> str:
-    return escaped(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
 
 
 def size(number: float) -> str:
@@ -98,20 +100,3 @@ def size(number: float) -> str:
             return f"{number:.3g} {unit}"
         number /= 1000
     return f"{number:,.1f} GB"
-
-
-def fitted(render: Callable[[T], str], levels: Iterable[T], limit: int | None, aim: int | None = None) -> str:
-    """The reply at the first level of detail that fits in `aim`; else at the last, if within `limit`."""
-    reply = ""
-    for level in levels:
-        reply = render(level)
-        if limit is None or len(reply) <= min(limit, aim or limit):
-            return reply
-    if limit is not None and len(reply) > limit:
-        raise InvalidRequest(f"The reply would pass {limit:,} characters. Ask for fewer results at a time.")
-    return reply
-
-
-def halving(limit: int) -> list[int]:
-    """Levels for `fitted`, where a reply lists up to `limit` things."""
-    return [limit >> step for step in range(limit.bit_length())] or [limit]

@@ -1,42 +1,13 @@
-"""A passage: its place, its marked matches, and a shorter form of it."""
+"""A passage: its place, its marked matches, and the shorter form that `fit.py` may ask for."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import Passage
-from mcp_fts.render.markdown import escaped, inline, unstarred
+from mcp_fts.render.markdown import inline, unstarred
 
 _PAGE_NAMES = {"presentation": "slide", "spreadsheet": "sheet"}
-
-
-def starred(passage: Passage) -> str:
-    """The text with its matches in `**`."""
-    return marked(passage, unstarred, "**{}**".format)
-
-
-def marked(passage: Passage, plain: Callable[[str], str], match: Callable[[str], str]) -> str:
-    text, pieces, done = passage.text, [], 0
-    for start, end in passage.highlights:
-        pieces += [plain(text[done:start]), match(plain(text[start:end]))]
-        done = end
-    return "".join(pieces) + plain(text[done:])
-
-
-def part(passage: Passage, start: int, end: int) -> Passage:
-    if end - start == len(passage.text):
-        return passage
-    held = (
-        (max(a, start) - start, min(b, end) - start) for a, b in passage.highlights if a < end and b > start
-    )
-    return replace(passage, text=passage.text[start:end], highlights=tuple(held))
-
-
-def printable(text: str) -> str:
-    """With its lines kept, and no other control character."""
-    if text.replace("\n", " ").isprintable():
-        return text
-    return "\n".join(map(escaped, text.replace("\r\n", "\n").split("\n")))
 
 
 def shortened(passage: Passage, width: int | None) -> Passage:
@@ -68,6 +39,28 @@ def shortened(passage: Passage, width: int | None) -> Passage:
 
 def _space(text: str, positions: range, default: int) -> int:
     return next((position for position in positions if text[position].isspace()), default)
+
+
+def starred(passage: Passage) -> str:
+    """The text with its matches in `**`."""
+    return marked(passage, unstarred, "**{}**".format)
+
+
+def marked(passage: Passage, plain: Callable[[str], str], match: Callable[[str], str]) -> str:
+    text, pieces, done = passage.text, [], 0
+    for start, end in passage.highlights:
+        pieces += [plain(text[done:start]), match(plain(text[start:end]))]
+        done = end
+    return "".join(pieces) + plain(text[done:])
+
+
+def part(passage: Passage, start: int, end: int) -> Passage:
+    if end - start == len(passage.text):
+        return passage
+    held = (
+        (max(a, start) - start, min(b, end) - start) for a, b in passage.highlights if a < end and b > start
+    )
+    return replace(passage, text=passage.text[start:end], highlights=tuple(held))
 
 
 def place(

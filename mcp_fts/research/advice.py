@@ -11,7 +11,7 @@ from mcp_fts.query.filters import Condition
 from mcp_fts.query.printer import to_text
 from mcp_fts.query.tree import Group, Leaf, Node, Phrase, Regex, Wildcard, Word
 from mcp_fts.search.notes import FEW_RESULTS
-from mcp_fts.search.searcher import Search
+from mcp_fts.search.searcher import Search, without_passages
 from mcp_fts.search.suggest import did_you_mean
 from mcp_fts.text.wording import counted
 
@@ -28,9 +28,9 @@ def advice(connection: apsw.Connection, settings: Settings, search: Search) -> I
     def total(query: str, exact: bool = search.request.exact) -> int:
         """Of the documents with all of a query, under the same filters."""
         request = SearchRequest(query, "all", exact, search.request.filters, "modified_date", mode="keyword")
-        return len(Search(connection, request, settings).matches.counted)
+        return len(without_passages(connection, request, settings).matches.counted)
 
-    indexed = search.scorer.index_size.documents
+    indexed = search.ranker.scorer.index_size.documents
     wanted = [(leaf, term) for leaf, term in search.plan.terms.items() if term.weight]
     for leaf, term in wanted[:_CLAUSES]:
         doc_freq = len(search.matcher.postings(term))

@@ -13,7 +13,7 @@ from mcp_fts.model.research import Comparison, Placed, Side
 from mcp_fts.model.research_options import MAX_COMPARED
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.research import results
-from mcp_fts.search.searcher import Search
+from mcp_fts.search.searcher import without_passages
 
 
 def compare(
@@ -22,7 +22,7 @@ def compare(
     """Over all that each finds. `limit` bounds the lists, and the ranks among which changes are shown."""
     if not 2 <= len(requests) <= MAX_COMPARED:
         raise InvalidRequest(f"Give from 2 to {MAX_COMPARED} `queries` to compare.")
-    searches = [Search(connection, request, settings) for request in requests]
+    searches = [without_passages(connection, request, settings) for request in requests]
     ranks = [results.ranks(search) for search in searches]
     found_by = Counter(document for each in ranks for document in each)
 

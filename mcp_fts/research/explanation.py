@@ -1,5 +1,6 @@
 """Why one document ranks where it does, or not at all, and which change would bring it in."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -10,18 +11,20 @@ from rapidfuzz.distance import OSA
 
 from mcp_fts.catalog.excerpt import document_info, excerpt
 from mcp_fts.config import Settings
+from mcp_fts.crawl.disk import paths, walk
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.fields import DATE_FIELDS, FACET_FIELDS, FIELDS
 from mcp_fts.model.research_profile import Explanation, Remedy
-from mcp_fts.model.search import SearchRequest, SearchResult
+from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import conditions
 from mcp_fts.query.printer import to_text
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Phrase, Word
-from mcp_fts.research import originals, results, similar
+from mcp_fts.research import results, similar
 from mcp_fts.research.advice import filter_text, loosened, shown
+from mcp_fts.search.hybrid.ranker import HybridRanker
 from mcp_fts.search.match import facets
-from mcp_fts.search.rank.rescore import FIRST_PASS_PART
-from mcp_fts.search.searcher import Search
+from mcp_fts.search.rank.ranking import FIRST_PASS_PART
+from mcp_fts.search.searcher import Search, without_passages
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import spelled, visible
 from mcp_fts.text.tokens import tokens
@@ -44,16 +47,16 @@ class Explainer:
         self._search = search
         self._id = document
         self._info = document_info(connection, [document])[document]
-        self._strict = not (search.plan.by_relevance or search.by_words.partial)
+        self._strict = not (search.plan.by_relevance or search.keyword_matches.partial)
 
-    def explanation(self, first_page: SearchResult) -> Explanation:
-        matches = self._search.matches
+    def explain(self) -> Explanation:
+        matches, first_page = self._search.matches, self._search.result
         first = next((hit for hit in first_page.hits[:1] if hit.document.id != self._id), None)
         if self._id in matches.counted:
             return replace(self._ranked(), first=first)
         reasons = [*self._obstacles(), *self._cautions()]
         for rank, hit in enumerate(first_page.hits if self._id in matches.fillers else (), 1):
-            if hit.document.id == self._id or self._name in hit.copies:
+            if hit.document.id == self._id or self._info.name in hit.copies:
                 reasons.append("As a partial match it only fills the first page, and is not counted.")
                 found = Explanation("partial", reasons, self._info, rank, hit.score, hit.score_parts, first)
                 return replace(found, remedy=self._remedy())
@@ -63,8 +66,8 @@ class Explainer:
 
     def _ranked(self) -> Explanation:
         search, size = self._search, self._search.request.page_size
-        listed = enumerate(search.order(), 1)
-        rank, it = next((n, it) for n, (it, copies) in listed if self._id in (it.document, *copies))
+        listed = enumerate(search.all_listed(), 1)
+        rank, it = next((n, it) for n, it in listed if self._id in (it.document, *it.copies))
         reasons = [f"It is on page {(rank - 1) // size + 1}, at {size} to a page."] if rank > size else []
         if it.document != self._id:
             other = document_info(self._connection, [it.document])[it.document]
@@ -73,10 +76,12 @@ class Explainer:
         for verb, holds in (("has", True), ("lacks", False)):
             if leaves := [shown(leaf) for leaf in wanted if self._meets(leaf, strict=True) == holds]:
                 reasons.append(f"It {verb} {some(leaves, _NAMED)}.")
-        if self._id not in search.by_words.counted:
+        if self._id not in search.keyword_matches.counted:
             reasons.append("It is found by its meaning, and not by its words.")
         if FIRST_PASS_PART in it.parts:
-            reasons.append("It is not among the best that are scored in full, so its score is a rough one.")
+            reasons.append(
+                "It is not among the best that are rescored, so its score is that of the first pass."
+            )
         parts = {name: value for name, value in it.parts.items() if value}
         return Explanation("ranked", [*reasons, *self._cautions()], self._info, rank, it.score, parts)
 
@@ -85,8 +90,11 @@ class Explainer:
     def _obstacles(self) -> Iterator[str]:
         if self._id not in self._search.matches.unfiltered:
             yield from list(dict.fromkeys(self._failures(self._search.plan.root)))[:_NAMED]
-            if (semantic := self._search.semantic) and self._id not in semantic.near:
-                unseen = self._id in semantic.unembedded
+            if (
+                isinstance(ranker := self._search.ranker, HybridRanker)
+                and self._id not in ranker.semantic.near
+            ):
+                unseen = self._id in ranker.semantic.unembedded
                 yield "It is not embedded yet." if unseen else "It is not near enough in meaning."
         for condition in self._search.filters:
             if not self._search.matcher.filtered(condition, {self._id}):
@@ -153,15 +161,23 @@ class Explainer:
             yield f"The index has its last readable text. {info.stale}"
         elif info.offline:
             yield "Its folder is offline; the index has the text as it last was."
-        elif originals.seems_changed(self._connection, self._id):
+        elif self._seems_changed():
             yield "The file has changed or gone since it was indexed. Reindex it."
+
+    def _seems_changed(self) -> bool:
+        path, size, modified_ns, _ = self._connection.execute(_SQL["file_state"], (self._id,)).get
+        try:
+            status = os.lstat(paths.on_disk(path))
+        except OSError:
+            return True
+        return (status.st_size, walk.modified(status)) != (size, modified_ns)
 
     # ---- What would bring it in ----
 
     def _remedy(self) -> Remedy | None:
         for changes, request in self._changes():
             try:
-                ranks = results.ranks(Search(self._connection, request, self._settings))
+                ranks = results.ranks(without_passages(self._connection, request, self._settings))
             except InvalidRequest:  # the changed query is past a limit
                 continue
             if self._id in ranks:
@@ -171,7 +187,7 @@ class Explainer:
 
     def _changes(self) -> Iterator[tuple[list[str], SearchRequest]]:
         """Searches to try, the least changed first."""
-        search, custom = self._search, [rule.name for rule in self._settings.facets]
+        search, custom = self._search, self._settings.facet_names
         failing = [each for each in search.filters if not search.matcher.filtered(each, {self._id})]
         fields = {each.field for each in failing}
         kept = tuple(
@@ -242,7 +258,3 @@ class Explainer:
         return [term.word for term in top_terms[:2]] or [
             spelled(word) for word in tokens(self._info.title)[:3]
         ]
-
-    @property
-    def _name(self) -> str:
-        return " > ".join(filter(None, (self._info.path, self._info.member)))

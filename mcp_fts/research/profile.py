@@ -7,17 +7,21 @@ from dataclasses import replace
 import apsw
 
 from mcp_fts.config import Settings
+from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.fields import FACET_FIELDS
 from mcp_fts.model.research_options import ProfilePart
 from mcp_fts.model.research_profile import FacetCost, FilterEffect, Frequency, Profile, TermProfile, WordForm
-from mcp_fts.model.search import SearchResult
+from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.parser import leaves
 from mcp_fts.query.printer import to_text
 from mcp_fts.query.tree import Fuzzy, Group, Leaf, Node, Or, Regex, Wildcard
 from mcp_fts.research.advice import VERY_COMMON, advice, filter_text, shown
+from mcp_fts.search import searcher
 from mcp_fts.search.expand.terms import Tier
 from mcp_fts.search.match import facets
 from mcp_fts.search.searcher import Search
+from mcp_fts.search.unfinished import unfinished
+from mcp_fts.store.tables import jobs
 from mcp_fts.text.normalise import spelled
 
 RARE = 0.02  # of the documents, at most
@@ -27,28 +31,27 @@ _FORMS = 50
 _RELATIONS = {Tier.EXACT: "as typed", Tier.LEMMA: "form", Tier.STEM: "same stem", Tier.PART: "loose"}
 
 
-def profile(
-    connection: apsw.Connection,
-    settings: Settings,
-    search: Search,
-    result: SearchResult,
-    parts: Collection[ProfilePart],
-) -> Profile:
-    plan = search.plan
+def run(
+    connection: apsw.Connection, settings: Settings, request: SearchRequest, parts: Collection[ProfilePart]
+) -> tuple[Search, Profile]:
+    if (request.page, request.sort_by, request.sort_order) != (1, "score", "desc"):
+        raise InvalidRequest("A profile explains the first page of a search that is sorted by score.")
+    search = searcher.search(connection, replace(request, facets=()), settings)
+    plan, result = search.plan, search.result
     roles = dict(_roles(plan.root, "required"))
-    fields = (*FACET_FIELDS, *(rule.name for rule in settings.facets))
-    return Profile(
+    fields = (*FACET_FIELDS, *settings.facet_names)
+    return search, Profile(
         query=search.request.query,
         parsed=to_text(search.query.root),
         mode=result.mode,
         matching=_matching(search),
         ignored=list(dict.fromkeys(plan.ignored)),
         total=result.total,
-        indexed=search.scorer.index_size.documents,
+        indexed=search.ranker.scorer.index_size.documents,
         term_count=len(roles),
         terms=[_term(search, leaf, role) for leaf, role in list(roles.items())[:_TERMS]],
-        stages_ms={stage: 1000 * seconds for stage, seconds in search.seconds.items() if stage != "facets"},
-        advice=[*result.notes, *advice(connection, settings, search)],
+        stages_ms={stage: 1000 * seconds for stage, seconds in search.seconds.items()},
+        advice=[*unfinished(jobs.progress(connection)), *result.notes, *advice(connection, settings, search)],
         filters=list(_filter_effects(search)) if "filters" in parts else None,
         facets=[_facet_cost(connection, search, field) for field in fields] if "facets" in parts else None,
         documents=result.hits if "scores" in parts else None,
@@ -75,7 +78,7 @@ def _matching(search: Search) -> str:
     plan, keywords = search.plan, len(search.plan.keywords)
     if plan.root == Group():
         return "every document"
-    if search.semantic and search.semantic.mode == "semantic":
+    if search.result.mode == "semantic":
         return "documents that are near in meaning"
     if keywords > 1 and plan.by_relevance:
         return "documents with any keyword, by relevance"
@@ -101,7 +104,7 @@ def _term(search: Search, leaf: Leaf, role: str) -> TermProfile:
         term=shown(replace(leaf, boost=1.0)),
         role=role,
         documents=documents,
-        frequency=_frequency(documents, search.scorer.index_size.documents),
+        frequency=_frequency(documents, search.ranker.scorer.index_size.documents),
         form_count=len(forms),
         forms=[
             WordForm(spelled(word), relations[form.tier], form.documents) for word, form in ordered[:_FORMS]
@@ -125,7 +128,6 @@ def _filter_effects(search: Search) -> Iterator[FilterEffect]:
 
 
 def _facet_cost(connection: apsw.Connection, search: Search, field: str) -> FacetCost:
-    filtered = [(condition.field, documents) for condition, documents in search.matches.filtered]
     began = time.perf_counter()
-    counts = facets.count(connection, [field], search.matches.unfiltered, filtered)
+    counts = facets.count(connection, [field], search.matches.unfiltered, search.matches.by_field)
     return FacetCost(field, len(counts.get(field, ())), 1000 * (time.perf_counter() - began))

@@ -11,8 +11,8 @@ from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.search import Filter, Hit, SearchRequest, SortBy, SortOrder
-from mcp_fts.search.rank.rescore import in_order
-from mcp_fts.search.searcher import Search
+from mcp_fts.search.rank.ranking import Listing, by_column
+from mcp_fts.search.searcher import Search, without_passages
 
 _AT_ONCE = 500
 
@@ -20,23 +20,27 @@ _AT_ONCE = 500
 def filtered(connection: apsw.Connection, settings: Settings, filters: Sequence[Filter]) -> set[int]:
     """The documents that pass the filters."""
     request = SearchRequest(filters=tuple(filters), sort_by="modified_date", mode="keyword")
-    return Search(connection, request, settings).matches.counted
+    return without_passages(connection, request, settings).matches.counted
 
 
 def ranks(search: Search) -> dict[int, int]:
-    """Each counted document's rank, best first. Identical files share one."""
-    listed = enumerate(search.order(), 1)
-    return {document: rank for rank, (it, copies) in listed for document in (it.document, *copies)}
+    """Each counted document's rank, in the search's order. Identical files share one."""
+    listed = enumerate(search.all_listed(), 1)
+    return {document: rank for rank, it in listed for document in (it.document, *it.copies)}
 
 
-def hits(connection: apsw.Connection, search: Search, among: set[int] | None = None) -> Iterator[Hit]:
+def hits(
+    connection: apsw.Connection, search: Search, passages: int, among: set[int] | None = None
+) -> Iterator[Hit]:
     """A hit for each counted document, copies too, in the search's order."""
     wanted = search.matches.counted if among is None else among
-    listed = ((it, copies) for it, copies in search.order() if not wanted.isdisjoint((it.document, *copies)))
+    listed = (it for it in search.all_listed() if not wanted.isdisjoint((it.document, *it.copies)))
     while batch := list(islice(listed, _AT_ONCE)):
-        info = document_info(connection, [copy for _, copies in batch for copy in copies])
-        for hit, (_, copies) in zip(search.hits(batch, search.ranking), batch, strict=True):
-            for document in (hit.document, *(info[copy] for copy in copies)):
+        info = document_info(connection, [copy for it in batch for copy in it.copies])
+        for hit, it in zip(
+            search.ranker.hits(Listing(batch, search.page.counted.ranking), passages), batch, strict=True
+        ):
+            for document in (hit.document, *(info[copy] for copy in it.copies)):
                 if document.id in wanted:
                     yield replace(hit, document=document, copies=())
 
@@ -44,9 +48,9 @@ def hits(connection: apsw.Connection, search: Search, among: set[int] | None = N
 def all_hits(connection: apsw.Connection, settings: Settings, request: SearchRequest) -> list[Hit]:
     """They are scored whatever their order, which a search does only for its page."""
     if request.sort_by == "score":
-        return list(hits(connection, Search(connection, request, settings)))
+        return list(hits(connection, without_passages(connection, request, settings), request.passages))
     if request.sort_by not in get_args(SortBy) or request.sort_order not in get_args(SortOrder):
         raise InvalidRequest(f"Hits cannot be sorted by {request.sort_by} {request.sort_order}.")
-    search = Search(connection, replace(request, sort_by="score"), settings)
-    found = {hit.document.id: hit for hit in hits(connection, search)}
-    return [found[d] for d in in_order(connection, set(found), request.sort_by, request.sort_order)]
+    search = without_passages(connection, replace(request, sort_by="score"), settings)
+    found = {hit.document.id: hit for hit in hits(connection, search, request.passages)}
+    return [found[d] for d in by_column(connection, set(found), request.sort_by, request.sort_order)]

@@ -1,7 +1,7 @@
 """Named searches, and what each finds that it did not when it last ran."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import islice
 
 import apsw
@@ -13,10 +13,10 @@ from mcp_fts.model.research import News, SavedSearch
 from mcp_fts.model.research_options import MAX_SAVED
 from mcp_fts.model.search import Filter, Hit, SearchRequest
 from mcp_fts.research import results
-from mcp_fts.search.searcher import Search
+from mcp_fts.search.searcher import without_passages
 from mcp_fts.store import queries
 from mcp_fts.store.database import Database
-from mcp_fts.text.normalise import clean
+from mcp_fts.text.normalise import one_line
 
 _SQL = queries.load("memory")
 _LONGEST_NAME = 100
@@ -33,10 +33,10 @@ class SavedSearches:
 
     def save(self, name: str, request: SearchRequest, *, overwrite: bool = False) -> SavedSearch:
         """What it finds now is not new."""
-        if not 0 < len(name := _tidy(name)) <= _LONGEST_NAME:
+        if not 0 < len(name := one_line(name)) <= _LONGEST_NAME:
             raise InvalidRequest(f"A saved search needs a `name` of up to {_LONGEST_NAME} characters.")
         with self._database.read() as connection:
-            found = Search(connection, request, self._settings).matches.counted
+            found = without_passages(connection, request, self._settings).matches.counted
         with self._database.write() as connection:
             if same := _stored(connection, name):
                 if not overwrite and any(each.request != request for each in same.values()):
@@ -59,7 +59,7 @@ class SavedSearches:
         """What is new, and all that it finds. Nothing counts as seen until `mark_seen`."""
         with self._database.read() as connection:
             number, saved = _named(connection, name)
-            search = Search(connection, replace(saved.request, passages=1), self._settings)
+            search = without_passages(connection, saved.request, self._settings)
             found = search.matches.counted
             seen = connection.execute(_SQL["seen"], (number,)).fetchall()
             contents = {(file, content) for file, _, content in seen if content}
@@ -77,7 +77,7 @@ class SavedSearches:
                     changed.add(document)
 
             def best(some: set[int]) -> list[Hit]:
-                return list(islice(results.hits(connection, search, some), limit)) if some else []
+                return list(islice(results.hits(connection, search, 1, some), limit)) if some else []
 
             counts = len(found), search.matches.partial, len(new), len(changed)
             return News(
@@ -91,10 +91,6 @@ class SavedSearches:
                     _mark_seen(connection, number, found)
 
 
-def _tidy(name: str) -> str:
-    return " ".join(clean(name).split())
-
-
 def _stored(connection: apsw.Connection, name: str | None) -> dict[int, SavedSearch]:
     found = {}
     for number, own_name, request, last_run, total in connection.execute(_SQL["searches"], (name,)):
@@ -105,7 +101,7 @@ def _stored(connection: apsw.Connection, name: str | None) -> dict[int, SavedSea
 
 
 def _named(connection: apsw.Connection, name: str) -> tuple[int, SavedSearch]:
-    for found in _stored(connection, _tidy(name)).items():
+    for found in _stored(connection, one_line(name)).items():
         return found
     names = listed([saved.name for saved in _stored(connection, None).values()]) or " none"
     raise NotFound(f"No search is saved as {name!r:.100}. There are:{names}")

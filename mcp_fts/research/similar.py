@@ -1,18 +1,23 @@
-"""Documents like a given one: those that share its most telling lemmas, or are near in meaning."""
+"""Documents like a given one: those that share its top lemmas by tf-idf, or are near in meaning."""
 
 import json
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import apsw
 
 from mcp_fts.catalog.excerpt import document_info
+from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.research import Neighbour, Similar
+from mcp_fts.model.search import Filter
+from mcp_fts.research import results
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.terms import Tier
+from mcp_fts.search.hybrid.fusion import neighbours
 from mcp_fts.search.rank.bm25 import idf, saturate
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import spelled
@@ -68,8 +73,10 @@ def top_terms(connection: apsw.Connection, document: int, *, shared: bool = True
 
 
 def similar(
-    connection: apsw.Connection, document: int, among: set[int], cosines: dict[int, float], limit: int
+    connection: apsw.Connection, settings: Settings, document: int, filters: Sequence[Filter], limit: int
 ) -> Similar:
+    among = results.filtered(connection, settings, filters) - {document}
+    cosines = neighbours(connection, settings, document, among, FUSED)
     source = document_info(connection, [document])[document]
     if not source.length:
         why = f" It is unread: {source.unread}." if source.unread else ""
@@ -86,7 +93,7 @@ def similar(
         for other in batch:
             info = described[other]
             if twin := found.get(info.content_hash):
-                twin.copies.append(" > ".join(filter(None, (info.path, info.member))))
+                twin.copies.append(info.name)
                 continue
             parts = shares.get(other, {})
             found[info.content_hash or other] = Neighbour(

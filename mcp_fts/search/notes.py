@@ -6,16 +6,18 @@ from pathlib import PurePath
 
 import apsw
 
+from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.tree import FieldTest, Word
 from mcp_fts.search.expand.plan import Plan
-from mcp_fts.search.hybrid.candidates import SemanticQuery
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.match.filters import existing_values
+from mcp_fts.search.paging import Page
+from mcp_fts.search.ranker import Ranker
 from mcp_fts.search.suggest import did_you_mean
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import clean, visible
-from mcp_fts.text.wording import counted
+from mcp_fts.text.wording import counted, some
 
 FEW_RESULTS = 3
 _NAMED = 5  # words or files in one note; the rest are counted
@@ -23,7 +25,28 @@ _CHUNKS_READ = 200
 _SQL = load("search")
 
 
-def notes(
+def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, page: Page) -> list[str]:
+    matches = ranker.matches
+    if not ranker.scorer.index_size.documents:
+        return ["The index is empty."]
+    notes = [
+        *ranker.lacking,
+        *_on_matches(connection, request.query, ranker.plan, ranker.matcher, matches),
+        *ranker.notes(),
+    ]
+    if page.partial.documents:
+        have = "have all the words" + " or are near in meaning" * (
+            matches.counted > ranker.keyword_matches.counted
+        )
+        notes.append(
+            f"Only the first {len(page.counted.documents)} {have}; the partial matches are not counted."
+        )
+    elif matches.counted and not page.counted.documents:
+        notes.append(f"Page {request.page} is past the last.")
+    return notes
+
+
+def _on_matches(
     connection: apsw.Connection, query: str, plan: Plan, matcher: Matcher, matches: Matches
 ) -> Iterator[str]:
     yield from _absent_words(connection, plan, matcher)
@@ -44,20 +67,6 @@ def notes(
         yield from _pasted(connection, query, matcher, matches)
     if matches.partial or len(matches.counted) < FEW_RESULTS:
         yield from _unread(connection, plan, matcher, clauses + [it for it, _ in matches.filtered])
-
-
-def near_note(semantic: SemanticQuery, matches: Matches, by_words: Matches) -> Iterator[str]:
-    """What the total and the facets count, where that is not what the words match, or why it is nothing."""
-    near = len(matches.counted - by_words.counted)
-    if semantic.mode == "semantic" and matches.counted:
-        yield "The total and the facets count the documents that are near in meaning."
-    elif near == len(matches.counted) > 0:
-        yield "The words match no document. The total and the facets count those that are near in meaning."
-    elif near:
-        matched = counted(len(by_words.counted), "document")
-        yield f"The total and the facets count {matched} by the words, and {near:,} more by meaning."
-    elif semantic.near and not matches.unfiltered:
-        yield "Some documents are near in meaning, but operators, quotes, `match` and `exact` bind."
 
 
 def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> Iterator[str]:
@@ -118,13 +127,12 @@ def _unread(
         return
     # Those whose names have the query's words first, then the newest.
     named = [matcher.postings(term).named for term in plan.ranking]
-    likeliest = sorted((d for d in gaps if d in candidates), key=lambda d: -sum(d in some for some in named))
+    likeliest = sorted((d for d in gaps if d in candidates), key=lambda d: -sum(d in each for each in named))
     names = [
         f"{' > '.join(filter(None, (PurePath(path).name, member, part)))} ({reason})"
         for path, member, part, reason in (gaps[document] for document in likeliest[:_NAMED])
     ]
-    others = f" and {len(candidates) - _NAMED} more" if len(candidates) > _NAMED else ""
-    yield f"Could not be read, and might hold the answer: {', '.join(names)}{others}."
+    yield f"Could not be read, and might hold the answer: {some(names, _NAMED, len(candidates))}."
 
 
 def _shortened(text: str) -> str:

@@ -1,4 +1,4 @@
-"""What the index's words and values offer: completions, top terms, corrections and patterns' words."""
+"""What the index's words and values offer: completions, the commonest terms, and corrections."""
 
 import json
 import re
@@ -15,15 +15,13 @@ from mcp_fts.model.search import FacetCount
 from mcp_fts.query.filters import known_field
 from mcp_fts.query.limits import MAX_PATTERN_LENGTH
 from mcp_fts.query.values import fold
-from mcp_fts.search.expand.patterns import Counted, commonest_first, counted, indexed, wildcard, words_for
+from mcp_fts.search.expand.patterns import Counted, commonest_first, counted, indexed, wildcard
 from mcp_fts.search.match import facets
 from mcp_fts.store import queries
 from mcp_fts.text.keys import spellings
 from mcp_fts.text.normalise import clean, normalise, spelled
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 from mcp_fts.text.tokens import tokens
-
-__all__ = ["did_you_mean", "suggest", "words_for"]
 
 MAX_SUGGESTIONS = 1000
 

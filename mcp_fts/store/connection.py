@@ -9,26 +9,10 @@ from pathlib import Path
 
 import apsw
 
-from mcp_fts import bundled
-from mcp_fts.errors import StoreError
+from mcp_fts.errors import Damaged, StoreError
 
 PATIENCE = 3600.0  # seconds to wait for another writer; compacting a very large index takes minutes
 _POLL = 0.005
-
-
-class Damaged(StoreError):
-    """The file is no longer a whole SQLite database."""
-
-
-def way_out() -> str:
-    """Of a damaged index."""
-    steps = "`mcp-fts restore FILE`, or move it away and index your folders again"
-    if bundled.active():
-        steps = (
-            "the tool restore_index. Or quit Claude, delete that file and start Claude again, which indexes "
-            f"anew the folders in {bundled.setting(bundled.FOLDERS)}"
-        )
-    return f"Put a backup in its place with {steps}. Your documents are not affected."
 
 
 def connect(path: Path, *, read_only: bool = False) -> apsw.Connection:
@@ -67,9 +51,9 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except apsw.NotADBError as error:
-        raise Damaged(f"{path} is not an mcp-fts index, or is damaged. If it was one: {way_out()}") from error
+        raise Damaged(f"{path} is not an mcp-fts index, or is damaged.") from error
     except (apsw.CorruptError, UnicodeDecodeError) as error:  # SQLite never checks its text
-        raise Damaged(f"{path} is damaged. {way_out()}") from error
+        raise Damaged(f"{path} is damaged.") from error
     except apsw.FullError as error:
         raise StoreError(
             f"The disk is full, so the work on {path} has stopped. Nothing is lost: free some space and "

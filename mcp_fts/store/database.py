@@ -8,8 +8,8 @@ from pathlib import Path
 
 import apsw
 
-from mcp_fts import bundled, cancel
-from mcp_fts.errors import NotFound, StoreError
+from mcp_fts import cancel
+from mcp_fts.errors import IndexGone, IsBackup, NotFound, StoreError
 from mcp_fts.store import functions, schema
 from mcp_fts.store.connection import connect, explained, side_files, size_of, transaction, truncate_wal
 
@@ -84,10 +84,7 @@ class Database:
     def writer(self) -> Iterator[apsw.Connection]:
         """A connection that may write, outside any transaction, as VACUUM and checkpoints need it."""
         if self._is_backup:
-            how = "restore it into an index with `mcp-fts restore FILE`"
-            if bundled.active():
-                how = f"quit Claude, move it into {self.backup_folder}, and then use the tool restore_index"
-            raise StoreError(f"{self.path} is a backup, which is only ever read. To go on from it, {how}.")
+            raise IsBackup(f"{self.path} is a backup, which is only ever read.")
         if self.read_only:
             raise StoreError(f"{self.path} is open for reading only.")
         with explained(self.path), self._writers.borrow(self._identity()) as connection:
@@ -133,10 +130,7 @@ class Database:
         try:
             return os.stat(self._file).st_ino
         except OSError as error:
-            how = "quit Claude and start it again" if bundled.active() else "index your folders again"
-            raise StoreError(
-                f"{self.path} cannot be reached any more ({error.strerror}). If it was deleted, {how}."
-            ) from error
+            raise IndexGone(f"{self.path} cannot be reached any more ({error.strerror}).") from error
 
     def _reader(self) -> apsw.Connection:
         # Only a connection that may write tidies away the WAL when it is the last to close.

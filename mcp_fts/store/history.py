@@ -5,11 +5,11 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from mcp_fts.errors import StoreError
+from mcp_fts.errors import Damaged, StoreError
 from mcp_fts.model.research_options import described
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.store import queries
-from mcp_fts.store.connection import Damaged, be_patient, connect, make_file, writing
+from mcp_fts.store.connection import be_patient, connect, make_file, writing
 
 MOST_ENTRIES = 20_000
 

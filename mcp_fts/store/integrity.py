@@ -7,8 +7,9 @@ from contextlib import closing
 
 import apsw
 
+from mcp_fts.errors import Damaged
 from mcp_fts.store import queries, segments, snapshot
-from mcp_fts.store.connection import Damaged, explained
+from mcp_fts.store.connection import explained
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import vectors
 from mcp_fts.text.keys import spellings

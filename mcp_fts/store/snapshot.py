@@ -10,9 +10,9 @@ from pathlib import Path
 
 import apsw
 
-from mcp_fts.errors import InvalidRequest
+from mcp_fts.errors import Damaged, InvalidRequest
 from mcp_fts.store import queries, segments, written
-from mcp_fts.store.connection import Damaged, connect, make_file, transaction, way_out, writing
+from mcp_fts.store.connection import connect, make_file, transaction, writing
 from mcp_fts.store.drafts import draft_in
 
 _SQL = queries.load("backup")
@@ -44,7 +44,7 @@ def take(
             try:
                 _write(source, draft, complete)
             except (apsw.CorruptError, UnicodeDecodeError) as error:
-                raise Damaged(f"{path} is damaged, so no backup was made. {way_out()}") from error
+                raise Damaged(f"{path} is damaged, so no backup was made.") from error
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
             try:

@@ -52,6 +52,10 @@ def clean(text: str) -> str:
     return _unified(text) if _is_unusual(text) else text
 
 
+def one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
 def normalise(text: str) -> str:
     """The text as it is stored and indexed: clean, and marked for the tokenizer."""
     text = _without_controls(text)

@@ -1,6 +1,6 @@
 """Counts, lists and dates as notes and replies word them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -9,9 +9,31 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def some(names: Sequence[str], most: int) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+def first(items: Sequence[str], most: int | None = None, total: int | None = None) -> list[str]:
+    """Up to `most` items, and then how many more there are. `total` counts those that were never passed."""
+    shown = list(items[:most])
+    rest = (len(items) if total is None else total) - len(shown)
+    return [*shown, f"and {rest:,} more"] if rest > 0 else shown
+
+
+def some(items: Sequence[str], most: int | None = None, total: int | None = None) -> str:
+    """`first`, in a sentence."""
+    parts = first(items, most, total)
+    cut = len(parts) > len(items[:most])
+    return f"{', '.join(parts[:-1])} {parts[-1]}" if cut else ", ".join(parts)
+
+
+def bullets(items: Sequence[str], most: int | None = None, total: int | None = None) -> list[str]:
+    """`first`, as the lines of a list."""
+    return [f"- {item}" for item in first(items, most, total)]
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    choices = list(choices)
+    guess = "".join(f" Did you mean `{close}`?" for close in get_close_matches(name[:60], choices, 1))
+    return f"There is no {what} {name!r:.60}.{guess} There are: {', '.join(choices) or 'none'}."
 
 
 def timestamp(seconds: float | None) -> str | None:

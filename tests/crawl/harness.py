@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from mcp_fts.config import CurrentSettings, load_settings
-from mcp_fts.crawl import Crawler
+from mcp_fts.crawl.crawler import Crawler
 from mcp_fts.index import Index
 from mcp_fts.store import maintenance
 from mcp_fts.store.backup import backups
@@ -22,11 +22,11 @@ _SCRIPT = """
 import sys, time
 from pathlib import Path
 from mcp_fts.config import CurrentSettings, load_settings
-from mcp_fts.crawl import Crawler
+from mcp_fts.crawl.crawler import Crawler
 from mcp_fts.store.database import Database
 
 home = Path(sys.argv[1])
-crawler = Crawler(Database(home / "index.db"), CurrentSettings(load_settings(home)))
+crawler = Crawler(Database(home / "index.db"), CurrentSettings(home))
 """
 
 _CONTENTS = """
@@ -44,7 +44,7 @@ class Site:
     def __init__(self, home, docs):
         self.home, self.docs = home, docs
         self.database = Database(home / "index.db")
-        self.crawler = Crawler(self.database, CurrentSettings(load_settings(home)))
+        self.crawler = Crawler(self.database, CurrentSettings(home))
         self._processes = []
 
     def close(self):

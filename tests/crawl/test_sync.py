@@ -6,8 +6,8 @@ import zipfile
 import pytest
 
 from mcp_fts import extract
+from mcp_fts.catalog.collections import split_version
 from mcp_fts.config import load_settings
-from mcp_fts.crawl.labels import split_version
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.crawl import Progress
 from tests.crawl.harness import mailbox

@@ -11,9 +11,8 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.fields import FIELDS, TEXT_FIELDS
 from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.query.filters import OPERATORS
-from mcp_fts.search.searcher import search
 from mcp_fts.search.suggest import suggest
-from tests.support import indexed, write
+from tests.support import indexed, search, write
 
 PIECES = [
     *"()[]{}\"'„“*?~^/\\+-:;,.#|_<>=% \n\x00\x01\ud800\u0301\ufe00\u200b",

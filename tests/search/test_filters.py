@@ -9,8 +9,7 @@ import pytest
 from mcp_fts.config import load_settings
 from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.search.match.facets import MAX_VALUES
-from mcp_fts.search.searcher import search
-from tests.support import indexed, write
+from tests.support import indexed, search, write
 
 
 def page(author):

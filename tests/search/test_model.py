@@ -15,8 +15,7 @@ from hypothesis import strategies as st
 
 from mcp_fts.config import load_settings
 from mcp_fts.model.search import Filter, SearchRequest
-from mcp_fts.search.searcher import search
-from tests.support import indexed, write
+from tests.support import indexed, search, write
 
 # Made-up words with a digit, so that none is a form or part of another.
 WORDS = ["ba1ko", "ba1ku", "ba2mi", "zu2mi", "zu3ko", "qe4xy", "wo5ly"]

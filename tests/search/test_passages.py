@@ -6,8 +6,7 @@ import pytest
 
 from mcp_fts.config import load_settings
 from mcp_fts.model.search import SearchRequest
-from mcp_fts.search.searcher import search
-from tests.support import indexed, write
+from tests.support import indexed, search, write
 
 FILLER = "Der Regen fiel den ganzen Abend auf das Dach.\n\n"
 COUNTED = " ".join(f"w{number}" for number in range(3000))

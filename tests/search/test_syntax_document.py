@@ -13,8 +13,7 @@ from mcp_fts.model.fields import FIELDS
 from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.query import limits
 from mcp_fts.search.match.facets import MAX_VALUES
-from mcp_fts.search.searcher import search
-from tests.support import indexed, write
+from tests.support import indexed, search, write
 
 DOCUMENT = (Path(__file__).parents[2] / "docs" / "syntax.md").read_text("utf-8")
 
@@ -95,7 +94,7 @@ def test_an_example_of_a_field_clause(find_file, query):
     assert find_file(query) == FOUND[query].split()
 
 
-@pytest.mark.parametrize(("row", "admitted"), list(zip(rows("Filter | Meaning"), ADMITTED, strict=True)))
+@pytest.mark.parametrize(("row", "filtered"), list(zip(rows("Filter | Meaning"), ADMITTED, strict=True)))
 def test_an_example_of_a_filter(find_file, row, filtered):
     given = json.loads(row[0])
     start, end, values = given.pop("from", None), given.pop("to", None), tuple(given.pop("values", ()))

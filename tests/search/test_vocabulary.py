@@ -8,7 +8,8 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.query.limits import MAX_EXPANSION
 from mcp_fts.query.parser import parse
 from mcp_fts.search.expand import patterns
-from mcp_fts.search.suggest import did_you_mean, suggest, words_for
+from mcp_fts.search.expand.patterns import words_for
+from mcp_fts.search.suggest import did_you_mean, suggest
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import words
 from tests.support import indexed, write

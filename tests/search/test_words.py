@@ -6,8 +6,7 @@ import pytest
 
 from mcp_fts.config import load_settings
 from mcp_fts.model.search import Filter, SearchRequest
-from mcp_fts.search.searcher import search
-from tests.support import indexed, write
+from tests.support import indexed, search, write
 
 FILES = {
     "exact": "Die Rechnung kommt am Montag.",

@@ -13,8 +13,8 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.index import Index
 from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.render.search import View, answer
+from mcp_fts.search import searcher
 from mcp_fts.search.hybrid import fusion
-from mcp_fts.search.searcher import Search
 from mcp_fts.store.database import Database
 from tests.support import write
 
@@ -203,7 +203,7 @@ def test_a_document_without_vectors_is_not_held_back(copy):
 def test_a_backup_brings_its_vectors_and_a_removal_takes_them(copy, index):
     assert found(copy, "feline") == ["cat"]
     assert copy.check() == []
-    copy.remove(collection="pets")
+    copy.wait(copy.remove(collection="pets"))
     assert found(copy, "feline") == []
     assert found(index, "feline") == ["cat"]
 
@@ -255,5 +255,5 @@ def test_neighbours(index):
 )
 def test_what_counts_as_an_identifier(index, word, expected):
     with closing(Database(index.path)) as database, database.read() as connection:
-        meaning = Search(connection, SearchRequest(f"car {word}"), index.settings).meaning
+        meaning = searcher.search(connection, SearchRequest(f"car {word}"), index.settings).ranker.semantic
     assert bool(meaning.identifiers) == expected

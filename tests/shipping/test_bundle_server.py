@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from mcp_fts import bundled
+from mcp_fts import bundled, operations
+from mcp_fts.config import EXPORTS
 from mcp_fts.render import advice
-from mcp_fts.server import tools
 from tests.shipping.launch import launched, tool_names
 from tests.support import write
 
@@ -42,7 +42,7 @@ def test_the_code_knows_the_settings_by_their_titles():
 def test_each_tool_that_is_off_names_its_switch(monkeypatch):
     monkeypatch.setenv(bundled.VARIABLE, "1")
     switches = {"research": "research_tools", "admin": "upkeep_tools"}
-    off = [tool for tool in tools.ALL.values() if tool.group in switches]
+    off = [tool for tool in operations.tools().values() if tool.group in switches]
     assert off
     assert all(names(switches[tool.group], advice.enable_tool(tool.name)) for tool in off)
 
@@ -66,7 +66,7 @@ def test_the_settings_take_effect(home, docs, tmp_path):
     write(docs, {"a.txt": "Leuchtturm", "large.txt": "Wort " * 300_000})
     chosen = {"backup_folder": docs, "research_tools": "true", "upkeep_tools": "true"}
     with serving(home, docs, tmp_path / "drive", **chosen) as server:
-        assert tool_names(server) == set(tools.ALL)
+        assert tool_names(server) == set(operations.tools())
         server.settle()
         sources = server.call("list_sources")
         assert names("folders", sources)  # for the offline one
@@ -74,7 +74,7 @@ def test_the_settings_take_effect(home, docs, tmp_path):
         server.call("backup_index", name="one")
         server.call("export_results", query="Leuchtturm")
         assert (docs / "one.db").is_file()
-        assert len(os.listdir(docs / bundled.EXPORTS)) == 1  # and it is not indexed below
+        assert len(os.listdir(docs / EXPORTS)) == 1  # and it is not indexed below
         server.call("remove_folder", path=str(docs))
         server.call("add_folder", path=str(docs))  # allowed only because it is listed
         server.settle()

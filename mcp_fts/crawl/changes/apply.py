@@ -7,7 +7,6 @@ from enum import Enum, auto
 from mcp_fts import extract
 from mcp_fts.crawl.changes.moves import Moves
 from mcp_fts.crawl.context import Context, Work
-from mcp_fts.crawl.labels import one_line
 from mcp_fts.crawl.workers.protocol import Reading
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Analysed, Skip, StoredFile
@@ -15,6 +14,7 @@ from mcp_fts.model.documents import Gap, Reason
 from mcp_fts.store import erasure
 from mcp_fts.store.tables import folders, versions
 from mcp_fts.store.tables.documents import FileState, Writer
+from mcp_fts.text.normalise import one_line
 
 
 class Next(Enum):

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from mcp_fts import bundled, extract
-from mcp_fts.config import Settings
+from mcp_fts import extract
+from mcp_fts.config import EXPORTS, Settings
 from mcp_fts.crawl.disk import paths
 from mcp_fts.crawl.disk.identity import Recogniser
 from mcp_fts.extract import globs
@@ -86,7 +86,7 @@ class Rules:
         return bool(self.removal(path, status, status.st_ino))
 
     def folder(self, path: str, name: str) -> str | None:
-        if path in self._own or name == bundled.EXPORTS:
+        if path in self._own or name == EXPORTS:
             return OWN
         return HIDDEN if name.startswith(".") else CLUTTER if is_clutter(name) else None
 

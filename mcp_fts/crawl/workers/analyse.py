@@ -3,10 +3,10 @@
 import re
 from datetime import datetime
 
-from mcp_fts.crawl.labels import one_line
 from mcp_fts.model.crawl import Analysed
 from mcp_fts.model.documents import CHUNK_BITS, Document, Gap, Reason
 from mcp_fts.text import chunking, language
+from mcp_fts.text.normalise import one_line
 from mcp_fts.text.tokens import identifiers, pieces, tokens
 
 _MOST_CHUNKS = 1 << CHUNK_BITS

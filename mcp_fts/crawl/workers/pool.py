@@ -11,9 +11,10 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
+from mcp_fts import cancel
 from mcp_fts.config import Settings
 from mcp_fts.crawl.workers import protocol
 from mcp_fts.model.documents import Gap, Reason
@@ -245,7 +246,10 @@ class Pool:
         protocol.send(process.requests, protocol.TASK, task)
         kind = None
         while kind != protocol.LAST:
-            process.quiet, process.reading = 0, isinstance(task, protocol.Read)  # the limits are for files
+            process.quiet, process.reading = (
+                0,
+                isinstance(task, protocol.Read | protocol.Draw),
+            )  # the limits are for files
             kind, reply = protocol.receive(process.replies)
             if kind != protocol.HEARTBEAT:
                 process.reading = False
@@ -283,3 +287,12 @@ class Pool:
             process.stopped = protocol.Lost(Gap(Reason.TOO_LARGE, detail), retry=True)
         if process.stopped:
             process.kill()
+
+
+def run_once(settings: Settings, task: object) -> Any:
+    """The reply to one task, from a worker of its own."""
+    with closing(Pool(1, settings, inbox := Inbox())) as pool:
+        pool.submit(None, task)
+        while not inbox.wait(1, _WATCH_SECONDS):
+            cancel.check()
+        return pickle.loads(inbox.take()[0][2])

@@ -3,6 +3,7 @@
 from mcp_fts.config import Settings
 from mcp_fts.crawl.workers.embed import Embedder
 from mcp_fts.crawl.workers.pool import Inbox, Pool
+from mcp_fts.crawl.workers.word_keys import KeyMaker
 from mcp_fts.store.database import Database
 
 
@@ -13,10 +14,11 @@ class Workers:
         self.inbox = Inbox()
         self.readers = Pool(settings.cores, settings, self.inbox)
         self.express = Pool(1, settings, self.inbox)  # for a saved file while all readers are busy
-        self.keys = Pool(1, settings, self.inbox)  # apart, so that only one process holds the dictionaries
-        self.model = Pool(1, settings, self.inbox)  # likewise
-        self.embedder = Embedder(database, settings, self.model)
+        self._keys = Pool(1, settings, self.inbox)  # apart, so that only one process holds the dictionaries
+        self._model = Pool(1, settings, self.inbox)  # likewise
+        self.key_maker = KeyMaker(database, self._keys)
+        self.embedder = Embedder(database, settings, self._model)
 
     def close(self) -> None:
-        for pool in (self.readers, self.express, self.keys, self.model):
+        for pool in (self.readers, self.express, self._keys, self._model):
             pool.close()

@@ -92,17 +92,39 @@ class _Worker:
         self._nowhere = nowhere
         self._last_sent = 0.0
 
-    def do(self, task: protocol.Read | protocol.MakeKeys | protocol.FetchModel | protocol.Embed) -> None:
-        if isinstance(task, protocol.MakeKeys):
-            from mcp_fts.text.keys import key_rows, warm_up
+    def do(self, task: object) -> None:
+        try:
+            reply = self._reply(task)
+        except FtsError as error:
+            reply = error
+        self._send(protocol.LAST, reply)
 
-            if not task.words:
-                warm_up()
-            protocol.send(self._replies, protocol.LAST, key_rows(task.words))
-            return
-        if not isinstance(task, protocol.Read):
-            protocol.send(self._replies, protocol.LAST, self._embed(task))
-            return
+    def _reply(self, task: object) -> object:
+        """Each kind of task imports its own libraries: a worker gets tasks of one kind."""
+        match task:
+            case protocol.Read():
+                return self._reading(task)
+            case protocol.MakeKeys():
+                from mcp_fts.text.keys import key_rows, warm_up
+
+                if not task.words:
+                    warm_up()
+                return key_rows(task.words)
+            case protocol.Draw():
+                from mcp_fts.extract.page_image import render
+
+                return (
+                    render(Path(task.path), task.page) if self._hash(task.path) == task.content_hash else None
+                )
+        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+        from mcp_fts.semantic import embedding
+
+        if isinstance(task, protocol.FetchModel):
+            return embedding.fetch_model(self._settings, task.stored)
+        assert isinstance(task, protocol.Embed)
+        return embedding.embed(self._settings, task.texts, task.source)
+
+    def _reading(self, task: protocol.Read) -> protocol.Reading:
         self._carry_on()
         reading, members = protocol.Reading(), extract.Members(task.members)
         try:
@@ -128,18 +150,7 @@ class _Worker:
             members.skipped,
             members.private,
         )
-        self._send(protocol.LAST, reading)
-
-    def _embed(self, task: protocol.FetchModel | protocol.Embed) -> object:
-        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
-        from mcp_fts.semantic import embedding
-
-        try:
-            if isinstance(task, protocol.FetchModel):
-                return embedding.fetch_model(self._settings, task.stored)
-            return embedding.embed(self._settings, task.texts, task.source)
-        except FtsError as error:
-            return error
+        return reading
 
     def _read(self, task: protocol.Read, reading: protocol.Reading, members: extract.Members) -> None:
         reading.content_hash = self._hash(task.path)  # first, so that it never vouches for newer content

@@ -24,6 +24,15 @@ class Read:
 
 
 @dataclass(frozen=True, slots=True)
+class Draw:
+    """Answered by a page's picture and its MIME type, or by None if the file has other content by now."""
+
+    path: str
+    content_hash: str | None
+    page: int
+
+
+@dataclass(frozen=True, slots=True)
 class MakeKeys:
     words: list[Any]  # as `store.words.unkeyed` gives them; with none, it only loads the dictionaries
 

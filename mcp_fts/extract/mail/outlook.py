@@ -10,12 +10,13 @@ from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from functools import partial
 
+import compressed_rtf
 import olefile
 
 from mcp_fts.extract import dates
 from mcp_fts.extract.attachments import attach, check_depth, envelope, guarded, include
 from mcp_fts.extract.faults import damaged
-from mcp_fts.extract.mail import compressed_rtf, mime
+from mcp_fts.extract.mail import mime
 from mcp_fts.extract.office import rtf
 from mcp_fts.extract.source import Source
 from mcp_fts.extract.web import html
@@ -120,7 +121,11 @@ def _body(message: _Storage, source: Source) -> list[Section]:
     return (
         html.sections(markup)
         or mime.plain_body(message.text(_TEXT))
-        or rtf.parse(compressed_rtf.decompress(message.binary(_RICH_TEXT)), source).sections
+        or (
+            rtf.parse(compressed_rtf.decompress(rich), source).sections
+            if (rich := message.binary(_RICH_TEXT))
+            else []
+        )
     )
 
 

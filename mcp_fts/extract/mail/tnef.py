@@ -3,7 +3,7 @@
 import re
 import struct
 
-from mcp_fts.extract.mail import compressed_rtf
+import compressed_rtf
 
 SIGNATURE = b"\x78\x9f\x3e\x22"
 

@@ -53,7 +53,11 @@ def read(source: Source) -> Document:
 
 
 def _unformatted(markdown: str, flow: Flow) -> list[Section]:
-    """xlrd refuses some oddities that Excel bears. office-oxide opens them, but ignores most formats."""
+    """The second reader, without which a workbook that Excel opens but xlrd refuses would have no text.
+
+    office-oxide opens those, but ignores most number formats. Its Markdown is parsed because building its
+    document tree takes a hundred times as long for a long sheet.
+    """
     sheets = count(1)
     for line in markdown.split("\n"):
         if line.startswith("## "):

@@ -5,45 +5,23 @@ import io
 import json
 import locale
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, get_args
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from mcp_fts.errors import InvalidRequest
-from mcp_fts.index import Index
-from mcp_fts.model.research_options import Delimiter, ExportFormat, ExportSubject, ProfilePart
-from mcp_fts.model.search import Hit, SearchRequest
-from mcp_fts.render import catalog, reports
-from mcp_fts.render.fields import VALUES
-from mcp_fts.render.markdown import code, encodable, escaped
+from mcp_fts.model.research_options import Delimiter, ExportFormat
+from mcp_fts.model.search import Hit
+from mcp_fts.render.fields import Facts, checked, facts, names
+from mcp_fts.render.json import to_data
+from mcp_fts.render.markdown import encodable, escaped
+from mcp_fts.render.shapes import rounded
 from mcp_fts.text.wording import counted
 
 SUFFIXES: dict[ExportFormat, str] = {"csv": ".csv", "json": ".json", "markdown": ".md"}
 
-
-def implied_by(name: str) -> ExportFormat | None:
-    return next((kind for kind, suffix in SUFFIXES.items() if name.lower().endswith(suffix)), None)
-
-
-def _of_document(value: Callable[[Any], object]) -> Callable[[Hit], object]:
-    return lambda hit: value(hit.document)
-
-
-def _of_passage(name: str) -> Callable[[Hit], object]:
-    return lambda hit: getattr(hit.passages[0], name) if hit.passages else None
-
-
-_PASSAGE_COLUMNS = {"passage": _of_passage("text")} | {
-    name: _of_passage(name) for name in ("page", "line", "heading", "attachment", "chunk_id")
+_OF_PASSAGE = {"passage": "text"} | {
+    name: name for name in ("page", "line", "heading", "attachment", "chunk_id")
 }
-COLUMNS: dict[str, Callable[[Hit], object]] = {
-    "path": lambda hit: hit.document.path,
-    "member": lambda hit: hit.document.member,
-    **{name: _of_document(value) for name, value in VALUES.items()},
-    "score": lambda hit: reports.plain(hit.score),
-    **_PASSAGE_COLUMNS,
-}
+_COLUMNS = ("path", "member", *Facts.__annotations__, "score", *_OF_PASSAGE)
 _USUAL = ("path", "member", "title", "author", "file_type", "modified_date", "score", "page", "passage")
 _ALIASES = {"file_path": "path", "passages": "passage", "content": "passage", "text": "passage"}
 
@@ -52,46 +30,53 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d")
 
 
-@dataclass(frozen=True)
-class Export:
-    subject: ExportSubject = "hits"
-    format: ExportFormat = "csv"
-    fields: tuple[str, ...] = ()
-    delimiter: Delimiter = "auto"
+class Table(NamedTuple):
+    what: str
+    rows: list[Sequence[object]]  # the first is the header
+    data: dict[str, Any]  # the same, for JSON
 
 
-def write(index: Index, request: SearchRequest, export: Export, target: Path | None) -> str:
-    """Returns what to tell of it."""
-    names = " ".join(export.fields).replace(",", " ").lower().split()
-    rows: list[Sequence[object]]
-    if export.subject == "hits":
-        header = _checked([_ALIASES.get(name, name) for name in names] or list(_USUAL), list(COLUMNS))
-        passages = int(any(name in _PASSAGE_COLUMNS for name in header))
-        hits = index.research.all_hits(replace(request, passages=passages))
-        rows = [[COLUMNS[name](hit) for name in header] for hit in hits]
-        documents = [dict(zip(header, row, strict=True)) for row in rows]
-        data: dict[str, Any] = {"query": request.query, "total": len(rows), "documents": documents}
-        what = counted(len(rows), "hit")
-    else:
-        if export.subject == "profile":
-            data = reports.plain(index.research.profile(request, get_args(ProfilePart)))
-        else:
-            data = catalog.status_data(index, index.statistics(), index.progress())
-        data = {name: data[name] for name in _checked(names or list(data), list(data))}
-        header, rows, what = ["name", "value"], list(_flattened("", data)), f"the {export.subject}"
-
-    if export.format == "json":
-        content = json.dumps(data, ensure_ascii=False, indent=1) + "\n"
-    else:
-        content = _csv([header, *rows], export.delimiter) if export.format == "csv" else _table(header, rows)
-    path = index.research.write_export(encodable(content).encode(), SUFFIXES[export.format], target)
-    return f"Wrote {what} to {code(str(path))}"
+def implied_by(name: str) -> ExportFormat | None:
+    return next((kind for kind, suffix in SUFFIXES.items() if name.lower().endswith(suffix)), None)
 
 
-def _checked(names: list[str], known: list[str]) -> list[str]:
-    if unknown := [name for name in names if name not in known]:
-        raise InvalidRequest(f"`fields` has no {unknown[0][:60]!r}. Choose from: {', '.join(known)}.")
-    return list(dict.fromkeys(names))
+def columns(fields: Sequence[str]) -> tuple[str, ...]:
+    return checked([_ALIASES.get(name, name) for name in names(fields)] or _USUAL, _COLUMNS)
+
+
+def needs_passage(chosen: Sequence[str]) -> bool:
+    return not _OF_PASSAGE.keys().isdisjoint(chosen)
+
+
+def of_hits(query: str, hits: Sequence[Hit], chosen: Sequence[str]) -> Table:
+    documents = []
+    for hit in hits:
+        known = {
+            "path": hit.document.path,
+            "member": hit.document.member,
+            "score": rounded(hit.score),
+            **facts(hit.document, chosen),
+        }
+        known |= {
+            name: getattr(best, field) for best in hit.passages[:1] for name, field in _OF_PASSAGE.items()
+        }
+        documents.append({name: known.get(name) for name in chosen})
+    rows = [chosen, *(list(each.values()) for each in documents)]
+    return Table(
+        counted(len(hits), "hit"), rows, {"query": query, "total": len(hits), "documents": documents}
+    )
+
+
+def of_report(what: str, report: object, fields: Sequence[str]) -> Table:
+    data = to_data(report)
+    data = {name: data[name] for name in checked(names(fields) or data, data)}
+    return Table(what, [("name", "value"), *_flattened("", data)], data)
+
+
+def encoded(table: Table, format: ExportFormat, delimiter: Delimiter) -> bytes:
+    if format == "json":
+        return encodable(json.dumps(table.data, ensure_ascii=False, indent=1) + "\n").encode()
+    return encodable(_csv(table.rows, delimiter) if format == "csv" else _table(*table.rows)).encode()
 
 
 def _flattened(name: str, value: object) -> Iterator[Sequence[object]]:
@@ -126,11 +111,13 @@ def _is_german_system() -> bool:
     return locale.setlocale(locale.LC_CTYPE).startswith(("de_", "de-", "German"))  # this only asks
 
 
-def _table(header: list[str], rows: list[Sequence[object]]) -> str:
+def _table(header: Sequence[object], *rows: Sequence[object]) -> str:
     def cells(row: Sequence[object]) -> Iterator[str]:
         return (_MARKUP.sub(r"\\\g<0>", _one_line("" if value is None else str(value))) for value in row)
 
-    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *map(cells, rows)))
+    return "".join(
+        f"| {' | '.join(row)} |\n" for row in (map(str, header), ["---"] * len(header), *map(cells, rows))
+    )
 
 
 def _one_line(text: str) -> str:

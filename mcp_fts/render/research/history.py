@@ -1,75 +1,42 @@
 """Saved searches, the history, a file's versions, and trends."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 
-from mcp_fts.index import Index
-from mcp_fts.model.research import History, News, SavedSearch, Trends, Versions
+from mcp_fts.model.replies import SavedList, SavedRuns, SearchDeleted, SearchSaved
+from mcp_fts.model.research import History, HistoryEntry, News, SavedSearch, Trends, Versions
 from mcp_fts.model.research_options import described
-from mcp_fts.render import advice, reports
-from mcp_fts.render.cards import MARKDOWN, Detail, card, location
-from mcp_fts.render.markdown import MAX_REPLY, as_json, code, fenced, fitted, halving, inline, line, size
-from mcp_fts.render.reports import more
-from mcp_fts.text.wording import counted, day, minute, timestamp
+from mcp_fts.render import advice
+from mcp_fts.render.cards import card, location
+from mcp_fts.render.markdown import code, fenced, inline, line, size
+from mcp_fts.render.view import Detail, View
+from mcp_fts.text.wording import bullets, counted, day, minute
 
 _PARTIAL = " None has all the words."
 
 
-@dataclass(frozen=True)
-class _Searches:
-    count: int
-    searches: list[dict[str, str | int | None]]
+def saved(found: SavedList | SearchSaved | SearchDeleted | News | SavedRuns, view: View) -> Iterator[str]:
+    match found:
+        case SavedList():
+            yield "Saved searches:" if found.searches else "No search is saved."
+            items = [
+                f"{_search(it)}: {counted(it.total, 'document')} on {minute(it.last_run)}"
+                for it in found.searches
+            ]
+            yield from bullets(items, view.detail.most)
+        case SearchSaved():
+            yield f"Saved {_search(found.search)}."
+            yield f"It finds {counted(found.search.total, 'document')} now; a run reports what is new."
+        case SearchDeleted():
+            yield f"Deleted {_search(found.search)}."
+        case News():
+            yield from _news(found, view)
+        case SavedRuns():
+            yield (
+                "\n\n".join("\n".join(_news(news, view)) for news in found.searches) or "No search is saved."
+            )
 
 
-@dataclass(frozen=True)
-class _Runs:
-    searches: list[News]
-
-
-def searches(found: Sequence[SavedSearch], *, json: bool, limit: int | None = MAX_REPLY) -> str:
-    def lines(_: _Searches, most: int | None) -> Iterator[str]:
-        yield "Saved searches:" if found else "No search is saved."
-        for each in found[:most]:
-            yield f"- {_search(each)}: {counted(each.total, 'document')} on {minute(each.last_run)}"
-        yield from more(len(found), found[:most])
-
-    entries = [
-        {"name": each.name, "query": each.request.query, "filters": described(each.request.filters)}
-        | {"total": each.total, "last_run": timestamp(each.last_run)}
-        for each in found
-    ]
-    return reports.reply(_Searches(len(found), entries), lines, json=json, limit=limit)
-
-
-def saved(search: SavedSearch, *, json: bool) -> str:
-    if json:
-        return as_json({"saved": search.name, "total": search.total})
-    found = counted(search.total, "document")
-    return f"Saved {_search(search)}. It finds {found} now; a run reports what is new."
-
-
-def deleted(search: SavedSearch, *, json: bool) -> str:
-    return as_json({"deleted": search.name}) if json else f"Deleted {_search(search)}."
-
-
-def run(index: Index, name: str, hits: int, *, json: bool, limit: int | None = MAX_REPLY) -> str:
-    """Runs one saved search, or all. What they find counts as seen only if the reply reports it."""
-    kept = index.research.saved
-    looked = [kept.look(each, hits) for each in ([name] if name else [search.name for search in kept.all()])]
-
-    def render(most: int) -> str:
-        runs = [replace(news, new=news.new[:most], changed=news.changed[:most]) for news, _ in looked]
-        if json:
-            return as_json(reports.plain(runs[0] if name else _Runs(runs)))
-        return "\n\n".join("\n".join(_news(news)) for news in runs) or "No search is saved."
-
-    reply = fitted(render, [*halving(hits), 0], limit)
-    for news, found in looked:
-        kept.mark_seen(news.name, found)
-    return reply
-
-
-def _news(news: News) -> Iterator[str]:
+def _news(news: News, view: View) -> Iterator[str]:
     what = (
         f"{news.new_count:,} new and {news.changed_count:,} changed"
         if news.new_count + news.changed_count
@@ -81,11 +48,11 @@ def _news(news: News) -> Iterator[str]:
         ("New", news.new, news.new_count),
         ("Changed", news.changed, news.changed_count),
     ):
-        if hits:
+        if shown := hits[: view.detail.most]:
             yield f"\n{label}:"
-            for rank, hit in enumerate(hits, 1):
-                yield from card(rank, hit, (), "score", Detail(1, 220), MARKDOWN)
-            yield from more(count, hits)
+            for rank, hit in enumerate(shown, 1):
+                yield from card(rank, hit, (), "score", Detail(passages=1, width=220), view.style)
+            yield from bullets([], total=count - len(shown))
 
 
 def _search(search: SavedSearch) -> str:
@@ -93,7 +60,10 @@ def _search(search: SavedSearch) -> str:
     return f"{inline(search.name)}, {code(line(search.request.query) or '*')}{filters}"
 
 
-def history(found: History, most: int | None) -> Iterator[str]:
+def entries(found: History, view: View) -> Iterator[str]:
+    if found.cleared:
+        yield "The history is erased."
+        return
     yield f"{counted(found.searches, 'search', 'searches')}, {counted(found.opened, 'document')} opened."
     if not found.recording:
         yield f"This process records nothing. {advice.enable_tool('search_history')}"
@@ -101,42 +71,19 @@ def history(found: History, most: int | None) -> Iterator[str]:
         yield "Asked most: " + ", ".join(
             f"{code(line(query, 80) or '*')} ({n})" for query, n in found.frequent
         )
-    for entry in (shown := found.entries[:most]):
-        if entry.path:
-            what = f"opened {code(entry.path)}" + (f" member {code(entry.member)}" if entry.member else "")
-        else:
-            filters = f" with {inline(entry.filters)}" if entry.filters else ""
-            what = f"{code(line(entry.query or '*'))}{filters}: {counted(entry.total or 0, 'document')}"
-        yield f"- {minute(entry.time)} {what}"
-    yield from more(found.searches + found.opened, shown)
+    yield from bullets([*map(_entry, found.entries)], view.detail.most, found.searches + found.opened)
 
 
-def versions(
-    found: Versions, show_text: bool, offset: int, *, json: bool, limit: int | None = MAX_REPLY
-) -> str:
-    """`offset` counts characters of the text, or else changes."""
-    whole: Sequence[object] = found.text if show_text else found.changes
-
-    def render(count: int) -> str:
-        onwards = offset + count if offset + count < len(whole) else None
-        part = slice(offset, offset + count)
-        if show_text:
-            shown = replace(found, text=found.text[part], changes=[])
-        else:
-            changes = [
-                replace(each, text=line(each.text, 2000)) if limit else each for each in found.changes[part]
-            ]
-            shown = replace(found, text="", changes=changes)
-        if json:
-            return as_json(reports.plain(shown) | {"next_offset": onwards})
-        return "\n".join(
-            [*_versions(shown), *([f"To go on, ask again with offset={onwards}."] if onwards else [])]
-        )
-
-    return fitted(render, halving(len(whole) if limit is None else 12_000 if show_text else 200), limit)
+def _entry(entry: HistoryEntry) -> str:
+    if entry.path:
+        what = f"opened {code(entry.path)}" + (f" member {code(entry.member)}" if entry.member else "")
+    else:
+        filters = f" with {inline(entry.filters)}" if entry.filters else ""
+        what = f"{code(line(entry.query or '*'))}{filters}: {counted(entry.total or 0, 'document')}"
+    return f"{minute(entry.time)} {what}"
 
 
-def _versions(found: Versions) -> Iterator[str]:
+def versions(found: Versions, _: View) -> Iterator[str]:
     yield f"{location(found.document)} has {counted(len(found.versions), 'earlier text')}. {found.bound}"
     if not found.recording:
         yield f"None are being recorded. {advice.enable_tool('document_versions')}"
@@ -151,19 +98,11 @@ def _versions(found: Versions) -> Iterator[str]:
         signed = (("+ " if change.action == "added" else "- ") + change.text for change in found.changes)
         yield f"\nFrom version {found.version} to the next, by line or sentence:"
         yield fenced("\n".join(signed))
+    if found.next_offset:
+        yield f"To go on, ask again with offset={found.next_offset}."
 
 
-def trends(found: Trends, *, json: bool, limit: int | None = MAX_REPLY) -> str:
-    def render(most: int) -> str:
-        # Thinned evenly, and from the end, so that the present stays.
-        thinned = found.growth[:: -(1 + (len(found.growth) - 1) // most)][::-1]
-        shown = Trends(thinned, found.query_times and found.query_times[-most:])
-        return as_json(reports.plain(shown)) if json else "\n".join(_trends(shown))
-
-    return fitted(render, halving(60 if limit and not json else 100_000), limit)
-
-
-def _trends(found: Trends) -> Iterator[str]:
+def trends(found: Trends, _: View) -> Iterator[str]:
     yield "| when | documents | their files | index |\n|---|---|---|---|"
     for each in found.growth:
         when = "now" if each is found.growth[-1] else minute(each.time)

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping
 
 from mcp_fts.model.research_profile import Explanation, Profile, TermProfile
 from mcp_fts.model.search import Hit
-from mcp_fts.render.cards import location
+from mcp_fts.render.cards import location, named
 from mcp_fts.render.markdown import code, inline, line, prose
-from mcp_fts.render.reports import more, named
-from mcp_fts.text.wording import counted
+from mcp_fts.render.view import View
+from mcp_fts.text.wording import bullets, counted, first
 
 _TERMS = 25
 _FORMS = 8
 
 
-def lines(profile: Profile, most: int | None) -> Iterator[str]:
-    room = most or len(profile.terms) + 1000
+def lines(profile: Profile, view: View) -> Iterator[str]:
+    room = len(profile.terms) + 1000 if view.detail.most is None else view.detail.most
     yield f"{profile.total:,} of {counted(profile.indexed, 'document')} found."
     yield f"Parsed as {code(line(profile.parsed, min(20 * room + 60, 600)))}: {profile.matching}."
     if profile.mode == "hybrid":
@@ -25,8 +25,7 @@ def lines(profile: Profile, most: int | None) -> Iterator[str]:
         yield from _explanation(profile.verdict, profile.total)
     if terms := profile.terms[: min(room, _TERMS)]:
         yield "\nTerms, with their documents:"
-        yield from (_term(term, min(room, _FORMS)) for term in terms)
-        yield from more(profile.term_count, terms)
+        yield from bullets([_term(term, min(room, _FORMS)) for term in terms], total=profile.term_count)
     if profile.advice:
         yield "\nAdvice:"
         yield from (f"- {prose(each, 600)}" for each in profile.advice[:room])
@@ -52,8 +51,8 @@ def _term(term: TermProfile, most: int) -> str:
         f"{inline(it.word, 40)} ({'' if it.relation in plain else it.relation + ', '}{it.documents:,})"
         for it in term.forms[:most]
     ]
-    forms += [f"and {term.form_count - len(forms):,} more"] if term.form_count > len(forms) else []
-    return f"- {code(term.term)} ({term.role}): {found}." + (f" Forms: {', '.join(forms)}" if forms else "")
+    forms = first(forms, total=term.form_count)
+    return f"{code(term.term)} ({term.role}): {found}." + (f" Forms: {', '.join(forms)}" if forms else "")
 
 
 def _explanation(explanation: Explanation, total: int) -> Iterator[str]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from mcp_fts.model.research import Comparison, Duplicate, Duplicates, Placed, Similar
-from mcp_fts.render.cards import location
+from mcp_fts.render.cards import location, named
 from mcp_fts.render.markdown import code, inline, line, size
-from mcp_fts.render.reports import more, named
-from mcp_fts.text.wording import counted, day, some
+from mcp_fts.render.view import View
+from mcp_fts.text.wording import bullets, counted, day, some
 
 _COPIES = 3
 _GROUPS = {
@@ -16,24 +16,24 @@ _GROUPS = {
 }
 
 
-def similar(found: Similar, most: int | None) -> Iterator[str]:
+def similar(found: Similar, view: View) -> Iterator[str]:
     yield f"{'Like' if found.documents else 'No document is like'} {location(found.document)}."
     if found.terms:
-        yield f"Its telling terms: {inline(', '.join(found.terms), 500)}"
-    for rank, each in enumerate(shown := found.documents[:most], 1):
+        yield f"Its top terms: {inline(', '.join(found.terms), 500)}"
+    for rank, each in enumerate(shown := found.documents[: view.detail.most], 1):
         yield f"\n{rank}. {named(each.document)} · {day(each.document.modified_date)}"
         if each.identical:
             yield "An identical file."
         else:
             shared = f"Shares {each.overlap:.0%}: {inline(', '.join(each.shared_terms), 300)}."
-            meaning = "" if each.cosine is None else f" Nearness in meaning: {each.cosine:.2f}."
-            yield (shared if each.shared_terms else "Shares no telling term.") + meaning
+            meaning = "" if each.cosine is None else f" Similarity in meaning: {each.cosine:.2f}."
+            yield (shared if each.shared_terms else "Shares none of its top terms.") + meaning
         if each.copies:
             yield f"Copies: {some([code(path) for path in each.copies], _COPIES)}"
-    yield from more(len(found.documents), shown)
+    yield from bullets([], total=len(found.documents) - len(shown))
 
 
-def duplicates(found: Duplicates, most: int | None) -> Iterator[str]:
+def duplicates(found: Duplicates, view: View) -> Iterator[str]:
     kind = _GROUPS[found.kind] + (f" (from {found.threshold:.0%} of the text)" if found.threshold else "")
     if not found.total:
         yield f"No {kind} among {counted(found.compared, 'document')}."
@@ -43,34 +43,38 @@ def duplicates(found: Duplicates, most: int | None) -> Iterator[str]:
         f"Keeping one of each would free {size(found.wasted)}"
         f"{', but lose other content' * (found.kind == 'title')}. Nothing has been deleted."
     )
-    groups = found.groups[:most]
+    groups = found.groups[: view.detail.most]
     if any(not each.identical for group in groups for each in group.documents):
         yield "Those that are not identical may differ in a date or a sum. Compare them first."
     for number, group in enumerate(groups, 1):
         kept, *others = group.documents
         yield f"\n{number}. {inline(group.title, 80)}: {group.count:,} documents, {size(group.wasted)} wasted"
         yield f"- {_file(kept)} · keep this one: {group.reason}"
-        for each in (shown := others[: most and min(most, 20)]):
+        for each in (shown := others[: view.detail.most and min(view.detail.most, 20)]):
             share = "other content" if each.similarity is None else f"{_share(each.similarity)} the same text"
             yield f"- {_file(each)} · {'identical' if each.identical else share}"
-        yield from more(len(others), shown)
+        yield from bullets([], total=len(others) - len(shown))
     if rest := found.total - len(groups):
         yield f"\nNot shown: {counted(rest, 'smaller group')}. Raise `limit`, or narrow with filters."
 
 
-def comparison(found: Comparison, most: int | None) -> Iterator[str]:
+def comparison(found: Comparison, view: View) -> Iterator[str]:
     for number, side in enumerate(found.queries, 1):
         partial = ", none with all the words" if side.partial else ""
         yield f"Query {number}, {code(line(side.query) or '*')}: {counted(side.total, 'document')}{partial}."
     yield f"Found by {'all' if found.queries[2:] else 'both'}: {found.common:,}."
     for number, side in enumerate(found.queries, 1):
         yield f"\nOnly query {number}: {side.only_count:,}"
-        shown = side.only[:most]
-        yield from (f"- {named(each.document)} · rank {each.ranks[number - 1]}" for each in shown)
-        yield from more(side.only_count, shown)
+        shown = side.only[: view.detail.most]
+        yield from bullets(
+            [f"{named(each.document)} · rank {each.ranks[number - 1]}" for each in shown],
+            total=side.only_count,
+        )
     if found.changes:
         yield "\nChanges of rank among the first hits, query by query:"
-        yield from (f"- {named(each.document)} · {_ranks(each)}" for each in found.changes[:most])
+        yield from (
+            f"- {named(each.document)} · {_ranks(each)}" for each in found.changes[: view.detail.most]
+        )
     elif found.common:
         yield "\nThe first hits that they share keep their ranks."
 

@@ -11,8 +11,8 @@ import apsw
 from mcp_fts.model.search import Match
 from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Query, Regex, Wildcard, Word
 from mcp_fts.search.expand.lexicon import Lexicon
+from mcp_fts.search.expand.patterns import words_for
 from mcp_fts.search.expand.terms import Form, Forms, Sequence, Term, Tier
-from mcp_fts.search.suggest import words_for
 from mcp_fts.text.normalise import UNSPACED, clean, normalise
 from mcp_fts.text.respell import amount, respellings
 from mcp_fts.text.stopwords import stop_words_of
@@ -37,6 +37,7 @@ class Plan:
     keywords: list[Term]  # the bare words, of which `match` says how many must be there
     ignored: list[str]  # the stop words
     by_relevance: bool  # a document with all keywords has no precedence
+    prose: bool  # it is scored as a sentence, and not as a few chosen keywords
 
 
 def expand(expander: "Expander", query: Query, match: Match) -> Plan:
@@ -52,7 +53,9 @@ def expand(expander: "Expander", query: Query, match: Match) -> Plan:
     if by_relevance or query.prose:
         ranking += expander.halves(keywords, stand_in=match == "auto")
     dropped = [leaf.text for leaf in ignored if leaf not in expander.terms]
-    return Plan(root, dict(expander.terms), ranking, keywords, dropped, by_relevance)
+    return Plan(
+        root, dict(expander.terms), ranking, keywords, dropped, by_relevance, by_relevance or query.prose
+    )
 
 
 class Expander:

@@ -1,4 +1,4 @@
-"""The last stage: for each document of the page, the chunks to show, and a passage from each."""
+"""For each document of the page, the chunks to show, and a passage from each."""
 
 from functools import partial
 
@@ -9,7 +9,9 @@ from mcp_fts.model.search import DocumentInfo, Passage
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.highlight.snippet import Snippet, snippet
 from mcp_fts.search.rank.bm25 import ScoredChunk, Scorer
-from mcp_fts.search.rank.rescore import Ranked, Ranking, score_chunks
+from mcp_fts.search.rank.first_pass import FirstPass
+from mcp_fts.search.rank.ranking import Ranked
+from mcp_fts.search.rank.rescore import score_chunks
 from mcp_fts.store.queries import load
 from mcp_fts.text.normalise import visible
 
@@ -20,21 +22,21 @@ _SEEN_TERM = 0.3  # what a term counts for that an earlier passage of the docume
 def passages(
     connection: apsw.Connection,
     scorer: Scorer,
-    ranking: Ranking,
+    first_pass: FirstPass,
     page: list[tuple[Ranked, DocumentInfo]],
     count: int,
 ) -> dict[int, tuple[Passage, ...]]:
     known = {ranked.document: list(ranked.chunks) for ranked, _ in page}
     # One more than is needed: a chunk may match only in its overlap or its heading.
     few = [document for document, chunks in known.items() if sum(bool(c.terms) for c in chunks) < count]
-    wanted = ranking.best_chunks(few, count + 1) if few else {}
+    wanted = {document: first_pass.best_chunks(document, count + 1) for document in few}
     for document, chunks in known.items():
         more = wanted.get(document, []) + _with_other_terms(scorer, document, chunks, count)
         wanted[document] = list({*more} - {chunk.id for chunk in chunks})
     further = score_chunks(connection, scorer, wanted, {info.id: info.language for _, info in page})
     return {
         info.id: tuple(
-            _passage(connection, scorer, chunk, info)
+            passage(connection, scorer, chunk, info)
             for chunk in _choose(scorer, info, known[info.id] + further[info.id], count)
         )
         for _, info in page
@@ -73,7 +75,7 @@ def _choose(scorer: Scorer, info: DocumentInfo, chunks: list[ScoredChunk], count
     return chosen
 
 
-def _passage(connection: apsw.Connection, scorer: Scorer, chunk: ScoredChunk, info: DocumentInfo) -> Passage:
+def passage(connection: apsw.Connection, scorer: Scorer, chunk: ScoredChunk, info: DocumentInfo) -> Passage:
     cutter = apsw.pyobject(partial(snippet, scorer, chunk.found))
     cut: Snippet
     [(cut, heading, start, page, page_label, line, attachment)] = connection.execute(

@@ -1,4 +1,4 @@
-"""The semantic side of a search: what a query means, and which documents that adds to its matches."""
+"""Semantic candidates: the query is embedded, and the documents that are similar to it join its matches."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ from mcp_fts.text.normalise import clean
 if TYPE_CHECKING:
     from mcp_fts.semantic.similarity import Similarity
 
-_WITH_WORDS = 2.0  # in a semantic search, this nearness is enough for a document that the words match too
+_WITH_WORDS = 2.0  # in a semantic search, this similarity is enough for a document that the words match too
 _FEW = 5  # words that so few documents share are as good as a name for them
 _DOUBT = 0.2  # a query of unknown words must look this much more like language than like gibberish
 _IDENTIFIER = re.compile(
@@ -62,10 +62,10 @@ def warm_up(settings: Settings) -> None:
             model.load(settings)
 
 
-def understand(
+def embed_query(
     connection: apsw.Connection, settings: Settings, request: SearchRequest, query: Query, plan: Plan
 ) -> tuple[SemanticQuery | None, list[str]]:
-    """The query's meaning, or None if the search has to go by keyword; and notes on what is lacking."""
+    """The embedded query, or None if the search has to go by keyword; and notes on what is lacking."""
     words = _words(query.root)
     if not words:
         return None, []
@@ -109,7 +109,7 @@ def understand(
 def widen(
     matches: Matches, semantic: SemanticQuery, matcher: Matcher, plan: Plan, request: SearchRequest
 ) -> Matches:
-    """The matches, with the near documents. Meaning stands in for bare words; all else in a query binds."""
+    """The matches and the similar documents, which may lack the bare words but must meet all else."""
     root, similarity = plan.root, semantic.similarity
     kept, fillers = matches.unfiltered, matches.fillers
     if semantic.mode == "semantic":
@@ -145,8 +145,8 @@ def widen(
     )
 
 
-def singled_out(semantic: SemanticQuery, matcher: Matcher, plan: Plan, matches: Matches) -> list[set[int]]:
-    """What no mere neighbour may overtake: each identifier's documents, and a few with all the words."""
+def pinned(semantic: SemanticQuery, matcher: Matcher, plan: Plan, matches: Matches) -> list[set[int]]:
+    """The documents that meaning alone may not overtake: each identifier's, and a few with all the words."""
     named = [matcher.postings(term).documents for term in semantic.identifiers]
     if semantic.mode == "hybrid" and not (plan.by_relevance or matches.partial):
         named += [matches.counted] * (len(matches.counted) <= _FEW)

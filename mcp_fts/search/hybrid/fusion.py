@@ -1,17 +1,17 @@
-"""Ranking by words and meaning: each side scores its best documents from 0 to 1, and the two are mixed."""
+"""Score fusion: keywords and meaning each score their best documents from 0 to 1, and the two are mixed."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby, islice
 
 import apsw
+import numpy as np
 
 from mcp_fts.config import Settings
 from mcp_fts.search.hybrid.candidates import SemanticQuery
-from mcp_fts.search.rank.bm25 import Scorer
-from mcp_fts.search.rank.rescore import Ranked, Ranking, below
+from mcp_fts.search.rank.ranking import Ranked, Ranking, below, by_score
 from mcp_fts.semantic import files
 from mcp_fts.store.tables import vectors
 
@@ -19,64 +19,43 @@ DEPTH = 100  # documents that each side scores; the next one marks its zero
 SEMANTIC_PART = "meaning"
 
 
-class HybridRanking(Ranking):
-    """`named` are sets of documents that the query singles out: those in most come first."""
+def fuse(
+    connection: apsw.Connection, keyword: Ranking, semantic: SemanticQuery, pinned: Iterable[set[int]]
+) -> Ranking:
+    """The documents that are in most of the `pinned` sets come first, whatever their scores."""
+    by_words = {it.document: it for it in islice(by_score(connection, keyword), DEPTH + 1) if it.score > 0}
+    keyword_scores = _scaled({document: it.score for document, it in by_words.items()})
+    semantic_scores = dict(keyword_scores)
+    if similarity := semantic.similarity:
+        # The floor keeps the least unrelated of unrelated documents from scoring 1.
+        semantic_scores = _scaled(similarity.nearest(keyword.documents, DEPTH + 1), similarity.floor)
+        # A document that is not embedded is taken to be as good by meaning as it is by its words.
+        for document, score in keyword_scores.items():
+            if document in semantic.unembedded or not similarity.covers(document):
+                semantic_scores[document] = max(score, semantic_scores.get(document, 0))
 
-    def __init__(
-        self,
-        connection: apsw.Connection,
-        scorer: Scorer,
-        documents: set[int],
-        semantic: SemanticQuery,
-        named: Iterable[set[int]],
-    ) -> None:
-        super().__init__(connection, scorer, documents)
-        self._semantic = semantic
-        self._listed = documents
-        by_words = {it.document: it for it in islice(super().__iter__(), DEPTH + 1) if it.score > 0}
-        self._keyword_scores = _scaled({document: it.score for document, it in by_words.items()})
-        self._semantic_scores = dict(self._keyword_scores)
-        if similarity := semantic.similarity:
-            # The floor keeps the least far of the far from counting as the nearest.
-            self._semantic_scores = _scaled(similarity.nearest(documents, DEPTH + 1), similarity.floor)
-            # What the model has not seen is taken to be as good by meaning as it is by its words.
-            for document, score in self._keyword_scores.items():
-                if document in semantic.unembedded or not similarity.covers(document):
-                    self._semantic_scores[document] = max(score, self._semantic_scores.get(document, 0))
-        scored = [self._mixed(by_words.get(d) or Ranked(d, {})) for d in by_words | self._semantic_scores]
-        held = Counter(document for some in named for document in some & by_words.keys())
-        scored.sort(key=lambda it: (-held[it.document], -round(it.score, 9)))
-        self._best: list[Ranked] = []
-        for _, group in groupby(scored, lambda it: held[it.document]):
-            tier = list(group)
-            self._best += below(self._best[-1], tier) if self._best else tier
+    def mixed(document: int) -> Ranked:
+        it = by_words.get(document) or Ranked(document, {})
+        sides = keyword_scores.get(document, 0.0), semantic_scores.get(document, 0.0)
+        factor = (1 - semantic.weight) * sides[0] / it.score if sides[0] else 0
+        parts = {name: factor * value for name, value in it.parts.items()}
+        return replace(it, parts=parts | {SEMANTIC_PART: semantic.weight * sides[1]}, sides=sides)
 
-    def __iter__(self) -> Iterator[Ranked]:
-        yield from self._best
-        rest = self._listed - {it.document for it in self._best}
-        if similarity := self._semantic.similarity:
-            near = rest if self._semantic.mode == "semantic" else rest & self._semantic.near
-            for document in similarity.nearest(near, len(near)):
-                rest.discard(document)
-                yield Ranked(document, {})
-        yield from (Ranked(it.document, {}) for it in super().__iter__() if it.document in rest)
+    pins = Counter(document for some in pinned for document in some & by_words.keys())
+    scored = sorted(
+        map(mixed, by_words | semantic_scores), key=lambda it: (-pins[it.document], -round(it.score, 9))
+    )
+    best: list[Ranked] = []
+    for _, group in groupby(scored, lambda it: pins[it.document]):
+        tier = list(group)
+        best += below(best[-1], tier) if best else tier
 
-    def sides(self, ranked: Ranked) -> tuple[float, float]:
-        """Its keyword and semantic score. If `below` has scaled its score, they are scaled alike."""
-        keyword, semantic = self._sides(ranked.document)
-        mixed = (1 - self._semantic.weight) * keyword + self._semantic.weight * semantic
-        factor = ranked.score / mixed if mixed else 1
-        return factor * keyword, factor * semantic
-
-    def _sides(self, document: int) -> tuple[float, float]:
-        return self._keyword_scores.get(document, 0.0), self._semantic_scores.get(document, 0.0)
-
-    def _mixed(self, by_words: Ranked) -> Ranked:
-        keyword, semantic = self._sides(by_words.document)
-        weight = self._semantic.weight
-        factor = (1 - weight) * keyword / by_words.score if keyword else 0
-        parts = {name: factor * value for name, value in by_words.parts.items()}
-        return replace(by_words, parts=parts | {SEMANTIC_PART: weight * semantic})
+    # The rest has no score: first the similar documents, then those of the keyword ranking.
+    left = keyword.documents - {it.document for it in best}
+    near = left if semantic.mode == "semantic" else left & semantic.near
+    rest = dict.fromkeys(similarity.nearest(near, len(near)) if similarity else ())
+    rest |= dict.fromkeys(document for document in keyword.rest.tolist() if document in left)
+    return replace(keyword, best=best, rest=np.fromiter(rest, np.int64), rest_scores=np.zeros(len(rest)))
 
 
 def neighbours(

@@ -6,20 +6,16 @@ from typing import TYPE_CHECKING
 import apsw
 
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
-from mcp_fts.search.highlight.snippet import snippet
+from mcp_fts.search.highlight.passages import passage
 from mcp_fts.search.hybrid.fusion import SEMANTIC_PART
 from mcp_fts.search.rank.bm25 import Scorer
-from mcp_fts.store.queries import load
-from mcp_fts.text.normalise import visible
-from mcp_fts.text.tokens import token_spans
+from mcp_fts.search.rank.rescore import score_chunks
 
 if TYPE_CHECKING:
     from mcp_fts.semantic.similarity import Similarity
 
-_SQL = load("vectors")
 
-
-def with_near_passages(
+def with_similar_passages(
     connection: apsw.Connection, scorer: Scorer, similarity: "Similarity", hit: Hit, count: int
 ) -> Hit:
     nearest = similarity.chunks(hit.document.id, count)
@@ -40,23 +36,7 @@ def with_near_passages(
 def _passage(
     connection: apsw.Connection, scorer: Scorer, info: DocumentInfo, chunk: int, similarity: float
 ) -> Passage:
-    """Around the query's words if the chunk has any, or else its start."""
-    text, length, heading, start, *place, line, attachment = connection.execute(_SQL["passage"], (chunk,)).get
-    found = scorer.chunk(chunk, text, length, heading, info.language).found
-    cut = snippet(scorer, found, text, length, token_spans(text.encode()))
-    page, page_label = place
-    return Passage(
-        chunk_id=chunk,
-        text=cut.text,
-        highlights=cut.highlights,
-        heading=visible(heading),
-        page=page,
-        page_label=page_label,
-        line=line and line + cut.lines,
-        attachment=attachment,
-        score=similarity,
-        score_parts={SEMANTIC_PART: similarity},
-        matched_terms=tuple(dict.fromkeys(cut.text[left:right] for left, right in cut.highlights)),
-        term_coverage=sum(not term.implied for term in cut.terms) / max(len(scorer.typed), 1),
-        position=min(1.0, (start + cut.offset) / max(info.length, 1)),
+    [scored] = score_chunks(connection, scorer, {info.id: [chunk]}, {info.id: info.language})[info.id]
+    return passage(
+        connection, scorer, replace(scored, score=similarity, parts={SEMANTIC_PART: similarity}), info
     )

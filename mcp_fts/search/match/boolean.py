@@ -31,6 +31,10 @@ class Matches:
     fillers: set[int]  # beside full matches, the partial ones that may fill the first page
     excluded: int  # how many documents the query's exclusions took away
 
+    @property
+    def by_field(self) -> list[tuple[str, set[int]]]:
+        return [(condition.field, documents) for condition, documents in self.filtered]
+
 
 class Matcher:
     """Evaluates trees for one search, and keeps each term's postings for the stages that follow."""

@@ -11,6 +11,7 @@ from typing import Any
 
 import apsw
 
+from mcp_fts.catalog.collections import Edition
 from mcp_fts.model.fields import DATE_FIELDS, FACET_FIELDS, FIELDS, RANGE_FIELDS
 from mcp_fts.query.filters import Condition, order
 from mcp_fts.query.values import fold
@@ -36,6 +37,10 @@ def filtered(connection: apsw.Connection, condition: Condition, among: set[int] 
         stored = (value for (value,) in scope.rows("values" if built_in else "custom_values"))
         wanted = json.dumps(_wanted(condition, stored))
         found = scope.ids("with_value" if built_in else "with_custom_value", values=wanted)
+        if condition.field == "collection":  # `django-6.0` names one version, as it does everywhere
+            for edition in map(Edition._make, scope.rows("editions")):
+                if any(map(edition.is_named, condition.values)):
+                    found |= scope.ids("of_edition", **edition._asdict())
     if condition.negated:  # documents with no value are admitted too
         return (scope.ids("all") if among is None else among) - found
     return found

@@ -1,6 +1,7 @@
-"""The first, rough ranking: of all matching chunks, by the worth of their terms and by `bm25()`."""
+"""The first pass: every matching chunk is scored by the weights of its terms and by FTS5's `bm25()`."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import apsw
 import numpy as np
@@ -15,50 +16,49 @@ from mcp_fts.store.queries import load
 
 _SQL = load("search")
 
-BM25_CHUNKS = 600  # only the chunks whose terms are worth most get a bm25(), and those that tie with them
+BM25_CHUNKS = 600  # only the chunks whose terms weigh most get a bm25(), and those that tie with them
 BM25_TERMS = 24
 BM25_FORMS = 4  # colocated forms cost forms × rows
 HEADING_WEIGHT = 0.5
 NAME_WEIGHT = 1.0
-PRESENCE = 0.5  # of a term's worth, for being there at all; bm25() adds how often and in how short a text
+PRESENCE = 0.5  # of a term's weight, for being there at all; bm25() adds how often and in how short a text
 
 Scores = NDArray[np.float64]
 
 
+@dataclass(frozen=True)
 class FirstPass:
-    """The documents' matching chunks with their rough scores. A match by name stands on the first chunk."""
+    """A match in a document's name counts for its first chunk."""
 
-    def __init__(self, connection: apsw.Connection, scorer: Scorer, documents: set[int]) -> None:
-        names = _names(scorer, documents)
-        self._chunks, self._scores = _presence(scorer, documents, names)
-        if len(self._chunks) and (expression := _expression(scorer)):
-            self._add_bm25(connection, expression)
-        starts = run_starts(self._chunks >> CHUNK_BITS)
-        best = np.maximum.reduceat(self._scores, starts)
-        order = np.argsort(-best, kind="stable")
-        self._documents, self._best = self._chunks[starts[order]] >> CHUNK_BITS, best[order]
+    documents: Ids  # best first
+    document_scores: Scores  # each that of its best chunk
+    chunks: Ids  # in the order of their ids
+    chunk_scores: Scores
 
-    def documents(self, start: int = 0, stop: int | None = None) -> dict[int, float]:
-        """Documents with the score of their best chunk, best first."""
-        return dict(zip(self._documents[start:stop].tolist(), self._best[start:stop].tolist(), strict=True))
-
-    def chunks(self, document: int, count: int, least: float = 0) -> list[int]:
-        """A document's best chunks, in order: up to `count` that score at least `least`."""
-        own = span_of(self._chunks, document)
-        chunks, scores = self._chunks[own].tolist(), self._scores[own].tolist()
+    def best_chunks(self, document: int, count: int, least: float = 0) -> list[int]:
+        """Up to `count` chunks of a document that score at least `least`, best first."""
+        own = span_of(self.chunks, document)
+        chunks, scores = self.chunks[own].tolist(), self.chunk_scores[own].tolist()
         best = sorted(range(len(chunks)), key=scores.__getitem__, reverse=True)[:count]
         return [chunks[number] for number in best if scores[number] >= least]
 
-    def _add_bm25(self, connection: apsw.Connection, expression: str) -> None:
-        last = -min(len(self._scores), BM25_CHUNKS)
-        wanted = self._chunks[self._scores >= np.partition(self._scores, last)[last]]
+
+def first_pass(connection: apsw.Connection, scorer: Scorer, documents: set[int]) -> FirstPass:
+    chunks, scores = _presence(scorer, documents, _names(scorer, documents))
+    if len(chunks) and (expression := _expression(scorer)):
+        last = -min(len(scores), BM25_CHUNKS)
+        wanted = chunks[scores >= np.partition(scores, last)[last]]
         rows = connection.execute(_SQL["bm25"], (expression, apsw.carray(wanted.data), HEADING_WEIGHT))
         found = np.fromiter(rows, dtype=[("chunk", np.int64), ("bm25", np.float64)])
-        self._scores[self._chunks.searchsorted(found["chunk"])] += found["bm25"]
+        scores[chunks.searchsorted(found["chunk"])] += found["bm25"]
+    starts = run_starts(chunks >> CHUNK_BITS)
+    best = np.maximum.reduceat(scores, starts)
+    order = np.argsort(-best, kind="stable")
+    return FirstPass(chunks[starts[order]] >> CHUNK_BITS, best[order], chunks, scores)
 
 
 def _names(scorer: Scorer, documents: set[int]) -> dict[int, float]:
-    """What the terms in each document's name and other metadata are worth."""
+    """The weight of the terms in each document's name and other metadata."""
     names: dict[int, float] = {}
     for term, it in scorer.terms.items():
         # The name of a large folder is in many paths, and says little.
@@ -70,7 +70,7 @@ def _names(scorer: Scorer, documents: set[int]) -> dict[int, float]:
 
 
 def _presence(scorer: Scorer, documents: set[int], names: dict[int, float]) -> tuple[Ids, Scores]:
-    """The chunks in the order of their ids, each with the worth of its terms and its document's name."""
+    """The chunks in the order of their ids, each with the weight of its terms and its document's name."""
     named = ids(names)
     chunks = np.concatenate([named << CHUNK_BITS, *(it.postings.chunks for it in scorer.terms.values())])
     weights = np.concatenate(

@@ -4,26 +4,24 @@ import os
 import signal
 import socket
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from urllib.parse import quote
 
 import uvicorn
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.index import Index
 from mcp_fts.server.http import routes, token
-from mcp_fts.server.mcp import app
+from mcp_fts.server.service import Service
 
 _LOOPBACK = "127.0.0.1"
 _SHUTDOWN_SECONDS = 2  # for requests under way
 
 
-def serve(index: Index, folders: Sequence[Path], port: int, announce: Callable[[str], None]) -> None:
-    secret = token.load(index.settings.home)
+def serve(service: Service, port: int, announce: Callable[[str], None]) -> None:
+    secret = token.load(service.index.home)
     config = uvicorn.Config(
-        routes.build(index, secret),
+        routes.build(service, secret),
         log_config=None,
         access_log=False,  # a URL may name a document
         proxy_headers=False,
@@ -34,8 +32,7 @@ def serve(index: Index, folders: Sequence[Path], port: int, announce: Callable[[
     # uvicorn shuts down on either signal and then raises it again. The index should still be closed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _listening(port) as listener, suppress(KeyboardInterrupt):
-        index.keep_current(folders)
-        threading.Thread(target=app.warm_up, args=(index,), daemon=True).start()
+        threading.Thread(target=service.warm_up, daemon=True).start()
         announce(_links(listener.getsockname()[1], secret))
         uvicorn.Server(config).run([listener])
 

@@ -15,13 +15,12 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from mcp_fts.errors import FtsError, InvalidRequest, NotFound, message
-from mcp_fts.index import Index
-from mcp_fts.server import arguments
+from mcp_fts.errors import FtsError, InvalidRequest, NotFound
 from mcp_fts.server.http import openapi, rest
 from mcp_fts.server.http.guard import MAX_BODY, TOO_LARGE, Guard
-from mcp_fts.server.http.replies import refusal, reply
+from mcp_fts.server.http.replies import refusal
 from mcp_fts.server.mcp import app
+from mcp_fts.server.service import Service
 from mcp_fts.server.threads import in_thread
 
 _IDLE_SECONDS = 7 * 24 * 3600  # of an MCP session: an editor may be left open for days
@@ -30,16 +29,16 @@ _PAGE = Path(__file__).with_name("page")
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def build(index: Index, token: str) -> ASGIApp:
+def build(service: Service, token: str) -> ASGIApp:
     transport = StreamableHTTPSessionManager(
-        app.build(index), json_response=True, session_idle_timeout=_IDLE_SECONDS
+        app.build(service), json_response=True, session_idle_timeout=_IDLE_SECONDS
     )
     public = [*_page(), _fixed("/openapi.json", json.dumps(openapi.description()), "application/json")]
-    guarded = [_route(index, endpoint) for endpoint in rest.ENDPOINTS]
+    guarded = [_route(service, endpoint) for endpoint in rest.endpoints()]
     application = Starlette(
         routes=[*public, *guarded, Route("/mcp", StreamableHTTPASGIApp(transport))],
         exception_handlers=dict.fromkeys(
-            (HTTPException, ClientDisconnect, FtsError, OSError, Exception), _explained
+            (HTTPException, ClientDisconnect, FtsError, OSError, Exception), partial(_explained, service)
         ),
         lifespan=lambda _: transport.run(),
         max_body_size=MAX_BODY,  # for a body that does not declare its length
@@ -61,14 +60,10 @@ def _fixed(path: str, content: str, media_type: str) -> Route:
     return Route(path, answer)
 
 
-def _route(index: Index, endpoint: rest.Endpoint) -> Route:
-    def call(given: dict[str, Any]) -> Response:
-        result = endpoint.function(index, **arguments.read(endpoint.arguments, given))
-        return result if isinstance(result, Response) else reply(result)
-
+def _route(service: Service, endpoint: rest.Endpoint) -> Route:
     async def answer(request: Request) -> Response:
         given = await _body(request) if endpoint.method == "POST" else _parameters(request)
-        return await _while_connected(request, partial(call, given))
+        return await _while_connected(request, partial(rest.answer, service, endpoint, given))
 
     return Route(endpoint.path, answer, methods=[endpoint.method])
 
@@ -113,14 +108,14 @@ async def _body(request: Request) -> dict[str, Any]:
     return given
 
 
-async def _explained(request: Request, error: Exception) -> Response:
+async def _explained(service: Service, request: Request, error: Exception) -> Response:
     match error:
         case InvalidRequest():
             return refusal(400, str(error))
         case NotFound():
             return refusal(404, str(error))
         case FtsError() | OSError():
-            return refusal(503, message(error))
+            return refusal(503, service.explain(error))
         case ClientDisconnect():
             return refusal(400, "The body broke off.")
         case HTTPException(status_code=413):

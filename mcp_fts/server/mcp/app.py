@@ -4,7 +4,6 @@ It is built on the SDK's low-level server: the high-level one drops unknown argu
 misspelt filter would search everything, and it hides an error's message behind a prefix of its own.
 """
 
-import logging
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -13,14 +12,13 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 import mcp_fts
-from mcp_fts.errors import FtsError, InvalidRequest, NotFound, message
+from mcp_fts.errors import FtsError, InvalidRequest, NotFound
 from mcp_fts.index import Index
-from mcp_fts.render.markdown import MAX_REPLY, encodable
-from mcp_fts.server import tools
-from mcp_fts.server.mcp import addresses, calls, prompts, resources
+from mcp_fts.render.fit import MAX_REPLY
+from mcp_fts.render.markdown import encodable
+from mcp_fts.server.mcp import prompts, resources, tools
+from mcp_fts.server.service import Service
 from mcp_fts.server.threads import in_thread
-
-log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Context = ServerRequestContext[Any]
@@ -34,24 +32,33 @@ INSTRUCTIONS = (
 )
 
 
-def build(index: Index) -> Server[Any]:
+def build(service: Service) -> Server[Any]:
     """Nothing here opens the index: the first request that needs it does."""
-    offered = tools.offered(index.settings.tools)
+
+    async def ask(function: Callable[..., T], *arguments: object) -> T:
+        """Call a function of the index in a thread. Its errors become the protocol's."""
+        try:
+            return await in_thread(lambda: function(service.ready(), *arguments))
+        except (FtsError, OSError) as error:
+            code = (
+                types.INVALID_PARAMS if isinstance(error, InvalidRequest | NotFound) else types.INTERNAL_ERROR
+            )
+            raise MCPError(code, encodable(service.explain(error)[:MAX_REPLY])) from error
 
     async def list_tools(_: Context, __: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[calls.described(tool) for tool in offered.values()])
+        return types.ListToolsResult(tools=tools.listed(service))
 
     async def call_tool(_: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
-        return await _in_thread(calls.answer, index, offered, call.name, call.arguments or {})
+        return await in_thread(tools.answer, service, call.name, call.arguments or {})
 
     async def read_resource(_: Context, asked: types.ReadResourceRequestParams) -> types.ReadResourceResult:
-        return types.ReadResourceResult(contents=[await _in_thread(resources.read, index, asked.uri)])
+        return types.ReadResourceResult(contents=[await ask(resources.read, asked.uri)])
 
     async def get_prompt(_: Context, asked: types.GetPromptRequestParams) -> types.GetPromptResult:
-        return await _in_thread(prompts.get, index, asked.name, asked.arguments or {})
+        return await ask(prompts.get, asked.name, asked.arguments or {})
 
     async def complete(_: Context, asked: types.CompleteRequestParams) -> types.CompleteResult:
-        return types.CompleteResult(completion=await _in_thread(_completion, index, asked))
+        return types.CompleteResult(completion=await ask(_completion, asked))
 
     server: Server[Any] = Server(
         "mcp-fts",
@@ -69,14 +76,6 @@ def build(index: Index) -> Server[Any]:
     )
     server.middleware.clear()  # the SDK's tracing, which costs every call and which nothing here collects
     return server
-
-
-def warm_up(index: Index) -> None:
-    """An index that does not open is no reason to stop: `restore_index` may mend it."""
-    try:
-        index.warm_up()
-    except FtsError as error:
-        log.error("%s", error)  # each tool will say so too
 
 
 async def _list_resources(_: Context, __: object) -> types.ListResourcesResult:
@@ -99,14 +98,6 @@ def _completion(index: Index, asked: types.CompleteRequestParams) -> types.Compl
             chosen = (asked.context and asked.context.arguments) or {}
             values = resources.choices(index, asked.ref.uri, name, typed, chosen)
         elif name == "collection":
-            values = resources.completing(typed, addresses.names(index))
+            values = resources.completing(typed, resources.collection_names(index))
     shown = [encodable(value) for value in values[:_MOST_COMPLETIONS]]
     return types.Completion(values=shown, total=len(values), has_more=len(values) > len(shown))
-
-
-async def _in_thread(function: Callable[..., T], *arguments: object) -> T:
-    try:
-        return await in_thread(function, *arguments)
-    except (FtsError, OSError) as error:
-        code = types.INVALID_PARAMS if isinstance(error, InvalidRequest | NotFound) else types.INTERNAL_ERROR
-        raise MCPError(code, encodable(message(error)[:MAX_REPLY])) from error

@@ -5,14 +5,17 @@ from typing import Annotated, NamedTuple
 
 from mcp import types
 
+from mcp_fts.catalog import addresses
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.index import Index
-from mcp_fts.render.markdown import as_json, code, encodable
-from mcp_fts.server import arguments
-from mcp_fts.server.mcp import addresses
+from mcp_fts.operations import arguments
+from mcp_fts.operations.arguments import Arg
+from mcp_fts.render.json import dumps
+from mcp_fts.render.markdown import code, encodable
+from mcp_fts.text.wording import unknown
 
-CollectionName = Annotated[str, "E.g. django-6.0, or django for its newest version"]
-Topic = Annotated[str, "What you want to do, if not an overview"]
+CollectionName = Annotated[str, Arg("E.g. django-6.0, or django for its newest version")]
+Topic = Annotated[str, Arg("What you want to do, if not an overview")]
 
 _CITING = (
     "Read around the best hits with get_document before you rely on them. Cite each statement by path and by "
@@ -25,8 +28,8 @@ _CITING = (
 def research(
     index: Index,
     *,
-    question: Annotated[str, "What you want to know"],
-    collection: Annotated[str, "Search only this collection"] = "",
+    question: Annotated[str, Arg("What you want to know")],
+    collection: Annotated[str, Arg("Search only this collection")] = "",
 ) -> str:
     """Answer a question from your documents, citing each statement."""
     if not question.strip():
@@ -96,7 +99,7 @@ LISTED = [
         title=title,
         description=function.__doc__,
         arguments=[
-            types.PromptArgument(name=each.name, description=each.description, required=each.required)
+            types.PromptArgument(name=each.name, description=each.about.help, required=each.required)
             for each in arguments.declared(function).values()
         ],
     )
@@ -106,7 +109,7 @@ LISTED = [
 
 def get(index: Index, name: str, given: Mapping[str, str]) -> types.GetPromptResult:
     if name not in ALL:
-        raise NotFound(arguments.unknown("prompt", name, ALL))
+        raise NotFound(unknown("prompt", name, ALL))
     function = ALL[name].function
     text = function(index, **arguments.read(arguments.declared(function), given))
     message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=encodable(text)))
@@ -127,9 +130,10 @@ def _documentation(
 
 
 def _scope(index: Index, collection: str) -> str:
-    chosen = addresses.edition(index, collection)
+    with index.read() as connection:
+        chosen = addresses.newest(connection, collection)
     filters = [{"field": field, "value": value} for field, value in chosen._asdict().items() if value]
-    return f"Keep to {code(chosen.name)}: give every search filters={as_json(filters)}."
+    return f"Keep to {code(chosen.name)}: give every search filters={dumps(filters)}."
 
 
 def _paragraphs(*texts: str) -> str:

@@ -4,9 +4,7 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, cast
 
 import anyio
@@ -14,18 +12,17 @@ from mcp.os.win32.utilities import rebind_std_handle_to_fd
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from mcp_fts.index import Index
 from mcp_fts.server.mcp import app
+from mcp_fts.server.service import Service
 
 _HANDSHAKE_SECONDS = 1  # indexing does not wait longer for a client that says nothing
 
 
-def serve(index: Index, folders: Sequence[Path]) -> None:
+def serve(service: Service) -> None:
     """Returns when the client closes standard input."""
-    server = app.build(index)
-    index.keep_current(folders)
+    server = app.build(service)
     wire = _Wire()
-    threading.Thread(target=_warm_up, args=(index, wire.answered), daemon=True).start()
+    threading.Thread(target=_warm_up, args=(service, wire.answered), daemon=True).start()
     gc.freeze()  # the SDK's many objects live for ever; a collection that walks them delays a search
     anyio.run(_run, server, wire)
 
@@ -35,9 +32,9 @@ async def _run(server: Server[Any], wire: "_Wire") -> None:
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-def _warm_up(index: Index, answered: threading.Event) -> None:
+def _warm_up(service: Service, answered: threading.Event) -> None:
     answered.wait(_HANDSHAKE_SECONDS)
-    app.warm_up(index)
+    service.warm_up()
 
 
 class _Wire:

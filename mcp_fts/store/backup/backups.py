@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import apsw
 
-from mcp_fts.errors import FtsError, InvalidRequest, NotFound, StoreError
+from mcp_fts.errors import Damaged, FtsError, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Restored
 from mcp_fts.store import migrate, queries, schema, snapshot
 from mcp_fts.store.backup import replacement
-from mcp_fts.store.connection import Damaged, connect, explained, size_of, writing
+from mcp_fts.store.connection import connect, explained, size_of, writing
 from mcp_fts.store.database import Database
 from mcp_fts.store.drafts import draft_in
 from mcp_fts.store.tables import words
@@ -97,7 +97,9 @@ def restore(
                 folders = _folders(connection)
         replaced = replacement.install(draft, index_path, backup_folder, migrations)
     outcome = compare(info, folders, replaced.folders)
-    return replace(outcome, kept=str(replaced.kept) if replaced.kept else None, damaged=replaced.damaged)
+    return replace(
+        outcome, kept=str(replaced.kept) if replaced.kept else None, damaged=replaced.damaged, done=True
+    )
 
 
 def compare(backup: BackupInfo, folders: Sequence[str], present: Sequence[str]) -> Restored:
@@ -125,6 +127,7 @@ def _opened(
 
 def _info(connection: apsw.Connection, path: Path, found: schema.Schema) -> BackupInfo:
     return BackupInfo(
+        name=path.name,
         path=str(path),
         created=found.backed_up or int(path.stat().st_mtime),
         size=size_of(path),

@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mcp_fts import bundled
-from mcp_fts.config import Settings
+from mcp_fts.config import EXPORTS, Settings
 from mcp_fts.errors import FtsError
 from mcp_fts.model.catalog import Copies
 from mcp_fts.store import drafts, schema, written
@@ -65,6 +64,6 @@ def _held(file: Path, *, is_ours: bool) -> list[HeldFile] | None:
 
 def _exports(index: Path, settings: Settings) -> list[Path]:
     folder = settings.export_folder
-    is_own = folder.is_relative_to(settings.home) or folder.name == bundled.EXPORTS
+    is_own = folder.is_relative_to(settings.home) or folder.name == EXPORTS
     found = [*written.recorded(index, "export"), *sorted(folder.glob("*" if is_own else "export-*"))]
     return [file for file in dict.fromkeys(found) if os.path.isfile(file)]

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import apsw
 
-from mcp_fts.errors import StoreError
+from mcp_fts.errors import Damaged, StoreError
 from mcp_fts.store import erasure, migrate, queries, schema, snapshot, written
 from mcp_fts.store.connection import (
-    Damaged,
     be_patient,
     connect,
     explained,

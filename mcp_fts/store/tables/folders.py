@@ -135,6 +135,11 @@ def files(connection: apsw.Connection, path: str) -> dict[str, StoredFile]:
     return {row[1]: StoredFile._make(row) for row in connection.execute(_SQL["files"], _below(path))}
 
 
+def own_files(connection: apsw.Connection, folder: int) -> int:
+    """How many files belong to an added folder, and to none inside it."""
+    return int(connection.execute(_SQL["own_files"], (folder,)).get)
+
+
 def mislabelled(connection: apsw.Connection, path: str, labelled: str) -> list[tuple[int, str]]:
     """The ids and paths of the files below this one whose labels were derived in another way."""
     return list(connection.execute(_SQL["mislabelled"], _below(path) | {"labelled": labelled}))
@@ -148,11 +153,6 @@ def outdate(connection: apsw.Connection, path: str) -> None:
 def counts(connection: apsw.Connection, paths: Iterable[str]) -> Counts:
     rows = [connection.execute(_SQL["counts"], _below(path)).get for path in paths]
     return Counts._make(sum(row[column] for row in rows) for column in range(len(Counts._fields)))
-
-
-def collections(connection: apsw.Connection) -> list[tuple[str, str, str | None]]:
-    """Each file's path, collection and version."""
-    return list(connection.execute(_SQL["collections"]))
 
 
 def repoint(connection: apsw.Connection, old: str, new: str) -> None:

@@ -1,0 +1,98 @@
+"""Backing up, restoring and looking after the index file."""
+
+from typing import Annotated
+
+from mcp_fts.errors import Damaged
+from mcp_fts.model.catalog import BackupInfo, Restored
+from mcp_fts.model.replies import BackupList, Checked, Optimized
+from mcp_fts.operations.arguments import Arg
+from mcp_fts.operations.call import Call
+from mcp_fts.operations.operation import operation
+from mcp_fts.operations.options import Confirm
+from mcp_fts.render import backups
+from mcp_fts.store.backup.backups import listing
+from mcp_fts.text.wording import bullets
+
+
+@operation(
+    "Back up the index",
+    "Write the whole index as one portable file, which can be searched anywhere with --db FILE.",
+    backups.made,
+    group="backup",
+    effect="adds",
+    commands=["backup [name]"],
+)
+def backup_index(
+    call: Call,
+    *,
+    name: Annotated[
+        str,
+        Arg(
+            "A plain name in the backup folder or, for the command, a path. "
+            "By default, the date and time. Nothing is overwritten.",
+            "Default: the date and time",
+            metavar="FILE",
+        ),
+    ] = "",
+) -> BackupInfo:
+    """Write the whole index, text included, as one portable file into the backup folder."""
+    return call.index.backup(call.new_backup(name) if name else None)
+
+
+@operation(
+    "List backups",
+    "List the backups in the backup folder.",
+    backups.listing,
+    group="backup",
+    commands=["backups"],
+)
+def list_backups(call: Call) -> BackupList:
+    """List the backups, newest first."""
+    found = listing(folder := call.index.settings.backup_folder)
+    return BackupList(len(found), str(folder), found[: call.cap(200)])
+
+
+@operation(
+    "Restore a backup",
+    "Replace the index, even a damaged one, with a verified backup. The replaced index is kept.",
+    backups.restored,
+    group="backup",
+    effect="deletes",
+    commands=["restore name"],
+)
+def restore_index(
+    call: Call,
+    *,
+    name: Annotated[
+        str, Arg("A listed backup or, for the command, any path.", "From list_backups", metavar="FILE")
+    ],
+    confirm: Confirm = False,
+) -> Restored:
+    """Replace the whole index with a backup. Without confirm, only says what would happen."""
+    return call.index.restore(call.existing_backup(name), call.requester, preview=not confirm)
+
+
+@operation(
+    "Optimize the index",
+    "Merge and compact the index file, which erases all traces of deleted text.",
+    backups.optimized,
+    group="admin",
+    effect="adds",
+    commands=["optimize"],
+)
+def optimize_index(call: Call) -> Optimized:
+    """Merge and compact the index file. Searches find the same afterwards."""
+    return Optimized(*call.index.optimize())
+
+
+@operation(
+    "Check the index",
+    "Verify the index file; fail if it has a fault.",
+    backups.checked,
+    group=None,
+    commands=["check"],
+)
+def check(call: Call) -> Checked:
+    if faults := call.index.check():
+        raise Damaged("\n".join(["The index has faults:", *bullets(faults), ""]))
+    return Checked()

@@ -1,0 +1,127 @@
+"""Finding documents by other documents, and explaining a search.
+
+`research/` is imported on first use, since it brings NumPy along.
+"""
+
+from dataclasses import replace
+from typing import Annotated
+
+from mcp_fts.catalog.excerpt import find_document
+from mcp_fts.errors import NotFound
+from mcp_fts.model.research import Duplicates, Similar
+from mcp_fts.model.research_options import THRESHOLD, DuplicateKind, ProfilePart
+from mcp_fts.model.research_profile import Explanation, Profile
+from mcp_fts.model.search import SearchRequest
+from mcp_fts.operations.arguments import Arg
+from mcp_fts.operations.call import Call
+from mcp_fts.operations.operation import Binding, operation
+from mcp_fts.operations.options import MATCHING, Filters, Matching, Member, Query, how_many
+from mcp_fts.render.research import profile, related
+
+
+@operation(
+    "Find similar documents",
+    "Find documents on the same subject as an indexed one, with the terms that they share.",
+    related.similar,
+    group="search",
+    commands=["similar path"],
+)
+def find_similar(
+    call: Call,
+    *,
+    path: Annotated[str, Arg("An indexed document.")],
+    member: Member = "",
+    filters: Filters = (),
+    limit: Annotated[int, how_many("How many documents.", 100)] = 10,
+) -> Similar:
+    """Find documents on the same subject as an indexed one, and name the terms they share."""
+    from mcp_fts.research.similar import similar
+
+    with call.index.read() as connection:
+        document = find_document(connection, call.document(path), member or None)
+        return similar(connection, call.index.settings, document, filters, limit)
+
+
+@operation(
+    "Find duplicates",
+    "Group duplicates, the most wasteful first, with one to keep. Nothing is deleted.",
+    related.duplicates,
+    group="search",
+    commands=[Binding("duplicates", {"limit": None})],
+)
+def find_duplicates(
+    call: Call,
+    *,
+    kind: Annotated[
+        DuplicateKind,
+        Arg(
+            "Identical files and near-identical texts, identical files alone, or equal titles.",
+            "near: also the same text in another format or lightly edited",
+        ),
+    ] = "near",
+    threshold: Annotated[
+        float,
+        Arg(
+            "For near: the share of the text in common, from 0.5 to 1.",
+            "For near: share of the text, 0.5 to 1",
+        ),
+    ] = THRESHOLD,
+    filters: Filters = (),
+    limit: Annotated[
+        int | None, how_many("How many groups. The command lists all by default.", 1000, "Groups")
+    ] = 20,
+) -> Duplicates:
+    """Group duplicates, with the space wasted and one to keep. Deletes nothing."""
+    from mcp_fts.research import duplicates, results
+
+    with call.index.read() as connection:
+        among = results.filtered(connection, call.index.settings, filters)
+        return duplicates.duplicates(connection, among, kind, threshold, limit)
+
+
+@operation(
+    "Explain a search",
+    "Explain a search: its words, its time, and what to change.",
+    profile.lines,
+    group="search",
+    commands=["profile query"],
+)
+def profile_query(
+    call: Call,
+    *,
+    query: Query = "",
+    path: Annotated[
+        str,
+        Arg(
+            "Also say why this file is missing, or ranks where it does.",
+            "Why is this file missing, or ranked where it is?",
+            metavar="FILE",
+        ),
+    ] = "",
+    member: Member = "",
+    matching: Matching = MATCHING,
+    include: Annotated[tuple[ProfilePart, ...], Arg("More detail.", "More detail")] = (),
+) -> Profile:
+    """When a search disappoints, learn why: how it was parsed, each word's forms and frequency, times, and
+    what to change. See guide://profile.
+    """
+    return explain(call, matching.request(query), include, call.document(path), member)
+
+
+def explain(
+    call: Call, request: SearchRequest, parts: tuple[ProfilePart, ...] = (), path: str = "", member: str = ""
+) -> Profile:
+    from mcp_fts.research.explanation import Explainer
+    from mcp_fts.research.profile import run
+
+    index = call.index
+    with index.read() as connection:
+        search, found = run(connection, index.settings, request, parts)
+        if not path:
+            return found
+        try:
+            document = find_document(connection, path, member or None)
+        except NotFound as error:
+            reasons = [] if member else index.explain(path)
+            return replace(found, verdict=Explanation("not indexed", reasons or [str(error)]))
+        return replace(found, verdict=Explainer(connection, index.settings, search, document).explain())

@@ -1,0 +1,245 @@
+"""The JSON of the data types that are not given field by field. OpenAPI describes these same types."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NotRequired, TypedDict, cast
+
+from mcp_fts.model.catalog import Excerpt, ExcerptChunk, Picture
+from mcp_fts.model.documents import Gap
+from mcp_fts.model.replies import SearchReply
+from mcp_fts.model.research import SavedSearch
+from mcp_fts.model.research_options import described
+from mcp_fts.model.search import ActiveFilter, DocumentInfo, FacetCount, Hit, Mode, Passage
+from mcp_fts.render.fields import Facts, Identity, facts, identity
+from mcp_fts.render.markdown import line
+from mcp_fts.render.passages import shortened, starred
+from mcp_fts.render.view import Detail
+from mcp_fts.text.wording import timestamp
+
+GAPS_SHOWN = 10
+SHORTENED = "Shortened to fit. A smaller page_size gives more of each document."
+
+_LEAN_FIELDS = ("title", "author", "language", "score", "passages")
+_USUAL_FIELDS = (
+    *_LEAN_FIELDS,
+    "file_type",
+    "collection",
+    "version",
+    "file_size",
+    "pages",
+    "created_date",
+    "modified_date",
+    "score_parts",
+)
+
+
+class Place(TypedDict, total=False):
+    page: int
+    page_label: str
+    line: int
+    attachment: str
+    heading: str
+
+
+class PassageShape(Place):
+    """Matches are in `**`. With `offsets`, `highlights` has their starts and ends, in code points."""
+
+    chunk_id: int
+    text: str
+    highlights: NotRequired[Sequence[tuple[int, int]]]
+    score: NotRequired[float]
+    score_parts: NotRequired[dict[str, float]]
+    matched_terms: NotRequired[Sequence[str]]
+    term_coverage: NotRequired[float]
+    position: NotRequired[float]
+
+
+class DocumentShape(Identity, Facts):
+    pass
+
+
+class HitShape(DocumentShape, total=False):
+    """`missing_terms` marks a partial match; `copies` are identical files."""
+
+    score: float
+    keyword_score: float
+    semantic_score: float
+    score_parts: dict[str, float]
+    semantic_only: bool
+    missing_terms: Sequence[str]
+    copies: Sequence[str]
+    copy_count: int
+    passages: list[PassageShape]
+
+
+class SearchShape(TypedDict):
+    """One page of a search. `notes` say what could not be searched."""
+
+    total: int
+    page: int
+    more: bool
+    mode: Mode
+    notes: list[str]
+    documents: list[HitShape]
+    facets: dict[str, list[FacetCount]]
+    active_filters: list[ActiveFilter]
+
+
+class ChunkShape(Place):
+    """The next `length` code points of the text."""
+
+    chunk_id: int
+    length: int
+
+
+class PartShape(TypedDict):
+    offset: int
+    next_offset: int | None
+    total: int
+    gaps: Sequence[Gap]
+    notes: Sequence[str]
+
+
+class TextShape(DocumentShape, PartShape):
+    """A document's text, or part of it. `gaps` say what could not be read."""
+
+    text: str
+    chunks: list[ChunkShape]
+    previous_chunk: int | None
+    next_chunk: int | None
+
+
+class MemberShape(Facts):
+    member: str | None
+
+
+class MembersShape(PartShape):
+    """The documents in an archive or mailbox."""
+
+    path: str
+    members: list[MemberShape]
+
+
+class PictureShape(Identity):
+    page: int
+    mime_type: str
+
+
+class SavedShape(TypedDict):
+    name: str
+    query: str
+    filters: str
+    total: int
+    last_run: str | None
+
+
+def search(reply: SearchReply, detail: Detail) -> SearchShape:
+    result, most = reply.result, 5 if detail.bare else 10 if detail.lean else None
+    return {
+        "total": result.total,
+        "page": result.page,
+        "more": result.more,
+        "mode": result.mode,
+        "notes": [*result.notes, SHORTENED] if detail.lean else result.notes,
+        "documents": [hit(each, detail, reply.fields, reply.offsets) for each in result.hits],
+        "facets": {field: counts[:most] for field, counts in result.facets.items()},
+        "active_filters": result.active_filters,
+    }
+
+
+def hit(found: Hit, detail: Detail, fields: Sequence[str] = (), offsets: bool = False) -> HitShape:
+    fields = fields or (_LEAN_FIELDS if detail.lean else _USUAL_FIELDS)
+    known = facts(found.document, fields)
+    if detail.bare:
+        known = cast(Facts, {name: line(it, 70) if isinstance(it, str) else it for name, it in known.items()})
+    shape = cast(HitShape, {**identity(found.document), **known})
+    if "score" in fields:
+        shape["score"] = rounded(found.score)
+        if found.keyword_score is not None and found.semantic_score is not None:
+            shape["keyword_score"] = rounded(found.keyword_score)
+            shape["semantic_score"] = rounded(found.semantic_score)
+    if "score_parts" in fields:
+        shape["score_parts"] = {name: rounded(part) for name, part in found.score_parts.items()}
+    if found.semantic_only:
+        shape["semantic_only"] = True
+    if found.missing_terms:
+        shape["missing_terms"] = found.missing_terms
+    if found.copies:
+        shape["copies"], shape["copy_count"] = found.copies[: 1 if detail.lean else None], len(found.copies)
+    if "passages" in fields:
+        shape["passages"] = [_passage(each, detail, offsets) for each in found.passages[: detail.passages]]
+    return shape
+
+
+def document(info: DocumentInfo, _: Detail) -> DocumentShape:
+    return {**identity(info), **facts(info, ("title", "modified_date"))}
+
+
+def excerpt(found: Excerpt, _: Detail) -> TextShape | MembersShape:
+    part = PartShape(
+        offset=found.offset,
+        next_offset=found.next_offset,
+        total=found.total,
+        gaps=found.gaps[:GAPS_SHOWN],
+        notes=found.notes,
+    )
+    if not found.document:
+        shown = ("title", "author", "modified_date")
+        members: list[MemberShape] = [{"member": each.member, **facts(each, shown)} for each in found.members]
+        listed: MembersShape = {"path": found.path, "members": members, **part}
+        return listed
+    text: TextShape = {
+        **identity(found.document),
+        **facts(found.document),
+        "text": found.text,
+        "chunks": [{"chunk_id": it.chunk_id, **_place(it), "length": len(it.text)} for it in found.pieces],
+        "previous_chunk": found.previous_chunk,
+        "next_chunk": found.next_chunk,
+        **part,
+    }
+    return text
+
+
+def picture(found: Picture, _: Detail) -> PictureShape:
+    return {**identity(found.document), "page": found.page, "mime_type": found.mime_type}
+
+
+def saved(found: SavedSearch, _: Detail) -> SavedShape:
+    query, filters = found.request.query, described(found.request.filters)
+    return SavedShape(
+        name=found.name, query=query, filters=filters, total=found.total, last_run=timestamp(found.last_run)
+    )
+
+
+def rounded(number: float) -> float:
+    return float(f"{number:.6g}")
+
+
+def _passage(found: Passage, detail: Detail, offsets: bool) -> PassageShape:
+    shown = shortened(found, detail.width)
+    text = shown.text if offsets else starred(shown)
+    shape = cast(PassageShape, {"chunk_id": found.chunk_id, "text": text, **_place(found)})
+    if offsets:
+        shape["highlights"] = shown.highlights
+    if detail.bare:
+        shape.pop("heading", None)
+    else:
+        shape["score"], shape["matched_terms"] = rounded(found.score), found.matched_terms
+        shape["term_coverage"], shape["position"] = round(found.term_coverage, 3), round(found.position, 3)
+    if not detail.lean:
+        shape["score_parts"] = {name: rounded(part) for name, part in found.score_parts.items()}
+    return shape
+
+
+def _place(text: Passage | ExcerptChunk) -> Place:
+    return cast(Place, {name: value for name in Place.__annotations__ if (value := getattr(text, name))})
+
+
+# Each function's return type is the shape of its key.
+SHAPES: dict[type, Callable[[Any, Detail], Any]] = {
+    SearchReply: search,
+    Hit: hit,
+    DocumentInfo: document,
+    Excerpt: excerpt,
+    Picture: picture,
+    SavedSearch: saved,
+}

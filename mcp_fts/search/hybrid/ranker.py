@@ -1,0 +1,69 @@
+"""Ranks the matches of one search by keywords and meaning."""
+
+from dataclasses import replace
+
+from mcp_fts.config import Settings
+from mcp_fts.model.search import Hit
+from mcp_fts.query.tree import Query
+from mcp_fts.search.hybrid import candidates
+from mcp_fts.search.hybrid.candidates import SemanticQuery
+from mcp_fts.search.hybrid.fusion import fuse
+from mcp_fts.search.hybrid.passages import with_similar_passages
+from mcp_fts.search.rank.ranking import Listing, Ranking
+from mcp_fts.search.ranker import Ranker
+from mcp_fts.text.wording import counted
+
+
+def with_semantics(keyword: Ranker, query: Query, settings: Settings) -> Ranker:
+    """The hybrid ranker; or the keyword one with a note, if the model or the vectors cannot serve."""
+    semantic, lacking = candidates.embed_query(
+        keyword.connection, settings, keyword.request, query, keyword.plan
+    )
+    ranker = HybridRanker(keyword, semantic) if semantic else keyword
+    ranker.lacking = lacking
+    return ranker
+
+
+class HybridRanker(Ranker):
+    def __init__(self, keyword: Ranker, semantic: SemanticQuery) -> None:
+        super().__init__(keyword.connection, keyword.request, keyword.plan, keyword.matcher, keyword.matches)
+        self.semantic = semantic
+        self.mode = semantic.mode
+        self.matches = candidates.widen(keyword.matches, semantic, self.matcher, self.plan, self.request)
+
+    def rank(self, documents: set[int]) -> Ranking:
+        pinned = candidates.pinned(self.semantic, self.matcher, self.plan, self.keyword_matches)
+        return fuse(self.connection, super().rank(documents), self.semantic, pinned)
+
+    def rank_some(self, documents: set[int]) -> Ranking:
+        """Hybrid scores are relative to the best of all matches."""
+        return self.rank(self.matches.counted)
+
+    def hits(self, listing: Listing, passage_count: int) -> list[Hit]:
+        hits = []
+        for hit, ranked in zip(super().hits(listing, passage_count), listing.documents, strict=True):
+            hit = replace(hit, keyword_score=ranked.sides[0], semantic_score=ranked.sides[1])
+            if not any(ranked.document in self.matcher.postings(term) for term in self.scorer.typed):
+                hit = replace(hit, semantic_only=True, missing_terms=())
+            if (similarity := self.semantic.similarity) and passage_count:
+                hit = with_similar_passages(self.connection, self.scorer, similarity, hit, passage_count)
+            hits.append(hit)
+        return hits
+
+    def notes(self) -> list[str]:
+        total, by_words = self.matches.counted, self.keyword_matches.counted
+        similar = len(total - by_words)
+        if self.mode == "semantic" and total:
+            return ["The total and the facets count the documents that are near in meaning."]
+        if similar == len(total) > 0:
+            return [
+                "The words match no document. The total and the facets count those that are near in meaning."
+            ]
+        if similar:
+            matched = counted(len(by_words), "document")
+            return [
+                f"The total and the facets count {matched} by the words, and {similar:,} more by meaning."
+            ]
+        if self.semantic.near and not self.matches.unfiltered:
+            return ["Your operators, quotes or options excluded related documents; relax them to see those."]
+        return []

@@ -1,0 +1,89 @@
+"""Ranks the matches of one search by its keywords. `hybrid/ranker.py` extends this with meaning."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import apsw
+
+from mcp_fts.catalog.excerpt import document_info
+from mcp_fts.model.search import Hit, Mode, SearchRequest
+from mcp_fts.search.expand.plan import Plan
+from mcp_fts.search.highlight.passages import passages
+from mcp_fts.search.match.boolean import Matcher, Matches
+from mcp_fts.search.rank.bm25 import IndexSize, Scorer
+from mcp_fts.search.rank.first_pass import first_pass
+from mcp_fts.search.rank.ranking import Listing, Ranking
+from mcp_fts.search.rank.rescore import rescore
+from mcp_fts.store.queries import load
+
+_SQL = load("search")
+
+
+class Ranker:
+    mode: Mode = "keyword"
+
+    def __init__(
+        self,
+        connection: apsw.Connection,
+        request: SearchRequest,
+        plan: Plan,
+        matcher: Matcher,
+        matches: Matches,
+    ) -> None:
+        self.connection = connection
+        self.request = request
+        self.plan = plan
+        self.matcher = matcher
+        self.matches = self.keyword_matches = matches
+        self.lacking: Sequence[str] = ()  # notes on what keeps the search from using meaning
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        chunks, words = self.connection.execute(_SQL["content_size"]).get or (0, 0)
+        size = IndexSize(self.connection.execute(_SQL["metadata_size"]).get or 0, chunks, words)
+        postings = {term: self.matcher.postings(term) for term in self.plan.ranking}
+        return Scorer(postings, size, prose=self.plan.prose)
+
+    def rank(self, documents: set[int]) -> Ranking:
+        first = first_pass(self.connection, self.scorer, documents)
+        best = rescore(self.connection, self.scorer, first)
+        return Ranking(
+            documents, first, best, first.documents[len(best) :], first.document_scores[len(best) :]
+        )
+
+    def rank_some(self, documents: set[int]) -> Ranking:
+        """A ranking that has the scores of these matches, for a page that is sorted otherwise."""
+        return self.rank(documents)
+
+    def hits(self, listing: Listing, passage_count: int) -> list[Hit]:
+        if not listing.documents:
+            return []
+        info = document_info(
+            self.connection, [d for it in listing.documents for d in (it.document, *it.copies)]
+        )
+        described = [(it, info[it.document]) for it in listing.documents]
+        cut = (
+            passages(self.connection, self.scorer, listing.ranking.first_pass, described, passage_count)
+            if passage_count
+            else {}
+        )
+        return [
+            Hit(
+                document=document,
+                score=it.score,
+                score_parts={name: value for name, value in it.parts.items() if value},
+                passages=cut.get(it.document, ()),
+                missing_terms=self._missing(it.document),
+                copies=tuple(sorted(info[copy].name for copy in it.copies)),
+            )
+            for it, document in described
+        ]
+
+    def notes(self) -> list[str]:
+        """On what the total counts, where that is not simply what the words match."""
+        return []
+
+    def _missing(self, document: int) -> tuple[str, ...]:
+        if not (self.keyword_matches.partial or document in self.keyword_matches.fillers):
+            return ()
+        return tuple(t.text for t in self.plan.keywords if document not in self.matcher.postings(t))

@@ -1,0 +1,77 @@
+"""Operations as MCP tools: their descriptions, and the answer to a call."""
+
+import logging
+from base64 import b64encode
+from inspect import cleandoc
+from typing import Any
+
+from mcp import types
+
+from mcp_fts import operations
+from mcp_fts.errors import ConfigError, FtsError
+from mcp_fts.model.catalog import Picture
+from mcp_fts.operations import arguments
+from mcp_fts.operations.operation import AnyOperation
+from mcp_fts.operations.options import Matching
+from mcp_fts.operations.sandbox import SandboxedCall
+from mcp_fts.render.fit import MAX_REPLY
+from mcp_fts.render.markdown import encodable, inert
+from mcp_fts.render.view import View
+from mcp_fts.server.service import Service
+
+log = logging.getLogger(__name__)
+
+_ASK_FIRST = "\nNothing has been changed. Ask the user; if they agree, call again with confirm=true."
+_AS_IN_SEARCH = {"type": "array", "items": {"type": "object"}, "description": "As in search"}
+
+
+def listed(service: Service) -> list[types.Tool]:
+    try:
+        offered = operations.offered(service.index.settings.tools)
+    except ConfigError:  # a client that gets no tool cannot be told what is wrong
+        offered = operations.offered(["search"])
+    return [_described(tool) for tool in offered.values()]
+
+
+def answer(service: Service, name: str, given: dict[str, Any]) -> types.CallToolResult:
+    data, failed = None, True
+    try:
+        tool = service.tool(name)
+        checked = arguments.read(declared := tool.arguments("tool"), given)
+        call = SandboxedCall(service.ready(), View(room=MAX_REPLY))
+        (data, text), failed = tool.answer(call, checked), False
+        if "confirm" in declared and not (checked.get("confirm") or call.view.json):
+            text += _ASK_FIRST
+    except (FtsError, OSError) as error:
+        text = inert(service.explain(error))[:MAX_REPLY]
+    except Exception as error:
+        log.exception("%s failed", name)
+        text = f"{name} failed unexpectedly ({error!r:.300}). The server's log has the details."
+    # One lone surrogate in a reply would end the whole server.
+    content: list[types.ContentBlock] = [types.TextContent(type="text", text=encodable(text))]
+    if isinstance(data, Picture):
+        content.append(
+            types.ImageContent(type="image", data=b64encode(data.data).decode(), mime_type=data.mime_type)
+        )
+    return types.CallToolResult(content=content, is_error=failed)
+
+
+def _described(tool: AnyOperation) -> types.Tool:
+    annotations = types.ToolAnnotations(read_only_hint=tool.effect == "reads", open_world_hint=False)
+    if tool.effect != "reads":
+        annotations.destructive_hint = tool.effect == "deletes"
+    declared = tool.arguments("tool")
+    properties = {name: argument.schema(argument.about.hint) for name, argument in declared.items()}
+    if tool.name != "search":  # the list goes into every conversation, so shared arguments are explained once
+        for name in declared.keys() & Matching.__dataclass_fields__:
+            properties[name] = _AS_IN_SEARCH if name == "filters" else declared[name].schema("")
+    required = [name for name, argument in declared.items() if argument.required]
+    paragraphs = cleandoc(tool.function.__doc__ or "").split("\n\n")
+    return types.Tool(
+        name=tool.name,
+        title=tool.title,
+        description="\n".join(" ".join(paragraph.split()) for paragraph in paragraphs),
+        input_schema={"type": "object", "properties": properties}
+        | ({"required": required} if required else {}),
+        annotations=annotations,
+    )
