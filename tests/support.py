@@ -1,7 +1,10 @@
 """What tests of every part need: files on disk, and an index of them."""
 
+from mcp_fts import operations
 from mcp_fts.config import CurrentSettings
 from mcp_fts.crawl.crawler import Crawler
+from mcp_fts.operations.call import Call
+from mcp_fts.render.view import View
 from mcp_fts.search import searcher
 from mcp_fts.store.database import Database
 
@@ -26,3 +29,8 @@ def indexed(folder, home):
 
 def search(connection, request, settings):
     return searcher.search(connection, request, settings).result
+
+
+def answer(index, tool, /, *, json=False, **arguments):
+    """An operation's `data` and `text`, as the user gets them."""
+    return operations.tools()[tool].answer(Call(index, View(json)), arguments)

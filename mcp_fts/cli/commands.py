@@ -12,7 +12,10 @@ from mcp_fts.operations.arguments import Argument
 from mcp_fts.operations.operation import AnyOperation, Binding
 
 _CREATING = ("index", "backups", "restore")  # the commands that do not need --db to exist
-_FILTERS = "Also FIELD!=VALUE and FIELD=FROM..TO. Several values for one field are alternatives."
+_OWN_HELP = {  # of the arguments that work otherwise here
+    "filters": "Also FIELD!=VALUE and FIELD=FROM..TO. Several values for one field are alternatives.",
+    "confirm": "Do not ask first.",
+}
 
 
 def derive(operation: AnyOperation, binding: Binding) -> click.Command:
@@ -42,8 +45,8 @@ def derive(operation: AnyOperation, binding: Binding) -> click.Command:
 
     made = command(name, creates=name in _CREATING)(run)
     summary, _, examples = (binding.summary or operation.summary).partition("\n\n")
-    meanings = " ".join(f"{_metavar(declared[key])}: {declared[key].about.help}" for key in positional)
-    made.help = "\n\n".join(filter(None, [summary, meanings, examples and "\b\n" + examples]))
+    meanings = [f"{_metavar(declared[key])}: {declared[key].about.help}" for key in positional]
+    made.help = "\n\n".join(filter(None, [summary, *meanings, examples and "\b\n" + examples]))
     made.params[:0] = [
         *(_argument(declared[key], required) for key, required in positional.items()),
         *(_option(argument) for key, argument in declared.items() if key not in positional),
@@ -65,9 +68,9 @@ def _option(argument: Argument) -> click.Option:
     about, kind = argument.about, argument.type.schema["type"]
     spelt, _, value = about.option.partition("=")
     names = [*(spelt.split() or ["--" + argument.name.replace("_", "-")]), argument.name]
+    help = _OWN_HELP.get(argument.name, about.help)
     if value or kind == "boolean":
-        return click.Option(names, is_flag=True, flag_value=value or True, default=None, help=about.help)
-    help = _FILTERS if argument.name == "filters" else about.help
+        return click.Option(names, is_flag=True, flag_value=value or True, default=None, help=help)
     help += f" [default: {argument.default}]" if argument.default else ""
     return click.Option(
         names, type=_type(argument), multiple=kind == "array", metavar=about.metavar or None, help=help

@@ -16,13 +16,17 @@ FrontEnd = Literal["tool", "rest", "command"]
 class Arg:
     """Describes a parameter, inside `Annotated`."""
 
-    help: str = ""  # for people: in --help, OpenAPI and the reference
-    hint: str = ""  # for the model, in every conversation; so only where the name does not say enough
+    hint: str = ""  # the model reads it in every conversation, so it says only what the name does not
+    more: str = ""  # added for people: in --help, OpenAPI and the reference
     bounds: range | None = None  # a command, whose reply may have any size, heeds only the lower one
     type: values.ValueType | None = None  # where the annotation does not give it
     option: str = ""  # the command's option, if it is not --name. `--text=text` is a flag that sets a value
     metavar: str = ""
     only: tuple[FrontEnd, ...] = ("tool", "rest", "command")
+
+    @property
+    def help(self) -> str:
+        return f"{self.hint} {self.more}".strip()
 
 
 @dataclass(frozen=True)

@@ -28,9 +28,8 @@ def backup_index(
     name: Annotated[
         str,
         Arg(
-            "A plain name in the backup folder or, for the command, a path. "
-            "By default, the date and time. Nothing is overwritten.",
-            "Default: the date and time",
+            "Default: the date and time.",
+            "A plain name; the command also takes a path. Nothing is overwritten.",
             metavar="FILE",
         ),
     ] = "",
@@ -63,9 +62,7 @@ def list_backups(call: Call) -> BackupList:
 def restore_index(
     call: Call,
     *,
-    name: Annotated[
-        str, Arg("A listed backup or, for the command, any path.", "From list_backups", metavar="FILE")
-    ],
+    name: Annotated[str, Arg("From list_backups.", "The command also takes a path.", metavar="FILE")],
     confirm: Confirm = False,
 ) -> Restored:
     """Replace the whole index with a backup. Without confirm, only says what would happen."""

@@ -7,6 +7,7 @@ from mcp_fts.catalog import statistics
 from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.model.catalog import Excerpt, Picture, Tree
 from mcp_fts.model.replies import DocumentPart, Excerpts, Exported, SourceList, Status, Terms, UnreadList
+from mcp_fts.model.research_options import MAX_BATCH
 from mcp_fts.operations import files
 from mcp_fts.operations.arguments import Arg
 from mcp_fts.operations.call import Call
@@ -32,60 +33,45 @@ _PART_FRAME = 400  # characters around each of several documents, at most
 def get_document(
     call: Call,
     *,
-    path: Annotated[
-        str, Arg("As a hit shows it. Its file name will do if no other has it.", "As search shows it")
-    ] = "",
+    path: Annotated[str, Arg("As search shows it.", "Its file name will do if no other has it.")] = "",
     member: Annotated[
         str,
         Arg(
-            "A document in a ZIP file or mailbox. Without it, the members are listed.",
-            "A document inside a ZIP file or mailbox",
-            metavar="NAME",
+            "A document inside a ZIP file or mailbox.", "Without it, the members are listed.", metavar="NAME"
         ),
     ] = "",
     chunk_id: Annotated[
         int | None,
         Arg(
-            "Instead of a path: the text around this chunk. A file gets new ids when it changes.",
+            more="Instead of a path: the text around this chunk. A file gets new ids when it changes.",
             option="--chunk",
             metavar="ID",
         ),
     ] = None,
-    context: Annotated[
-        int, Arg("Chunks on either side of that one.", "Chunks on either side of chunk_id")
-    ] = 1,
-    pages: Annotated[
-        str,
-        Arg(
-            "Pages, slides or sheets, such as 3-5,9.", "Pages, slides or sheets, e.g. 3-5,9", metavar="RANGES"
-        ),
-    ] = "",
+    context: Annotated[int, Arg("Chunks on either side of chunk_id.")] = 1,
+    pages: Annotated[str, Arg("Pages, slides or sheets, e.g. 3-5,9.", metavar="RANGES")] = "",
     offset: Offset = 0,
-    max_chars: Annotated[
-        int | None,
-        Arg("The most text in the reply; from the tool, up to about 35,000.", "At most about 35000"),
-    ] = 12_000,
+    max_chars: Annotated[int | None, Arg("A tool gives at most about 35000.")] = 12_000,
     paths: Annotated[
         tuple[str, ...],
-        Arg(
-            "Further documents. One that is missing does not fail the rest.",
-            "Several at once",
-            metavar="PATH",
-        ),
+        Arg(f"Several at once, up to {MAX_BATCH}.", "One that is missing does not fail the rest."),
     ] = (),
     image: Annotated[
         bool,
         Arg(
-            "A picture of up to 1,568 pixels a side: an image, or a PDF's page (`pages`, that of "
-            "`chunk_id`, or the first). The file must be as it was indexed.",
-            "See one page of a PDF, or an image: for a chart or doubtful scan",
+            "See one page of a PDF, or an image: for a chart or doubtful scan.",
+            "It has up to 1,568 pixels a side. The page is `pages`, that of `chunk_id`, or the first. "
+            "The file must be as it was indexed.",
             only=("tool", "rest"),
         ),
     ] = False,
     image_file: Annotated[
         str,
         Arg(
-            "Save that picture, ending in .png or .jpeg.", option="--image", metavar="FILE", only=("command",)
+            "Save a PDF's page, or an image, as .png or .jpeg.",
+            option="--image",
+            metavar="FILE",
+            only=("command",),
         ),
     ] = "",
 ) -> Excerpt | Excerpts | Picture | Exported:
@@ -138,21 +124,10 @@ def get_document(
 def list_sources(
     call: Call,
     *,
-    collection: Annotated[
-        str,
-        Arg(
-            "This collection's tree. django-6.0 names one version.",
-            "Show this one's tree, e.g. django or django-6.0",
-        ),
-    ] = "",
-    path: Annotated[
-        str, Arg("Only this folder of the tree.", "Only this folder of the tree", metavar="FOLDER")
-    ] = "",
-    unread: Annotated[
-        bool,
-        Arg("The files that could not be read, and why.", "List the files that could not be read, and why"),
-    ] = False,
-    offset: Annotated[int, Arg("Where to go on in that list.", "To go on in that list")] = 0,
+    collection: Annotated[str, Arg("Show this one's tree, e.g. django or django-6.0.")] = "",
+    path: Annotated[str, Arg("Only this folder of the tree.", metavar="FOLDER")] = "",
+    unread: Annotated[bool, Arg("List the files that could not be read, and why.")] = False,
+    offset: Annotated[int, Arg("To go on in that list.")] = 0,
     limit: Annotated[
         int | None,
         Arg(
@@ -190,13 +165,9 @@ def list_sources(
 def suggest_terms(
     call: Call,
     *,
-    prefix: Annotated[
-        str, Arg("What the terms start with. Empty lists the commonest.", "Empty lists the commonest")
-    ] = "",
-    field: Annotated[
-        str, Arg("A text or facet field.", "A text or facet field of search", metavar="NAME")
-    ] = "content",
-    limit: Annotated[int, how_many("How many terms.", 200)] = 20,
+    prefix: Annotated[str, Arg("Empty lists the commonest.")] = "",
+    field: Annotated[str, Arg("A text or facet field of search.", metavar="NAME")] = "content",
+    limit: Annotated[int, how_many(200)] = 20,
 ) -> Terms:
     """List the words or facet values that really occur, with document counts: to find a spelling or a
     filter's value.

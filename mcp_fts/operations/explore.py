@@ -29,10 +29,10 @@ from mcp_fts.render.research import profile, related
 def find_similar(
     call: Call,
     *,
-    path: Annotated[str, Arg("An indexed document.")],
+    path: Annotated[str, Arg(more="An indexed document.")],
     member: Member = "",
     filters: Filters = (),
-    limit: Annotated[int, how_many("How many documents.", 100)] = 10,
+    limit: Annotated[int, how_many(100)] = 10,
 ) -> Similar:
     """Find documents on the same subject as an indexed one, and name the terms they share."""
     from mcp_fts.research.similar import similar
@@ -53,23 +53,11 @@ def find_duplicates(
     call: Call,
     *,
     kind: Annotated[
-        DuplicateKind,
-        Arg(
-            "Identical files and near-identical texts, identical files alone, or equal titles.",
-            "near: also the same text in another format or lightly edited",
-        ),
+        DuplicateKind, Arg("near: also the same text in another format or lightly edited.")
     ] = "near",
-    threshold: Annotated[
-        float,
-        Arg(
-            "For near: the share of the text in common, from 0.5 to 1.",
-            "For near: share of the text, 0.5 to 1",
-        ),
-    ] = THRESHOLD,
+    threshold: Annotated[float, Arg("For near: share of the text, 0.5 to 1.")] = THRESHOLD,
     filters: Filters = (),
-    limit: Annotated[
-        int | None, how_many("How many groups. The command lists all by default.", 1000, "Groups")
-    ] = 20,
+    limit: Annotated[int | None, how_many(1000, "Groups.", "The command lists all by default.")] = 20,
 ) -> Duplicates:
     """Group duplicates, with the space wasted and one to keep. Deletes nothing."""
     from mcp_fts.research import duplicates, results
@@ -90,17 +78,10 @@ def profile_query(
     call: Call,
     *,
     query: Query = "",
-    path: Annotated[
-        str,
-        Arg(
-            "Also say why this file is missing, or ranks where it does.",
-            "Why is this file missing, or ranked where it is?",
-            metavar="FILE",
-        ),
-    ] = "",
+    path: Annotated[str, Arg("Why is this file missing, or ranked where it is?", metavar="FILE")] = "",
     member: Member = "",
     matching: Matching = MATCHING,
-    include: Annotated[tuple[ProfilePart, ...], Arg("More detail.", "More detail")] = (),
+    include: Annotated[tuple[ProfilePart, ...], Arg("More detail.")] = (),
 ) -> Profile:
     """When a search disappoints, learn why: how it was parsed, each word's forms and frequency, times, and
     what to change. See guide://profile.

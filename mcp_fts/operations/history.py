@@ -16,7 +16,7 @@ from mcp_fts.render.research import history
 from mcp_fts.store import history as stored_history
 from mcp_fts.store.tables.versions import wants_versions
 
-Days = Annotated[int, Arg("How far back.", "How far back", range(1, 36_501))]
+Days = Annotated[int, Arg("How far back.", bounds=range(1, 36_501))]
 
 
 @operation(
@@ -35,15 +35,13 @@ def saved_searches(
     *,
     action: Annotated[
         Literal["list", "save", "run", "delete"],
-        Arg("run reports what is new or changed since the last run."),
+        Arg(more="run reports what is new or changed since the last run."),
     ] = "list",
-    name: Annotated[str, Arg("Without one, run runs all.", "Without one, run runs all")] = "",
-    query: Annotated[str, Arg("To save.")] = "",
+    name: Annotated[str, Arg("Without one, run runs all.")] = "",
+    query: Annotated[str, Arg(more="To save.")] = "",
     matching: Matching = MATCHING,
-    overwrite: Annotated[
-        bool, Arg("Replace another search of this name.", "Replace another search of this name")
-    ] = False,
-    limit: Annotated[int, how_many("New documents to show.", 100, "New documents to show")] = 20,
+    overwrite: Annotated[bool, Arg("Replace another search of this name.")] = False,
+    limit: Annotated[int, how_many(100, "New documents to show.")] = 20,
 ) -> SavedList | SearchSaved | SearchDeleted | News | SavedRuns:
     """Keep named searches. Running one reports the documents that are new or changed since it last ran."""
     from mcp_fts.research.saved import SavedSearches
@@ -81,18 +79,11 @@ def search_history(
     call: Call,
     *,
     action: Annotated[
-        Literal["list", "clear"], Arg("clear erases the whole history.", option="--clear=clear")
+        Literal["list", "clear"], Arg(more="clear erases the whole history.", option="--clear=clear")
     ] = "list",
-    query: Annotated[
-        str,
-        Arg(
-            "Only entries whose query or path contains this.",
-            "Only entries that contain this",
-            metavar="TEXT",
-        ),
-    ] = "",
+    query: Annotated[str, Arg("Only entries that contain this.", metavar="TEXT")] = "",
     days: Days = 30,
-    limit: Annotated[int, how_many("How many entries.", 1000)] = 30,
+    limit: Annotated[int, how_many(1000)] = 30,
 ) -> History:
     """List earlier queries with their counts, and the documents that were opened; or erase all of that."""
     from mcp_fts.research import trends
@@ -115,17 +106,11 @@ def search_history(
 def document_versions(
     call: Call,
     *,
-    path: Annotated[str, Arg("An indexed file.")],
-    version: Annotated[
-        int | None, Arg("By default, the newest earlier one.", "Default: the newest earlier one", metavar="N")
-    ] = None,
+    path: Annotated[str, Arg(more="An indexed file.")],
+    version: Annotated[int | None, Arg("Default: the newest earlier one.", metavar="N")] = None,
     show: Annotated[
         Literal["changes", "text"],
-        Arg(
-            "That version's text, instead of the changes from it to the next.",
-            "changes: from that version to the next",
-            option="--text=text",
-        ),
+        Arg("changes: from that version to the next.", "text: that version's own.", option="--text=text"),
     ] = "changes",
     offset: Offset = 0,
 ) -> Versions:

@@ -24,8 +24,8 @@ from mcp_fts.store.backup import backups, copies
 def add_folder(
     call: Call,
     *,
-    path: Annotated[str, Arg("A relative path starts at the home folder.", "E.g. ~/Documents/Taxes")],
-    collection: Annotated[str, Arg("One name for all that it holds.", "One name for all of it")] = "",
+    path: Annotated[str, Arg("E.g. ~/Documents/Taxes.", "A relative path starts at the home folder.")],
+    collection: Annotated[str, Arg("One name for all of it.")] = "",
 ) -> Synced:
     """Index a folder that the user asks for, and keep it current."""
     call.index.add(folder := call.new_folder(path), collection or None, call.requester)
@@ -43,8 +43,10 @@ def add_folder(
 def remove_folder(
     call: Call,
     *,
-    path: Annotated[str, Arg("An added folder, or a folder or file below one.")] = "",
-    collection: Annotated[str, Arg("Or a collection, such as django or django-6.0.", metavar="NAME")] = "",
+    path: Annotated[str, Arg(more="An added folder, or a folder or file below one.")] = "",
+    collection: Annotated[
+        str, Arg(more="Or a collection, such as django or django-6.0.", metavar="NAME")
+    ] = "",
 ) -> Forgotten:
     """Erase from the index, when the user asks: an added folder, a folder or file below one, or a collection.
     It stays out until it is added again. Files on disk are not touched.
@@ -68,12 +70,14 @@ def remove_folder(
 def reindex(
     call: Call,
     *,
-    path: Annotated[str, Arg("Only this folder or file.", only=("tool", "rest"))] = "",
+    path: Annotated[str, Arg(more="Only this folder or file.", only=("tool", "rest"))] = "",
     collection: Annotated[
         str,
-        Arg("Only this collection. With folders to add: one name for all that they hold.", metavar="NAME"),
+        Arg(
+            more="Only this collection. With folders to add: one name for all that they hold.", metavar="NAME"
+        ),
     ] = "",
-    force: Annotated[bool, Arg("Read unchanged files again too.", "Read unchanged files again too")] = False,
+    force: Annotated[bool, Arg("Read unchanged files again too.")] = False,
     folders: Annotated[
         tuple[str, ...], Arg("Add these first, and sync only them.", metavar="FOLDER", only=("command",))
     ] = (),
@@ -114,7 +118,7 @@ def reindex(
     ],
 )
 def control_indexing(
-    call: Call, *, action: Annotated[Literal["status", "pause", "resume"], Arg("What to do.")] = "status"
+    call: Call, *, action: Annotated[Literal["status", "pause", "resume"], Arg(more="What to do.")] = "status"
 ) -> Progress:
     """Report indexing progress, or pause or resume it."""
     if action == "pause":
@@ -135,8 +139,10 @@ def control_indexing(
 def move(
     call: Call,
     *,
-    old: Annotated[str, Arg("The path as `status` shows it, which may be from another operating system.")],
-    new: Annotated[str, Arg("Where the files are now.")],
+    old: Annotated[
+        str, Arg(more="The path as `status` shows it, which may be from another operating system.")
+    ],
+    new: Annotated[str, Arg(more="Where the files are now.")],
 ) -> Synced:
     return _synced(call, call.index.crawler().move(old, call.new_folder(new)))
 

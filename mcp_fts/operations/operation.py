@@ -18,7 +18,7 @@ GROUPS = ("search", "index", "backup", "research", "admin")
 
 Effect = Literal["reads", "adds", "deletes"]  # on the index and its backups; no operation changes a document
 
-_FORMAT = Argument("format", values.of(Literal["markdown", "json"]), Arg("Of the reply."), "markdown")
+_FORMAT = Argument("format", values.of(Literal["markdown", "json"]), Arg(more="Of the reply."), "markdown")
 
 
 @dataclass(frozen=True)

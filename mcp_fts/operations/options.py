@@ -14,16 +14,14 @@ _FILTERS = (
     "A list of {field, operator, value, values, from, to}, with the operator eq, in, not, not_in or range."
 )
 
-Filters = Annotated[tuple[Filter, ...], Arg(_FILTERS, option="--filter -f", metavar="FIELD=VALUE")]
-Query = Annotated[str, Arg("Words, a question, or query syntax. Empty or * is every document.")]
-Member = Annotated[str, Arg("A document inside a ZIP file or mailbox.", metavar="NAME")]
-Offset = Annotated[int, Arg("Where to go on; each reply gives the next.", "To go on from an earlier reply")]
+Filters = Annotated[tuple[Filter, ...], Arg(more=_FILTERS, option="--filter -f", metavar="FIELD=VALUE")]
+Query = Annotated[str, Arg("Empty or * is every document.")]
+Member = Annotated[str, Arg(more="A document inside a ZIP file or mailbox.", metavar="NAME")]
+Offset = Annotated[int, Arg("To go on from an earlier reply.")]
 Confirm = Annotated[
     bool,
     Arg(
-        "Go ahead. Without it, you are first told what would happen.",
-        "Only after the user has agreed",
-        option="--yes -y",
+        "Only after the user has agreed.", "Without it, the reply says what would happen.", option="--yes -y"
     ),
 ]
 
@@ -34,8 +32,8 @@ def check_batch(call: Call, parts: Sized) -> None:
         raise InvalidRequest(f"Give from 1 to {MAX_BATCH} at a time, not {len(parts):,}.")
 
 
-def how_many(help: str, most: int, hint: str = "") -> Arg:
-    return Arg(help, hint, range(1, most + 1), option="--limit -n")
+def how_many(most: int, hint: str = "", more: str = "") -> Arg:
+    return Arg(hint, more if hint else "How many to list.", range(1, most + 1), option="--limit -n")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,24 +43,13 @@ class Matching:
     match: Annotated[
         Match,
         Arg(
-            "How many words must occur. auto: all of up to four, then partial matches.",
-            "auto: documents with all words first, then partial matches",
+            "auto: documents with all words first, then partial matches.", "Over four words go by relevance."
         ),
     ] = "auto"
     exact: Annotated[
-        bool,
-        Arg(
-            "Words only as written (letter case aside), phrases with nothing between.",
-            "Words only as written, phrases with nothing between",
-        ),
+        bool, Arg("Words only as written, phrases with nothing between.", "Letter case aside.")
     ] = False
-    mode: Annotated[
-        Mode,
-        Arg(
-            "By words, meaning or both. auto: both where the index has embeddings.",
-            "auto: hybrid if the index has embeddings, else keyword",
-        ),
-    ] = "auto"
+    mode: Annotated[Mode, Arg("auto: hybrid if the index has embeddings, else keyword.")] = "auto"
     filters: Filters = ()
 
     def request(self, query: str, **more: Any) -> SearchRequest:
@@ -71,8 +58,8 @@ class Matching:
 
 @dataclass(frozen=True, kw_only=True)
 class Sorting:
-    sort_by: Annotated[SortBy, Arg("What orders the hits.")] = "score"
-    sort_order: Annotated[SortOrder, Arg("Which way.")] = "desc"
+    sort_by: Annotated[SortBy, Arg(more="What orders the hits.")] = "score"
+    sort_order: Annotated[SortOrder, Arg(more="Which way.")] = "desc"
 
 
 MATCHING, SORTING = Matching(), Sorting()  # the defaults

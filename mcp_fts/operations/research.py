@@ -28,7 +28,7 @@ from mcp_fts.render.research import export, related
 from mcp_fts.render.view import View
 from mcp_fts.store.snapshot import free_name
 
-_EACH = "Each is a text or, except for the command, an object with `query` and its own options of `search`."
+_EACH = "A tool or route also takes an object with `query` and its own options of `search`."
 
 
 @operation(
@@ -43,22 +43,13 @@ def batch_search(
     *,
     queries: Annotated[
         tuple[Any, ...],
-        Arg(
-            f"Up to {MAX_BATCH}. {_EACH}",
-            f"Up to {MAX_BATCH}, each as in search",
-            type=structured.QUERIES,
-            metavar="QUERY",
-        ),
+        Arg(f"Up to {MAX_BATCH}, each as in search.", _EACH, type=structured.QUERIES, metavar="QUERY"),
     ],
     matching: Matching = MATCHING,
-    limit: Annotated[
-        int, how_many("Documents for each query.", MAX_PAGE_SIZE, "Documents for each query")
-    ] = 5,
+    limit: Annotated[int, how_many(MAX_PAGE_SIZE, "Documents for each query.")] = 5,
     passages: Passages = 1,
     fields: Fields = (),
-    profile: Annotated[
-        bool, Arg("Explain each query instead.", "Explain each, as profile_query does, instead")
-    ] = False,
+    profile: Annotated[bool, Arg("Explain each, as profile_query does, instead.")] = False,
 ) -> Searches:
     """Run several queries in one call: synonyms, translations, or a list of things to look up. One that
     fails does not fail the rest.
@@ -89,18 +80,10 @@ def compare_queries(
     call: Call,
     *,
     queries: Annotated[
-        tuple[Any, ...],
-        Arg(
-            f"From 2 to {MAX_COMPARED}. {_EACH}",
-            f"From 2 to {MAX_COMPARED}",
-            type=structured.QUERIES,
-            metavar="QUERY",
-        ),
+        tuple[Any, ...], Arg(f"From 2 to {MAX_COMPARED}.", _EACH, type=structured.QUERIES, metavar="QUERY")
     ],
     matching: Matching = MATCHING,
-    limit: Annotated[
-        int, how_many("Documents in each list. The counts cover all hits.", 100, "Documents in each list")
-    ] = 10,
+    limit: Annotated[int, how_many(100, "Documents in each list.", "The counts cover all hits.")] = 10,
 ) -> Comparison:
     """Compare what queries find: their totals, what only one finds, and changes of rank."""
     from mcp_fts.research.compare import compare
@@ -125,7 +108,7 @@ def build_query(
     clauses: Annotated[
         tuple[Clause, ...],
         Arg(
-            "Each a text to find as it is, or a JSON object; up to 200 texts in all.",
+            more="Each a text to find as it is, or a JSON object; up to 200 texts in all.",
             type=structured.CLAUSES,
             metavar="CLAUSE",
         ),
@@ -155,25 +138,23 @@ def export_results(
     call: Call,
     *,
     query: Query = "",
-    what: Annotated[ExportSubject, Arg("All hits, the query's profile, or the index's statistics.")] = "hits",
-    format: Annotated[
-        ExportFormat | None,
-        Arg("Of the file. By default as its name ends, or else csv.", "Default: as name ends, or csv"),
-    ] = None,
+    what: Annotated[
+        ExportSubject, Arg(more="All hits, the query's profile, or the index's statistics.")
+    ] = "hits",
+    format: Annotated[ExportFormat | None, Arg("Default: as name ends, or csv.")] = None,
     fields: Annotated[
         tuple[str, ...],
         Arg(
-            "The columns of hits, or the parts of a profile or of the statistics.",
-            "Columns, e.g. path, title, modified_date, score, page, passage",
+            "Columns, e.g. path, title, modified_date, score, page, passage.",
+            "Or the parts of a profile or of the statistics.",
             metavar="A,B",
         ),
     ] = (),
     name: Annotated[
         str,
         Arg(
-            "A plain name in the export folder or, for the command, a path. "
-            "By default, the date and time. Nothing is overwritten.",
-            "A plain file name. Default: the date and time",
+            "A plain file name. Default: the date and time.",
+            "The command also takes a path. Nothing is overwritten.",
             option="--output -o",
             metavar="FILE",
         ),
@@ -183,8 +164,7 @@ def export_results(
     delimiter: Annotated[
         Delimiter,
         Arg(
-            "Of a CSV. auto is a semicolon where the system's language is German.",
-            "Of a CSV. A German Excel needs semicolon",
+            "Of a CSV. A German Excel needs semicolon.", "auto is that where the system's language is German."
         ),
     ] = "auto",
 ) -> Exported:

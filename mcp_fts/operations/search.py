@@ -13,17 +13,17 @@ from mcp_fts.model.search import MAX_PAGE_SIZE, MAX_PASSAGES, Filter, SearchRequ
 from mcp_fts.operations.arguments import Arg
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.operation import operation
-from mcp_fts.operations.options import MATCHING, SORTING, Matching, Sorting
+from mcp_fts.operations.options import MATCHING, SORTING, Matching, Query, Sorting
 from mcp_fts.render import advice
 from mcp_fts.render import fields as reply_fields
 from mcp_fts.render.search import facets_to_count, results
 
-Passages = Annotated[int, Arg("For each document.", "For each document", range(MAX_PASSAGES + 1))]
+Passages = Annotated[int, Arg("For each document.", bounds=range(MAX_PASSAGES + 1))]
 Fields = Annotated[
     tuple[str, ...],
     Arg(
-        f"Return only these: {', '.join(reply_fields.FIELDS)}.",
-        "Return only these, e.g. title, file_size, passages",
+        "Return only these, e.g. title, file_size, passages.",
+        f"All are: {', '.join(reply_fields.FIELDS)}.",
         metavar="A,B",
     ),
 ]
@@ -44,30 +44,21 @@ Fields = Annotated[
 def search(
     call: Call,
     *,
-    query: Annotated[
-        str,
-        Arg(
-            "Words, a question, or query syntax. Empty or * is every document.",
-            "Empty or * is every document",
-        ),
-    ] = "",
+    query: Query = "",
     matching: Matching = MATCHING,
     sorting: Sorting = SORTING,
-    page: Annotated[int, Arg("Which page of hits.")] = 1,
+    page: Annotated[int, Arg(more="Which page of hits.")] = 1,
     page_size: Annotated[
         int,
         Arg(
-            "Hits on a page. One too large for a reply shortens its passages, and keeps every hit.",
+            more="Hits on a page. One too large for a reply shortens its passages, and keeps every hit.",
             bounds=range(1, MAX_PAGE_SIZE + 1),
             option="--page-size -n",
         ),
     ] = 10,
     passages: Passages = 2,
     fields: Fields = (),
-    facets: Annotated[
-        tuple[str, ...],
-        Arg("Count the values of these fields.", "Facet fields to count over all results", metavar="A,B"),
-    ] = (),
+    facets: Annotated[tuple[str, ...], Arg("Facet fields to count over all results.", metavar="A,B")] = (),
     offsets: Annotated[
         bool, Arg("Passages as plain text, with `highlights` in place of `**`.", only=("rest",))
     ] = False,

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
@@ -39,6 +40,7 @@ class ValueType:
     from_words: Callable[[Sequence[str]], Any] = tuple  # a list, from the command line
 
 
+@cache
 def of(hint: Any, bounds: range | None = None) -> ValueType:
     """The type for an annotation. None is never sent: it stands for an argument that was not given."""
     if get_origin(hint) in (Union, UnionType):

@@ -1,16 +1,14 @@
 """docs/reference.md says what the code does."""
 
-import json
 import re
+import runpy
 import tomllib
 from pathlib import Path
 
 import click
-import pytest
 
+from mcp_fts import operations
 from mcp_fts.cli import main
-from mcp_fts.render.fields import FIELDS
-from mcp_fts.server import tools
 from mcp_fts.server.mcp.guides import GUIDES
 
 ROOT = Path(__file__).parents[2]
@@ -18,7 +16,7 @@ REFERENCE = (ROOT / "docs" / "reference.md").read_text("utf-8")
 
 
 def rows(heading):
-    """The table rows under a heading, up to the next one; the tables of arguments come first."""
+    """The table rows under a heading, up to the next one."""
     section = re.split(r"(?m)^#+ ", REFERENCE.split(f"# {heading}\n")[1])[0].split("```")[0]
     cells = [
         [cell.strip() for cell in row.split("|")[1:-1]] for row in section.splitlines() if row[:1] == "|"
@@ -30,35 +28,18 @@ def names(text):
     return re.findall(r"`([^`]+)`", text)
 
 
-def test_the_groups_list_every_tool():
-    listed = {(group, name) for group, _, members in rows("Tools") for name in names(members)}
-    assert listed == {(tool.group, tool.name) for tool in tools.ALL.values()}
-    assert re.findall(r"(?m)^### `(\w+)`", REFERENCE) == list(tools.ALL)
+def test_the_tools_and_commands_are_as_declared():
+    updated = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["updated"]
+    assert updated(REFERENCE) == REFERENCE, "Run docs/make_reference.py."
+    assert re.findall(r"(?m)^### `(\w+)`", REFERENCE) == list(operations.tools())
 
 
-@pytest.mark.parametrize("tool", tools.ALL.values(), ids=tools.ALL)
-def test_each_argument_is_there_with_its_default_and_choices(tool):
-    documented = {names(row[0])[0]: row for row in rows(f"`{tool.name}`")}
-    assert list(documented) == list(tool.arguments)
-    for name, argument in tool.arguments.items():
-        plain = argument.required or argument.default in ("", (), None)
-        assert names(documented[name][1]) == ([] if plain else [json.dumps(argument.default).strip('"')])
-        assert set(argument.schema.get("enum", ())) <= set(names(" ".join(documented[name])))
-
-
-def test_the_fields_are_all_there():
-    [row] = [row for row in rows("`search`") if row[0] == "`fields`"]
-    assert ["path", *names(row[2])] == list(FIELDS)
-
-
-def test_each_command_is_there_with_its_options_and_has_help():
-    documented = {names(row[0])[0].split()[0]: {*names(row[1]), "--db"} for row in rows("Commands")}
-    assert documented.keys() == main.commands.keys()
-    for name, command in main.commands.items():
-        options = [parameter for parameter in command.params if isinstance(parameter, click.Option)]
-        assert documented[name] == {option.opts[0] for option in options}
+def test_each_command_and_option_has_help():
+    context = click.Context(main)
+    for name in main.list_commands(context):
+        command = main.get_command(context, name)
         assert command.help
-        assert all(option.help for option in options)
+        assert all(option.help for option in command.params if isinstance(option, click.Option))
 
 
 def test_each_setting_is_there_with_its_default():

@@ -11,6 +11,7 @@ import psutil
 
 from mcp_fts.config import CurrentSettings, load_settings
 from mcp_fts.crawl.crawler import Crawler
+from mcp_fts.crawl.explain import explain
 from mcp_fts.index import Index
 from mcp_fts.store import maintenance
 from mcp_fts.store.backup import backups
@@ -64,6 +65,9 @@ class Site:
 
     def remove(self, name, requester="user"):
         return self.finish(self.crawler.remove(self.docs / name, requester=requester))
+
+    def explain(self, path):
+        return " ".join(explain(self.database, load_settings(self.home), str(path)))
 
     def back_up(self, name="backup.db"):
         return Path(backups.create(self.database, self.home / "backups" / name).path)

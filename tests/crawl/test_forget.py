@@ -22,7 +22,7 @@ def test_a_removed_path_leaves_no_bytes_and_stays_out_until_added(site):
     assert not site.holds_bytes("diary")
     site.index()
     assert site.files() == ["private-not/a.txt"]
-    assert "was removed" in site.crawler.explain(site.docs / "private/diary.txt")
+    assert "was removed" in site.explain(site.docs / "private/diary.txt")
 
     site.crawler.add(site.docs / "private")
     site.sync()

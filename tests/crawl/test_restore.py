@@ -3,8 +3,7 @@
 import pytest
 
 from mcp_fts.index import Index
-from mcp_fts.render.backups import restore_preview
-from tests.support import write
+from tests.support import answer, write
 
 
 def test_a_backup_that_never_held_removed_text_does_not_bring_it_back(site):
@@ -24,7 +23,7 @@ def test_only_what_the_backup_holds_comes_back_until_it_is_added_again(site, rem
     site.index({"private/a.txt": "Miete Lindwurm", "private/b.txt": "Lindwurm"})
     site.remove(removed)
     with Index() as index:
-        preview = restore_preview(index.preview_restore(before))
+        preview = answer(index, "restore_index", name=str(before)).text
     assert f"added again:\n- `{site.docs / removed}`" in preview
 
     site.restore(before)

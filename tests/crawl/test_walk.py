@@ -8,6 +8,7 @@ import pytest
 from mcp_fts.config import load_settings
 from mcp_fts.crawl.context import Context
 from mcp_fts.crawl.disk import access
+from mcp_fts.index import Index
 from mcp_fts.model import skips
 from mcp_fts.store.backup import backups
 from mcp_fts.store.tables import folders
@@ -52,11 +53,11 @@ def test_every_skipped_path_is_counted_under_its_rule(site, readings):
     site.sync()
     site.sync(site.docs / ".git/a.txt", site.docs / "env/pyvenv.cfg")
     assert (readings(), site.files()) == ([], ["kept.txt"])
-    assert "hidden" in site.crawler.explain(site.docs / ".git/a.txt")
-    assert "by its content" in site.crawler.explain(site.docs / "innocent.txt")
-    assert "no added folder" in site.crawler.explain(site.home)
-    assert "no file" in site.crawler.explain(site.docs / "typo.txt")
-    assert "not been read yet" in site.crawler.explain(write(site.docs, {"new.txt": "x"}) / "new.txt")
+    assert "hidden" in site.explain(site.docs / ".git/a.txt")
+    assert "by its content" in site.explain(site.docs / "innocent.txt")
+    assert "no added folder" in site.explain(site.home)
+    assert "no file" in site.explain(site.docs / "typo.txt")
+    assert "not been read yet" in site.explain(write(site.docs, {"new.txt": "x"}) / "new.txt")
 
 
 @pytest.mark.parametrize(
@@ -189,3 +190,20 @@ def test_a_new_exclusion_reaches_into_archives(site):
     site.configure('exclude = ["diary.txt"]')
     site.sync()
     assert (site.find("lindwurm"), site.find("wasserhahn")) == ([], ["a.zip"])
+
+
+def test_a_running_process_explains_a_path_by_the_settings_of_now(site):
+    site.index({"a.txt": "Miete"})
+    write(site.docs, {"b.log": "Strom"})
+    with Index() as index:
+        assert "not been read yet" in index.explain("b.log")[0]
+        site.configure('exclude = ["*.log"]')
+        assert "change `exclude`" in index.explain("b.log")[0]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_path_through_a_link_to_an_added_folder_is_explained(site, tmp_path):
+    site.index({"a.txt": "Miete", ".hidden.txt": "Strom"})
+    (link := tmp_path / "shortcut").symlink_to(site.docs)
+    assert site.explain(link / "a.txt") == f"{site.docs / 'a.txt'} is in the index."
+    assert "hidden" in site.explain(link / ".hidden.txt")

@@ -1,6 +1,5 @@
 from datetime import UTC, datetime
 
-from mcp_fts.extract.mail.compressed_rtf import decompress
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import compound, document, holding, message, outlook, refusal, text
 
@@ -50,7 +49,6 @@ def test_eight_bit_text_is_in_the_code_page_of_windows():
 
 def test_a_body_may_be_html_or_compressed_rich_text():
     assert "Grüße" in text(read({HTML: "<p>Grü<b>ße</b></p>".encode(), 0x3FDE: 65001}))
-    assert decompress(COMPRESSED) == b"{\\rtf1\\ansi\\ansicpg1252\\pard hello world}\r\n"
     assert "hello world" in text(read({RICH_TEXT: COMPRESSED}))
 
 

@@ -7,13 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_fts.errors import InvalidRequest
+from mcp_fts.errors import IndexGone, InvalidRequest
 from mcp_fts.model.catalog import Excerpt, ExcerptChunk
+from mcp_fts.model.replies import SearchReply
 from mcp_fts.model.search import DocumentInfo, FacetCount, Filter, Hit, Passage, SearchRequest, SearchResult
-from mcp_fts.render import advice, document
-from mcp_fts.render.markdown import as_json
+from mcp_fts.render import advice, document, fit
+from mcp_fts.render.fields import chosen
+from mcp_fts.render.json import dumps
 from mcp_fts.render.passages import shortened, starred
-from mcp_fts.render.search import View, reply
+from mcp_fts.render.search import facets_to_count, results
+from mcp_fts.render.view import View
 
 INFO = DocumentInfo(
     id=1,
@@ -54,9 +57,10 @@ def hit(*passages, **changes):
     return Hit(replace(INFO, **changes), 1.0, {"bm25": 1.0}, passages)
 
 
-def rendered(hits, view=None, **more):
+def rendered(hits, *, json=False, fields=(), named=(), **more):
     result = SearchResult(len(hits), 1, False, hits, **more)
-    return reply(result, SearchRequest(page_size=len(hits)), view or View())
+    reply = SearchReply(SearchRequest(page_size=len(hits)), result, fields, named)
+    return fit.render(reply, results, View(json, fit.MAX_REPLY))
 
 
 def test_a_card_has_title_path_date_and_place():
@@ -81,9 +85,9 @@ def test_code_keeps_its_lines_and_its_asterisks_are_no_match():
 def test_what_is_amiss_is_marked_however_the_reply_is_trimmed():
     amiss = replace(hit(offline=True, stale="locked", unread="page 3: needs OCR"), missing_terms=("Garage",))
     hits = [replace(amiss, copies=("/docs/kopie.pdf",))]
-    text = rendered(hits, View(fields=("path",)))
+    text = rendered(hits, fields=("path",))
     assert all(word in text for word in ("Offline", "locked", "needs OCR", "without: Garage", "kopie.pdf"))
-    [data] = json.loads(rendered(hits, View(json=True, fields=("path",))))["documents"]
+    [data] = json.loads(rendered(hits, json=True, fields=("path",)))["documents"]
     assert data.keys() == {"path", "offline", "stale", "unread", "missing_terms", "copies", "copy_count"}
 
 
@@ -101,15 +105,15 @@ def test_a_document_cannot_add_lines_to_a_card(text):
 @given(AWKWARD)
 def test_a_document_cannot_leave_its_fence(text):
     piece = ExcerptChunk(65536, f"a{text}a", "", 1, None, None, None)
-    lines = document.markdown(Excerpt(INFO.path, INFO, (piece,))).splitlines()
+    lines = fit.render(Excerpt(INFO.path, INFO, (piece,)), document.reply, View()).splitlines()
     assert lines[4] == lines[-3]
     assert not any(lines[4] in row for row in lines[5:-3])
 
 
 @given(st.text())
 def test_json_is_exact_and_holds_no_control_character(text):
-    assert json.loads(as_json(text)) == text
-    assert not re.search("[\x00-\x1f\x7f-\x9f]", as_json(text))
+    assert json.loads(dumps(text)) == text
+    assert not re.search("[\x00-\x1f\x7f-\x9f]", dumps(text))
 
 
 @given(st.lists(st.sampled_from(["Miete", " ", "\n", "x" * 40, "Haus "]), max_size=80), st.integers(30, 300))
@@ -130,7 +134,7 @@ def test_a_large_page_shrinks_and_drops_no_document(as_data, count):
         'Ein "Satz" dazu. ' * 40 + "Miete " + "und mehr " * 40, heading="Kapitel > " * 30, line=120
     )
     hits = [hit(*[long] * 2, path=f"/{'Ordner/' * 12}{n}.pdf", title="Titel " * 50) for n in range(count)]
-    text = rendered(hits, View(json=as_data))
+    text = rendered(hits, json=as_data)
     assert len(text) < (8000 if count == 10 and not as_data else 40_000)
     assert all(each.document.path in text for each in hits)
     assert text.count("**Miete**") >= count
@@ -145,16 +149,19 @@ def test_a_page_that_cannot_fit_is_refused():
 def test_markdown_shows_a_facet_only_where_it_offers_a_choice_or_was_named():
     facets = {"language": [FacetCount("de", 2), FacetCount("en", 1)], "version": [FacetCount("6.0", 3)]}
     assert "Facets: language: de (2), en (1)\n" in rendered([hit()], facets=facets)
-    assert "version: 6.0 (3)" in rendered([hit()], View(facets=("version",)), facets=facets)
+    assert "version: 6.0 (3)" in rendered([hit()], named=("version",), facets=facets)
 
 
-def test_only_what_is_shown_is_asked_for():
+def test_only_facets_that_are_shown_are_counted():
     request = SearchRequest(filters=(Filter("topic", value="x"), Filter("file_size", value=1)))
     asked = {"language", "file_extension", "collection", "version", "author", "topic", "project"}
-    assert set(View().narrow(request, ["project"]).facets) == asked
-    assert View(json=True).narrow(request, []).facets is None
-    trimmed = View.of(False, ["Title, file_path"], []).narrow(request, [])
-    assert (trimmed.facets, trimmed.passages) == ((), 0)
+    assert set(facets_to_count(request, (), (), ["project"], json=False)) == asked
+    assert facets_to_count(request, (), (), [], json=True) is None
+    assert facets_to_count(request, chosen(["Title, file_path"]), (), [], json=False) == ()
+
+
+def test_an_error_of_the_store_gets_its_way_out():
+    assert advice.explained(IndexGone("Gone."), advice.Setup()).endswith("index your folders again.")
 
 
 @given(st.text("ab '\"$;`\\*é", min_size=1))

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from mcp_fts.model.search import Filter
+from mcp_fts.operations.call import Call
+from mcp_fts.operations.explore import find_duplicates
 from mcp_fts.research import minhash
 
 
@@ -13,7 +15,7 @@ def groups(found, library):
 
 
 def test_identical_files_and_archives_are_grouped_with_the_original_first(index, library):
-    found = index.research.duplicates("identical")
+    found = find_duplicates(Call(index), kind="identical")
     assert groups(found, library) == [
         ["birds/a.zip", "birds/backup/a.zip"],
         ["birds/heron.txt", "birds/heron - Kopie.txt"],
@@ -23,15 +25,22 @@ def test_identical_files_and_archives_are_grouped_with_the_original_first(index,
 
 def test_one_letter_in_two_formats_is_near_and_the_newer_is_kept(index, library):
     letters = (Filter("collection", value="letters"),)
-    found = index.research.duplicates(filters=letters)
+    found = find_duplicates(Call(index), filters=letters)
     assert groups(found, library) == [["letters/roof.docx", "letters/roof.pdf"]]
     assert 0.95 < found.groups[0].documents[1].similarity < 1
-    assert index.research.duplicates(threshold=1, filters=letters).total == 0
-    assert index.research.duplicates().total == 3
+    assert find_duplicates(Call(index), threshold=1, filters=letters).total == 0
+    assert (
+        find_duplicates(
+            Call(index),
+        ).total
+        == 3
+    )
 
 
 def test_equal_titles(index, library):
-    assert groups(index.research.duplicates("title"), library) == [["birds/a.zip", "birds/backup/a.zip"]]
+    assert groups(find_duplicates(Call(index), kind="title"), library) == [
+        ["birds/a.zip", "birds/backup/a.zip"]
+    ]
 
 
 def test_layout_case_and_signs_do_not_count():

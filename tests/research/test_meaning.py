@@ -7,6 +7,9 @@ import pytest
 
 from mcp_fts.index import Index
 from mcp_fts.model.search import Filter, SearchRequest
+from mcp_fts.operations.call import Call
+from mcp_fts.operations.explore import explain, find_similar
+from mcp_fts.research.results import all_hits
 from mcp_fts.semantic import files
 from tests.research.test_profile import place
 from tests.support import write
@@ -29,7 +32,9 @@ def test_meaning_is_explained_exported_and_finds_similar_documents(docs, home):
         index.add(write(docs, TEXTS))
         index.wait(index.sync())
 
-        shared = {Path(it.document.path).name: it for it in index.research.similar("doctor.txt").documents}
+        shared = {
+            Path(it.document.path).name: it for it in find_similar(Call(index), path="doctor.txt").documents
+        }
         assert (shared["clinic.txt"].shared_terms, shared["car.txt"].shared_terms) == ([], ["examined"])
         assert shared["clinic.txt"].cosine > shared["car.txt"].cosine
         assert shared["clinic.txt"].score > shared["cake.md"].score
@@ -39,14 +44,15 @@ def test_meaning_is_explained_exported_and_finds_similar_documents(docs, home):
         statuses = set()
         for query, mode, given in product(queries, ["hybrid", "semantic"], filters):
             request = SearchRequest(query, filters=given, mode=mode)
-            assert len(index.research.all_hits(request)) == index.search(request).total
+            with index.read() as connection:
+                assert len(all_hits(connection, index.settings, request)) == index.search(request).total
             for name in TEXTS:
-                verdict = index.research.profile(request, path=name).verdict
+                verdict = explain(Call(index), request, path=name).verdict
                 rank, hit = place(index, request, verdict.document.path)
                 assert (verdict.rank, verdict.score) == (rank, hit and pytest.approx(hit.score))
                 assert verdict.reasons
                 assert hit or verdict.remedy
                 statuses.add(verdict.status)
         assert statuses >= {"ranked", "not matched"}
-        by_meaning = index.research.profile(SearchRequest("physician"), path="clinic.txt").verdict
+        by_meaning = explain(Call(index), SearchRequest("physician"), path="clinic.txt").verdict
         assert "found by its meaning" in " ".join(by_meaning.reasons)

@@ -10,6 +10,8 @@ from mcp_fts.catalog.excerpt import find_document
 from mcp_fts.config import load_settings
 from mcp_fts.index import Index
 from mcp_fts.model.search import SearchRequest
+from mcp_fts.operations.call import Call
+from mcp_fts.operations.history import document_versions, get_index_trends, search_history
 from mcp_fts.research.versions import differences, versions
 from mcp_fts.store import history
 from mcp_fts.store.tables import versions as stored_versions
@@ -85,12 +87,16 @@ def test_only_while_some_process_has_the_tool_is_anything_recorded(docs, home):
         sync(writer, docs, {"a.txt": "one two"})
         with serving(home, MCP_FTS_TOOLS="document_versions") as server:
             server.call("document_versions", path="a.txt")
-            assert writer.research.versions("a.txt").recording
+            assert document_versions(Call(writer), path="a.txt").recording
         sync(writer, docs, {"a.txt": "one, two"})
         writer.search(SearchRequest("quokka"))
         writer.excerpt(path="a.txt", limit=10)
-        found = writer.research.versions("a.txt")
-        assert (found.versions, found.recording, writer.research.trends().query_times) == ([], False, None)
+        found = document_versions(Call(writer), path="a.txt")
+        assert (found.versions, found.recording, get_index_trends(Call(writer)).query_times) == (
+            [],
+            False,
+            None,
+        )
         assert not history.file_of(writer.path).exists()
 
         with Index(settings=replace(writer.settings, tools=("research",))) as reader:
@@ -98,7 +104,7 @@ def test_only_while_some_process_has_the_tool_is_anything_recorded(docs, home):
             sync(writer, docs, {"a.txt": "one, two, one"})
         (docs / "a.txt").rename(docs / "one.txt")
         sync(writer, docs, {})
-        assert writer.research.versions("one.txt").text.strip() == "one, two"
+        assert document_versions(Call(writer), path="one.txt", show="text").text.strip() == "one, two"
 
 
 def test_versions_are_bounded_and_the_same_text_is_none(index, tmp_path):
@@ -127,7 +133,7 @@ def test_a_damaged_history_is_replaced_and_fails_no_search(home):
     history.file_of(remembering.path).write_bytes(b"junk" * 2000)
     for query in ("second", "third"):
         assert remembering.search(SearchRequest(query)).total == 0
-    assert [entry.query for entry in remembering.research.history().entries] == ["third"]
-    remembering.research.clear_history()
+    assert [entry.query for entry in search_history(Call(remembering)).entries] == ["third"]
+    search_history(Call(remembering), action="clear")
     assert b"third" not in history.file_of(remembering.path).read_bytes()
     remembering.close()

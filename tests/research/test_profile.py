@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_fts.model.search import Filter, SearchRequest
+from mcp_fts.operations.call import Call
+from mcp_fts.operations.explore import explain
 
 CLAUSES = [
     *("heron", "pond", "roof", "repair", "scafolding", "Zebrafink", "Ast7", "the", "Vertrag", "Miete"),
@@ -56,7 +58,7 @@ def place(index, request, path):
 @settings(max_examples=150)
 @given(REQUESTS, st.sampled_from([*NAMES, "7.txt", "58.txt", "mietvertrag.md"]))
 def test_the_explanation_agrees_with_search(index, request_, name):
-    profile = index.research.profile(request_, path=name)
+    profile = explain(Call(index), request_, path=name)
     verdict = profile.verdict
     rank, hit = place(index, request_, verdict.document.path)
     assert profile.total == index.search(request_).total
@@ -100,7 +102,7 @@ def test_the_explanation_agrees_with_search(index, request_, name):
     ],
 )
 def test_a_missing_document_is_explained_and_brought_in(index, asked, name, reason, change, query):
-    verdict = index.research.profile(asked, path=name).verdict
+    verdict = explain(Call(index), asked, path=name).verdict
     assert reason in " ".join(verdict.reasons)
     assert change in str(verdict.remedy.changes) if change != "query" else not verdict.remedy.changes
     assert (verdict.remedy.query or asked.query) == query
@@ -117,13 +119,13 @@ def test_a_missing_document_is_explained_and_brought_in(index, asked, name, reas
     ],
 )
 def test_a_file_that_is_not_indexed_is_explained(index, library, path, reason):
-    verdict = index.research.profile(SearchRequest("heron"), path=path.format(docs=library)).verdict
+    verdict = explain(Call(index), SearchRequest("heron"), path=path.format(docs=library)).verdict
     assert (verdict.status, verdict.rank) == ("not indexed", None)
     assert reason in verdict.reasons[0]
 
 
 def test_terms_have_their_forms_roles_and_frequencies(index):
-    profile = index.research.profile(SearchRequest("the repair scaff* Zebrafink Kranich -nosuchword", "any"))
+    profile = explain(Call(index), SearchRequest("the repair scaff* Zebrafink Kranich -nosuchword", "any"))
     terms = {term.term: term for term in profile.terms}
     assert profile.ignored == ["the"]
     assert {(form.word, form.relation) for form in terms["repair"].forms} >= {("repaired", "form")}
@@ -153,18 +155,18 @@ def test_terms_have_their_forms_roles_and_frequencies(index):
     ],
 )
 def test_advice_is_true_of_this_index(index, asked, says):
-    assert says in " ".join(index.research.profile(asked).advice)
+    assert says in " ".join(explain(Call(index), asked).advice)
 
 
 def test_a_good_search_gets_no_advice(index):
-    assert index.research.profile(SearchRequest("roof attic")).advice == []
+    assert explain(Call(index), SearchRequest("roof attic")).advice == []
 
 
 def test_filters_facets_and_scores_come_on_request(index):
     request = SearchRequest(
         "roof", filters=(FILTERS[2], Filter("file_extension", "in", values=("pdf", "txt")))
     )
-    profile = index.research.profile(request, ["filters", "facets", "scores"])
+    profile = explain(Call(index), request, ["filters", "facets", "scores"])
     assert [(each.before, each.after, each.alone) for each in profile.filters] == [(3, 2, 2), (2, 1, 2)]
     assert "language" in [each.field for each in profile.facets]
     assert profile.documents == index.search(request).hits

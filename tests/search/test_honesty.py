@@ -7,8 +7,7 @@ import pytest
 from mcp_fts.config import load_settings
 from mcp_fts.index import Index
 from mcp_fts.model.search import SearchRequest
-from mcp_fts.render.search import View, answer
-from tests.support import write
+from tests.support import answer, write
 
 FILES = {
     "english.txt": "Salt and pepper, a stable sTable.",
@@ -97,7 +96,7 @@ def test_terms_of_the_content_are_counted_without_names(index):
 
 
 def test_fenced_code_is_quoted_as_it_is(index):
-    rows = answer(index, SearchRequest("squared"), View()).splitlines()
+    rows = answer(index, "search", query="squared").text.splitlines()
     assert rows[-6:] == [
         "> Use **squared**:",
         "> ```",

@@ -73,13 +73,23 @@ def test_the_chunk_asked_for_is_never_crowded_out_by_its_neighbours(db):
     assert "context" in around.notes[0]
 
 
-def test_pages_and_attachments_are_marked_for_citing(db):
-    assert read(db, "book.pdf", pages="2-3").marked() == "[page 2 (ii)]\nText 2.\n\n[page 3 (1)]\nText 3.\n\n"
-    assert read(db, "mail.eml").marked().split("\n\n")[:2] == ["Hello.", "[policy.pdf, page 1]\nPolicy 1."]
+def places(found):
+    return [(piece.attachment, piece.page, piece.page_label, piece.text.strip()) for piece in found.pieces]
 
 
-def test_marks_count_against_the_limit(db):
-    assert len(read(db, "book.pdf", 100).marked()) <= 100
+def test_pages_and_attachments_are_kept_for_citing(db):
+    assert places(read(db, "book.pdf", pages="2-3")) == [
+        (None, 2, "ii", "Text 2."),
+        (None, 3, "1", "Text 3."),
+    ]
+    assert places(read(db, "mail.eml"))[:2] == [
+        (None, None, None, "Hello."),
+        ("policy.pdf", 1, None, "Policy 1."),
+    ]
+
+
+def test_the_line_that_names_a_page_counts_against_the_limit(db):
+    assert len(read(db, "book.pdf", 100).pieces) == 3
 
 
 @pytest.mark.parametrize(

@@ -80,13 +80,14 @@ def test_check_finds_wrong_vectors(site, made):
 def test_changing_a_setting_leaves_the_rest_of_the_file(home):
     write(home, {"config.toml": "# mine\nsemantic = false  # slow\n[facets]\nyear = { path = '(20..)' }\n"})
     change_settings(home, semantic=True, semantic_model='C:\\Modelle\\"größer"')
-    assert "# mine\nsemantic = true  # slow\n[facets]\n" in (home / "config.toml").read_text("utf-8")
+    text = (home / "config.toml").read_text("utf-8")
+    assert text.startswith("# mine\nsemantic = true  # slow\n")
+    assert text.endswith("[facets]\nyear = { path = '(20..)' }\n")
     assert load_settings(home).semantic_model == 'C:\\Modelle\\"größer"'
 
-    write(home, {"config.toml": (quoted := '"semantic" = false\n')})
-    with pytest.raises(ConfigError, match="yourself"):
-        change_settings(home, semantic=True)
-    assert (home / "config.toml").read_text() == quoted
+    write(home, {"config.toml": '"semantic" = false\n'})
+    change_settings(home, semantic=True)
+    assert load_settings(home).semantic
 
 
 @pytest.mark.parametrize("weight", ["1.5", "-1", "nan"])

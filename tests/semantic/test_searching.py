@@ -12,11 +12,10 @@ from mcp_fts.config import change_settings, load_settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.index import Index
 from mcp_fts.model.search import Filter, SearchRequest
-from mcp_fts.render.search import View, answer
 from mcp_fts.search import searcher
 from mcp_fts.search.hybrid import fusion
 from mcp_fts.store.database import Database
-from tests.support import write
+from tests.support import answer, write
 
 TEXTS = {
     "cars/policy.txt": "The insurance covers damage to your car after a collision, and theft of the vehicle.",
@@ -83,7 +82,7 @@ def test_meaning_finds_what_the_words_do_not(index, query, name, mode):
     assert result.total == len(result.hits) <= 2
     assert all(hit.semantic_only for hit in result.hits)
     assert "near in meaning" in result.notes[-1]
-    assert "Found by meaning" in answer(index, SearchRequest(query, mode=mode), View())
+    assert "Found by meaning" in answer(index, "search", query=query, mode=mode).text
 
 
 @pytest.mark.parametrize("mode", ["hybrid", "semantic"])
@@ -126,7 +125,7 @@ def test_nearness_does_not_depend_on_the_range_of_a_models_cosines(model):
 @pytest.mark.parametrize("query", ["car repair", "invoice RE-2024/0815", "dog or cat at night on the sofa?"])
 def test_the_score_is_the_weighted_mean_and_the_sum_of_its_parts(index, query, weight):
     with Index(index.path, replace(index.settings, semantic_weight=weight)) as weighted:
-        reply = json.loads(answer(weighted, SearchRequest(query), View(json=True)))
+        reply = json.loads(answer(weighted, "search", query=query, json=True).text)
     assert reply["mode"] == "hybrid"
     assert len(reply["documents"]) > 1
     for hit in reply["documents"]:

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.search import Filter
-from mcp_fts.server import arguments, tools
+from mcp_fts.operations import arguments, tools
 
-SEARCH = tools.ALL["search"].arguments
+SEARCH = tools()["search"].arguments("tool")
 GERMAN = (Filter("language", "eq", "de"),)
 
 
@@ -66,7 +66,7 @@ def test_the_rest_is_refused_with_what_would_do(sent, says):
 
 def test_a_required_argument_is_asked_for():
     with pytest.raises(InvalidRequest, match="`path` is needed"):
-        arguments.read(tools.ALL["add_folder"].arguments, {"path": None})
+        arguments.read(tools()["add_folder"].arguments("tool"), {"path": None})
 
 
 ANY_JSON = st.recursive(

@@ -7,6 +7,9 @@ import pytest
 
 from mcp_fts.index import Index
 from mcp_fts.model.catalog import Copies
+from mcp_fts.operations.call import Call
+from mcp_fts.operations.indexing import purge_index, remove_folder
+from mcp_fts.operations.research import export_results
 from mcp_fts.store import drafts, locks
 from tests.store.processes import running
 from tests.support import write
@@ -45,16 +48,16 @@ def test_backups_are_named_by_path_content_or_doubt_wherever_they_lie(index, doc
     same_path, deleted = index.backup().path, index.backup().path
     Path(deleted).unlink()
 
-    found = index.remove(docs / "third.txt").copies
+    found = remove_folder(Call(index), path=str(docs / "third.txt")).copies
     assert (set(found.holding), found.possibly) == ({same_content, same_path}, (earlier,))
     shutil.rmtree(tmp_path / "usb")  # as when it is unplugged
-    found = index.purge().copies
+    found = purge_index(Call(index), confirm=True).copies
     assert (set(found.holding), found.possibly) == ({unrelated, earlier, same_path}, (same_content,))
 
 
 def test_exports_are_named(index, docs, tmp_path):
-    exports = [index.research.write_export(b"Lindwurm", ".csv", to) for to in (None, tmp_path / "mine.csv")]
-    assert index.remove(docs / "diary.txt").copies == Copies(exports=tuple(map(str, exports)))
+    exports = [export_results(Call(index), name=name).path for name in ("", str(tmp_path / "mine.csv"))]
+    assert remove_folder(Call(index), path=str(docs / "diary.txt")).copies == Copies(exports=tuple(exports))
 
 
 @pytest.mark.parametrize(
@@ -71,9 +74,9 @@ def test_the_draft_of_a_living_process_is_named_and_that_of_a_killed_one_deleted
     with running(f"{HALTED}    {work}", tmp_path) as process:
         assert process.stdout.readline() == "halted\n"
         [draft] = tmp_path.rglob("*.draft")
-        assert str(draft) in index.copies().possibly
+        assert str(draft) in purge_index(Call(index)).copies.possibly
     assert draft.exists()
-    assert index.purge().copies.possibly == ()
+    assert purge_index(Call(index), confirm=True).copies.possibly == ()
     assert list(tmp_path.rglob(".mcp-fts-*")) == []
 
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 import apsw
 import pytest
 
-from mcp_fts.errors import NotFound, StoreError
+from mcp_fts.errors import Damaged, IndexGone, NotFound, StoreError
 from mcp_fts.store import maintenance
 from mcp_fts.store.database import WAL_LIMIT, Database
 from tests.store.filling import found, put
@@ -177,10 +177,10 @@ def test_a_newer_index_is_refused_untouched(home, later):
 
 
 @pytest.mark.parametrize(("offset", "length"), [(0, 100), (100, 16_000)])
-def test_a_damaged_index_is_refused_untouched_with_the_way_out(database, offset, length):
+def test_a_damaged_index_is_refused_untouched(database, offset, length):
     database.close()
     overwrite(database.path, offset, length)
-    assert_refused(database.path, "damaged.*mcp-fts restore")
+    assert_refused(database.path, "damaged", Damaged)
 
 
 def test_damage_that_a_query_meets_is_explained(database):
@@ -190,9 +190,9 @@ def test_damage_that_a_query_meets_is_explained(database):
         page_size = connection.pragma("page_size")
     database.close()
     overwrite(database.path, (page - 1) * page_size, page_size)
-    with pytest.raises(StoreError, match=r"damaged.*mcp-fts restore"):
+    with pytest.raises(Damaged):
         found(database, "apple")
-    with pytest.raises(StoreError, match=r"damaged.*mcp-fts restore"):
+    with pytest.raises(Damaged):
         put(database, "/docs/b.txt", "pear")
     assert maintenance.check(database)
 
@@ -213,7 +213,7 @@ def test_a_running_server_follows_an_index_that_was_deleted_and_made_anew(databa
     put(database, "/docs/a.txt", "apple")
     assert found(database, "apple")
     database.path.unlink()  # its WAL stays behind
-    with pytest.raises(StoreError, match="index your folders again"):
+    with pytest.raises(IndexGone):
         found(database, "apple")
     run("put(Database(path), '/docs/b.txt', 'pear')", database.path)
     put(database, "/docs/c.txt", "pear")
@@ -221,8 +221,8 @@ def test_a_running_server_follows_an_index_that_was_deleted_and_made_anew(databa
     assert maintenance.check(database) == []
 
 
-def assert_refused(path, message):
+def assert_refused(path, message, kind=StoreError):
     before = (bytes_of(path), sorted(os.listdir(path.parent)))
-    with pytest.raises(StoreError, match=message):
+    with pytest.raises(kind, match=message):
         Database(path)
     assert (bytes_of(path), sorted(os.listdir(path.parent))) == before

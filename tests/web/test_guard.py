@@ -8,11 +8,11 @@ import pytest
 from mcp_fts.errors import ConfigError
 from mcp_fts.server.http import token
 from mcp_fts.server.http.guard import MAX_BODY
-from mcp_fts.server.http.rest import ENDPOINTS
+from mcp_fts.server.http.rest import endpoints
 from tests.cli.shell import refused
 from tests.web.server import serving
 
-DATA = [(each.method, each.path.format(chunk_id=65536)) for each in ENDPOINTS] + [("POST", "/mcp")]
+DATA = [(each.method, each.path.format(chunk_id=65536)) for each in endpoints()] + [("POST", "/mcp")]
 PUBLIC = [("GET", "/"), ("GET", "/openapi.json"), ("GET", "/page/main.js")]
 STRAY = [("GET", "/page/%2e%2e/token.py"), ("GET", "/status/"), ("OPTIONS", "/search")]
 

@@ -89,7 +89,7 @@ def test_reindexing_reports_or_goes_on(server):
         ("GET /retrieve/one", b"", 400, "whole number"),
         ("GET /retrieve/99999999999999999999", b"", 400, "whole number"),
         ("GET /retrieve/1?chunk_id=2", b"", 400, "once"),
-        ("GET /document", b"", 400, "`path` is needed"),
+        ("GET /document", b"", 400, "Give `path` or `chunk_id`"),
         ("GET /sources?collection=garden-api-9.9", b"", 404, "garden-api-1.2"),
         ("POST /reindex", b'{"collection": "none"}', 404, "handbook"),
     ],
@@ -131,9 +131,10 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(server, tmp
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.address}/openapi.json"),
         *("--header", f"Authorization: Bearer {server.token}", "--checks", checks),
         *("--phases", "fuzzing", "--max-examples", "15", "--seed", "1"),
-        *("--exclude-path", "/indexing"),  # it would leave the other tests' server paused
+        # These would pause or change the other tests' server.
+        *("--exclude-path-regex", "indexing|_folder|_index$"),
     ]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Tested: 7" in run.stdout
+    assert "Tested: 20" in run.stdout
     assert "Missing test data" not in run.stdout

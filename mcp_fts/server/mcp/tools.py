@@ -12,8 +12,8 @@ from mcp_fts.errors import ConfigError, FtsError
 from mcp_fts.model.catalog import Picture
 from mcp_fts.operations import arguments
 from mcp_fts.operations.operation import AnyOperation
-from mcp_fts.operations.options import Matching
 from mcp_fts.operations.sandbox import SandboxedCall
+from mcp_fts.operations.search import search
 from mcp_fts.render.fit import MAX_REPLY
 from mcp_fts.render.markdown import encodable, inert
 from mcp_fts.render.view import View
@@ -61,10 +61,13 @@ def _described(tool: AnyOperation) -> types.Tool:
     if tool.effect != "reads":
         annotations.destructive_hint = tool.effect == "deletes"
     declared = tool.arguments("tool")
-    properties = {name: argument.schema(argument.about.hint) for name, argument in declared.items()}
-    if tool.name != "search":  # the list goes into every conversation, so shared arguments are explained once
-        for name in declared.keys() & Matching.__dataclass_fields__:
-            properties[name] = _AS_IN_SEARCH if name == "filters" else declared[name].schema("")
+    properties = {
+        name: argument.schema(argument.about.hint.rstrip(".")) for name, argument in declared.items()
+    }
+    if tool is not search:  # the list goes into every conversation, so what search shares is explained there
+        for name, shared in search.arguments("tool").items():
+            if declared.get(name) == shared:
+                properties[name] = _AS_IN_SEARCH if name == "filters" else dict(shared.type.schema)
     required = [name for name, argument in declared.items() if argument.required]
     paragraphs = cleandoc(tool.function.__doc__ or "").split("\n\n")
     return types.Tool(
