@@ -15,7 +15,7 @@ from mcp_fts.store import queries
 from mcp_fts.text.normalise import visible
 from mcp_fts.text.wording import first
 
-_SQL = queries.load("retrieve")
+_SQL = queries.load("excerpt")
 _GAPS_NAMED = 3  # in a document's summary
 # What a front end adds around each, in characters. These count against an excerpt's limit.
 _MARK_SIZE = 20
@@ -31,7 +31,7 @@ class _Chunk(NamedTuple):
 
 
 def document_info(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, DocumentInfo]:
-    """Those of the documents that exist."""
+    """The facts of each of these documents that still exists."""
     wanted = set(ids)
     gaps = _gaps(connection, wanted)
     found = {}

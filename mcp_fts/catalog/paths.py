@@ -13,7 +13,7 @@ from mcp_fts.store import queries
 from mcp_fts.store.tables import folders
 from mcp_fts.text.wording import bullets
 
-_SQL = queries.load("retrieve")
+_SQL = queries.load("excerpt")
 _CANDIDATES = 10
 # What file managers, browsers and people call a copy, or the place for one.
 _COPY = re.compile(

@@ -1,4 +1,4 @@
-"""What the parts of one run share."""
+"""What the parts of one sync share."""
 
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -19,7 +19,7 @@ from mcp_fts.text.normalise import TEXT_VERSION
 
 
 class Interrupted(Exception):
-    """The run must give way. What it committed stays, and the next one goes on from there."""
+    """The sync must give way. What it committed stays, and the next one goes on from there."""
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Work:
 
 
 class Context:
-    """`checkpoint` raises `Interrupted` when the run must give way; long work calls it often."""
+    """`checkpoint` raises `Interrupted` when the sync must give way; long work calls it often."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class Context:
 
     def place(self, path: str) -> Placement:
         folder = paths.owner(path, self.folders)
-        assert folder, path  # a job that takes a folder away ends the run first
+        assert folder, path  # a job that takes a folder away ends the sync first
         return self.labeller.place(folder, path)
 
     def relabel(self) -> None:

@@ -1,4 +1,4 @@
-"""The crawler's public face. Any process may call any method; the holder of a lock does the work."""
+"""The crawler's interface. Any process may call any method; the holder of a lock does the work."""
 
 import os
 import threading

@@ -8,7 +8,7 @@ from mcp_fts.store import erasure
 from mcp_fts.store.database import Database
 
 _PATIENCE_SECONDS = 3  # for readers: a search is over by then
-_BUSY_SECONDS = 300  # an erasure waits so long for the end of a run, which may bring more to erase
+_BUSY_SECONDS = 300  # an erasure waits so long for the end of a sync, which may bring more to erase
 _RETRY_SECONDS = 2
 _RETRY_SHARE = 20  # trying again takes a twentieth of the time at most
 

@@ -35,7 +35,7 @@ def explain(database: Database, settings: Settings, typed: str) -> list[str]:
 
 
 def _explain(database: Database, settings: Settings, given: Path) -> str:
-    """It tells nothing of where a link in an added folder leads, or of what lies outside those folders."""
+    """The reason never tells where a link in an added folder leads, or what lies outside those folders."""
     with database.read() as connection:
         added = folders.added(connection)
         path = paths.locate(given, added)

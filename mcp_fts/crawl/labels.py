@@ -13,7 +13,7 @@ from mcp_fts.store.tables.folders import prefix, separator
 from mcp_fts.text.normalise import clean, one_line
 
 _FACET_SECONDS = 1  # for one document, and as much again for each million characters
-_FACET_STRIKES = 3  # after so many timeouts a pattern rests until the next run
+_FACET_STRIKES = 3  # after so many timeouts a pattern is skipped until the next sync
 
 
 def labels(folder: Folder, path: str) -> Labels:

@@ -125,7 +125,7 @@ class Scheduler:
             while self._is_needed() and not self._must_leave():
                 # A file that is not valid stops indexing: it may have been meant to keep something out.
                 self._settings = self._current_settings()
-                self._next_scan = 0  # changes may have been missed, or dropped with an interrupted run
+                self._next_scan = 0  # changes may have been missed, or dropped with an interrupted sync
                 with closing(Workers(self._database, self._settings)) as workers, suppress(Interrupted):
                     self._serve(workers)
         finally:

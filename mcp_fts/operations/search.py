@@ -31,9 +31,10 @@ Fields = Annotated[
 
 @operation(
     "Search documents",
-    """Search the index. A query that starts with a dash goes after `--`.
+    """Search the index.
 
     mcp-fts search "Vertrag kündigen"
+    mcp-fts search -- "-draft report"
     mcp-fts search '"notice period" AND pay*' ~/Documents/Work
     mcp-fts search Strom -f file_type=pdf -f modified_date=2024-03..2024""",
     results,

@@ -1,1 +1,1 @@
-"""Results as Markdown or JSON, for both front ends."""
+"""Results as Markdown or JSON, for every front end."""

@@ -23,7 +23,7 @@ def facets_to_count(
     *,
     json: bool,
 ) -> tuple[str, ...] | None:
-    """Those that the reply may show. None is all of them."""
+    """The facets that the reply may show. None is all of them."""
     if fields and "facets" not in fields:
         return named
     if json:

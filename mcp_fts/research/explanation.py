@@ -92,10 +92,10 @@ class Explainer:
             yield from list(dict.fromkeys(self._failures(self._search.plan.root)))[:_NAMED]
             if (
                 isinstance(ranker := self._search.ranker, HybridRanker)
-                and self._id not in ranker.semantic.near
+                and self._id not in ranker.semantic.similar
             ):
                 unseen = self._id in ranker.semantic.unembedded
-                yield "It is not embedded yet." if unseen else "It is not near enough in meaning."
+                yield "It is not embedded yet." if unseen else "It is not similar enough in meaning."
         for condition in self._search.filters:
             if not self._search.matcher.filtered(condition, {self._id}):
                 yield f"The filter {filter_text(condition)} excludes it{self._actual(condition.field)}."

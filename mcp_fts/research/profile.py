@@ -79,7 +79,7 @@ def _matching(search: Search) -> str:
     if plan.root == Group():
         return "every document"
     if search.result.mode == "semantic":
-        return "documents that are near in meaning"
+        return "documents that are similar in meaning"
     if keywords > 1 and plan.by_relevance:
         return "documents with any keyword, by relevance"
     if keywords > 1 and search.request.match == "auto":

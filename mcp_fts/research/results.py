@@ -46,7 +46,7 @@ def hits(
 
 
 def all_hits(connection: apsw.Connection, settings: Settings, request: SearchRequest) -> list[Hit]:
-    """They are scored whatever their order, which a search does only for its page."""
+    """Every hit is scored whatever the order, which a search does only for its page."""
     if request.sort_by == "score":
         return list(hits(connection, without_passages(connection, request, settings), request.passages))
     if request.sort_by not in get_args(SortBy) or request.sort_order not in get_args(SortOrder):

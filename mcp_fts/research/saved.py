@@ -18,7 +18,7 @@ from mcp_fts.store import queries
 from mcp_fts.store.database import Database
 from mcp_fts.text.normalise import one_line
 
-_SQL = queries.load("memory")
+_SQL = queries.load("versions")
 _LONGEST_NAME = 100
 
 

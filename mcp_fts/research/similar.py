@@ -1,4 +1,4 @@
-"""Documents like a given one: those that share its top lemmas by tf-idf, or are near in meaning."""
+"""Documents like a given one: those that share its top lemmas by tf-idf, or are similar in meaning."""
 
 import json
 import math
@@ -43,7 +43,7 @@ class TopTerm:
 
 
 def top_terms(connection: apsw.Connection, document: int, *, shared: bool = True) -> list[TopTerm]:
-    """Its lemmas by tf-idf. If `shared`, only those that some other document may have."""
+    """The document's lemmas by tf-idf. If `shared`, only those that some other document may have."""
     language = document_info(connection, [document])[document].language
     sample = connection.execute(_SQL["sample"], (document, _SAMPLED_CHUNKS))
     counts = Counter(word for (text,) in sample for word in tokens(text))

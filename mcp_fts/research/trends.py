@@ -13,7 +13,7 @@ from mcp_fts.model.research import Extent, History, HistoryEntry, QueryTimes
 from mcp_fts.store import history as stored
 from mcp_fts.store import queries
 
-_SQL = queries.load("memory")
+_SQL = queries.load("versions")
 _FREQUENT = 5
 
 

@@ -21,7 +21,7 @@ BOUND = (
     f"or {stored_versions.ALL_CHARACTERS:,} characters in all, the oldest go."
 )
 
-_SQL = queries.load("memory")
+_SQL = queries.load("versions")
 _LONG_LINE = 200  # characters; a longer one is a paragraph, and is compared by its sentences
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+")
 

@@ -12,7 +12,7 @@ from mcp_fts.query.tree import FieldTest, Word
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.match.filters import existing_values
-from mcp_fts.search.paging import Page
+from mcp_fts.search.paging import ResultPage
 from mcp_fts.search.ranker import Ranker
 from mcp_fts.search.suggest import did_you_mean
 from mcp_fts.store.queries import id_array, load
@@ -25,7 +25,7 @@ _CHUNKS_READ = 200
 _SQL = load("search")
 
 
-def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, page: Page) -> list[str]:
+def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, page: ResultPage) -> list[str]:
     matches = ranker.matches
     if not ranker.scorer.index_size.documents:
         return ["The index is empty."]
@@ -35,7 +35,7 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
         *ranker.notes(),
     ]
     if page.partial.documents:
-        have = "have all the words" + " or are near in meaning" * (
+        have = "have all the words" + " or are similar in meaning" * (
             matches.counted > ranker.keyword_matches.counted
         )
         notes.append(
@@ -106,12 +106,12 @@ def _pasted(connection: apsw.Connection, query: str, matcher: Matcher, matches: 
     typed = " ".join(clean(query).lower().split())
     if not (pieces := matcher.quoted(typed)):
         return
-    holding = set.intersection(*(piece.documents for piece in pieces)) - matches.unfiltered
+    literal = set.intersection(*(piece.documents for piece in pieces)) - matches.unfiltered
     if len(pieces) == 1:  # so few words may stand side by side without their signs
-        chunks = [chunk for document in holding for chunk in pieces[0].chunks_of(document)][:_CHUNKS_READ]
+        chunks = [chunk for document in literal for chunk in pieces[0].chunks_of(document)][:_CHUNKS_READ]
         rows = connection.execute(_SQL["chunks"], (id_array(chunks),))
-        holding = {chunk for chunk, text, *_ in rows if typed in " ".join(visible(text).lower().split())}
-    if holding:
+        literal = {chunk for chunk, text, *_ in rows if typed in " ".join(visible(text).lower().split())}
+    if literal:
         yield "The query was read as syntax, but also occurs as text. To find that, put all of it in quotes."
 
 
@@ -125,7 +125,7 @@ def _unread(
             candidates = matcher.filtered(condition, candidates)
     if not candidates or not plan.ranking:
         return
-    # Those whose names have the query's words first, then the newest.
+    # Files whose names have the query's words first, then the newest.
     named = [matcher.postings(term).named for term in plan.ranking]
     likeliest = sorted((d for d in gaps if d in candidates), key=lambda d: -sum(d in each for each in named))
     names = [

@@ -17,13 +17,13 @@ _FOLDED_AT_ONCE = 16  # a first page, and no more than have been rescored
 
 
 @dataclass(frozen=True)
-class Page:
+class ResultPage:
     counted: Listing  # those that the total counts. Sorted by score, its ranking is that of all of them
     partial: Listing  # partial matches that fill the rest of a first page
     more: bool
 
 
-def select(connection: apsw.Connection, request: SearchRequest, ranker: Ranker) -> Page:
+def select(connection: apsw.Connection, request: SearchRequest, ranker: Ranker) -> ResultPage:
     counted, start = ranker.matches.counted, (request.page - 1) * request.page_size
     ranking = ranker.rank(counted) if request.sort_by == "score" else None
     page = list(islice(listed(connection, request, counted, ranking), start, start + request.page_size + 1))
@@ -39,7 +39,7 @@ def select(connection: apsw.Connection, request: SearchRequest, ranker: Ranker) 
         theirs = ranker.rank(fillers)
         following = _folded(connection, below(page[-1], by_score(connection, theirs)), fillers)
         partial = Listing(list(islice(following, room)), theirs)
-    return Page(Listing(page, ranking), partial, more)
+    return ResultPage(Listing(page, ranking), partial, more)
 
 
 def listed(

@@ -36,7 +36,7 @@ class Search:
     plan: Plan
     keyword_matches: Matches
     matches: Matches  # in a hybrid search, with the documents that are similar in meaning
-    page: paging.Page
+    page: paging.ResultPage
     result: SearchResult
     seconds: dict[str, float]  # by stage
     # For further questions about the same search, within the same snapshot of the index:

@@ -1,8 +1,8 @@
 # mypy: disable-error-code="import-not-found, no-any-return"
-"""One scale of nearness for all models, whose cosines differ: .1 is usual for one, and .8 for another.
+"""One scale of similarity for all models, whose cosines differ: .1 is usual for one, and .8 for another.
 
 A query's vector less the mean of the sample queries, times a chunk's less the mean of the sample passages, is
-about 0 for unrelated texts. Nearness is that product, in standard deviations among unrelated samples.
+about 0 for unrelated texts. Similarity is that product, in standard deviations among unrelated samples.
 """
 
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class Calibration:
         return model.probe.shape == self.probe.shape and float(model.probe @ self.probe) > _SAME
 
     def direction(self, query: Floats) -> tuple[Floats, float]:
-        """A chunk's nearness to the query is its vector times the first, less the second."""
+        """A chunk's similarity to the query is its vector times the first, less the second."""
         # With gibberish in the mean, the chunks that attract it (codes, tables, scraps) get no head start.
         direction = (query - (2 * self.query + self.gibberish) / 3) / self.spread
         return direction.astype(np.float32), float(direction @ self.passage)

@@ -19,7 +19,7 @@ from mcp_fts.semantic import files
 
 Floats: TypeAlias = NDArray[np.float32]
 
-# This family needs its prefixes, but does not declare them.
+# The E5 family needs its prefixes, but does not declare them.
 _E5 = re.compile(r"(?i)\be5[-_](small|base|large)")
 _E5_PROMPTS = {"query": "query: ", "passage": "passage: "}
 _PROBE = "Der Vertrag endet im Mai. The tenant keeps a dog."
@@ -28,7 +28,7 @@ _loading = threading.Lock()
 
 
 class Model:
-    """Its vectors have length 1."""
+    """An embedding model, whose vectors have length 1."""
 
     def __init__(self, folder: Path, threads: int) -> None:
         files.quiet_runtime()

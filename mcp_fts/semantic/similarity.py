@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-not-found"
-"""How near each document is to one query: as near as its nearest chunk, on the scale of `gauge`."""
+"""Each document's similarity to one query: that of its nearest chunk, on the scale of `calibration.py`."""
 
 import math
 from collections.abc import Collection

@@ -1,1 +1,1 @@
-"""The MCP front end. Only `app` and `stdio` import the SDK."""
+"""The servers: MCP for a model, and HTTP for scripts and the page."""

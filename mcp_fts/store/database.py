@@ -174,7 +174,7 @@ class _Pool:
                 connection.close(force=True)
 
     def close(self) -> None:
-        """Those that are lent out are closed when they come back."""
+        """Connections that are in use are closed when they come back."""
         with self._lock:
             self._file = None
             while self._idle:

@@ -15,7 +15,7 @@ from mcp_fts.store.tables import vectors
 from mcp_fts.text.keys import spellings
 from mcp_fts.text.tokens import tokens
 
-_SQL = queries.load("upkeep")
+_SQL = queries.load("maintenance")
 _EXAMPLES = 5
 _ORDINARY_WORD = re.compile("[a-zäöü]{1,40}")  # it has a stem in at least one language
 

@@ -47,7 +47,7 @@ def apply(path: Path, scripts: Iterable[Path]) -> None:
             database = sqlite_utils.Database(connection, execute_plugins=False)
             if not size_of(path):
                 connection.execute(f"PRAGMA page_size = {PAGE_SIZE}")
-                connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # for `upkeep.tidy`
+                connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # for `maintenance.tidy`
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute("BEGIN IMMEDIATE")
             steps.apply(database)

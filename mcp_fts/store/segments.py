@@ -4,7 +4,7 @@ import apsw
 
 from mcp_fts.store import queries
 
-_SQL = queries.load("upkeep")
+_SQL = queries.load("maintenance")
 
 
 def tables(connection: apsw.Connection) -> list[str]:
@@ -12,7 +12,7 @@ def tables(connection: apsw.Connection) -> list[str]:
 
 
 def statement(name: str, table: str) -> str:
-    """One of the statements in `upkeep.sql` that apply to any FTS5 table."""
+    """One of the statements in `maintenance.sql` that apply to any FTS5 table."""
     return _SQL[name].format(table=table.replace('"', '""'))
 
 

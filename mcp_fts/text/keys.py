@@ -48,12 +48,12 @@ def spellings(word: str) -> tuple[str, ...]:
 
 
 def keys(word: str, camel_parts: str | None = None) -> Keys:
-    """The keys of one lower-case word. `humps` are its parts, if it was written in camel case."""
+    """The keys of one lower-case word. `camel_parts` are its parts, if it was written in camel case."""
     return _keys(word, camel_parts, large=False)
 
 
 def key_rows(words: Sequence[tuple[int, str, str | None]]) -> list[tuple[int, str, Keys]]:
-    """`keys` for many words, each given with its id and humps."""
+    """`keys` for many words, each given with its id and camel-case parts."""
     large = len(words) >= _MANY_WORDS
     return [(word_id, word, _keys(word, camel_parts, large)) for word_id, word, camel_parts in words]
 

@@ -22,8 +22,8 @@ _ENGLISH = (
     "the and that this with from which you your not have been were would should it its they their there "
     "these when what if or be can"
 )
-_TELLING = {"de": frozenset(_GERMAN.split()), "en": frozenset(_ENGLISH.split())}
-_TELLING_SHARE, _TELLING_COUNT = 1 / 14, 6  # either is enough
+_FUNCTION_WORDS = {"de": frozenset(_GERMAN.split()), "en": frozenset(_ENGLISH.split())}
+_FUNCTION_WORD_SHARE, _FUNCTION_WORD_COUNT = 1 / 14, 6  # either is enough
 
 _WINDOWS, _WINDOW = 4, 300  # the sample: so many stretches of so many characters
 _WORD = re.compile(r"[^\W\d_]+")
@@ -57,9 +57,9 @@ def _sample(text: str) -> str:
 
 def _evident(words: list[str]) -> str | None:
     """Plain German or English shows in its small words, at a small part of lingua's cost."""
-    german, english = (sum(map(_TELLING[code].__contains__, words)) for code in ("de", "en"))
+    german, english = (sum(map(_FUNCTION_WORDS[code].__contains__, words)) for code in ("de", "en"))
     if max(german, english) >= max(
-        3 * min(german, english), min(len(words) * _TELLING_SHARE, _TELLING_COUNT)
+        3 * min(german, english), min(len(words) * _FUNCTION_WORD_SHARE, _FUNCTION_WORD_COUNT)
     ):
         return "de" if german > english else "en"
     return None
@@ -72,9 +72,9 @@ def _by_lingua(words: list[str]) -> str | None:
         for found in _detector().compute_language_confidence_values(sample)
     }
     if _FEW_PLAIN_WORDS.fullmatch(sample):
-        scores = {code: scores[code] for code in _TELLING}
+        scores = {code: scores[code] for code in _FUNCTION_WORDS}
     elif len(sample) < _SHORT:
-        for code in _TELLING:
+        for code in _FUNCTION_WORDS:
             scores[code] *= _HOME_ADVANTAGE
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else None

@@ -89,7 +89,9 @@ def test_pages_and_attachments_are_kept_for_citing(db):
 
 
 def test_the_line_that_names_a_page_counts_against_the_limit(db):
-    assert len(read(db, "book.pdf", 100).pieces) == 3
+    found = read(db, "book.pdf", 100)
+    assert found.total <= 100  # the text alone would fit
+    assert len(found.pieces) == 4
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_meaning_finds_what_the_words_do_not(index, query, name, mode):
     assert Path(result.hits[0].document.path).stem == name
     assert result.total == len(result.hits) <= 2
     assert all(hit.semantic_only for hit in result.hits)
-    assert "near in meaning" in result.notes[-1]
+    assert "similar in meaning" in result.notes[-1]
     assert "Found by meaning" in answer(index, "search", query=query, mode=mode).text
 
 
@@ -137,7 +137,7 @@ def test_the_score_is_the_weighted_mean_and_the_sum_of_its_parts(index, query, w
 
 
 @pytest.mark.parametrize("mode", ["hybrid", "semantic"])
-def test_all_but_bare_words_binds(index, mode):
+def test_meaning_stands_in_for_bare_words_only(index, mode):
     def near(query, **options):
         return set(found(index, f"automobile {query}", mode=mode, **options))
 
@@ -147,7 +147,7 @@ def test_all_but_bare_words_binds(index, mode):
     assert near("", filters=(Filter("file_name", value="policy"),)) == {"policy"}
     assert near("", filters=(Filter("collection", value="pets"),)) == near("collection:pets") == set()
     assert set(found(index, "automobile OR feline", mode=mode)) >= {"policy"}
-    assert "bind" in search(index, "automobile", match="all", mode=mode).notes[-1]
+    assert "relax them" in search(index, "automobile", match="all", mode=mode).notes[-1]
     assert near("", match="all") == near("", exact=True) == set()
     assert "The exclusion removed 1 document." in search(index, "automobile -mechanic", mode=mode).notes
 

@@ -88,7 +88,9 @@ def test_a_server_with_a_given_token_and_no_folder(home):
     with serving(home, MCP_FTS_TOKEN="chosen") as empty:
         assert empty.token == "chosen"
         assert not (home / token.FILE).exists()
-        assert empty.search("Miete")["notes"] == ["The index is empty."]
+        fact, advice = empty.search("Miete")["notes"]
+        assert fact == "The index is empty."
+        assert "index FOLDER" in advice
         assert "No folder" in empty.post("/reindex").json()["error"]
         assert "Choose another with --port" in refused("serve", "--http", "--port", empty.port)
         if os.name != "nt":

@@ -57,7 +57,7 @@ class Recorder:
         return self._finish(writer, work, file, reading)
 
     def abandon(self, path: str) -> None:
-        """Its reading starts over, or will not go on."""
+        """Drop a half-written file, whose reading starts over, or will not go on."""
         self._open.pop(path, None)
 
     def delete(self, writer: Writer, files: Iterable[StoredFile], *, private: bool = False) -> None:

@@ -51,7 +51,7 @@ class Moves:
         return list(deleted.values())
 
     def returned(self, found: Iterable[StoredFile]) -> None:
-        """These are in their old places after all."""
+        """Note files that are in their old places after all."""
         for file in found if self._held else ():
             self._held.get(_kind(file), {}).pop(file.path, None)
 
@@ -62,7 +62,7 @@ class Moves:
         return held.pop(same[0].path) if same else None
 
     def settle(self, path: str) -> list[StoredFile]:
-        """This file has been looked at. Returns those that now cannot have moved."""
+        """Note that a new file has been read. Returns the missing files that now cannot have moved."""
         if (kind := self._claimants.pop(path, None)) is None:
             return []
         self._claims[kind] -= 1

@@ -194,7 +194,7 @@ class Watcher:
 
 
 def _fault(error: Exception) -> str:
-    """It names no path, which may be one that the user keeps out."""
+    """The message names no path, since that may be one that the user keeps out."""
     if isinstance(error, PermissionError):
         return "Not all folders can be watched, because one of them may not be read."
     if "limit" in str(error) or "Too many open files" in str(error):

@@ -8,7 +8,7 @@ from mcp_fts.store.database import Database
 
 
 class Workers:
-    """They outlast a run by a few seconds, since one saved file is often followed by another."""
+    """The pools outlast a sync by a few seconds, since one saved file is often followed by another."""
 
     def __init__(self, database: Database, settings: Settings) -> None:
         self.inbox = Inbox()

@@ -12,7 +12,7 @@ _FEW_TAGS = 3000  # are parsed quickly however they nest
 _DEEPEST = 100  # open elements of one name, so that an unclosed `font` costs no other element its place
 _MOST_OPEN = 2000  # of all names
 
-# These are empty, are closed by their next sibling, or are parts of a table, where the parser stops looking.
+# Elements that are empty, closed by their next sibling, or parts of a table, where the parser stops looking.
 _HARMLESS = (
     "area base br col embed hr img input link meta param source track wbr html head body "
     "p option table caption colgroup thead tbody tfoot tr td th"

@@ -63,7 +63,7 @@ def indexed(word: str) -> str:
 
 
 def counted(connection: apsw.Connection, words: Iterable[str]) -> Iterator[Any]:
-    """Those of the words that are in the index, each with its number of documents."""
+    """The given words that are in the index, each with its number of documents."""
     return connection.execute(_SQL["counted"], {"words": json.dumps(list(words), ensure_ascii=False)})
 
 

@@ -81,7 +81,7 @@ def _in_characters(
 
 
 def _densest(matches: list[_Match]) -> tuple[int, int]:
-    """The start and end of the run of matches, short enough for a passage, that is worth most."""
+    """The start and end of the run of matches, short enough for a passage, with the most weight."""
     flat = [(spans[0][0], spans[-1][1], term, weight) for spans, term, weight in matches]
     best, best_weight = (0, 0), -1.0
     for number, (start, end, term, weight) in enumerate(flat):

@@ -39,7 +39,7 @@ class SemanticQuery:
     mode: Mode  # semantic or hybrid
     weight: float  # of the semantic score
     similarity: "Similarity | None"  # None if the query means nothing to a model: an identifier, or gibberish
-    near: set[int]  # the documents that are nearer than chance would have it
+    similar: set[int]  # the documents that are more similar than chance would have it
     unembedded: set[int]  # those with a chunk that has no vector yet
     identifiers: list[Term]
 
@@ -96,7 +96,7 @@ def embed_query(
         mode="semantic" if request.mode == "semantic" else "hybrid",
         weight=1.0 if request.mode == "semantic" else settings.semantic_weight,
         similarity=similarity,
-        near=similarity.above(similarity.floor) if similarity else set(),
+        similar=similarity.above(similarity.floor) if similarity else set(),
         unembedded=set(vectors.incomplete(connection)) if embedded < chunks else set(),
         identifiers=identifiers,
     )
@@ -117,19 +117,21 @@ def widen(
         if similarity:
             named = (matcher.postings(term).documents for term in semantic.identifiers)
             kept = kept & similarity.above(_WITH_WORDS).union(semantic.unembedded, *named)
-    near: set[int] = set()
+    similar: set[int] = set()
     excluded = matches.excluded
-    if semantic.near and semantic.weight and request.match != "all" and not request.exact:
-        binding = root.required + tuple(node for node in root.keywords if not _is_bare(node))
-        if sum(not isinstance(node, FieldTest) for node in binding) == 1:  # no AND: dog OR cat is two words
-            binding = tuple(node for node in binding if not (isinstance(node, Or) and _is_bare(node)))
-        allowed = semantic.near & matcher.documents(Group(binding), strict=True) if binding else semantic.near
-        near = allowed.difference(*(matcher.documents(node, strict=True) for node in root.excluded))
-        if lost := allowed - near:
+    if semantic.similar and semantic.weight and request.match != "all" and not request.exact:
+        required = root.required + tuple(node for node in root.keywords if not _is_bare(node))
+        if sum(not isinstance(node, FieldTest) for node in required) == 1:  # no AND: dog OR cat is two words
+            required = tuple(node for node in required if not (isinstance(node, Or) and _is_bare(node)))
+        allowed = semantic.similar
+        if required:
+            allowed = allowed & matcher.documents(Group(required), strict=True)
+        similar = allowed.difference(*(matcher.documents(node, strict=True) for node in root.excluded))
+        if lost := allowed - similar:
             strict = not (plan.by_relevance or matches.partial)
             lost -= matcher.documents(Group(root.required, root.keywords), strict=strict)  # counted already
             excluded += len(lost.intersection(*(matcher.filtered(c, lost) for c, _ in matches.filtered)))
-    added = near - kept
+    added = similar - kept
     filtered = [(c, some & kept | matcher.filtered(c, added)) for c, some in matches.filtered]
     found = kept | added
     counted = found.intersection(*(some for _, some in filtered))

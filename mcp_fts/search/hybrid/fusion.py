@@ -52,8 +52,8 @@ def fuse(
 
     # The rest has no score: first the similar documents, then those of the keyword ranking.
     left = keyword.documents - {it.document for it in best}
-    near = left if semantic.mode == "semantic" else left & semantic.near
-    rest = dict.fromkeys(similarity.nearest(near, len(near)) if similarity else ())
+    similar = left if semantic.mode == "semantic" else left & semantic.similar
+    rest = dict.fromkeys(similarity.nearest(similar, len(similar)) if similarity else ())
     rest |= dict.fromkeys(document for document in keyword.rest.tolist() if document in left)
     return replace(keyword, best=best, rest=np.fromiter(rest, np.int64), rest_scores=np.zeros(len(rest)))
 

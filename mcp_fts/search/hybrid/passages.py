@@ -19,13 +19,13 @@ def with_similar_passages(
     connection: apsw.Connection, scorer: Scorer, similarity: "Similarity", hit: Hit, count: int
 ) -> Hit:
     nearest = similarity.chunks(hit.document.id, count)
-    near = [chunk for chunk, value in nearest.items() if value >= similarity.floor]
+    similar = [chunk for chunk, value in nearest.items() if value >= similarity.floor]
     shown = {each.chunk_id: each for each in hit.passages if each.highlights}
     if shown:
         place = 0 if (hit.semantic_score or 0) > (hit.keyword_score or 0) else 1
-        chunks = [*list(shown)[:place], *near[:1], *shown, *near]
+        chunks = [*list(shown)[:place], *similar[:1], *shown, *similar]
     else:  # all that the words gave is the document's opening
-        chunks = near or list(nearest)[:1]
+        chunks = similar or list(nearest)[:1]
     chosen = tuple(
         shown.get(chunk) or _passage(connection, scorer, hit.document, chunk, nearest[chunk])
         for chunk in list(dict.fromkeys(chunks))[:count]

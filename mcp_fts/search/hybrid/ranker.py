@@ -54,16 +54,14 @@ class HybridRanker(Ranker):
         total, by_words = self.matches.counted, self.keyword_matches.counted
         similar = len(total - by_words)
         if self.mode == "semantic" and total:
-            return ["The total and the facets count the documents that are near in meaning."]
+            return ["The total and the facets count the documents that are similar in meaning."]
         if similar == len(total) > 0:
-            return [
-                "The words match no document. The total and the facets count those that are near in meaning."
-            ]
+            return ["The words match no document. The total and the facets count those similar in meaning."]
         if similar:
             matched = counted(len(by_words), "document")
             return [
                 f"The total and the facets count {matched} by the words, and {similar:,} more by meaning."
             ]
-        if self.semantic.near and not self.matches.unfiltered:
+        if self.semantic.similar and not self.matches.unfiltered:
             return ["Your operators, quotes or options excluded related documents; relax them to see those."]
         return []

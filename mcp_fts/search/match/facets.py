@@ -30,7 +30,7 @@ def count(
 ) -> dict[str, list[FacetCount]]:
     """Each field's commonest values, drill-sideways: a field's own filters do not narrow its counts.
 
-    `matched` is the query's documents before any filter; `admitted` is each filter's field and documents.
+    `matched` is the query's documents before any filter; `filtered` is each filter's field and documents.
     A field in which no document has a value is left out.
     """
     fields = list(dict.fromkeys(fields))

@@ -1,4 +1,4 @@
-"""The documents that a condition admits. One on a text field is a clause, and is matched as a query is."""
+"""The documents that pass a condition. One on a text field is a clause, and is matched as a query is."""
 
 import json
 import os
@@ -25,7 +25,7 @@ _PATHS_IGNORE_CASE = sys.platform in ("win32", "darwin")
 
 
 def filtered(connection: apsw.Connection, condition: Condition, among: set[int] | None) -> set[int]:
-    """Those of `among` (None is every document) that meet the condition."""
+    """The documents of `among` (None is all) that meet the condition."""
     scope = _Scope(connection, condition.field, among)
     if condition.field in RANGE_FIELDS:
         found = set().union(*(scope.ids("between", least=low, most=high) for low, high in condition.spans))
@@ -41,7 +41,7 @@ def filtered(connection: apsw.Connection, condition: Condition, among: set[int] 
             for edition in map(Edition._make, scope.rows("editions")):
                 if any(map(edition.is_named, condition.values)):
                     found |= scope.ids("of_edition", **edition._asdict())
-    if condition.negated:  # documents with no value are admitted too
+    if condition.negated:  # documents with no value pass too
         return (scope.ids("all") if among is None else among) - found
     return found
 

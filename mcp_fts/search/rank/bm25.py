@@ -26,7 +26,7 @@ PROSE_SHARES = (0.1, 0.15, 0.25, 0.5)  # the forms in a sentence are its grammar
 PROXIMITY = 0.3
 PROXIMITY_WORDS = 12  # how far apart two matches may be,
 PROXIMITY_MATCHES = 4  # and how many matches ahead the second may come
-AS_TYPED = 2  # nearness counts so many times for neighbours of the query, in its order
+AS_TYPED = 2  # proximity counts so many times for neighbours of the query, in its order
 HEADING = 0.2
 DOCUMENT = 0.25
 # In the order of the `metadata` table's columns; the first two are the score's "title".
@@ -49,7 +49,7 @@ class IndexSize:
 
 @dataclass(frozen=True)
 class Weighted:
-    """A term, with what it is worth in this index."""
+    """A term, with its weights in this index."""
 
     postings: Postings
     by_tier: tuple[float, ...]  # its weight × the tier's share × the IDF of that tier and the closer ones
@@ -172,7 +172,7 @@ class Scorer:
         )
 
     def _presence(self, field: str, text: str | None) -> float:
-        """The worth of the terms in a short text, each once, at its closest."""
+        """The weight of the terms in a short text, each once, at its closest."""
         weights: dict[Term, float] = {}
         for _, term, tier in self.locator(field).find(tokens(text), text) if text else ():
             weights[term] = max(weights.get(term, 0), self.terms[term].weights[tier])

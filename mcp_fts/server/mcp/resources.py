@@ -73,7 +73,7 @@ def collection_names(index: Index) -> list[str]:
 
 
 def completing(typed: str, values: list[str]) -> list[str]:
-    """Those that start with what was typed, then those that hold it elsewhere."""
+    """The values that start with what was typed, then those that hold it elsewhere."""
     wanted = comparable(typed)
     holding = [value for value in values if wanted in comparable(value)]
     return sorted(holding, key=lambda value: not comparable(value).startswith(wanted))

@@ -63,7 +63,7 @@ class _Metadata(NamedTuple):
 
 
 class Writer:
-    """A write transaction over documents, which long work renews by calling `breathe`.
+    """A write transaction over documents, which long work renews by calling `commit_if_due`.
 
     FTS5 writes a segment whenever a rowid falls or another statement opens a savepoint. So its rows are
     held back to the end of the transaction and then written in order, into one segment.

@@ -23,7 +23,7 @@ class Counts(NamedTuple):
 
 
 def separator(path: str) -> str:
-    """That of a stored path, which may come from another operating system."""
+    """The separator of a stored path, which may come from another operating system."""
     return "/" if path.startswith("/") else "\\"
 
 

@@ -1,4 +1,4 @@
-"""What the index file remembers on request: above all, its files' earlier texts."""
+"""The earlier texts of files, which are kept while the tool `document_versions` is on."""
 
 import os
 from contextlib import suppress
@@ -20,15 +20,15 @@ VERSION_CHARACTERS = 1_000_000
 ALL_VERSIONS = 20_000
 ALL_CHARACTERS = 100_000_000
 
-_SQL = queries.load("memory")
+_SQL = queries.load("versions")
 _CLAIMS = 8  # processes past so many rely on the claims of the others
 
 
 class Claim:
-    """This process's wish for versions, as a lock file that the writer sees.
+    """A lock file that tells the indexing process to keep old versions.
 
     `tools` may come from one process's environment while another writes. A flag in the index would outlast
-    the wish; the system frees a lock when its process ends.
+    that process, whereas the system frees its locks.
     """
 
     def __init__(self, index: Path) -> None:
