@@ -39,9 +39,9 @@ WITHOUT: dict[str, dict[str, object]] = {
     "the halves of a query's compounds": {"expand.lexicon.Lexicon.halves": lambda *_: ()},
     "stop words": {"expand.plan.stop_words_of": lambda _: frozenset()},
     "feedback": {"rank.feedback.FEEDBACK": 0},
-    "proximity": {"rank.bm25.PROXIMITY": 0},
-    "whole document": {"rank.bm25.DOCUMENT": 0},
-    "heading and title": {"rank.bm25.HEADING": 0, "rank.bm25.Scorer.metadata": lambda *_: {}},
+    "proximity": {"rank.score.PROXIMITY": 0},
+    "whole document": {"rank.score.DOCUMENT": 0},
+    "heading and title": {"rank.score.HEADING": 0, "rank.score.Scorer.metadata": lambda *_: {}},
     "all but the first pass": {"rank.rescore.KEYWORD_WINDOW": 1, "rank.rescore.PROSE_WINDOW": 1},
 }
 

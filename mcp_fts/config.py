@@ -10,7 +10,7 @@ from typing import Any, Literal
 import platformdirs
 
 from mcp_fts.errors import ConfigError
-from mcp_fts.model.fields import FIELDS
+from mcp_fts.model.filter_fields import FIELDS
 from mcp_fts.shipped import SHIPPED
 
 # The others decide what is indexed. They come from the file alone, so that all processes agree.

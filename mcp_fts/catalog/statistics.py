@@ -16,7 +16,7 @@ from mcp_fts.model.catalog import (
     Tree,
     Unread,
 )
-from mcp_fts.model.fields import DATE_FIELDS
+from mcp_fts.model.filter_fields import DATE_FIELDS
 from mcp_fts.model.search import FacetCount
 from mcp_fts.store import queries
 from mcp_fts.store.tables import folders, vectors

@@ -55,7 +55,7 @@ MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True)
 WEB_ARCHIVE = Format("mail", "mail.mime", "html", "mht mhtml", textual=True)
 MAILBOX = Format("mailbox", "mail.mailbox", "email", "mbox mbx", textual=True)
 OUTLOOK = Format("outlook", "mail.outlook", "email", "msg oft")
-ZIP = Format("archive", "archive", "archive", "zip")
+ZIP = Format("archive", "nested.archive", "archive", "zip")
 
 UNSTRUCTURED = Format("unstructured", "unstructured", "other", "")
 UNSUPPORTED = Format("unsupported", "unsupported", "other", "")

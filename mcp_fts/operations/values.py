@@ -13,7 +13,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.fields import RANGE_FIELDS
+from mcp_fts.model.filter_fields import RANGE_FIELDS
 from mcp_fts.model.search import Filter
 from mcp_fts.render.markdown import encodable
 from mcp_fts.text.wording import unknown

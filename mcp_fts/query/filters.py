@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.fields import DATE_FIELDS, FIELDS, RANGE_FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import DATE_FIELDS, FIELDS, RANGE_FIELDS, TEXT_FIELDS
 from mcp_fts.model.search import Filter, Value
 from mcp_fts.query.limits import MAX_FILTER_VALUES, MAX_VALUE_LENGTH
 from mcp_fts.query.parser import similar_fields

@@ -15,7 +15,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.fields import RANGE_FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import RANGE_FIELDS, TEXT_FIELDS
 from mcp_fts.model.search import Filter
 from mcp_fts.query.lexer import QUOTES, Token
 from mcp_fts.query.limits import MAX_DEPTH

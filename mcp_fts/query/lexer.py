@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from mcp_fts.model.fields import FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import FIELDS, TEXT_FIELDS
 from mcp_fts.query.terms import GROUPED_NUMBER, YEAR
 
 Kind = Literal["AND", "OR", "NOT", "(", ")", "term", "number", "phrase", "regex", "range", "fault"]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import accumulate
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.fields import FIELDS
+from mcp_fts.model.filter_fields import FIELDS
 from mcp_fts.query import grammar
 from mcp_fts.query.lexer import Lexer, Token
 from mcp_fts.query.limits import MAX_CLAUSES, MAX_LENGTH, MAX_PATTERN_LENGTH, MAX_PATTERNS

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from mcp_fts.model.fields import FACET_FIELDS
+from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.replies import BuiltQuery, Searches, SearchReply
 from mcp_fts.model.search import SearchRequest, SearchResult
 from mcp_fts.render.cards import card

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.fields import FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import FIELDS, TEXT_FIELDS
 from mcp_fts.model.research import Clause
 from mcp_fts.model.search import Filter
 from mcp_fts.query.filters import conditions, known_field

@@ -13,7 +13,7 @@ from mcp_fts.catalog.excerpt import document_info, excerpt
 from mcp_fts.config import Settings
 from mcp_fts.crawl.disk import paths, walk
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.fields import DATE_FIELDS, FACET_FIELDS, FIELDS
+from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS, FIELDS
 from mcp_fts.model.research_profile import Explanation, Remedy
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import conditions

@@ -8,7 +8,7 @@ import apsw
 
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.fields import FACET_FIELDS
+from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.research_options import ProfilePart
 from mcp_fts.model.research_profile import FacetCost, FilterEffect, Frequency, Profile, TermProfile, WordForm
 from mcp_fts.model.search import SearchRequest

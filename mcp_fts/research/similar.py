@@ -18,7 +18,7 @@ from mcp_fts.research import results
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.terms import Tier
 from mcp_fts.search.hybrid.fusion import neighbours
-from mcp_fts.search.rank.bm25 import idf, saturate
+from mcp_fts.search.rank.score import idf, saturate
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import spelled
 from mcp_fts.text.stopwords import ANY_STOP_WORD

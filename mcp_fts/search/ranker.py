@@ -10,10 +10,10 @@ from mcp_fts.model.search import Hit, Mode, SearchRequest
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.highlight.passages import passages
 from mcp_fts.search.match.boolean import Matcher, Matches
-from mcp_fts.search.rank.bm25 import IndexSize, Scorer
 from mcp_fts.search.rank.first_pass import first_pass
 from mcp_fts.search.rank.ranking import Listing, Ranking
 from mcp_fts.search.rank.rescore import rescore
+from mcp_fts.search.rank.score import IndexSize, Scorer
 from mcp_fts.store.queries import load
 
 _SQL = load("search")

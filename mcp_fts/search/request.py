@@ -5,7 +5,7 @@ from typing import get_args
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model import search as model
-from mcp_fts.model.fields import FACET_FIELDS
+from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.query.filters import Condition, conditions
 from mcp_fts.query.parser import parse
 from mcp_fts.query.tree import FieldTest, Query

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import apsw
 
 from mcp_fts.config import Settings
-from mcp_fts.model.fields import FACET_FIELDS
+from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.search import ActiveFilter, SearchRequest, SearchResult
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.tree import Query

@@ -10,7 +10,7 @@ from string import ascii_lowercase
 import apsw
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.fields import FACET_FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import FACET_FIELDS, TEXT_FIELDS
 from mcp_fts.model.search import FacetCount
 from mcp_fts.query.filters import known_field
 from mcp_fts.query.limits import MAX_PATTERN_LENGTH

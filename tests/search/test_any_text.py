@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from mcp_fts.config import load_settings
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.fields import FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import FIELDS, TEXT_FIELDS
 from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.query.filters import OPERATORS
 from mcp_fts.search.suggest import suggest

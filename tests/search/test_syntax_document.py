@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from mcp_fts.config import load_settings
-from mcp_fts.model.fields import FIELDS
+from mcp_fts.model.filter_fields import FIELDS
 from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.query import limits
 from mcp_fts.search.match.facets import MAX_VALUES

@@ -14,9 +14,9 @@ from email.policy import Compat32
 from email.utils import collapse_rfc2231_value, parseaddr, parsedate_to_datetime
 
 from mcp_fts.extract import dates
-from mcp_fts.extract.attachments import attach, envelope
 from mcp_fts.extract.decoding import as_text
 from mcp_fts.extract.mail import tnef
+from mcp_fts.extract.nested.attachments import attach, envelope
 from mcp_fts.extract.source import Source
 from mcp_fts.extract.web import html
 from mcp_fts.model.documents import Document, Gap, Reason, Section

@@ -14,9 +14,9 @@ import compressed_rtf
 import olefile
 
 from mcp_fts.extract import dates
-from mcp_fts.extract.attachments import attach, check_depth, envelope, guarded, include
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.mail import mime
+from mcp_fts.extract.nested.attachments import attach, check_depth, envelope, guarded, include
 from mcp_fts.extract.office import rtf
 from mcp_fts.extract.source import Source
 from mcp_fts.extract.web import html

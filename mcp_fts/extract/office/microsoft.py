@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import olefile
 
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract.attachments import attach, attach_pictures
 from mcp_fts.extract.faults import damaged, locked
+from mcp_fts.extract.nested.attachments import attach, attach_pictures
 from mcp_fts.extract.office import word_powerpoint
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source

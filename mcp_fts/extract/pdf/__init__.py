@@ -5,7 +5,8 @@ from itertools import groupby
 
 import pypdfium2 as pdfium
 
-from mcp_fts.extract import attachments, ocr
+from mcp_fts.extract import ocr
+from mcp_fts.extract.nested import attachments
 from mcp_fts.extract.pdf import bookmarks, dehyphenate, ligatures, metadata, pages
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Gap, Reason

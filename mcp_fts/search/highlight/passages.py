@@ -8,10 +8,10 @@ from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.model.search import DocumentInfo, Passage
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.highlight.snippet import Snippet, snippet
-from mcp_fts.search.rank.bm25 import ScoredChunk, Scorer
 from mcp_fts.search.rank.first_pass import FirstPass
 from mcp_fts.search.rank.ranking import Ranked
 from mcp_fts.search.rank.rescore import score_chunks
+from mcp_fts.search.rank.score import ScoredChunk, Scorer
 from mcp_fts.store.queries import load
 from mcp_fts.text.normalise import visible
 

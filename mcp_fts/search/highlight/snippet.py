@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mcp_fts.search.expand.terms import Term
 from mcp_fts.search.match.positions import Occurrence
-from mcp_fts.search.rank.bm25 import Scorer
+from mcp_fts.search.rank.score import Scorer
 from mcp_fts.text.normalise import BREAK, SIGN_MARKS, visible
 
 LENGTH = 220  # characters to aim for

@@ -8,8 +8,8 @@ import apsw
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
 from mcp_fts.search.highlight.passages import passage
 from mcp_fts.search.hybrid.fusion import SEMANTIC_PART
-from mcp_fts.search.rank.bm25 import Scorer
 from mcp_fts.search.rank.rescore import score_chunks
+from mcp_fts.search.rank.score import Scorer
 
 if TYPE_CHECKING:
     from mcp_fts.semantic.similarity import Similarity

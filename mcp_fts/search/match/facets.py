@@ -7,7 +7,7 @@ from typing import Any
 
 import apsw
 
-from mcp_fts.model.fields import FACET_FIELDS
+from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.search import FacetCount
 from mcp_fts.query.values import fold
 from mcp_fts.store import queries

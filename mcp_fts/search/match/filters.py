@@ -12,7 +12,7 @@ from typing import Any
 import apsw
 
 from mcp_fts.catalog.collections import Edition
-from mcp_fts.model.fields import DATE_FIELDS, FACET_FIELDS, FIELDS, RANGE_FIELDS
+from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS, FIELDS, RANGE_FIELDS
 from mcp_fts.query.filters import Condition, order
 from mcp_fts.query.values import fold
 from mcp_fts.search.match import facets

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.match.postings import Ids, ids, run_starts, side_by_side, span_of, union
-from mcp_fts.search.rank.bm25 import Scorer, idf
+from mcp_fts.search.rank.score import Scorer, idf
 from mcp_fts.store.functions import phrase
 from mcp_fts.store.queries import load
 

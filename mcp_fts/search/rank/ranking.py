@@ -7,8 +7,8 @@ from typing import NamedTuple
 import apsw
 
 from mcp_fts.search.match.postings import Ids
-from mcp_fts.search.rank.bm25 import Parts, ScoredChunk
 from mcp_fts.search.rank.first_pass import FirstPass, Scores
+from mcp_fts.search.rank.score import Parts, ScoredChunk
 from mcp_fts.store.queries import id_array, load
 
 FIRST_PASS_PART = "bm25"  # the one part of a score that was not rescored

@@ -6,10 +6,10 @@ import apsw
 
 from mcp_fts.catalog.paths import copy_marks
 from mcp_fts.model.documents import CHUNK_BITS
-from mcp_fts.search.rank.bm25 import ScoredChunk, Scorer
 from mcp_fts.search.rank.feedback import feedback
 from mcp_fts.search.rank.first_pass import FirstPass
 from mcp_fts.search.rank.ranking import Ranked
+from mcp_fts.search.rank.score import ScoredChunk, Scorer
 from mcp_fts.store.queries import id_array, load
 
 _SQL = load("search")

@@ -1,0 +1,1 @@
+"""Files inside files: the members of archives and mailboxes, and attachments."""
