@@ -52,11 +52,11 @@ def row(argument: Argument) -> list[str]:
     plain = argument.required or argument.default in ("", (), None)
     choices = schema.get("items", schema).get("enum")
     meaning = [
-        f"Only for {' and '.join(ONLY[each] for each in about.only)}." * (about.only != FRONT_ENDS),
         "Needed." * argument.required,
         f"{quoted(choices)}." if choices else "",
         about.help,
         f"From {schema['minimum']} to {schema['maximum']:,}." if "maximum" in schema else "",
+        f"(For {' and '.join(ONLY[each] for each in about.only)}.)" * (about.only != FRONT_ENDS),
     ]
     default = "" if plain else quoted([json.dumps(argument.default).strip('"')])
     return [quoted([argument.name]), default, " ".join(filter(None, meaning))]
@@ -72,7 +72,7 @@ def tools() -> Iterator[str]:
         rows = [row(argument) for name, argument in own.items() if name not in alike]
         rows += [[quoted(alike), "", "As in `search`."]] if alike else []
         routes = [f"{it.method} {it.path}" for it in endpoints() if it.operation is tool]
-        commands = [f"mcp-fts {binding.name.split()[0]}" for binding in tool.commands]
+        commands = [f"mcp-fts {binding.command}" for binding in tool.commands]
         yield f"### `{tool.name}`"
         yield tool.summary.partition("\n")[0] + f"\nAlso {quoted([*commands, *routes])}."
         yield from [table("Argument|Default|Meaning", rows)] if rows else ()

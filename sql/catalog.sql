@@ -33,8 +33,7 @@ SELECT f.path, g.reason, g.detail, d.member, g.part
 FROM gaps AS g
 CROSS JOIN documents AS d ON d.id = g.document_id
 CROSS JOIN files AS f ON f.id = d.file_id
-WHERE (:reason IS NULL OR g.reason = :reason) AND (:collection IS NULL OR d.collection = :collection)
-  AND (:version IS NULL OR d.version = :version)
+WHERE (:collection IS NULL OR d.collection = :collection) AND (:version IS NULL OR d.version = :version)
 ORDER BY g.reason = 'needs OCR', f.path, g.rowid  -- photographs by the thousand must not hide the rest
 LIMIT coalesce(:limit, -1) OFFSET :offset;
 

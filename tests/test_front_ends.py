@@ -178,3 +178,16 @@ def test_the_front_ends_change_the_index_alike(front_ends, library):
         for file in backup.parent.glob("*.db"):
             file.unlink()
     assert replies[1:] == replies[:1] * 2
+
+
+def test_a_command_names_its_own_arguments():
+    said = CliRunner().invoke(main, ["search", "x", "-n", "500"]).output
+    assert "--page-size must be" in said
+    assert "Did you mean 'search'?" in CliRunner().invoke(main, ["serach"]).output
+
+
+def test_rest_is_bounded_as_a_tool_is(servers):
+    mcp, rest = servers
+    assert "from 1 to 20" in mcp.refusal("batch_search", queries=["a"] * 21)
+    assert "from 1 to 20" in rest.post("/batch_search", json={"queries": ["a"] * 21}).json()["error"]
+    assert "`action` is needed" in rest.post("/indexing", json={}).json()["error"]

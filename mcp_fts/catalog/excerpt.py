@@ -68,7 +68,7 @@ def excerpt(
     Gives up to `limit` characters of that, from `offset` on.
     """
     if context < 0 or offset < 0 or limit < 1:
-        raise InvalidRequest("`context` and `offset` must be 0 or more, and the limit 1 or more.")
+        raise InvalidRequest("`context` and `offset` must be 0 or more, and `max_chars` 1 or more.")
     if chunk_id is not None:
         document_id = _document_of(connection, chunk_id)
     elif path is not None:

@@ -91,14 +91,13 @@ def tree(connection: apsw.Connection, collection: str, *, path: str | None = Non
 def unread(
     connection: apsw.Connection,
     *,
-    reason: str | None = None,
     collection: str | None = None,
     limit: int | None = None,
     offset: int = 0,
 ) -> list[Unread]:
     """Each document or part whose text is missing, by path, with those that need OCR last."""
     name, version = collections.find(connection, collection) if collection else (None, None)
-    bindings = {"reason": reason, "collection": name, "version": version, "limit": limit, "offset": offset}
+    bindings = {"collection": name, "version": version, "limit": limit, "offset": offset}
     return [Unread(*row) for row in connection.execute(_SQL["unread"], bindings)]
 
 

@@ -1,7 +1,10 @@
 """The command line. It imports only what the chosen command needs, and the MCP SDK only to serve."""
 
+from collections.abc import Iterator, Mapping
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
+from typing import cast
 
 import click
 
@@ -10,31 +13,31 @@ from mcp_fts import operations
 from mcp_fts.cli.commands import derive
 from mcp_fts.cli.common import DB_OPTION, prepare_streams
 
-_BY_HAND = {
-    "serve": "serving",
-    "install": "serving",
-    "semantic": "semantic",
-}  # no operations, to their modules
+# The commands that are not operations, each with its module.
+_SETUP = {"serve": "serving", "install": "serving", "semantic": "semantic"}
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(
-            [*_BY_HAND, *(it.name.split()[0] for each in operations.every() for it in each.commands)]
-        )
+class _Commands(Mapping[str, click.Command]):
+    """Each command is made when it is asked for."""
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if module := _BY_HAND.get(cmd_name):
-            command: click.Command = getattr(import_module(f"{__name__}.{module}"), cmd_name)
-            return command
-        bound = ((each, binding) for each in operations.every() for binding in each.commands)
-        return next(
-            (derive(each, binding) for each, binding in bound if binding.name.split()[0] == cmd_name), None
-        )
+    def __iter__(self) -> Iterator[str]:
+        return chain(_SETUP, (it.command for each in operations.every() for it in each.commands))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __getitem__(self, name: str) -> click.Command:
+        if name in _SETUP:
+            return cast(click.Command, getattr(import_module(f"{__name__}.{_SETUP[name]}"), name))
+        for operation in operations.every():
+            for binding in operation.commands:
+                if binding.command == name:
+                    return derive(operation, binding)
+        raise KeyError(name)
 
 
 @click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    commands=_Commands(), context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
 )
 @click.version_option(mcp_fts.__version__, prog_name="mcp-fts")
 @DB_OPTION

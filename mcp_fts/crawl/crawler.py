@@ -64,11 +64,9 @@ class Crawler:
             scope = [targets.to_remove(connection, path, requester, rules.is_excluded)] if path else []
             return targets.collection(connection, collection, within=scope) if collection else scope
 
-    def remove(
-        self, path: Path | None = None, *, collection: str | None = None, requester: Requester = "user"
-    ) -> int:
+    def remove(self, path: Path | None = None, *, collection: str | None = None) -> int:
         """Queue the removal of an added folder, or of a path or collection below one. It then stays out."""
-        return self.queue("remove", self.select(path, collection, requester), requester)
+        return self.queue("remove", self.select(path, collection, "user"))
 
     def purge(self, requester: Requester = "user") -> int:
         return self.queue("purge", (), requester)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mcp_fts.config import Settings
 from mcp_fts.extract.formats import file_type, recipe
-from mcp_fts.extract.nested.members import Members
+from mcp_fts.extract.members import Members
 from mcp_fts.extract.ocr import advice as ocr_advice
 from mcp_fts.extract.ocr import recipe as ocr_recipe
 from mcp_fts.extract.skip import skip_rule

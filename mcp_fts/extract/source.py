@@ -11,7 +11,7 @@ from mcp_fts.errors import Unreadable
 from mcp_fts.extract import detect, formats, secrets
 from mcp_fts.extract.decoding import decode
 from mcp_fts.extract.faults import parsing, too_large
-from mcp_fts.extract.nested.members import Members
+from mcp_fts.extract.members import Members
 from mcp_fts.extract.skip import member_rule
 from mcp_fts.model.documents import Document, Reason
 from mcp_fts.model.skips import CONTENT

@@ -30,7 +30,7 @@ class TermProfile(Brief):
 @dataclass(frozen=True)
 class FilterEffect(Brief):
     filter: str
-    alone: int  # of the query's documents, how many it admits
+    alone: int  # of the query's documents, how many it passes
     before: int  # how many the earlier filters left
     after: int
 

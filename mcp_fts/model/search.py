@@ -119,7 +119,7 @@ class ActiveFilter:
     field: str
     operator: str
     value: str
-    match_count: int  # of the query's documents, how many this filter alone admits
+    match_count: int  # of the query's documents, how many this filter alone passes
 
 
 @dataclass(frozen=True)

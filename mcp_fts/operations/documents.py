@@ -48,7 +48,7 @@ def get_document(
             metavar="ID",
         ),
     ] = None,
-    context: Annotated[int, Arg("Chunks on either side of chunk_id.")] = 1,
+    context: Annotated[int, Arg("Chunks on either side of `chunk_id`.")] = 1,
     pages: Annotated[str, Arg("Pages, slides or sheets, e.g. 3-5,9.", metavar="RANGES")] = "",
     offset: Offset = 0,
     max_chars: Annotated[int | None, Arg("A tool gives at most about 35000.")] = 12_000,

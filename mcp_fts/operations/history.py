@@ -35,10 +35,10 @@ def saved_searches(
     *,
     action: Annotated[
         Literal["list", "save", "run", "delete"],
-        Arg(more="run reports what is new or changed since the last run."),
+        Arg(more="`run` reports what is new or changed since the last run."),
     ] = "list",
     name: Annotated[str, Arg("Without one, run runs all.")] = "",
-    query: Annotated[str, Arg(more="To save.")] = "",
+    query: Annotated[str, Arg(more="The query to save.")] = "",
     matching: Matching = MATCHING,
     overwrite: Annotated[bool, Arg("Replace another search of this name.")] = False,
     limit: Annotated[int, how_many(100, "New documents to show.")] = 20,

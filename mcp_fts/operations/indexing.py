@@ -1,6 +1,7 @@
 """Changing what is indexed."""
 
 from collections.abc import Callable, Sequence
+from inspect import Parameter
 from typing import Annotated, Literal
 
 from mcp_fts.errors import InvalidRequest
@@ -114,7 +115,7 @@ def reindex(
             fixed={"action": "status"},
             summary="How far indexing has got. It is cheap enough to poll.",
         ),
-        "POST /indexing",
+        Binding("POST /indexing", {"action": Parameter.empty}),  # no default
     ],
 )
 def control_indexing(
@@ -161,7 +162,7 @@ def purge_index(call: Call, *, confirm: Confirm = False) -> PurgePreview | Forgo
     """
     index = call.index
     if confirm:
-        return _forget(call, (), lambda: index.crawler().queue("purge", (), call.requester))
+        return _forget(call, (), lambda: index.crawler().purge(call.requester))
     held = index.statistics(limit=0)
     found = copies.find(index.record_beside(), index.settings, [])
     return PurgePreview(held.documents, [it.path for it in held.folders], call.requester == "user", found)

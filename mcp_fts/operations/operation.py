@@ -34,6 +34,10 @@ class Binding:
     fixed: Mapping[str, Any] = field(default_factory=dict)  # arguments that it does not take
     summary: str = ""  # if it differs from the operation's
 
+    @property
+    def command(self) -> str:
+        return self.name.split()[0]
+
 
 class Answer(NamedTuple):
     data: Any

@@ -28,7 +28,7 @@ Confirm = Annotated[
 
 def check_batch(call: Call, parts: Sized) -> None:
     """Several requests in one call share its reply."""
-    if not parts or (call.view.room and len(parts) > MAX_BATCH):
+    if not parts or (call.requester == "tool" and len(parts) > MAX_BATCH):
         raise InvalidRequest(f"Give from 1 to {MAX_BATCH} at a time, not {len(parts):,}.")
 
 

@@ -18,7 +18,7 @@ class Detail:
     most: int | None = None  # items of a list
     passages: int = MAX_PASSAGES  # of a hit
     width: int | None = None  # of a passage, in characters
-    lean: bool = False  # without what a reader can do without
+    lean: bool = False  # only the main fields, and short headings
     bare: bool = False  # with little more than it takes to find the text again
 
 

@@ -95,9 +95,9 @@ def _emptying(
     for condition in empty:
         values = existing_values(connection, condition.field, found)
         named = f"{condition.field} ({condition.label})"
-        yield f"The {kind} {named} admits none of the {total} found. {values}".strip()
+        yield f"The {kind} {named} matches none of the {total} found. {values}".strip()
     if not (empty or set.intersection(*(documents for _, documents in filtered))):
-        each = ", ".join(f"{condition.field} admits {len(documents)}" for condition, documents in filtered)
+        each = ", ".join(f"{condition.field} matches {len(documents)}" for condition, documents in filtered)
         yield f"No document passes all {kind}s together: of the {total} found, {each}."
 
 

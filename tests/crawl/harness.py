@@ -64,7 +64,8 @@ class Site:
         return self.sync()
 
     def remove(self, name, requester="user"):
-        return self.finish(self.crawler.remove(self.docs / name, requester=requester))
+        paths = self.crawler.select(self.docs / name, None, requester)
+        return self.finish(self.crawler.queue("remove", paths, requester))
 
     def explain(self, path):
         return " ".join(explain(self.database, load_settings(self.home), str(path)))

@@ -80,8 +80,8 @@ def test_lists_are_bounded_and_counts_are_not(db):
         1,
         3,
     )
-    assert statistics.unread(db, offset=1, limit=1) == statistics.unread(db, reason="damaged")
-    assert statistics.unread(db, collection="Post") == statistics.unread(db, reason="damaged")
+    damaged = [file for file in statistics.unread(db) if file.reason == "damaged"]
+    assert statistics.unread(db, offset=1, limit=1) == statistics.unread(db, collection="Post") == damaged
 
 
 def test_an_empty_index_has_statistics(home):

@@ -78,7 +78,7 @@ def test_pasted_text_that_excludes_itself_is_pointed_out(index, query, occurs):
 
 def test_a_field_clause_that_empties_the_result_is_named(index):
     assert notes(index, "Miete file_extension:docx") == (
-        "The clause file_extension (docx) admits none of the 2 documents found. "
+        "The clause file_extension (docx) matches none of the 2 documents found. "
         "Their file_extension is txt (2)."
     )
 

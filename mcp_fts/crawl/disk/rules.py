@@ -1,4 +1,4 @@
-"""The named rules that keep files and folders out of the index."""
+"""The named rules that keep files and folders out of the index. `extract/skip.py` lists the names."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence

@@ -8,8 +8,8 @@ from typing import BinaryIO, NamedTuple
 
 from mcp_fts.extract.faults import too_large
 from mcp_fts.extract.mail import mime
+from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.nested.attachments import guarded
-from mcp_fts.extract.nested.members import KEY_LENGTH, Names
 from mcp_fts.extract.source import MB, Source
 from mcp_fts.model.documents import Document
 

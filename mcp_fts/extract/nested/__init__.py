@@ -1,1 +1,1 @@
-"""Files inside files: the members of archives and mailboxes, and attachments."""
+"""Files inside files: the members of archives, and attachments."""

@@ -13,8 +13,8 @@ from zipfile import ZipFile, ZipInfo
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import locked, too_large
+from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.nested.attachments import check_depth, guarded
-from mcp_fts.extract.nested.members import KEY_LENGTH, Names
 from mcp_fts.extract.package import is_encrypted, open_zip
 from mcp_fts.extract.skip import member_rule
 from mcp_fts.extract.source import MB, Source

@@ -8,7 +8,7 @@ from dataclasses import replace
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats
 from mcp_fts.extract.faults import parsing
-from mcp_fts.extract.nested.members import Members
+from mcp_fts.extract.members import Members
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason, Section

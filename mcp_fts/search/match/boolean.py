@@ -25,8 +25,8 @@ class Matches:
     """Sets of document ids."""
 
     unfiltered: set[int]  # what the query matches
-    filtered: list[tuple[Condition, set[int]]]  # for each filter, what it admits of that
-    counted: set[int]  # what all filters admit: the total
+    filtered: list[tuple[Condition, set[int]]]  # for each filter, what passes it
+    counted: set[int]  # what passes all filters: the total
     partial: bool  # whether those lack some of the keywords, since none has them all
     fillers: set[int]  # beside full matches, the partial ones that may fill the first page
     excluded: int  # how many documents the query's exclusions took away
