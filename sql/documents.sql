@@ -71,8 +71,9 @@ DELETE FROM custom_facets WHERE document_id = :id;
 DELETE FROM documents WHERE id = :id;
 
 -- name: add_chunk
-INSERT INTO chunks (id, length, start, page, page_label, line, attachment, heading, text)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+-- After the id, the fields of `Chunk` in its order.
+INSERT INTO chunks (id, text, length, start, heading, page, page_label, line, attachment, header, navigation)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: chunks
 SELECT id, text, heading, length FROM chunks WHERE id BETWEEN :first AND :last;

@@ -1,6 +1,6 @@
 """Headings to heading paths, and a text to the sections that they start."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from mcp_fts.model.documents import Section
@@ -46,3 +46,12 @@ def split(text: str, headings: Iterable[Heading]) -> list[Section]:
 
 def first_heading(sections: Iterable[Section]) -> str:
     return next((section.heading[0] for section in sections if section.heading), "")
+
+
+def title_among(headings: Sequence[Heading], *, opens: bool) -> str:
+    """The first heading, if it is the document's title and not that of a part. It `opens` the text or not."""
+    if not headings:
+        return ""
+    first, *others = headings
+    signs = (opens, first.level == 1, all(other.level > first.level for other in others))
+    return " ".join(first.title.split())[:_LONGEST_HEADING] if sum(signs) >= 2 else ""

@@ -43,6 +43,7 @@ class Section:
     page_label: str | None = None  # as printed, where that differs from `page`
     line: int | None = None  # of the text's start, where the text keeps the file's own lines
     attachment: str | None = None
+    navigation: bool = False  # its reader saw that it is mostly links
 
 
 @dataclass(slots=True)
@@ -81,3 +82,5 @@ class Chunk(NamedTuple):
     page_label: str | None
     line: int | None
     attachment: str | None
+    header: str | None = None  # of the table that it starts in, if that row is in an earlier chunk
+    navigation: bool = False  # a table of contents, an index or a list of links

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from math import ceil
 
 from mcp_fts.model.documents import CHUNK_BITS, HEADING_SEPARATOR, Chunk, Section
+from mcp_fts.text import tables
+from mcp_fts.text.navigation import is_navigation
 from mcp_fts.text.normalise import BREAK, normalise
 
 MOST_CHUNKS = (1 << CHUNK_BITS) - 1
@@ -101,13 +103,15 @@ def _continues(run: _Run, section: Section) -> bool:
 
 def _chunks(runs: list[_Run], size: int) -> list[Chunk]:
     chunks = []
-    start = 0
+    start, header = 0, None
     texts = ["".join(run.texts) for run in runs]
     for number, (run, text) in enumerate(zip(runs, texts, strict=True)):
         place, line = run.place, run.line
         heading = normalise(HEADING_SEPARATOR.join(place.heading))
         pieces = list(_pieces(text, size))
         runs_on = number + 1 < len(runs) and _runs_on(place, runs[number + 1].place)
+        if number and not _holds_same_table(runs[number - 1].place, place):
+            header = None
         ahead = [*pieces[1:], texts[number + 1] if runs_on else ""]
         for piece, following in zip(pieces, ahead, strict=True):
             chunks.append(
@@ -120,8 +124,12 @@ def _chunks(runs: list[_Run], size: int) -> list[Chunk]:
                     page_label=place.page_label,
                     line=line,
                     attachment=place.attachment,
+                    header=header if header and "|" in piece.partition("\n")[0] else None,
+                    navigation=place.navigation
+                    or is_navigation(piece, place.heading, paged=bool(place.page)),
                 )
             )
+            header = tables.left_open(piece, chunks[-1].header)
             start += len(piece)
             if line is not None:
                 line += piece.count("\n")
@@ -133,6 +141,13 @@ def _runs_on(place: Section, following: Section) -> bool:
     if place.attachment != following.attachment:
         return False
     return place.page != following.page or place.heading == following.heading
+
+
+def _holds_same_table(place: Section, following: Section) -> bool:
+    """A table may go on under its own heading, and on the next page of a PDF, but not on the next sheet."""
+    return place.attachment == following.attachment and (
+        place.page == following.page or place.heading == following.heading
+    )
 
 
 def _overlap(following: str) -> str:

@@ -24,8 +24,9 @@ def read(source: Source) -> Iterator[Document]:
     lines = io.StringIO(text[declared.end() :] if declared else text)
     table = io.StringIO()
     for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-        # A line break inside a cell stays, so that every line keeps its number.
-        table.write(" | ".join(cell.strip(" \t") for cell in row).strip(" |") + "\n")
+        written = " | ".join(cell.strip(" \t") for cell in row).strip(" |")
+        # A cell's line breaks move behind its row, so that the row is one line and the next keeps its number.
+        table.write(written.replace("\n", " ") + "\n" * (1 + written.count("\n")))
     yield Document([Section(table.getvalue(), line=1)])
 
 

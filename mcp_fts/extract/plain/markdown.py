@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from mcp_fts.extract import dates
-from mcp_fts.extract.headings import Heading, first_heading, split
+from mcp_fts.extract.definitions import API_DIRECTIVE, option_rows, subdivided
+from mcp_fts.extract.headings import Heading, split, title_among
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 from mcp_fts.text.chunking import code_blocks
@@ -19,6 +20,12 @@ _HEADING = re.compile(
     r"|(?:\A|(?<=\n\n))(?P<underlined>(?![-*+>] )[^\s|<].*)\n(?P<rule>=+|--+)[ \t]*$",
     re.M,
 )
+_DEFINED = re.compile(r"(?:\A|(?<=\n\n))([^\s:#].{0,99})\n\n?(?=:[ \t])")  # a term above ": its definition"
+_AFTER_DEFINITION = re.compile(r"\n\n(?=[^\s:])")
+_DIRECTIVE = re.compile(  # MyST's, between fences
+    rf"^(?P<fence>`{{3,}}|:{{3,}})\{{{API_DIRECTIVE}\}} +(?P<name>.+)\n(?:.*\n){{0,500}}?(?P=fence)$\n*", re.M
+)
+_ORNAMENT = re.compile(r"(?m)^\s*(?:\[?!\[|<|#\w).*")  # badges, pictures, comments or tags above a title
 _CLOSING = re.compile(r" (?:#+|\{[#:][^{}]*\})$")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _DECORATION = re.compile(r"`|\*\*|</?(?:a|span|img|br|code|small)\b[^<>]*>")
@@ -26,11 +33,11 @@ _DECORATION = re.compile(r"`|\*\*|</?(?:a|span|img|br|code|small)\b[^<>]*>")
 
 def read(source: Source) -> Iterator[Document]:
     text = source.text()
-    parts = sections(text)
+    parts, title = parsed(text)
     about = _front_matter(text)
     yield Document(
         parts,
-        title=about.get("title") or first_heading(parts),
+        title=about.get("title") or title,
         author=about.get("author") or about.get("authors", ""),
         subject=about.get("description") or about.get("subject", ""),
         keywords=", ".join(about[key] for key in ("keywords", "tags") if about.get(key)),
@@ -38,18 +45,43 @@ def read(source: Source) -> Iterator[Document]:
     )
 
 
-def sections(text: str) -> list[Section]:
-    return split(text, _headings(text))
-
-
-def _headings(text: str) -> Iterator[Heading]:
+def parsed(text: str) -> tuple[list[Section], str]:
+    """The sections, and the title if a heading gives one."""
     start = front.end() if (front := _FRONT_MATTER.match(text)) else 0
+    headings = [_heading(found) for found in _outside_code(_HEADING, text, start)]
+    opens = bool(headings) and not _ORNAMENT.sub("", text[start : headings[0].offset]).strip()
+    parts = split(text, headings)
+    for terms in (_defined_terms, _directives, option_rows):
+        parts = subdivided(parts, terms)
+    return parts, title_among(headings, opens=opens)
+
+
+def _outside_code(pattern: re.Pattern[str], text: str, start: int = 0) -> Iterator[re.Match[str]]:
     for code_start, code_end in (*code_blocks(text, start), (len(text), len(text))):
-        for found in _HEADING.finditer(text, start, code_start):
-            level = len(found["marks"]) if found["marks"] else 1 if found["rule"][0] == "=" else 2
-            title = _CLOSING.sub("", (found["title"] or found["underlined"] or "").strip())
-            yield Heading(found.start(), level, _DECORATION.sub("", _LINK.sub(r"\1", title)))
+        yield from pattern.finditer(text, start, code_start)
         start = code_end
+
+
+def _heading(found: re.Match[str]) -> Heading:
+    level = len(found["marks"]) if found["marks"] else 1 if found["rule"][0] == "=" else 2
+    return Heading(found.start(), level, _plain(found["title"] or found["underlined"] or ""))
+
+
+def _plain(title: str) -> str:
+    return _DECORATION.sub("", _LINK.sub(r"\1", _CLOSING.sub("", title.strip())))
+
+
+def _defined_terms(text: str) -> Iterator[Heading]:
+    for found in _outside_code(_DEFINED, text) if "\n:" in text else ():
+        yield Heading(found.start(), 0, _plain(found[1]))
+        end = _AFTER_DEFINITION.search(text, found.end())
+        yield Heading(end.end() if end else len(text), 0, "")
+
+
+def _directives(text: str) -> Iterator[Heading]:
+    for found in _DIRECTIVE.finditer(text) if "{" in text else ():
+        yield Heading(found.start(), 0, found["name"].partition("(")[0])
+        yield Heading(found.end(), 0, "")
 
 
 def _front_matter(text: str) -> dict[str, str]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from mcp_fts.extract.decoding import decode
-from mcp_fts.extract.headings import first_heading
 from mcp_fts.extract.plain import markdown
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
@@ -15,8 +14,8 @@ from mcp_fts.model.documents import Document
 def read(source: Source) -> Iterator[Document]:
     cells = json.loads(decode(source.data()))["cells"]
     text = "\n\n".join(block for cell in cells for block in _blocks(cell))
-    parts = [replace(section, line=None) for section in markdown.sections(text)]
-    yield Document(parts, title=first_heading(parts))
+    parts, title = markdown.parsed(text)
+    yield Document([replace(section, line=None) for section in parts], title=title)
 
 
 def _blocks(cell: dict[str, Any]) -> Iterator[str]:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from mcp_fts.extract import dates
+from mcp_fts.extract.definitions import option_rows, subdivided
 from mcp_fts.extract.headings import Heading, first_heading, split
+from mcp_fts.extract.plain.rst_terms import Terms
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
 
@@ -21,7 +23,7 @@ def read(source: Source) -> Iterator[Document]:
     parts = split(text, _headings(text))
     about = {name.lower(): value.strip() for name, value in _FIELD.findall(text, 0, _HEAD)}
     yield Document(
-        parts,
+        subdivided(subdivided(parts, Terms().find), option_rows),
         title=first_heading(parts),
         author=about.get("author") or about.get("authors", ""),
         keywords=about.get("keywords", ""),

@@ -6,12 +6,15 @@ characters, the parser gives all the text in one call, and those marks are then 
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from mcp_fts.extract import dates
 from mcp_fts.extract.decoding import decode
-from mcp_fts.extract.headings import OpenHeadings, first_heading
+from mcp_fts.extract.definitions import option_rows, subdivided
+from mcp_fts.extract.headings import Heading, OpenHeadings, title_among
 from mcp_fts.extract.source import Source
 from mcp_fts.extract.web.nesting import flattened
 from mcp_fts.model.documents import Document, Section
@@ -43,10 +46,14 @@ _CLUTTER = ":is(nav, [role=navigation]):not(:has(h1, main, article, p:not(:has(a
 # An HTML parser takes XHTML's `<title/>` for an opening tag, which swallows the page.
 _SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea|h[1-6]|nav|pre)(?:\s[^<>]*+|/)(?<=/)>")
 _XHTML = re.compile(r"<\?xml|<html[^<>]*\sxmlns=")
+_TERM_LEVEL = 7  # of a defined term: below all headings
+_SYNONYM = "\20"
+_DEFINING = 5  # words in a definition, on average
+_LEAST_LINKS, _LINK_SHARE = 10, 0.5  # with so many, and so much of its text in them, a page is navigation
 _PROLOGUE = 1000  # characters
-_MARK = re.compile("[\1-\7\16\17]")
+_MARK = re.compile("[\1-\7\16-\20]")
 _PLAIN_ROW = re.compile(f"{_ROW}([^{_ROW}{_ROW_END}{_HEADING}{_CODE}]*){_ROW_END}")
-_TITLE = re.compile(f"{_HEADING}([1-6])([^{_HEADING}{_HEADING_END}]*){_HEADING_END}?")
+_TITLE = re.compile(f"{_HEADING}([1-9])([^{_HEADING}{_HEADING_END}]*){_HEADING_END}?")
 _LISTING = re.compile(f"{_CODE}([^{_CODE_END}]*){_CODE_END}?")
 _BREAKING = f"[{_PARAGRAPH}-{_HEADING_END}{_CODE_END}]"
 _BREAK = re.compile(f"{_BREAKING}{_BREAKING}*")  # `re` searches for this faster than for a set with `+`
@@ -59,10 +66,13 @@ def read(source: Source) -> Iterator[Document]:
         for meta in tree.tags("meta")
     }
     title = next((_flat(node.text()) for node in tree.css("head > title, body > title")), "")
-    parts = _sections(tree)
+    parts, heading = _sections(tree)
+    links = [len(_flat(link.text())) for link in tree.css("a[href]")]
+    if len(links) >= _LEAST_LINKS and sum(links) > _LINK_SHARE * sum(len(part.text) for part in parts):
+        parts = [replace(part, navigation=True) for part in parts]
     yield Document(
         parts,
-        title=title or first_heading(parts),
+        title=title or heading,
         author=about.get("author") or about.get("creator", ""),
         subject=about.get("description", ""),
         keywords=about.get("keywords", ""),
@@ -71,7 +81,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def sections(markup: str, *, xhtml: bool = False) -> list[Section]:
-    return _sections(parse(markup, xhtml=xhtml))
+    return _sections(parse(markup, xhtml=xhtml))[0]
 
 
 def parse(markup: str, *, xhtml: bool = False) -> LexborHTMLParser:
@@ -81,16 +91,21 @@ def parse(markup: str, *, xhtml: bool = False) -> LexborHTMLParser:
     return LexborHTMLParser(flattened(markup, _WRAPPERS), options=LexborDocumentOptions.WO_EVENTS)
 
 
-def _sections(tree: LexborHTMLParser) -> list[Section]:
+def _sections(tree: LexborHTMLParser) -> tuple[list[Section], str]:
+    """The sections, and the title if a heading gives one."""
     preamble, *rest = _TITLE.split(_PLAIN_ROW.sub(_row, _marked_text(tree)))
     parts = [Section(_layout(preamble))]
-    above = OpenHeadings()
-    for level, title, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        if title := _flat(title):
-            parts.append(Section(f"{title}\n\n{_layout(body)}", above.enter(int(level), title)))
+    above, headings = OpenHeadings(), []
+    for level, marked, body in zip(map(int, rest[::3]), rest[1::3], rest[2::3], strict=True):
+        title = ", ".join(map(_flat, marked.split(_SYNONYM)))
+        if title or level >= _TERM_LEVEL:  # a term without a name ends its list
+            parts.append(Section(f"{title}\n\n{_layout(body)}".lstrip(), above.enter(level, title)))
         else:
             parts.append(Section(_layout(body), parts[-1].heading))
-    return [part for part in parts if part.text]
+        if title and level < _TERM_LEVEL:
+            headings.append(Heading(0, level, title))
+    title = title_among(headings, opens=not parts[0].text)
+    return subdivided([part for part in parts if part.text], option_rows), title
 
 
 def _marked_text(tree: LexborHTMLParser) -> str:
@@ -100,6 +115,8 @@ def _marked_text(tree: LexborHTMLParser) -> str:
     body.strip_tags(_UNSEEN)
     for node in reversed(body.css(_CLUTTER)):
         node.decompose()
+    for node in body.css("dl"):
+        _mark_terms(node)
     for node in body.css(_SHAPING):
         before, after = _WRAPPERS[node.tag or ""]
         node.insert_before(before)
@@ -108,6 +125,31 @@ def _marked_text(tree: LexborHTMLParser) -> str:
     for node in body.css(_LABELLED):
         node.insert_before(f" {node.attrs.get('alt' if node.tag == 'img' else 'value')} ")
     return body.text()
+
+
+def _mark_terms(node: LexborNode) -> None:
+    """Make a definition list's terms headings, unless it is a table of contents or only labels values."""
+    items = [item for child in node.iter() for item in (child.iter() if child.tag == "div" else [child])]
+    definitions = [item for item in items if item.tag == "dd" and not _only_lists(item)]
+    if not definitions or sum(len(it.text().split()) for it in definitions) < _DEFINING * len(definitions):
+        return
+    depth, parent = 0, node.parent
+    while parent is not None:
+        depth, parent = depth + (parent.tag == "dd"), parent.parent
+    level = min(_TERM_LEVEL + depth, 9)
+    for tag, run in groupby(items, lambda item: item.tag):
+        if tag == "dt":  # several in a row share one definition
+            first, *others = run
+            first.insert_before(f"{_HEADING}{level}")
+            for synonym in others:
+                synonym.insert_before(_SYNONYM)
+            (others or [first])[-1].insert_after(_HEADING_END)
+    node.insert_after(f"{_HEADING}{level}{_HEADING_END}")
+
+
+def _only_lists(definition: LexborNode) -> bool:
+    tags = {child.tag for child in definition.iter()}
+    return tags == {"dl"} and not definition.text(deep=False).strip()
 
 
 def _row(found: re.Match[str]) -> str:

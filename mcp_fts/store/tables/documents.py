@@ -175,13 +175,7 @@ class Writer:
         self.connection.execute(_SQL["add_document"], row)
         new = self.connection.last_insert_rowid()
         numbered = list(enumerate(chunks, new << CHUNK_BITS))
-        self.connection.executemany(
-            _SQL["add_chunk"],
-            [
-                (key, c.length, c.start, c.page, c.page_label, c.line, c.attachment, c.heading, c.text)
-                for key, c in numbered
-            ],
-        )
+        self.connection.executemany(_SQL["add_chunk"], [(key, *chunk) for key, chunk in numbered])
         for gap in document.gaps:
             self.connection.execute(_SQL["add_gap"], (new, gap.reason.value, gap.detail, gap.part))
         self._add_skipped(file, new, document.skipped)

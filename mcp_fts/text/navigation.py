@@ -1,0 +1,25 @@
+"""Tells a table of contents or an index from the text that it points to."""
+
+import re
+
+LEADER = re.compile(r"(?:[.·…] ?){4,}+ ?[\divxlc]{1,5}(?:, \d+)* *$", re.M)  # dots, then a page's number
+
+_PAGE_LIST = re.compile(r", \d{1,4}(?: ?f{1,2}\.)?$(?<!, (?:19|20)\d\d)", re.M)
+_ANCHOR = re.compile(r"\]\(#[^()\s]*\)$", re.M)
+_NAME = re.compile(
+    r"(?i)(?:\w+ )?(?:index|(?:table of )?contents|inhalt|(?:inhalts|stichwort)verzeichnis|(?:sach)?register)"
+)
+_SENTENCE_END = re.compile(r"[a-z]{2}[.!?]\s")
+_LEAST_ENTRIES = 4
+
+
+def is_navigation(text: str, heading: tuple[str, ...], *, paged: bool) -> bool:
+    if (lines := text.count("\n") - text.count("\n\n")) < _LEAST_ENTRIES:
+        return False
+    is_named = heading and (_NAME.fullmatch(heading[-1]) or _NAME.fullmatch(heading[0]))
+    if is_named and len(_SENTENCE_END.findall(text)) * 10 <= lines and " | " not in text:
+        return True
+    entries = len(LEADER.findall(text)) if "...." in text or ". . . ." in text else 0
+    entries += len(_PAGE_LIST.findall(text)) if paged else 0
+    entries += len(_ANCHOR.findall(text)) if "](#" in text else 0
+    return entries >= max(_LEAST_ENTRIES, lines / 3) or (".. toctree::" in text and lines > len(text) / 40)
