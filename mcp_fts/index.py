@@ -103,10 +103,10 @@ class Index:
         began = time.perf_counter()
         with self.read() as connection:
             result = search(connection, request, self.settings).result
-            progress = jobs.progress(connection)
+            lacking = unfinished(connection)
         if self.keeps_history():
             history.add_search(self.path, request, result.total, time.perf_counter() - began)
-        return replace(result, notes=[*unfinished(progress), *result.notes])
+        return replace(result, notes=[*lacking, *result.notes])
 
     def excerpt(self, *, path: str | None = None, limit: int, **where: Any) -> Excerpt:
         """Up to `limit` characters of a document. `catalog.excerpt.excerpt` names the ways to say which."""

@@ -28,6 +28,18 @@ SELECT word, documents FROM compounds
 WHERE length(rest) >= ?3
   AND EXISTS (SELECT 1 FROM words WHERE word IN (rest, ltrim(rest, 's'), rtrim(rest, 's')));
 
+-- name: collections
+-- Steps from one name to the next in the index, where DISTINCT would pass every document.
+WITH RECURSIVE names (name) AS (
+    SELECT min(collection) FROM documents
+    UNION ALL
+    SELECT (SELECT min(collection) FROM documents WHERE collection > name) FROM names WHERE name IS NOT NULL
+)
+SELECT name FROM names WHERE name IS NOT NULL;
+
+-- name: collection_members
+SELECT group_concat(id) FROM documents WHERE collection = ?;
+
 -- name: content_matches
 -- As one text: that is several times as fast to read as a row for each.
 SELECT group_concat(rowid) FROM content(?);
@@ -52,10 +64,17 @@ SELECT row_count(metadata) FROM metadata LIMIT 1;
 
 -- name: bm25
 -- The plus makes this one scan. Without it, each row is a query of its own that works out the IDF again.
-SELECT rowid, -bm25(content, 1.0, ?3) FROM content(?1) WHERE +rowid IN carray(?2);
+-- The second score is that of the heading alone.
+SELECT rowid, -bm25(content, 1.0, ?3), -bm25(content, 0.0, 1.0) FROM content(?1) WHERE +rowid IN carray(?2);
 
 -- name: chunks
-SELECT id, text, length, heading FROM chunks WHERE id IN carray(?);
+SELECT id, text, length, heading, navigation FROM chunks WHERE id IN carray(?);
+
+-- name: headings
+SELECT id, heading FROM chunks WHERE id IN carray(?);
+
+-- name: navigation
+SELECT id FROM chunks INDEXED BY chunks_of_navigation WHERE navigation AND id IN carray(?);
 
 -- name: documents
 SELECT id, language, word_count, modified_date, metadata.*
@@ -74,9 +93,12 @@ JOIN documents AS copy ON copy.content_hash = original.content_hash AND copy.id 
 WHERE original.id IN carray(?) AND original.chunk_count;
 
 -- name: passage
-SELECT passage(content, length, ?2), chunks.heading, start, page, page_label, line, attachment
+SELECT passage(content, length, header, ?2), chunks.heading, start, page, page_label, line, attachment
 FROM content CROSS JOIN chunks ON chunks.id = content.rowid
 WHERE content.rowid = ?1;
+
+-- name: paths
+SELECT path FROM documents CROSS JOIN files ON files.id = file_id WHERE documents.id IN carray(?);
 
 -- name: unread
 SELECT document_id, files.path, member, part, reason

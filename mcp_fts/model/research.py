@@ -65,6 +65,7 @@ class Placed(Brief):
 @dataclass(frozen=True)
 class Side(Brief):
     query: str
+    options: str | None  # those in which the compared searches differ
     total: int
     partial: bool  # no document has all its words
     only_count: int  # documents that no other query finds

@@ -35,7 +35,7 @@ class SearchRequest:
     sort_order: SortOrder = "desc"
     page: int = 1
     page_size: int = 10
-    passages: int = 2  # for each document
+    passages: int = 2  # the most for each document
     facets: tuple[str, ...] | None = None  # the fields to count; None is all of them
     mode: Mode = "auto"
 
@@ -106,6 +106,7 @@ class Hit:
     keyword_score: float | None = None
     semantic_score: float | None = None
     semantic_only: bool = False  # it has none of the query's words
+    more_matches: bool = False  # than its passages show
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,3 +133,4 @@ class SearchResult:
     active_filters: list[ActiveFilter] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     mode: Mode = "keyword"  # the one that was used, so never auto
+    uncounted: int = 0  # so many of the last hits are partial matches that `total` leaves out

@@ -26,7 +26,9 @@ _OPENING = re.compile(r"\((?!\))")
 _FIELD = re.compile(r"(\w{1,100}):(?=[^\s:)])")
 _PHRASE = re.compile(rf'(?:"([^"]*)"|[{QUOTES}]([^{QUOTES}]*)[{QUOTES}])(?:~(\d{{0,6}})(?!\d))?')
 # Only a pattern with an operator in it: /etc/ and /node_modules/ are folders.
-_REGEX = re.compile(r"/(?=[^\s/]{0,2000}?[.\[(|*+?{\\^$])((?:\\\S|[^\s/\\]){1,2000})/(?=[\s)^]|$)")
+_REGEX = re.compile(
+    r"/(?=[^\s/]{0,2000}?[.\[(|*+?{\\^$])((?:\\\S|[^\s/\\]){1,2000})/(?=[\s)^]|[,;.!?]?(?:\s|$))"
+)
 _RANGE = re.compile(r"[\[{][^\[\]{}]{1,200}[\]}]")
 _SIZE = re.compile(r"[<>]?=?[\d.,]{1,30} (?:[kmgt]i?b|bytes)\b", re.IGNORECASE)
 _BOOST = re.compile(r"\^(\d{1,4}(?:\.\d{1,4})?)(?![\w.])")

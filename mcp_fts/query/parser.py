@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import accumulate
 
 from mcp_fts.errors import InvalidRequest
@@ -10,15 +11,18 @@ from mcp_fts.model.filter_fields import FIELDS
 from mcp_fts.query import grammar
 from mcp_fts.query.lexer import Lexer, Token
 from mcp_fts.query.limits import MAX_CLAUSES, MAX_LENGTH, MAX_PATTERN_LENGTH, MAX_PATTERNS
-from mcp_fts.query.terms import GROUPED_NUMBER, BadSyntax, bare, term
+from mcp_fts.query.terms import GROUPED_NUMBER, BadSyntax, bare, compile_regex, term
 from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Query, Regex, Wildcard, Word
 from mcp_fts.text.normalise import clean
+from mcp_fts.text.wording import some
 
 PROSE_WORDS = 10  # a query of more words than this is prose, unless it has an operator or a field
 
 _OPERATORS = ("AND", "OR", "NOT")
 _PIECE = re.compile(rf"{GROUPED_NUMBER.pattern} | \S+", re.VERBOSE)
 _NAMED = re.compile(r"([A-Za-z_]{3,30}):(?![:/\\])(.?)")
+_FOLDER = re.compile(r"[\w.-]+")
+_SHORTEST_PATTERN = 4  # letters, in a question
 _PROSE_NOTE = (
     "The query was read as a question or text, so quotes, + and - only affect the order. "
     "Join its parts with AND or NOT to make them binding."
@@ -85,27 +89,41 @@ def _binds(tokens: list[Token]) -> bool:
 
 def _prose(tokens: list[Token], words: list[Word]) -> Query:
     keywords: list[Node] = []
-    quotations = []
-    wildcards = 0
+    quotations, patterns, as_words = [], 0, []
     for token in tokens:
         if token.kind == "phrase" and bare(token.text):
             quotations.append(Phrase(" ".join(token.text.split()), token.slop))
-        if wildcards < MAX_PATTERNS and (wildcard := _narrow_wildcard(token)):
-            keywords.append(wildcard)
-            wildcards += 1
+        pattern = _pattern(token)
+        if pattern and _is_deliberate(pattern) and patterns < MAX_PATTERNS:
+            keywords.append(pattern)
+            patterns += 1
         elif token.kind != "fault":
             keywords += _words(token.text)
-    signed = quotations or any(token.sign for token in tokens)
-    root = Group(keywords=tuple(keywords or words), preferred=tuple(quotations))
-    return Query(root, prose=True, notes=(_PROSE_NOTE,) if signed else ())
+            as_words += [token.text] if pattern else []
+    notes = [_PROSE_NOTE] if quotations or any(token.sign for token in tokens) else []
+    if as_words:
+        notes.append(
+            f"In a question or text, {some(as_words, 3)} was searched as plain words, not as a pattern."
+        )
+    return Query(Group(keywords=tuple(keywords or words), preferred=tuple(quotations)), True, tuple(notes))
 
 
-def _narrow_wildcard(token: Token) -> Wildcard | None:
-    """`Kündig*` is a wildcard even in a question. `*emphasis*` and `*p` are pasted text."""
-    if token.kind != "term" or not 4 <= len(bare(token.text)) <= len(token.text) <= MAX_PATTERN_LENGTH:
+def _pattern(token: Token) -> Wildcard | Fuzzy | Regex | None:
+    if len(token.text) > MAX_PATTERN_LENGTH:
         return None
-    leaf = term(token.text, None)
-    return leaf if isinstance(leaf, Wildcard) and leaf.text.count("*") < 2 else None
+    if token.kind == "regex":
+        with suppress(BadSyntax):
+            compile_regex(token.text)
+            return Regex(token.text)
+    leaf = term(token.text, None) if token.kind == "term" else None
+    return leaf if isinstance(leaf, Wildcard | Fuzzy) else None
+
+
+def _is_deliberate(pattern: Wildcard | Fuzzy | Regex) -> bool:
+    """`Kündig*` and `Meier~1` are patterns even in a question. `*emphasis*`, `*p` and `/a.b/` are pasted text."""
+    if isinstance(pattern, Regex):
+        return not _FOLDER.fullmatch(pattern.text)
+    return len(bare(pattern.text)) >= _SHORTEST_PATTERN and pattern.text.count("*") < 2
 
 
 def _field_hints(tokens: list[Token], fields: tuple[str, ...]) -> tuple[str, ...]:

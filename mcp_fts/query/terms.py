@@ -34,8 +34,9 @@ GROUPED_NUMBER = re.compile(
     re.VERBOSE,
 )
 
-_FUZZY = re.compile(r"(.+)~(\d{0,3})(\.\d+)?[,;]?")
+_FUZZY = re.compile(r"(.+)~(\d{0,3})(\.\d+)?[,;:.!?]?")
 _SIGNED_NAME = re.compile(r"\+\+|#")  # C++, C#
+_DOTTED_NAME = re.compile(r"(?<![.\\*?])\.[A-Za-z]{2}[\w.-]*+(?![*~]|\?\w)")  # .NET, .gitignore
 _ESCAPED_SIGN = re.compile(r"\\([+#])")  # C\+\+, as Lucene would need it
 _NO_WILDCARD = re.compile(rf"\*\*|\d\*\d|://|[{UNSPACED}]")  # **bold**, 2*3, URLs, words of one character
 _PART = re.compile(r"(?:[^\W_]|[*?])+")
@@ -66,7 +67,8 @@ def bare(token: str, keep: str = "") -> str:
     end = kept[-1] + 1
     if token[end - 1].isalpha() and (sign := _SIGNED_NAME.match(token, end)):
         end = sign.end()
-    return token[kept[0] : end]
+    start = kept[0] - bool(_DOTTED_NAME.match(token, max(kept[0] - 1, 0)))
+    return token[start:end]
 
 
 def term(token: str, field: str | None) -> Node | None:

@@ -1,15 +1,18 @@
 """A hit as a compact card. Every line of a document's text is quoted, so none can pass for the card's own."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
 from mcp_fts.render.fields import facts as facts_of
 from mcp_fts.render.markdown import code, inline, line, printable, size
-from mcp_fts.render.passages import marked, part, place, shortened
+from mcp_fts.render.passages import has_more, marked, part, place, shortened
 from mcp_fts.render.view import Detail, Style
 from mcp_fts.text.chunking import code_blocks
 from mcp_fts.text.wording import counted, day
+
+MORE_MATCHES = "more matches"
 
 
 def card(
@@ -17,13 +20,16 @@ def card(
 ) -> Iterator[str]:
     document = hit.document
     width = 50 if detail.bare else 100
-    titled = not fields or "title" in fields
-    yield style.title(f"{rank}. {line(document.title, width)}" if titled else f"{rank}.")
     facts = [*_asked_for(hit, fields)] if fields else about(document, width)
     dated_by = "created_date" if document.file_type == "email" else "modified_date"
     if not fields and sort_by not in ("score", dated_by):
         facts += _asked_for(hit, [sort_by])
-    yield " · ".join([location(document, style.path), *facts])
+    facts += [MORE_MATCHES] * has_more(hit, detail)
+    where = " · ".join([location(document, style.path), *facts])
+    if has_title(document) and (not fields or "title" in fields):
+        yield from (style.title(f"{rank}. {line(document.title, width)}"), where)
+    else:
+        yield f"{style.title(f'{rank}.')} {where}"
     if hit.semantic_only:
         yield "Found by meaning: it has none of the query's words."
     if hit.missing_terms:
@@ -35,7 +41,30 @@ def card(
     yield from cautions(document, 3 * width)
     for passage in hit.passages[: detail.passages]:
         yield style.place(" · ".join([f"chunk {passage.chunk_id}", *_place(passage, document, detail)]))
-        yield from ((style.quote + row).rstrip() for row in _rows(shortened(passage, detail.width), style))
+        text = shortened(passage if detail.bare else _without_heading(passage), detail.width)
+        yield from ((style.quote + row).rstrip() for row in _rows(text, style))
+
+
+def mention(hit: Hit, style: Style) -> str:
+    """A partial match beside full ones."""
+    title = [inline(hit.document.title, 60)] * has_title(hit.document)
+    lacking = f"partial match, without: {inline(', '.join(hit.missing_terms), 100)}"
+    unread = [f"unread: {inline(hit.document.unread, 100)}"] if hit.document.unread else []
+    return " · ".join([f"- {location(hit.document, style.path)}", *title, lacking, *unread])
+
+
+def has_title(document: DocumentInfo) -> bool:
+    """One that says more than its file's name."""
+    name = re.split(r"[/\\]", document.member or document.path)[-1].casefold()
+    return document.title.casefold() not in (name, name.rpartition(".")[0])
+
+
+def _without_heading(passage: Passage) -> Passage:
+    """Less a first line that only repeats the heading, which the card has just given."""
+    first, _, rest = passage.text.partition("\n")
+    if first.strip("# ") != passage.heading.rpartition(HEADING_SEPARATOR)[2] or not rest.strip():
+        return passage
+    return part(passage, len(passage.text) - len(rest.lstrip("\n").removeprefix("…\n")), len(passage.text))
 
 
 def _rows(passage: Passage, style: Style) -> Iterator[str]:

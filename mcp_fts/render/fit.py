@@ -1,6 +1,6 @@
 """Fits a reply to its size, by showing less and less detail. A page of hits never drops a document.
 
-A passage's usual length is set in `search/highlight/snippet.py`. The widths here only shorten it.
+A passage's usual length is set in `search/highlight/budget.py`. The widths here only shorten it.
 """
 
 from dataclasses import replace

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mcp_fts.model.documents import HEADING_SEPARATOR
-from mcp_fts.model.search import Passage
+from mcp_fts.model.search import Hit, Passage
 from mcp_fts.render.markdown import inline, unstarred
+from mcp_fts.render.view import Detail
 
 _PAGE_NAMES = {"presentation": "slide", "spreadsheet": "sheet"}
 
@@ -35,6 +36,12 @@ def shortened(passage: Passage, width: int | None) -> Passage:
         text=lead + text[start:end] + (" …" if end < len(text) else ""),
         highlights=tuple((a + shift, b + shift) for a, b in held),
     )
+
+
+def has_more(hit: Hit, detail: Detail) -> bool:
+    """Whether the hit has matches that its passages, at this detail, do not show."""
+    shown = sum(len(shortened(each, detail.width).highlights) for each in hit.passages[: detail.passages])
+    return hit.more_matches or shown < sum(len(each.highlights) for each in hit.passages)
 
 
 def _space(text: str, positions: range, default: int) -> int:

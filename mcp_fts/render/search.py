@@ -4,15 +4,18 @@ from collections.abc import Collection, Iterator, Sequence
 
 from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.replies import BuiltQuery, Searches, SearchReply
-from mcp_fts.model.search import SearchRequest, SearchResult
-from mcp_fts.render.cards import card
+from mcp_fts.model.search import Hit, SearchRequest, SearchResult
+from mcp_fts.render.cards import MORE_MATCHES, card, mention
 from mcp_fts.render.markdown import fenced, inline, part_heading, prose
+from mcp_fts.render.passages import has_more
 from mcp_fts.render.research import profile
+from mcp_fts.render.roots import below_root
 from mcp_fts.render.shapes import SHORTENED
 from mcp_fts.render.view import Detail, View
 from mcp_fts.text.wording import counted
 
 _USUAL_FACETS = ("language", "file_extension", "collection", "version", "author")
+_MINORITY = 0.15  # of the documents must have another value than the commonest, for a facet to be shown
 
 
 def facets_to_count(
@@ -35,16 +38,26 @@ def facets_to_count(
 def results(reply: SearchReply, view: View) -> Iterator[str]:
     request, result = reply.request, reply.result
     first = (result.page - 1) * request.page_size + 1
-    yield _summary(result, first)
+    hits = result.hits[: len(result.hits) - result.uncounted]
+    paths = [path for hit in result.hits for path in (hit.document.path, *hit.copies)]
+    preface, style = below_root(paths, view.style)
+    yield _summary(result, hits, first) + preface
     for note in [*result.notes, SHORTENED] if view.detail.lean else result.notes:
         yield f"Note: {prose(note, 1500)}"
     for each in result.active_filters[:20]:
         yield f"Filter: {each.field} {each.operator} {inline(each.value, 100)} ({each.match_count:,} match)"
-    if facets := "; ".join(_facets(reply, view.detail)):
-        yield f"Facets: {facets}"
-    for rank, hit in enumerate(result.hits, first):
+    for rank, hit in enumerate(hits, first):
         yield ""
-        yield from card(rank, hit, reply.fields, request.sort_by, view.detail, view.style)
+        yield from card(rank, hit, reply.fields, request.sort_by, view.detail, style)
+    closing = [mention(hit, style) for hit in result.hits[len(hits) :]]
+    if facets := "; ".join(_facets(reply, view.detail)):
+        closing.append(f"Facets: {facets}")
+    if any(has_more(hit, view.detail) for hit in hits):
+        tool = "find_lines" if view.room else "`mcp-fts lines`"
+        closing.append(
+            f'A hit marked "{MORE_MATCHES}" has more than is shown. To list or add up all, use {tool}.'
+        )
+    yield from ["", *closing] if closing else ()
 
 
 def batch(searches: Searches, view: View) -> Iterator[str]:
@@ -63,22 +76,26 @@ def built_query(built: BuiltQuery, view: View) -> list[str]:
     return [fenced(built.query) if view.room else built.query]
 
 
-def _summary(result: SearchResult, first: int) -> str:
+def _summary(result: SearchResult, hits: list[Hit], first: int) -> str:
     found = counted(result.total, "document")
-    if not result.hits:
+    if not hits:
         return f"{found}." if result.total else "No documents found."
     if result.more or result.page > 1:
-        found += f", showing {first}-{first + len(result.hits) - 1}"
+        found += f", showing {first}-{first + len(hits) - 1}"
+    if copies := sum(len(hit.copies) for hit in hits):
+        found += f", with {counted(copies, 'identical copy', 'identical copies')} folded in"
     return f"{found}. More on page {result.page + 1}." if result.more else f"{found}."
 
 
 def _facets(reply: SearchReply, detail: Detail) -> Iterator[str]:
-    """Only those that were asked for, or that offer a choice."""
+    """Those that were asked for, that would undo an empty result, or that help to narrow a long one."""
     result = reply.result
     filtered: Collection[str] = {each.field for each in result.active_filters}
     for field, counts in result.facets.items():
-        named = field in reply.facets
-        if named or len(counts) > 1 or (counts and field in filtered and not result.hits):
+        named = field in reply.facets or "facets" in reply.fields
+        others = sum(each.count for each in counts[1:])
+        narrows = result.more and others >= _MINORITY * result.total
+        if named or narrows or (counts and field in filtered and (others or not result.hits)):
             most = 30 if named and not detail.bare else 5
             values = [f"{inline(each.value, 40)} ({each.count:,})" for each in counts[:most]]
             yield f"{field}: {', '.join(values) or 'none'}{', …' * (len(counts) > most)}"

@@ -11,7 +11,7 @@ from mcp_fts.model.research_options import described
 from mcp_fts.model.search import ActiveFilter, DocumentInfo, FacetCount, Hit, Mode, Passage
 from mcp_fts.render.fields import Facts, Identity, facts, identity
 from mcp_fts.render.markdown import line
-from mcp_fts.render.passages import shortened, starred
+from mcp_fts.render.passages import has_more, shortened, starred
 from mcp_fts.render.view import Detail
 from mcp_fts.text.wording import timestamp
 
@@ -65,6 +65,7 @@ class HitShape(DocumentShape, total=False):
     semantic_score: float
     score_parts: dict[str, float]
     semantic_only: bool
+    more_matches: bool
     missing_terms: Sequence[str]
     copies: Sequence[str]
     copy_count: int
@@ -166,6 +167,8 @@ def hit(found: Hit, detail: Detail, fields: Sequence[str] = (), offsets: bool = 
     if found.copies:
         shape["copies"], shape["copy_count"] = found.copies[: 1 if detail.lean else None], len(found.copies)
     if "passages" in fields:
+        if has_more(found, detail):
+            shape["more_matches"] = True
         shape["passages"] = [_passage(each, detail, offsets) for each in found.passages[: detail.passages]]
     return shape
 

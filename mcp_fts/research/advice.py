@@ -10,9 +10,9 @@ from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.printer import to_text
 from mcp_fts.query.tree import Group, Leaf, Node, Phrase, Regex, Wildcard, Word
-from mcp_fts.search.notes import FEW_RESULTS
 from mcp_fts.search.searcher import Search, without_passages
 from mcp_fts.search.suggest import did_you_mean
+from mcp_fts.search.unread import FEW_RESULTS
 from mcp_fts.text.wording import counted
 
 VERY_COMMON = 0.5  # of the documents, at least

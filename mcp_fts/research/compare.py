@@ -10,7 +10,7 @@ from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.research import Comparison, Placed, Side
-from mcp_fts.model.research_options import MAX_COMPARED
+from mcp_fts.model.research_options import MAX_COMPARED, described
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.research import results
 from mcp_fts.search.searcher import without_passages
@@ -33,11 +33,19 @@ def compare(
     sides = []
     for search, own in zip(searches, ranks, strict=True):
         only = [document for document in own if found_by[document] == 1]
-        sides.append(
-            Side(search.request.query, len(own), search.matches.partial, len(only), placed(only[:limit]))
-        )
+        query, options = search.request.query, _options(search.request, requests)
+        sides.append(Side(query, options, len(own), search.matches.partial, len(only), placed(only[:limit])))
     leading = {
         d: sorted({each[d] for each in ranks if d in each}) for own in ranks for d in islice(own, limit)
     }
     moved = sorted((d for d, places in leading.items() if places[1:]), key=leading.__getitem__)
     return Comparison(sides, sum(count == len(ranks) for count in found_by.values()), placed(moved[:limit]))
+
+
+def _options(own: SearchRequest, requests: Sequence[SearchRequest]) -> str | None:
+    differing = {
+        name: described(value) or "none" if name == "filters" else str(value).lower()
+        for name, value in vars(own).items()
+        if name != "query" and any(getattr(other, name) != value for other in requests)
+    }
+    return ", ".join(f"{name}: {value}" for name, value in differing.items()) or None

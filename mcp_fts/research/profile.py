@@ -21,7 +21,6 @@ from mcp_fts.search.expand.terms import Tier
 from mcp_fts.search.match import facets
 from mcp_fts.search.searcher import Search
 from mcp_fts.search.unfinished import unfinished
-from mcp_fts.store.tables import jobs
 from mcp_fts.text.normalise import spelled
 
 RARE = 0.02  # of the documents, at most
@@ -51,7 +50,7 @@ def run(
         term_count=len(roles),
         terms=[_term(search, leaf, role) for leaf, role in list(roles.items())[:_TERMS]],
         stages_ms={stage: 1000 * seconds for stage, seconds in search.seconds.items()},
-        advice=[*unfinished(jobs.progress(connection)), *result.notes, *advice(connection, settings, search)],
+        advice=[*unfinished(connection), *result.notes, *advice(connection, settings, search)],
         filters=list(_filter_effects(search)) if "filters" in parts else None,
         facets=[_facet_cost(connection, search, field) for field in fields] if "facets" in parts else None,
         documents=result.hits if "scores" in parts else None,

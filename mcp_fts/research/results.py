@@ -11,6 +11,7 @@ from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.search import Filter, Hit, SearchRequest, SortBy, SortOrder
+from mcp_fts.search.highlight.budget import even
 from mcp_fts.search.rank.ranking import Listing, by_column
 from mcp_fts.search.searcher import Search, without_passages
 
@@ -37,9 +38,8 @@ def hits(
     listed = (it for it in search.all_listed() if not wanted.isdisjoint((it.document, *it.copies)))
     while batch := list(islice(listed, _AT_ONCE)):
         info = document_info(connection, [copy for it in batch for copy in it.copies])
-        for hit, it in zip(
-            search.ranker.hits(Listing(batch, search.page.counted.ranking), passages), batch, strict=True
-        ):
+        found = search.ranker.hits(Listing(batch, search.page.counted.ranking), [even(passages)] * len(batch))
+        for hit, it in zip(found, batch, strict=True):
             for document in (hit.document, *(info[copy] for copy in it.copies)):
                 if document.id in wanted:
                     yield replace(hit, document=document, copies=())

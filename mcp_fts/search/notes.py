@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PurePath
 
 import apsw
 
@@ -15,11 +14,11 @@ from mcp_fts.search.match.filters import existing_values
 from mcp_fts.search.paging import ResultPage
 from mcp_fts.search.ranker import Ranker
 from mcp_fts.search.suggest import did_you_mean
+from mcp_fts.search.unread import unread
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import clean, visible
-from mcp_fts.text.wording import counted, some
+from mcp_fts.text.wording import counted
 
-FEW_RESULTS = 3
 _NAMED = 5  # words or files in one note; the rest are counted
 _CHUNKS_READ = 200
 _SQL = load("search")
@@ -34,13 +33,14 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
         *_on_matches(connection, request.query, ranker.plan, ranker.matcher, matches),
         *ranker.notes(),
     ]
-    if page.partial.documents:
-        have = "have all the words" + " or are similar in meaning" * (
-            matches.counted > ranker.keyword_matches.counted
-        )
-        notes.append(
-            f"Only the first {len(page.counted.documents)} {have}; the partial matches are not counted."
-        )
+    notes += unread(
+        connection, ranker.plan, ranker.matcher, matches, [it.document for it in page.counted.documents]
+    )
+    if named := len(page.partial.documents):
+        others = counted(len(matches.fillers), "more document")
+        have = "has" if len(matches.fillers) == 1 else "have"
+        last = "the last hit" if named == 1 else f"the last {named} hits"
+        notes.append(f"Not counted: {others} {have} only some of the words; see {last}.")
     elif matches.counted and not page.counted.documents:
         notes.append(f"Page {request.page} is past the last.")
     return notes
@@ -49,7 +49,7 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
 def _on_matches(
     connection: apsw.Connection, query: str, plan: Plan, matcher: Matcher, matches: Matches
 ) -> Iterator[str]:
-    yield from _absent_words(connection, plan, matcher)
+    yield from absent_words(connection, plan, matcher)
     if matches.partial:
         yield "No document has all the words; these have some of them."
     if matches.excluded:
@@ -65,11 +65,9 @@ def _on_matches(
             yield from _emptying(connection, "clause", found, filtered)
     if matches.excluded or tests:
         yield from _pasted(connection, query, matcher, matches)
-    if matches.partial or len(matches.counted) < FEW_RESULTS:
-        yield from _unread(connection, plan, matcher, clauses + [it for it, _ in matches.filtered])
 
 
-def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> Iterator[str]:
+def absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> Iterator[str]:
     absent = {
         leaf.text: leaf
         for leaf, term in plan.terms.items()
@@ -113,26 +111,6 @@ def _pasted(connection: apsw.Connection, query: str, matcher: Matcher, matches: 
         literal = {chunk for chunk, text, *_ in rows if typed in " ".join(visible(text).lower().split())}
     if literal:
         yield "The query was read as syntax, but also occurs as text. To find that, put all of it in quotes."
-
-
-def _unread(
-    connection: apsw.Connection, plan: Plan, matcher: Matcher, filters: list[Condition]
-) -> Iterator[str]:
-    gaps = {row[0]: row[1:] for row in connection.execute(_SQL["unread"])}
-    candidates = set(gaps)
-    for condition in filters:
-        if condition.field in ("file_path", "collection", "file_extension", "modified_date"):  # known unread
-            candidates = matcher.filtered(condition, candidates)
-    if not candidates or not plan.ranking:
-        return
-    # Files whose names have the query's words first, then the newest.
-    named = [matcher.postings(term).named for term in plan.ranking]
-    likeliest = sorted((d for d in gaps if d in candidates), key=lambda d: -sum(d in each for each in named))
-    names = [
-        f"{' > '.join(filter(None, (PurePath(path).name, member, part)))} ({reason})"
-        for path, member, part, reason in (gaps[document] for document in likeliest[:_NAMED])
-    ]
-    yield f"Could not be read, and might hold the answer: {some(names, _NAMED, len(candidates))}."
 
 
 def _shortened(text: str) -> str:

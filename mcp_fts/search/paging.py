@@ -13,13 +13,14 @@ from mcp_fts.search.ranker import Ranker
 from mcp_fts.store.queries import id_array, load
 
 _SQL = load("search")
+PARTIAL_MATCHES = 3  # that are named beside full ones
 _FOLDED_AT_ONCE = 16  # a first page, and no more than have been rescored
 
 
 @dataclass(frozen=True)
 class ResultPage:
     counted: Listing  # those that the total counts. Sorted by score, its ranking is that of all of them
-    partial: Listing  # partial matches that fill the rest of a first page
+    partial: Listing  # the best partial matches, where a first page has room
     more: bool
 
 
@@ -38,7 +39,7 @@ def select(connection: apsw.Connection, request: SearchRequest, ranker: Ranker) 
     if is_first and room > 0 and (fillers := ranker.matches.fillers):
         theirs = ranker.rank(fillers)
         following = _folded(connection, below(page[-1], by_score(connection, theirs)), fillers)
-        partial = Listing(list(islice(following, room)), theirs)
+        partial = Listing(list(islice(following, min(room, PARTIAL_MATCHES))), theirs)
     return ResultPage(Listing(page, ranking), partial, more)
 
 

@@ -8,7 +8,8 @@ import apsw
 from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.model.search import Hit, Mode, SearchRequest
 from mcp_fts.search.expand.plan import Plan
-from mcp_fts.search.highlight.passages import passages
+from mcp_fts.search.highlight.budget import Budget
+from mcp_fts.search.highlight.passages import Shown, passages
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.rank.first_pass import first_pass
 from mcp_fts.search.rank.ranking import Listing, Ranking
@@ -55,29 +56,30 @@ class Ranker:
         """A ranking that has the scores of these matches, for a page that is sorted otherwise."""
         return self.rank(documents)
 
-    def hits(self, listing: Listing, passage_count: int) -> list[Hit]:
+    def hits(self, listing: Listing, budgets: Sequence[Budget]) -> list[Hit]:
         if not listing.documents:
             return []
         info = document_info(
             self.connection, [d for it in listing.documents for d in (it.document, *it.copies)]
         )
-        described = [(it, info[it.document]) for it in listing.documents]
-        cut = (
-            passages(self.connection, self.scorer, listing.ranking.first_pass, described, passage_count)
-            if passage_count
-            else {}
-        )
-        return [
-            Hit(
-                document=document,
-                score=it.score,
-                score_parts={name: value for name, value in it.parts.items() if value},
-                passages=cut.get(it.document, ()),
-                missing_terms=self._missing(it.document),
-                copies=tuple(sorted(info[copy].name for copy in it.copies)),
+        hits = []
+        for it, budget in zip(listing.documents, budgets, strict=True):
+            document, shown = info[it.document], Shown((), False)
+            if budget.passages:
+                first = listing.ranking.first_pass
+                shown = passages(self.connection, self.scorer, first, it, document, budget)
+            hits.append(
+                Hit(
+                    document=document,
+                    score=it.score,
+                    score_parts={name: value for name, value in it.parts.items() if value},
+                    passages=shown.passages,
+                    more_matches=shown.more_matches,
+                    missing_terms=self._missing(it.document),
+                    copies=tuple(sorted(info[copy].name for copy in it.copies)),
+                )
             )
-            for it, document in described
-        ]
+        return hits
 
     def notes(self) -> list[str]:
         """On what the total counts, where that is not simply what the words match."""

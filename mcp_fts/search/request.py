@@ -8,8 +8,7 @@ from mcp_fts.model import search as model
 from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.query.filters import Condition, conditions
 from mcp_fts.query.parser import parse
-from mcp_fts.query.tree import FieldTest, Query
-from mcp_fts.search.expand.lexicon import LANGUAGES
+from mcp_fts.query.tree import Query
 
 _CHOICES = {"match": model.Match, "mode": model.Mode, "sort_by": model.SortBy, "sort_order": model.SortOrder}
 _BOUNDS = {"page": (1, 10**9), "page_size": (1, model.MAX_PAGE_SIZE), "passages": (0, model.MAX_PASSAGES)}
@@ -32,14 +31,3 @@ def parse_request(
             raise InvalidRequest(f"There is no facet {field!r}. Choose from: {', '.join(known)}.")
     filters = conditions(request.filters, custom_fields)
     return parse(request.query, custom_fields), filters
-
-
-def languages(query: Query, filters: list[Condition], custom_fields: Sequence[str]) -> set[str]:
-    """The languages whose lemmas apply: both, unless a filter or clause names one of them."""
-    clauses = conditions(
-        [node.filter for node in query.root.required if isinstance(node, FieldTest)], custom_fields
-    )
-    wanted = (
-        each for each in filters + clauses if each.field == "language" and each.operator in ("eq", "in")
-    )
-    return set(LANGUAGES).intersection(code for each in wanted for code in each.values) or set(LANGUAGES)

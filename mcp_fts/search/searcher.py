@@ -16,13 +16,14 @@ from mcp_fts.query.tree import Query
 from mcp_fts.search import notes, paging
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.plan import Expander, Plan, expand
+from mcp_fts.search.highlight import budget
 from mcp_fts.search.hybrid import candidates
 from mcp_fts.search.hybrid.ranker import with_semantics
 from mcp_fts.search.match import facets
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.rank.ranking import Ranked
 from mcp_fts.search.ranker import Ranker
-from mcp_fts.search.request import languages, parse_request
+from mcp_fts.search.request import parse_request
 from mcp_fts.text import keys
 
 
@@ -55,7 +56,7 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
     with timed("parse"):
         query, filters = parse_request(request, custom)
     with timed("expand"):
-        expander = Expander(connection, Lexicon(connection, languages(query, filters, custom)), request.exact)
+        expander = Expander(connection, Lexicon(connection), request.exact)
         plan = expand(expander, query, request.match)
     with timed("match"):
         matcher = Matcher(connection, expander, custom)
@@ -68,13 +69,22 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
     with timed("score"):
         page = paging.select(connection, request, ranker)
     with timed("passages"):
-        hits = [hit for part in (page.counted, page.partial) for hit in ranker.hits(part, request.passages)]
+        hits = ranker.hits(page.counted, budget.budgets(request, [it.score for it in page.counted.documents]))
+        hits += ranker.hits(page.partial, [budget.even(0)] * len(page.partial.documents))
     remarks = [*query.notes, *notes.about(connection, request, ranker, page)]
     fields = (*FACET_FIELDS, *custom) if request.facets is None else request.facets
-    counts = facets.count(connection, fields, matches.unfiltered, matches.by_field)
+    counts = facets.count(connection, fields, matches.unfiltered, matches.by_field, matches.full)
     active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.filtered]
     result = SearchResult(
-        len(matches.counted), request.page, page.more, hits, counts, active, remarks, ranker.mode
+        len(matches.counted),
+        request.page,
+        page.more,
+        hits,
+        counts,
+        active,
+        remarks,
+        ranker.mode,
+        len(page.partial.documents),
     )
     return Search(
         request, query, filters, plan, keyword_matches, matches, page, result, timed.seconds, matcher, ranker

@@ -1,13 +1,19 @@
 """The note that goes with any answer from an index that is not yet complete."""
 
-from mcp_fts.model.crawl import Progress
+import apsw
+
+from mcp_fts.store.tables import jobs
 
 _STATES = {"indexing": "is in progress", "paused": "is paused", "interrupted": "has not finished"}
 
 
-def unfinished(progress: Progress) -> list[str]:
+def unfinished(connection: apsw.Connection) -> list[str]:
+    progress = jobs.progress(connection)
     if progress.state == "idle" or progress.phase == "embedding":  # a search says itself what that lacks
         return []
+    is_scanning = (progress.state, progress.phase, progress.error) == ("indexing", "scanning", None)
+    if is_scanning and all(job.kind == "sync" for job in jobs.to_do(connection)):
+        return []  # it looks over known folders, and has found nothing new so far
     count = f" ({progress.phase}: {progress.done:,} of {progress.total:,})" if progress.total else ""
     cause = f" {progress.error}" if progress.error else ""
     return [f"Indexing {_STATES[progress.state]}{count}, so documents may be missing.{cause}"]

@@ -61,7 +61,8 @@ def duplicates(found: Duplicates, view: View) -> Iterator[str]:
 def comparison(found: Comparison, view: View) -> Iterator[str]:
     for number, side in enumerate(found.queries, 1):
         partial = ", none with all the words" if side.partial else ""
-        yield f"Query {number}, {code(line(side.query) or '*')}: {counted(side.total, 'document')}{partial}."
+        options = f" ({inline(side.options, 300)})" if side.options else ""
+        yield f"Query {number}, {code(line(side.query) or '*')}{options}: {counted(side.total, 'document')}{partial}."
     yield f"Found by {'all' if found.queries[2:] else 'both'}: {found.common:,}."
     for number, side in enumerate(found.queries, 1):
         yield f"\nOnly query {number}: {side.only_count:,}"

@@ -1,6 +1,8 @@
 """A word's forms in this index, found through the word tables."""
 
+import re
 from collections.abc import Iterable
+from functools import cached_property
 
 import apsw
 
@@ -16,6 +18,7 @@ _SQL = load("search")
 _SHORTEST_OWN_PART = 4
 _LONGEST_CUT = 30
 _LONG_NUMBER = 8
+_SHORTEST_NAME, _NAME_SHARE = 5, 0.75  # of a collection's name that stands for all of it
 
 
 class Lexicon:
@@ -46,6 +49,22 @@ class Lexicon:
         return [
             pair for pair in pairs if _may_be_joined(*pair) and all(self._entry(half)[0] for half in pair)
         ]
+
+    def collections(self, word: str) -> tuple[str, ...]:
+        """Those that are called so, or nearly: postgres is short for postgresql."""
+        word = word.casefold()
+        return tuple(
+            name
+            for name, first in self._collections
+            if word in (name.casefold(), first)
+            or (len(word) >= max(_SHORTEST_NAME, _NAME_SHARE * len(first)) and first.startswith(word))
+        )
+
+    @cached_property
+    def _collections(self) -> list[tuple[str, str]]:
+        """Each with its first word, as in libreoffice-de."""
+        names = self._connection.execute(_SQL["collections"])
+        return [(name, re.split(r"[\W_]", name.casefold())[0]) for (name,) in names]
 
     def _entry(self, word: str) -> tuple[int, Keys | None]:
         if word not in self._entries:

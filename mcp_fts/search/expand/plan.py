@@ -12,7 +12,7 @@ from mcp_fts.model.search import Match
 from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Query, Regex, Wildcard, Word
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.patterns import words_for
-from mcp_fts.search.expand.terms import Form, Forms, Sequence, Term, Tier
+from mcp_fts.search.expand.terms import Form, Forms, Literal, Sequence, Term, Tier
 from mcp_fts.text.normalise import UNSPACED, clean, normalise
 from mcp_fts.text.respell import amount, respellings
 from mcp_fts.text.stopwords import stop_words_of
@@ -26,6 +26,7 @@ HALF_WEIGHT = 0.35  # of each half of a compound, in a query that is ranked by r
 # A phrase is found across a cut only if it fits the chunks' overlap, so a longer one is matched in pieces.
 _LONGEST_PHRASE = 140
 _SHORTEST_JOINED = 3  # letters: "no table" is not notable
+_IDENTIFIER = re.compile(r"[^\W\d]\w(?:_|\.|::)[^\W\d]")
 _UNSPACED_SENTENCE = re.compile(f"[{UNSPACED}]{{5,}}")
 
 
@@ -52,6 +53,7 @@ def expand(expander: "Expander", query: Query, match: Match) -> Plan:
     ranking = [term for term in dict.fromkeys(expander.terms.values()) if term.weight]
     if by_relevance or query.prose:
         ranking += expander.halves(keywords, stand_in=match == "auto")
+    expander.name_collections(keywords)
     dropped = [leaf.text for leaf in ignored if leaf not in expander.terms]
     return Plan(
         root, dict(expander.terms), ranking, keywords, dropped, by_relevance, by_relevance or query.prose
@@ -86,6 +88,15 @@ class Expander:
             if stand_in and not term.forms and term.field is None:
                 term.halves = tuple(made[half] for half in halves if made[half].forms)
         return list(made.values())
+
+    def name_collections(self, keywords: list[Term]) -> None:
+        """Beside other keywords, one that names a collection says where to look, and need not be in the text."""
+        if self._exact or len(keywords) < 2:
+            return
+        named = {term: self._lexicon.collections(term.text) for term in keywords if term.field is None}
+        if not all(map(named.get, keywords)):
+            for term, collections in named.items():
+                term.collections = collections
 
     def _keyword(self, node: Node) -> list[Node]:
         """A sentence in a script without spaces is searched by its pairs of characters."""
@@ -159,7 +170,7 @@ class Expander:
                     sequences.append(self._sequence(pair, Tier.EXACT, 0, Tier.PART))
         has_signs = isinstance(leaf, Word) and not _single(text) and not re.search(f"[{UNSPACED}]", text)
         possible = tuple(sequence for sequence in sequences if all(sequence.slots))
-        return Term(text, leaf.field, forms, possible, text.lower() if has_signs else None, amount(text))
+        return Term(text, leaf.field, forms, possible, _literal(text) if has_signs else None, _shape(text))
 
     def _with_a_pair_joined(self, phrase: str) -> Iterator[list[str]]:
         """Where a line ended in long-term, the index has longterm."""
@@ -203,6 +214,23 @@ def _without(group: Group, stop_words: set[Leaf]) -> Group:
 
     keywords = tuple(inner(node) for node in group.keywords if node not in stop_words)
     return replace(group, required=tuple(map(inner, group.required)), keywords=keywords or group.keywords)
+
+
+def _literal(text: str) -> Literal:
+    """The text, and not as a part of a longer name. An identifier's words in prose mean something else."""
+    whole = re.compile(
+        rf"(?<![\w-]){re.escape(text)}(?!\w|[.-]\w)|(?<=-)(?<!\w-){re.escape(text)}(?![\w-])", re.I
+    )
+    return Literal(whole, Tier.PART if _IDENTIFIER.search(text) else Tier.LEMMA)
+
+
+def _shape(text: str) -> re.Pattern[str] | None:
+    """What tells an amount, or a name with a leading dot, from its mere words."""
+    if not text.startswith("."):
+        return amount(text)
+    # ASP.NET has .NET, and example.net has not.
+    name = re.escape(text)
+    return re.compile(rf"(?i:{name})\b" if text.islower() else rf"(?:{name}|(?<![\w.])(?i:{name}))\b")
 
 
 def _single(text: str) -> list[str]:

@@ -33,6 +33,13 @@ class Sequence:
     tier: Tier = Tier.EXACT  # the closest that a match of it can be
 
 
+class Literal(NamedTuple):
+    """How a term with signs was typed. A match is exact only where the text has just that."""
+
+    pattern: re.Pattern[str]
+    otherwise: Tier
+
+
 @dataclass(eq=False)
 class Term:
     """One thing to look for. It occurs where any of its forms or sequences does."""
@@ -41,8 +48,9 @@ class Term:
     field: str | None
     forms: Forms
     sequences: tuple[Sequence, ...] = ()
-    literal: str | None = None  # a match is exact only where the text has this, signs and all
+    literal: Literal | None = None
     shape: re.Pattern[str] | None = None  # a match counts only in a text that has this
+    collections: tuple[str, ...] = ()  # those that it names; all their documents match it
     weight: float = 0.0  # in the score; a term that is only excluded has none
     implied: bool = False  # not typed, but half of a compound that was
     halves: tuple["Term", ...] = ()  # in a partial match, they stand in for a compound that is absent

@@ -1,66 +1,99 @@
 """For each document of the page, the chunks to show, and a passage from each."""
 
-from functools import partial
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import apsw
 
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.model.search import DocumentInfo, Passage
 from mcp_fts.search.expand.terms import Term, Tier
-from mcp_fts.search.highlight.snippet import Snippet, snippet
+from mcp_fts.search.highlight.budget import SHORTEST, SNIPPET_LENGTH, Budget
+from mcp_fts.search.highlight.snippet import Cutter, Snippet
 from mcp_fts.search.rank.first_pass import FirstPass
 from mcp_fts.search.rank.ranking import Ranked
 from mcp_fts.search.rank.rescore import score_chunks
 from mcp_fts.search.rank.score import ScoredChunk, Scorer
 from mcp_fts.store.queries import load
+from mcp_fts.text.lines import layout_of
 from mcp_fts.text.normalise import visible
 
 _SQL = load("search")
 _SEEN_TERM = 0.3  # what a term counts for that an earlier passage of the document has shown
+_RIVAL = 0.6  # with this share of the best chunk's score, another may hold the answer as well
+_FIRST_SHARE = 0.6  # of the budget, beside such a rival
+_MOST_OF_QUERY, _MUCH_OF_QUERY = 0.5, 0.3  # shares of its weight
+_CHECKED = 4  # further chunks that are read to learn whether a hit has more matches
+
+
+class Shown(NamedTuple):
+    passages: tuple[Passage, ...]
+    more_matches: bool
 
 
 def passages(
     connection: apsw.Connection,
     scorer: Scorer,
     first_pass: FirstPass,
-    page: list[tuple[Ranked, DocumentInfo]],
-    count: int,
-) -> dict[int, tuple[Passage, ...]]:
-    known = {ranked.document: list(ranked.chunks) for ranked, _ in page}
-    # One more than is needed: a chunk may match only in its overlap or its heading.
-    few = [document for document, chunks in known.items() if sum(bool(c.terms) for c in chunks) < count]
-    wanted = {document: first_pass.best_chunks(document, count + 1) for document in few}
-    for document, chunks in known.items():
-        more = wanted.get(document, []) + _with_other_terms(scorer, document, chunks, count)
-        wanted[document] = list({*more} - {chunk.id for chunk in chunks})
-    further = score_chunks(connection, scorer, wanted, {info.id: info.language for _, info in page})
-    return {
-        info.id: tuple(
-            passage(connection, scorer, chunk, info)
-            for chunk in _choose(scorer, info, known[info.id] + further[info.id], count)
+    ranked: Ranked,
+    info: DocumentInfo,
+    budget: Budget,
+) -> Shown:
+    def scored(ids: set[int]) -> list[ScoredChunk]:
+        return (
+            score_chunks(connection, scorer, {info.id: list(ids)}, {info.id: info.language})[info.id]
+            if ids
+            else []
         )
-        for _, info in page
-    }
+
+    chunks = list(ranked.chunks)
+    count = budget.passages if budget.is_fixed or budget.length >= 2 * SNIPPET_LENGTH else 1
+    # One more than is needed: a chunk may match only in its overlap or an outer heading.
+    wanted = first_pass.best_chunks(info.id, count + 1) if sum(map(_matches, chunks)) < count else []
+    wanted += _with_other_terms(scorer, info.id, chunks, budget.passages)
+    chunks += scored({*wanted} - {chunk.id for chunk in chunks})
+    chosen = _choose(scorer, chunks, budget.passages) or _opening(info, chunks)
+    cut = list(_within_budget(connection, scorer, info, chosen, budget))
+
+    complete = {passage.chunk_id for passage, is_complete in cut if is_complete}
+    unread = _matching_chunks(scorer, info.id, _CHECKED + len(chunks) + 1) - {chunk.id for chunk in chunks}
+    more = (
+        len(unread) > _CHECKED
+        or any(chunk.id not in complete and _has_typed(chunk) for chunk in chunks)
+        or any(map(_has_typed, scored(unread)))
+    )
+    return Shown(tuple(passage for passage, _ in cut), more)
+
+
+def _matches(chunk: ScoredChunk) -> bool:
+    return bool(chunk.terms or chunk.parts.get("definition"))
+
+
+def _has_typed(chunk: ScoredChunk) -> bool:
+    return any(not term.implied for term in chunk.terms)
+
+
+def _matching_chunks(scorer: Scorer, document: int, most: int) -> set[int]:
+    typed = (it.postings for term, it in scorer.terms.items() if not term.implied)
+    return {chunk for postings in typed for chunk in postings.chunks_of(document, most)}
 
 
 def _with_other_terms(scorer: Scorer, document: int, chunks: list[ScoredChunk], count: int) -> list[int]:
     """Chunks for the terms that the document holds far from its best chunks."""
-    shown = frozenset().union(*(chunk.terms for chunk in chunks))
+    shown = frozenset().union(*(chunk.terms | chunk.heading_terms for chunk in chunks))
     others = [
         it
         for term, it in scorer.terms.items()
         if term not in shown and not term.implied and document in it.postings
     ]
     others.sort(key=lambda it: -it.weights[Tier.EXACT])
-    return [chunk for it in others[:count] for chunk in it.postings.chunks_of(document)[:2]]
+    return [chunk for it in others[:count] for chunk in it.postings.chunks_of(document, 2)]
 
 
-def _choose(scorer: Scorer, info: DocumentInfo, chunks: list[ScoredChunk], count: int) -> list[ScoredChunk]:
-    """The best chunk, then those that add most to it. With no match in the text, the document's opening."""
-    matching = [chunk for chunk in chunks if chunk.terms]
-    if not matching:
-        opening = ScoredChunk(info.id << CHUNK_BITS, 0.0, {}, frozenset())
-        return [max(chunks, key=lambda chunk: chunk.score, default=opening)] if info.length else []
+def _choose(scorer: Scorer, chunks: list[ScoredChunk], count: int) -> list[ScoredChunk]:
+    """The best chunk, then those that add most to it. Navigation and bare headings are a last resort."""
+    matching = [chunk for chunk in chunks if _matches(chunk)]
+    matching = [chunk for chunk in matching if not chunk.is_signpost] or matching
     chosen: list[ScoredChunk] = []
     shown: set[Term] = set()
 
@@ -71,17 +104,50 @@ def _choose(scorer: Scorer, info: DocumentInfo, chunks: list[ScoredChunk], count
     while matching and len(chosen) < count:
         chosen.append(best := max(matching, key=novelty))
         matching.remove(best)
-        shown |= best.terms
+        shown |= best.terms | best.heading_terms
     return chosen
 
 
-def passage(connection: apsw.Connection, scorer: Scorer, chunk: ScoredChunk, info: DocumentInfo) -> Passage:
-    cutter = apsw.pyobject(partial(snippet, scorer, chunk.found))
+def _opening(info: DocumentInfo, chunks: list[ScoredChunk]) -> list[ScoredChunk]:
+    """For a document with no match in its text."""
+    first = ScoredChunk(info.id << CHUNK_BITS, 0.0, {}, frozenset())
+    return [max(chunks, key=lambda chunk: chunk.score, default=first)] if info.length else []
+
+
+def _within_budget(
+    connection: apsw.Connection, scorer: Scorer, info: DocumentInfo, chunks: list[ScoredChunk], budget: Budget
+) -> Iterator[tuple[Passage, bool]]:
+    """A further passage needs room, unless it shows a keyword that would otherwise seem to be missing."""
+    left, is_ample = budget.length, budget.length >= 2 * SNIPPET_LENGTH
+    for number, chunk in enumerate(chunks):
+        new = chunk.terms - chunks[0].terms - chunks[0].heading_terms
+        if budget.is_fixed:
+            size = budget.length // budget.passages
+        elif not number:
+            has_rival = is_ample and chunks[1:] and chunks[1].score >= _RIVAL * chunk.score
+            size = int(left * _FIRST_SHARE) if has_rival else left
+        elif is_ample and left >= SHORTEST and chunk.score >= _RIVAL * chunks[0].score:
+            size = left
+        elif is_ample and left >= SHORTEST and scorer.share(chunk.terms) >= _MOST_OF_QUERY:
+            size = min(left, SNIPPET_LENGTH)
+        elif not scorer.prose and budget.length > 2 * SHORTEST and scorer.share(new) >= _MUCH_OF_QUERY:
+            size = SHORTEST
+        else:
+            return
+        yield (cut := passage(connection, scorer, chunk, info, SHORTEST if chunk.is_signpost else size))
+        left -= len(cut[0].text)
+
+
+def passage(
+    connection: apsw.Connection, scorer: Scorer, chunk: ScoredChunk, info: DocumentInfo, size: int
+) -> tuple[Passage, bool]:
+    """With whether it shows all of the chunk's matches."""
+    cutter = Cutter(scorer, chunk, layout_of(info.file_type, info.file_extension), size)
     cut: Snippet
     [(cut, heading, start, page, page_label, line, attachment)] = connection.execute(
-        _SQL["passage"], (chunk.id, cutter)
+        _SQL["passage"], (chunk.id, apsw.pyobject(cutter))
     )
-    return Passage(
+    found = Passage(
         chunk_id=chunk.id,
         text=cut.text,
         highlights=cut.highlights,
@@ -96,3 +162,4 @@ def passage(connection: apsw.Connection, scorer: Scorer, chunk: ScoredChunk, inf
         term_coverage=sum(not term.implied for term in cut.terms) / max(len(scorer.typed), 1),
         position=min(1.0, (start + cut.offset) / max(info.length, 1)),
     )
+    return found, cut.is_complete

@@ -144,6 +144,7 @@ def widen(
         partial=partial,
         fillers=fillers - counted,
         excluded=excluded,
+        full=(matches.full & kept | added) if matches.partial else found,
     )
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import apsw
 
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
+from mcp_fts.search.highlight.budget import Budget
 from mcp_fts.search.highlight.passages import passage
 from mcp_fts.search.hybrid.fusion import SEMANTIC_PART
 from mcp_fts.search.rank.rescore import score_chunks
@@ -16,8 +17,9 @@ if TYPE_CHECKING:
 
 
 def with_similar_passages(
-    connection: apsw.Connection, scorer: Scorer, similarity: "Similarity", hit: Hit, count: int
+    connection: apsw.Connection, scorer: Scorer, similarity: "Similarity", hit: Hit, budget: Budget
 ) -> Hit:
+    count = budget.passages
     nearest = similarity.chunks(hit.document.id, count)
     similar = [chunk for chunk, value in nearest.items() if value >= similarity.floor]
     shown = {each.chunk_id: each for each in hit.passages if each.highlights}
@@ -27,16 +29,18 @@ def with_similar_passages(
     else:  # all that the words gave is the document's opening
         chunks = similar or list(nearest)[:1]
     chosen = tuple(
-        shown.get(chunk) or _passage(connection, scorer, hit.document, chunk, nearest[chunk])
+        shown.get(chunk)
+        or _passage(connection, scorer, hit.document, chunk, nearest[chunk], budget.length // count)
         for chunk in list(dict.fromkeys(chunks))[:count]
     )
-    return replace(hit, passages=chosen or hit.passages)
+    more = hit.more_matches or not shown.keys() <= {each.chunk_id for each in chosen}
+    return replace(hit, passages=chosen or hit.passages, more_matches=more)
 
 
 def _passage(
-    connection: apsw.Connection, scorer: Scorer, info: DocumentInfo, chunk: int, similarity: float
+    connection: apsw.Connection, scorer: Scorer, info: DocumentInfo, chunk: int, similarity: float, size: int
 ) -> Passage:
     [scored] = score_chunks(connection, scorer, {info.id: [chunk]}, {info.id: info.language})[info.id]
     return passage(
-        connection, scorer, replace(scored, score=similarity, parts={SEMANTIC_PART: similarity}), info
-    )
+        connection, scorer, replace(scored, score=similarity, parts={SEMANTIC_PART: similarity}), info, size
+    )[0]

@@ -1,10 +1,12 @@
 """Ranks the matches of one search by keywords and meaning."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from mcp_fts.config import Settings
 from mcp_fts.model.search import Hit
 from mcp_fts.query.tree import Query
+from mcp_fts.search.highlight.budget import Budget
 from mcp_fts.search.hybrid import candidates
 from mcp_fts.search.hybrid.candidates import SemanticQuery
 from mcp_fts.search.hybrid.fusion import fuse
@@ -39,14 +41,16 @@ class HybridRanker(Ranker):
         """Hybrid scores are relative to the best of all matches."""
         return self.rank(self.matches.counted)
 
-    def hits(self, listing: Listing, passage_count: int) -> list[Hit]:
+    def hits(self, listing: Listing, budgets: Sequence[Budget]) -> list[Hit]:
         hits = []
-        for hit, ranked in zip(super().hits(listing, passage_count), listing.documents, strict=True):
+        for hit, ranked, budget in zip(
+            super().hits(listing, budgets), listing.documents, budgets, strict=True
+        ):
             hit = replace(hit, keyword_score=ranked.sides[0], semantic_score=ranked.sides[1])
             if not any(ranked.document in self.matcher.postings(term) for term in self.scorer.typed):
                 hit = replace(hit, semantic_only=True, missing_terms=())
-            if (similarity := self.semantic.similarity) and passage_count:
-                hit = with_similar_passages(self.connection, self.scorer, similarity, hit, passage_count)
+            if (similarity := self.semantic.similarity) and budget.passages:
+                hit = with_similar_passages(self.connection, self.scorer, similarity, hit, budget)
             hits.append(hit)
         return hits
 

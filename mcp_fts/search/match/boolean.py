@@ -30,6 +30,7 @@ class Matches:
     partial: bool  # whether those lack some of the keywords, since none has them all
     fillers: set[int]  # beside full matches, the partial ones that may fill the first page
     excluded: int  # how many documents the query's exclusions took away
+    full: set[int]  # of `unfiltered`, those with all the keywords; other filters would count only these
 
     @property
     def by_field(self) -> list[tuple[str, set[int]]]:
@@ -55,7 +56,7 @@ class Matcher:
         relaxed = self.documents(plan.root, strict=False) if may_relax else found
         by_filter = [(condition, self.filtered(condition, relaxed)) for condition in filters]
         passing = relaxed.intersection(*(documents for _, documents in by_filter)) if filters else relaxed
-        counted = found & passing
+        full, counted = found, found & passing
         if partial := bool(passing and not counted):
             found, counted, strict = relaxed, passing, False
         excluded = 0
@@ -65,7 +66,7 @@ class Matcher:
                 before = self.filtered(condition, before)
             excluded = len(before)
         by_filter = [(condition, documents & found) for condition, documents in by_filter]
-        return Matches(found, by_filter, counted, partial, passing - counted, excluded)
+        return Matches(found, by_filter, counted, partial, passing - counted, excluded, full)
 
     def postings(self, term: Term) -> Postings:
         if term not in self._postings:

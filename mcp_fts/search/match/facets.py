@@ -27,10 +27,12 @@ def count(
     fields: Iterable[str],
     matched: set[int],
     filtered: Sequence[tuple[str, set[int]]],
+    full: set[int] | None = None,
 ) -> dict[str, list[FacetCount]]:
     """Each field's commonest values, drill-sideways: a field's own filters do not narrow its counts.
 
     `matched` is the query's documents before any filter; `filtered` is each filter's field and documents.
+    If those are partial matches, a value that has `full` ones counts only these, as choosing it would.
     A field in which no document has a value is left out.
     """
     fields = list(dict.fromkeys(fields))
@@ -40,6 +42,9 @@ def count(
     for field in narrowed.intersection(fields):
         sideways = matched.intersection(*(documents for other, documents in filtered if other != field))
         every = values(connection, field, sideways)
+        if full is not None and not sideways <= full:
+            exact = {fold(each.value): each for each in values(connection, field, sideways & full)}
+            every = sorted((exact.get(fold(each.value), each) for each in every), key=lambda it: -it.count)
         selected = values(connection, field, result)[:MAX_VALUES] if every[MAX_VALUES:] else []
         kept = {fold(facet.value) for facet in selected}
         counts[field] = every[:MAX_VALUES] + [each for each in every[MAX_VALUES:] if fold(each.value) in kept]

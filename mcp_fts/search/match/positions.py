@@ -4,11 +4,12 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import compress, count
+from itertools import accumulate, compress, count, pairwise
 from typing import NamedTuple
 
 from mcp_fts.search.expand.lexicon import LANGUAGES
 from mcp_fts.search.expand.terms import Form, Sequence, Term, Tier
+from mcp_fts.text.tokens import tokens
 
 
 class Occurrence(NamedTuple):
@@ -47,16 +48,24 @@ class Locator:
         if self._sequences:
             taken = {(occurrence.positions[0], occurrence.term) for occurrence in found}
             for term, sequence in self._sequences:
+                as_typed = None
                 for positions, tier in _matches(sequence, hits):
                     if (positions[0], term) not in taken:
                         taken.add((positions[0], term))
-                        if tier is Tier.EXACT and term.literal and term.literal not in text.lower():
-                            tier = Tier.LEMMA
+                        if term.literal:
+                            as_typed = _starts(term.literal.pattern, text) if as_typed is None else as_typed
+                            tier = tier if positions[0] in as_typed else max(tier, term.literal.otherwise)
                         found.append(Occurrence(positions, term, tier))
             found.sort(key=lambda occurrence: occurrence.positions)
         if misshapen := found and {term for term, shape in self._shapes if not shape.search(text)}:
             return [occurrence for occurrence in found if occurrence.term not in misshapen]
         return found
+
+
+def _starts(pattern: re.Pattern[str], text: str) -> set[int]:
+    """The positions of the words at which the pattern is found."""
+    starts = [0, *(found.start() for found in pattern.finditer(text))]
+    return set(accumulate(len(tokens(text[start:end])) for start, end in pairwise(starts)))
 
 
 def _matches(sequence: Sequence, hits: list[tuple[int, str]]) -> Iterator[tuple[tuple[int, ...], Tier]]:

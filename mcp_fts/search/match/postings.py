@@ -29,22 +29,26 @@ class Postings:
     tiers: NDArray[np.uint8]  # of each chunk's closest match
     named: set[int]  # the documents that have it in their name or other metadata
     document_ids: Ids  # those, and the chunks' documents, in order
+    collected: set[int]  # the documents of a collection that it names. That alone is no partial match
 
     def __len__(self) -> int:
-        return len(self.document_ids)
+        return len(self.document_ids) or len(self.collected)
 
     def __contains__(self, document: int) -> bool:
         at = self.document_ids.searchsorted(document)
-        return bool(at < len(self.document_ids) and self.document_ids[at] == document)
+        return (
+            bool(at < len(self.document_ids) and self.document_ids[at] == document)
+            or document in self.collected
+        )
 
     @cached_property
     def documents(self) -> set[int]:
         """For boolean operators. A set is ten times the array's size, so a long query does without."""
-        return set(self.document_ids.tolist())
+        return self.collected.union(self.document_ids.tolist())
 
-    def chunks_of(self, document: int) -> list[int]:
+    def chunks_of(self, document: int, most: int | None = None) -> list[int]:
         """One document's chunks, in order."""
-        return list(self.chunks[span_of(self.chunks, document)].tolist())
+        return list(self.chunks[span_of(self.chunks, document)][:most].tolist())
 
     def counts(self, documents: Ids) -> list[int]:
         """How many chunks each of these documents has."""
@@ -66,7 +70,10 @@ def postings(connection: apsw.Connection, term: Term) -> Postings:
     closest = marked[run_starts(marked >> _TIER_BITS)]
     documents = closest >> (_TIER_BITS + CHUNK_BITS)
     tiers = (closest & (1 << _TIER_BITS) - 1).astype(np.uint8)
-    return Postings(closest >> _TIER_BITS, tiers, set(named.tolist()), union([documents, named]))
+    members = (connection.execute(_SQL["collection_members"], (name,)).get for name in term.collections)
+    collected = np.fromstring(",".join(members), np.int64, sep=",")
+    every = union([documents, named])
+    return Postings(closest >> _TIER_BITS, tiers, set(named.tolist()), every, set(collected.tolist()))
 
 
 def union(arrays: list[Ids]) -> Ids:

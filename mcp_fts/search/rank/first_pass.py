@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.match.postings import Ids, ids, run_starts, side_by_side, span_of, union
-from mcp_fts.search.rank.score import Scorer, idf
+from mcp_fts.search.rank.score import NAVIGATION, Scorer, idf
 from mcp_fts.store.functions import phrase
-from mcp_fts.store.queries import load
+from mcp_fts.store.queries import id_array, load
 
 _SQL = load("search")
 
 BM25_CHUNKS = 600  # only the chunks whose terms weigh most get a bm25(), and those that tie with them
+HEADED_CHUNKS = 30  # of those, the ones with the best headings may be definitions
 BM25_TERMS = 24
 BM25_FORMS = 4  # colocated forms cost forms × rows
 HEADING_WEIGHT = 0.5
@@ -49,8 +50,17 @@ def first_pass(connection: apsw.Connection, scorer: Scorer, documents: set[int])
         last = -min(len(scores), BM25_CHUNKS)
         wanted = chunks[scores >= np.partition(scores, last)[last]]
         rows = connection.execute(_SQL["bm25"], (expression, apsw.carray(wanted.data), HEADING_WEIGHT))
-        found = np.fromiter(rows, dtype=[("chunk", np.int64), ("bm25", np.float64)])
+        found = np.fromiter(rows, dtype=[("chunk", np.int64), ("bm25", np.float64), ("heading", np.float64)])
         scores[chunks.searchsorted(found["chunk"])] += found["bm25"]
+        headed = found[np.argsort(-found["heading"], kind="stable")[:HEADED_CHUNKS]]
+        for chunk, heading in connection.execute(
+            _SQL["headings"], (id_array(headed["chunk"][headed["heading"] > 0].tolist()),)
+        ):
+            scores[chunks.searchsorted(chunk)] += scorer.definition(heading)
+        navigation = ids(
+            row[0] for row in connection.execute(_SQL["navigation"], (apsw.carray(wanted.data),))
+        )
+        scores[chunks.searchsorted(navigation)] *= NAVIGATION
     starts = run_starts(chunks >> CHUNK_BITS)
     best = np.maximum.reduceat(scores, starts)
     order = np.argsort(-best, kind="stable")
@@ -64,7 +74,7 @@ def _names(scorer: Scorer, documents: set[int]) -> dict[int, float]:
         # The name of a large folder is in many paths, and says little.
         weight = NAME_WEIGHT * term.weight * idf(len(it.postings.named), scorer.index_size.documents)
         weight = min(weight, it.weights[Tier.EXACT])
-        for document in it.postings.named & documents:
+        for document in (it.postings.named | it.postings.collected) & documents:
             names[document] = names.get(document, 0) + weight
     return names
 

@@ -57,9 +57,9 @@ def score_chunks(
     """Each document's given chunks, scored in full and best first."""
     scored: dict[int, list[ScoredChunk]] = {document: [] for document in chunks}
     ids = id_array(chunk for some in chunks.values() for chunk in some)
-    for chunk, text, length, heading in connection.execute(_SQL["chunks"], (ids,)):
+    for chunk, text, length, heading, navigation in connection.execute(_SQL["chunks"], (ids,)):
         document = chunk >> CHUNK_BITS
-        scored[document].append(scorer.chunk(chunk, text, length, heading, languages[document]))
+        scored[document].append(scorer.chunk(chunk, text, length, heading, navigation, languages[document]))
     for some in scored.values():
         some.sort(key=lambda chunk: -chunk.score)
     return scored

@@ -2,14 +2,17 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 import numpy as np
 
+from mcp_fts.model.documents import CHUNK_BITS, HEADING_SEPARATOR
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.match.positions import Locator, Occurrence
 from mcp_fts.search.match.postings import Postings, ids
+from mcp_fts.search.rank import names
 from mcp_fts.text.tokens import tokens
 
 Parts = dict[str, float]
@@ -28,6 +31,10 @@ PROXIMITY_WORDS = 12  # how far apart two matches may be,
 PROXIMITY_MATCHES = 4  # and how many matches ahead the second may come
 AS_TYPED = 2  # proximity counts so many times for neighbours of the query, in its order
 HEADING = 0.2
+DEFINITION = 1.2  # for the terms that make up the innermost heading
+EXACT_TITLE = 2.5  # or the title or the file's name
+COLLECTION = 1.0  # for a term that names the document's collection, in place of all else that it earns
+NAVIGATION = 0.5  # what is left of the score of a table of contents or an index
 DOCUMENT = 0.25
 # In the order of the `metadata` table's columns; the first two are the score's "title".
 METADATA_WEIGHTS = {
@@ -64,6 +71,9 @@ class ScoredChunk:
     terms: frozenset[Term]  # those in its own text
     words: list[str] = field(default_factory=list, repr=False, compare=False)
     found: list[Occurrence] = field(default_factory=list, repr=False, compare=False)
+    heading: str = ""
+    heading_terms: frozenset[Term] = frozenset()
+    is_signpost: bool = False  # it is navigation, or nothing but its heading
 
 
 def idf(doc_freq: int, total: int) -> float:
@@ -83,31 +93,65 @@ class Scorer:
         self._shares = PROSE_SHARES if prose else KEYWORD_SHARES
         self.terms = {term: self._weigh(term, found) for term, found in postings.items() if found}
         self.typed = [term for term in postings if not term.implied]
+        self._naming_collections = [term for term in self.terms if term.collections]
+        self._total_weight = (
+            sum(it.weights[Tier.EXACT] for term, it in self.terms.items() if not term.implied) or 1
+        )
         self._mean_chunk = index_size.words / max(index_size.chunks, 1) + PADDING
         self._mean_document = index_size.words / max(index_size.documents, 1) + PADDING
         self._locators = {
             name: Locator(term for term in self.terms if term.field in (None, name))
             for name in {None, *(term.field for term in self.terms)}
         }
-        self._headings: dict[str, float] = {}
+        self._headings: dict[str, dict[Term, float]] = {}
+        self._definitions: dict[str, float] = {}
 
     def locator(self, field: str) -> Locator:
         return self._locators.get(field) or self._locators[None]
 
-    def chunk(self, chunk_id: int, text: str, length: int, heading: str, language: str | None) -> ScoredChunk:
+    def chunk(
+        self, chunk_id: int, text: str, length: int, heading: str, navigation: bool, language: str | None
+    ) -> ScoredChunk:
         words = tokens(text)
         own = len(words) - (len(tokens(text[length:])) if length < len(text) else 0)
         # A match in the overlap belongs to the next chunk.
         found = [o for o in self.locator("content").find(words, text, language) if o.positions[0] < own]
         relative_length = (own + PADDING) / self._mean_chunk
-        parts = self._frequency(found, relative_length)
+        given = self._given(chunk_id >> CHUNK_BITS)
+        parts = self._frequency([o for o in found if o.term not in given], relative_length)
         parts["nearness"] = PROXIMITY * self._proximity(found, relative_length)
-        if heading not in self._headings:
-            self._headings[heading] = HEADING * self._presence("heading", heading)
-        parts["heading"] = self._headings[heading]
+        in_heading = self._in_heading(heading)
+        parts["heading"] = HEADING * sum(weight for term, weight in in_heading.items() if term not in given)
+        parts["definition"] = self.definition(heading) if in_heading else 0
+        if navigation:
+            parts = {name: NAVIGATION * value for name, value in parts.items()}
+        is_signpost = navigation or heading.endswith(text.strip("#=-~^* \n"))
+        terms = frozenset([o.term for o in found])
         return ScoredChunk(
-            chunk_id, sum(parts.values()), parts, frozenset([o.term for o in found]), words, found
+            chunk_id,
+            sum(parts.values()),
+            parts,
+            terms,
+            words,
+            found,
+            heading,
+            frozenset(in_heading),
+            is_signpost,
         )
+
+    def share(self, terms: Iterable[Term]) -> float:
+        """Of the query's weight."""
+        return sum(self.terms[term].weights[Tier.EXACT] for term in terms) / self._total_weight
+
+    def definition(self, heading: str) -> float:
+        """What a chunk earns for standing directly under a heading or term that the query names."""
+        if heading not in self._definitions:
+            innermost = heading.rpartition(HEADING_SEPARATOR)[2]
+            above = {term: weight for term, weight in self._in_heading(heading).items() if not term.collections}
+            self._definitions[heading] = DEFINITION * self._naming(
+                "heading", innermost, above
+            )
+        return self._definitions[heading]
 
     def documents(self, word_counts: dict[int, int]) -> dict[int, float]:
         """BM25 over whole documents, with the chunks that hold a term for its frequency."""
@@ -115,22 +159,32 @@ class Scorer:
         scores = dict.fromkeys(documents.tolist(), 0.0)
         for it in self.terms.values():
             for document, count in zip(scores, it.postings.counts(documents), strict=True):
-                if count:
+                if count and document not in it.postings.collected:
                     relative_length = (word_counts[document] + PADDING) / self._mean_document
                     scores[document] += DOCUMENT * it.weights[Tier.EXACT] * saturate(count, relative_length)
         return scores
 
     def metadata(self, document: int, texts: list[str]) -> Parts:
         """`texts` are the document's row of that table."""
+        given = self._given(document)
+        parts = {"collection": COLLECTION * sum(self.terms[term].weights[Tier.EXACT] for term in given)}
         if not any(document in it.postings.named for it in self.terms.values()):
-            return {}
-        columns = zip(METADATA_WEIGHTS.items(), texts, strict=True)
-        scores = [weight * self._presence(name, text) for (name, weight), text in columns]
-        return {"title": max(scores[:2]), "metadata": sum(scores[2:])}
+            return parts
+        scores = [
+            weight * sum(w for term, w in self._presence(name, text).items() if term not in given)
+            for (name, weight), text in zip(METADATA_WEIGHTS.items(), texts, strict=True)
+        ]
+        stems = [names.stem(name) for name in texts[0].split("\n")[:2]]  # the file's, and the member's
+        exact = max(self._naming("title", texts[1]), *(self._naming("file_name", stem) for stem in stems))
+        return parts | {"title": max(scores[:2]) + EXACT_TITLE * exact, "metadata": sum(scores[2:])}
+
+    def _given(self, document: int) -> set[Term]:
+        """The terms that name the document's collection."""
+        return {term for term in self._naming_collections if document in self.terms[term].postings.collected}
 
     def _weigh(self, term: Term, found: Postings) -> Weighted:
         doc_freq = np.bincount(found.tiers, minlength=len(Tier)).cumsum().tolist()
-        loosest = doc_freq[-1] or len(found.named)
+        loosest = doc_freq[-1] or len(found)
         by_tier = [
             term.weight
             * share
@@ -171,9 +225,27 @@ class Scorer:
             for (first, second), close in closeness.items()
         )
 
-    def _presence(self, field: str, text: str | None) -> float:
-        """The weight of the terms in a short text, each once, at its closest."""
+    def _presence(self, field: str, text: str | None) -> dict[Term, float]:
+        """The weight of each term in a short text, at its closest."""
+        return self._closest(self.locator(field).find(tokens(text), text) if text else [])
+
+    def _in_heading(self, heading: str) -> dict[Term, float]:
+        if heading not in self._headings:
+            self._headings[heading] = self._presence("heading", heading)
+        return self._headings[heading]
+
+    def _naming(self, field: str, title: str, above: dict[Term, float] | None = None) -> float:
+        """The weight of the terms in a title and `above` it, by how much of it they are, and of the query."""
+        best = 0.0
+        for name in names.variants(title):
+            if found := self.locator(field).find(words := tokens(name), name):
+                weight = sum(((above or {}) | self._closest(found)).values())
+                covered = names.coverage(words, {position for o in found for position in o.positions})
+                best = max(best, weight * covered**2 * min(weight / self._total_weight, 1))
+        return best
+
+    def _closest(self, found: list[Occurrence]) -> dict[Term, float]:
         weights: dict[Term, float] = {}
-        for _, term, tier in self.locator(field).find(tokens(text), text) if text else ():
+        for _, term, tier in found:
             weights[term] = max(weights.get(term, 0), self.terms[term].weights[tier])
-        return sum(weights.values())
+        return weights

@@ -1,0 +1,32 @@
+"""How much text each hit of a page gets: much where the answer is likely, a line or two for the last."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mcp_fts.model.search import SearchRequest
+
+SNIPPET_LENGTH = 220  # characters, where all get the same
+PAGE_LENGTH = 2600  # of all passages of ten hits
+LONGEST, SHORTEST = 1400, 90  # of one hit
+_USUAL_PASSAGES = 2
+
+
+class Budget(NamedTuple):
+    passages: int  # the most
+    length: int  # characters to aim for, in all
+    is_fixed: bool = False  # each passage gets an equal share, however little it adds
+
+
+def even(passages: int) -> Budget:
+    return Budget(passages, passages * SNIPPET_LENGTH, is_fixed=True)
+
+
+def budgets(request: SearchRequest, scores: Sequence[float]) -> list[Budget]:
+    """A hit's share falls with its rank and its score. Whoever asks for more passages gets them for all."""
+    if request.passages > _USUAL_PASSAGES:
+        return [even(request.passages)] * len(scores)
+    by_rank = (request.page, request.sort_by, request.sort_order) == (1, "score", "desc") and any(scores)
+    shares = [(score / scores[0]) / rank if by_rank else 1 for rank, score in enumerate(scores, 1)]
+    total = PAGE_LENGTH * max(request.page_size, 5) / 10 / (sum(shares) or 1)
+    longest = LONGEST if by_rank else _USUAL_PASSAGES * SNIPPET_LENGTH
+    return [Budget(request.passages, int(min(max(total * share, SHORTEST), longest))) for share in shares]
