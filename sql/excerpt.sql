@@ -32,7 +32,12 @@ ORDER BY d.id;
 
 -- name: outline
 -- A document's chunks, without their text.
-SELECT id, length, page, page_label, attachment FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
+SELECT id, length, heading, page, page_label, line, attachment FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
+
+-- name: run
+-- The same, with their text and their table's header.
+SELECT id, length, heading, page, page_label, line, attachment, text, header
+FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
 
 -- name: chunk
 SELECT text, heading, line FROM chunks WHERE id = ?;

@@ -1,11 +1,12 @@
 """A document's facts and text, from the index alone."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import apsw
 
 from mcp_fts.catalog import paths
+from mcp_fts.catalog.chunks import ChunkPlace, places
+from mcp_fts.catalog.outline import find_section
 from mcp_fts.catalog.page_ranges import Pages
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.catalog import Excerpt, ExcerptChunk
@@ -20,14 +21,6 @@ _GAPS_NAMED = 3  # in a document's summary
 # What a front end adds around each, in characters. These count against an excerpt's limit.
 _MARK_SIZE = 20
 _MEMBER_SIZE = 50
-
-
-class _Chunk(NamedTuple):
-    id: int
-    length: int
-    page: int | None
-    page_label: str | None
-    attachment: str | None
 
 
 def document_info(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, DocumentInfo]:
@@ -45,7 +38,7 @@ def document_info(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, 
 
 
 def find_document(connection: apsw.Connection, path: str, member: str | None = None) -> int:
-    path, documents = _documents_at(connection, path, member)
+    path, documents = documents_at(connection, path, member)
     if len(documents) > 1:
         members = paths.listed([name for name in documents.values() if name])
         raise InvalidRequest(f"{path} holds {len(documents)} documents. Give one as `member`:{members}")
@@ -59,11 +52,12 @@ def excerpt(
     member: str | None = None,
     chunk_id: int | None = None,
     pages: str | None = None,
+    section: str | None = None,
     context: int = 1,
     offset: int = 0,
     limit: int,
 ) -> Excerpt:
-    """A document whole, its `pages`, or a chunk with `context` chunks on either side.
+    """A document whole, its `pages`, a `section`, or a chunk with `context` chunks on either side.
 
     Gives up to `limit` characters of that, from `offset` on.
     """
@@ -72,7 +66,7 @@ def excerpt(
     if chunk_id is not None:
         document_id = _document_of(connection, chunk_id)
     elif path is not None:
-        path, documents = _documents_at(connection, path, member)
+        path, documents = documents_at(connection, path, member)
         if len(documents) > 1:
             return _members(connection, path, documents, offset, limit)
         [document_id] = documents
@@ -80,10 +74,11 @@ def excerpt(
         raise InvalidRequest("Give `path` or `chunk_id`, as a hit of `search` shows them.")
 
     document = document_info(connection, [document_id])[document_id]
-    id_range = (document_id << CHUNK_BITS, (document_id + 1 << CHUNK_BITS) - 1)
-    outline = chunks = [_Chunk(*row) for row in connection.execute(_SQL["outline"], id_range)]
+    outline = chunks = places(connection, document_id)
     notes: list[str] = []
-    if pages and pages.strip() and outline:
+    if section:
+        chunks = find_section(outline, section).chunks
+    elif pages and pages.strip() and outline:
         chunks, notes = _on_pages(outline, pages, document.pages)
     elif chunk_id is not None:
         chunks, notes = _around(outline, chunk_id, context, limit)
@@ -119,7 +114,7 @@ def _document_of(connection: apsw.Connection, chunk_id: int) -> int:
     return chunk_id >> CHUNK_BITS
 
 
-def _documents_at(
+def documents_at(
     connection: apsw.Connection, given: str, member: str | None
 ) -> tuple[str, dict[int, str | None]]:
     """The file's path, and the member names of its documents by id: just one, if a member is named."""
@@ -159,7 +154,9 @@ def _members(
     )
 
 
-def _on_pages(outline: list[_Chunk], ranges: str, count: int | None) -> tuple[list[_Chunk], list[str]]:
+def _on_pages(
+    outline: list[ChunkPlace], ranges: str, count: int | None
+) -> tuple[list[ChunkPlace], list[str]]:
     last = max(chunk.page or 0 for chunk in outline)
     if not last:
         return outline, ["This document has no pages, so `pages` was left aside."]
@@ -170,7 +167,9 @@ def _on_pages(outline: list[_Chunk], ranges: str, count: int | None) -> tuple[li
     return chunks, pages.notes if chunks else [*pages.notes, "The index has no text for these pages."]
 
 
-def _around(outline: list[_Chunk], chunk_id: int, context: int, room: int) -> tuple[list[_Chunk], list[str]]:
+def _around(
+    outline: list[ChunkPlace], chunk_id: int, context: int, room: int
+) -> tuple[list[ChunkPlace], list[str]]:
     """The chunk, with as much of its context as fits: what precedes it must not crowd it out."""
     at = chunk_id - outline[0].id
     room -= outline[at].length
@@ -182,12 +181,12 @@ def _around(outline: list[_Chunk], chunk_id: int, context: int, room: int) -> tu
     return outline[max(at - context, 0) : at + context + 1], []
 
 
-def _mark_size(chunk: _Chunk) -> int:
+def _mark_size(chunk: ChunkPlace) -> int:
     return _MARK_SIZE + len(chunk.page_label or "") + len(chunk.attachment or "")
 
 
 def _pieces(
-    connection: apsw.Connection, chunks: Sequence[_Chunk], offset: int, room: int
+    connection: apsw.Connection, chunks: Sequence[ChunkPlace], offset: int, room: int
 ) -> tuple[list[ExcerptChunk], int]:
     """The text from `offset` on, and the offset of its end. Only a chunk that cannot fit alone is cut."""
     pieces: list[ExcerptChunk] = []

@@ -1,11 +1,12 @@
 """What the index holds: a document's text, counts, sources and backups. Dates are seconds since 1970."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from mcp_fts.model.crawl import SkipCount
 from mcp_fts.model.documents import Gap
-from mcp_fts.model.json import Timestamp
-from mcp_fts.model.search import DocumentInfo, FacetCount
+from mcp_fts.model.json import INLINE, Timestamp
+from mcp_fts.model.search import DocumentInfo, FacetCount, Quotation
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,44 @@ class Excerpt:
     @property
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
+
+
+@dataclass(frozen=True, slots=True)
+class OutlineEntry:
+    heading: str
+    level: int  # from 1
+    chunk_id: int  # its first
+    page: int | None
+    page_label: str | None
+    line: int | None
+    attachment: str | None
+    size: int  # characters, with all below it
+
+
+@dataclass(frozen=True)
+class Outline:
+    document: Annotated[DocumentInfo, INLINE]
+    headings: list[OutlineEntry]
+    total: int  # headings, at all levels
+    next_offset: int | None
+    notes: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """Paragraphs at one place, with the words marked that the other side lacks."""
+
+    removed: list[Quotation]  # of the document that it is compared to
+    added: list[Quotation]
+
+
+@dataclass(frozen=True)
+class Differences:
+    document: Annotated[DocumentInfo, INLINE]
+    compared_to: DocumentInfo
+    total: int
+    next_offset: int | None
+    differences: list[Difference]
 
 
 @dataclass(frozen=True)

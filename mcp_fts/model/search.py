@@ -41,15 +41,21 @@ class SearchRequest:
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class Quotation:
+    """Text of a document, with its place and some words marked."""
+
     chunk_id: int
     text: str
     highlights: tuple[tuple[int, int], ...]  # start and end in `text`, in order
     heading: str
     page: int | None
     page_label: str | None
-    line: int | None  # of the first match
+    line: int | None  # of a passage, that of its first match
     attachment: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Passage(Quotation):
     score: float
     score_parts: dict[str, float]  # they add up to `score`
     matched_terms: tuple[str, ...]  # as the document spells them
@@ -88,6 +94,11 @@ class DocumentInfo:
     stale: str | None  # why the file cannot be read now; the text is the last that could be
     unread: str | None  # why some or all of its text is missing
     file_extension: str | None = None  # a member of an archive has its own
+
+    @property
+    def date(self) -> int:
+        """A mail is known by the day it was sent, any other document by its last change."""
+        return (self.file_type == "email" and self.created_date) or self.modified_date
 
     @property
     def name(self) -> str:

@@ -16,6 +16,7 @@ _FILTERS = (
 
 Filters = Annotated[tuple[Filter, ...], Arg(more=_FILTERS, option="--filter -f", metavar="FIELD=VALUE")]
 Query = Annotated[str, Arg("Empty or * is every document.")]
+Exact = Annotated[bool, Arg("Words only as written, phrases with nothing between.", "Letter case aside.")]
 Member = Annotated[str, Arg(more="A document inside a ZIP file or mailbox.", metavar="NAME")]
 Offset = Annotated[int, Arg("To go on from an earlier reply.")]
 Confirm = Annotated[
@@ -46,9 +47,7 @@ class Matching:
             "auto: documents with all words first, then partial matches.", "Over four words go by relevance."
         ),
     ] = "auto"
-    exact: Annotated[
-        bool, Arg("Words only as written, phrases with nothing between.", "Letter case aside.")
-    ] = False
+    exact: Exact = False
     mode: Annotated[Mode, Arg("auto: hybrid if the index has embeddings, else keyword.")] = "auto"
     filters: Filters = ()
 

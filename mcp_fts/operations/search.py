@@ -18,7 +18,14 @@ from mcp_fts.render import advice
 from mcp_fts.render import fields as reply_fields
 from mcp_fts.render.search import facets_to_count, results
 
-Passages = Annotated[int, Arg("For each document.", bounds=range(MAX_PASSAGES + 1))]
+Passages = Annotated[
+    int,
+    Arg(
+        "The most for each document.",
+        "Above 2, the last hits get as many as the first.",
+        bounds=range(MAX_PASSAGES + 1),
+    ),
+]
 Fields = Annotated[
     tuple[str, ...],
     Arg(
@@ -73,7 +80,8 @@ def search(
     ] = (),
 ) -> SearchReply:
     """Search the user's own documents (PDF, Office, mail, notes, scans, code) and their file names. Gives
-    ranked documents with passages to cite, matches in **bold**. get_document reads around a chunk id.
+    ranked documents with passages to cite, matches in **bold**. get_document reads around a chunk id. A hit
+    shows only its best matches: to list, count or add up, use find_lines.
 
     Start with two to four keywords, or a question. German and English word forms match by themselves
     (ging/gehen, paid/pay, Müller/Mueller; Vertrag finds Mietvertrag). Synonyms and translations do not: try

@@ -7,7 +7,7 @@ from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
 from mcp_fts.render.fields import facts as facts_of
 from mcp_fts.render.markdown import code, inline, line, printable, size
-from mcp_fts.render.passages import has_more, marked, part, place, shortened
+from mcp_fts.render.passages import cited, has_more, marked, part, shortened
 from mcp_fts.render.view import Detail, Style
 from mcp_fts.text.chunking import code_blocks
 from mcp_fts.text.wording import counted, day
@@ -40,7 +40,7 @@ def card(
         yield f"Copies: {', '.join(shown + more)}"
     yield from cautions(document, 3 * width)
     for passage in hit.passages[: detail.passages]:
-        yield style.place(" · ".join([f"chunk {passage.chunk_id}", *_place(passage, document, detail)]))
+        yield style.place(cited(document, passage, 0 if detail.bare else 50 if detail.lean else 90))
         text = shortened(passage if detail.bare else _without_heading(passage), detail.width)
         yield from ((style.quote + row).rstrip() for row in _rows(text, style))
 
@@ -90,9 +90,8 @@ def named(document: DocumentInfo) -> str:
 
 
 def about(document: DocumentInfo, width: int = 100) -> list[str]:
-    """A mail is known by the day it was sent, any other document by its last change."""
-    sent = document.created_date if document.file_type == "email" else None
-    facts = [f"sent {day(sent)}" if sent else day(document.modified_date)]
+    is_sent = document.file_type == "email" and document.created_date
+    facts = [f"sent {day(document.date)}" if is_sent else day(document.date)]
     if document.author:
         facts.append(inline(document.author, width // 2))
     return facts
@@ -117,17 +116,3 @@ def _asked_for(hit: Hit, fields: Sequence[str]) -> Iterator[str]:
             yield size(hit.document.file_size)
         elif field != "title" and (value := facts_of(hit.document).get(field)):
             yield f"{field} {inline(str(value), 100)}"
-
-
-def _place(passage: Passage, document: DocumentInfo, detail: Detail) -> list[str]:
-    # The outermost heading is mostly the title, which the card has already given.
-    heading = passage.heading.removeprefix(document.title + HEADING_SEPARATOR)
-    return place(
-        document.file_type,
-        attachment=passage.attachment,
-        page=passage.page,
-        page_label=passage.page_label,
-        number=passage.line,
-        heading="" if detail.bare or heading == document.title else heading,
-        width=50 if detail.lean else 90,
-    )

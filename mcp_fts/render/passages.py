@@ -1,10 +1,10 @@
 """A passage: its place, its marked matches, and the shorter form that `fit.py` may ask for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from mcp_fts.model.documents import HEADING_SEPARATOR
-from mcp_fts.model.search import Hit, Passage
+from mcp_fts.model.search import DocumentInfo, Hit, Passage, Quotation
 from mcp_fts.render.markdown import inline, unstarred
 from mcp_fts.render.view import Detail
 
@@ -48,12 +48,12 @@ def _space(text: str, positions: range, default: int) -> int:
     return next((position for position in positions if text[position].isspace()), default)
 
 
-def starred(passage: Passage) -> str:
+def starred(passage: Quotation) -> str:
     """The text with its matches in `**`."""
     return marked(passage, unstarred, "**{}**".format)
 
 
-def marked(passage: Passage, plain: Callable[[str], str], match: Callable[[str], str]) -> str:
+def marked(passage: Quotation, plain: Callable[[str], str], match: Callable[[str], str]) -> str:
     text, pieces, done = passage.text, [], 0
     for start, end in passage.highlights:
         pieces += [plain(text[done:start]), match(plain(text[start:end]))]
@@ -95,3 +95,31 @@ def place(
             heading = heading.partition(HEADING_SEPARATOR)[2]
         parts.append(f"§ {inline(heading, width)}")
     return parts
+
+
+def places(document: DocumentInfo, quotations: Sequence[Quotation]) -> Iterator[str]:
+    """For each of several in a row, its line, and the rest of its place where that differs from the one before."""
+    previous = None
+    for each in quotations:
+        where = each.attachment, each.page, each.heading
+        if where == previous:
+            yield "" if each.line is None else f"line {each.line}"
+        else:
+            yield cited(document, each)
+        previous = where
+
+
+def cited(document: DocumentInfo, text: Quotation, width: int = 90) -> str:
+    """With a width of 0, without its heading."""
+    # The outermost heading is mostly the title, which a reply has already given.
+    heading = text.heading.removeprefix(document.title + HEADING_SEPARATOR)
+    parts = place(
+        document.file_type,
+        attachment=text.attachment,
+        page=text.page,
+        page_label=text.page_label,
+        number=text.line,
+        heading=heading if width and heading != document.title else "",
+        width=width or 50,
+    )
+    return " · ".join([f"chunk {text.chunk_id}", *parts])

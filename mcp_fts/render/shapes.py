@@ -5,15 +5,16 @@ from typing import Any, NotRequired, TypedDict, cast
 
 from mcp_fts.model.catalog import Excerpt, ExcerptChunk, Picture
 from mcp_fts.model.documents import Gap
+from mcp_fts.model.lines import FoundLines, Line
 from mcp_fts.model.replies import SearchReply
 from mcp_fts.model.research import SavedSearch
 from mcp_fts.model.research_options import described
-from mcp_fts.model.search import ActiveFilter, DocumentInfo, FacetCount, Hit, Mode, Passage
+from mcp_fts.model.search import ActiveFilter, DocumentInfo, FacetCount, Hit, Mode, Passage, Quotation
 from mcp_fts.render.fields import Facts, Identity, facts, identity
 from mcp_fts.render.markdown import line
 from mcp_fts.render.passages import has_more, shortened, starred
 from mcp_fts.render.view import Detail
-from mcp_fts.text.wording import timestamp
+from mcp_fts.text.wording import day, timestamp
 
 GAPS_SHOWN = 10
 SHORTENED = "Shortened to fit. A smaller page_size gives more of each document."
@@ -120,6 +121,43 @@ class MembersShape(PartShape):
     members: list[MemberShape]
 
 
+class QuotationShape(Place):
+    """Matches, or changed words, are in `**`."""
+
+    chunk_id: int
+    text: str
+
+
+class LineShape(QuotationShape, total=False):
+    """`header` is the first row of its table. `before` and `after` repeat no line that the reply has elsewhere."""
+
+    header: str
+    before: Sequence[str]
+    after: Sequence[str]
+
+
+class DocumentLinesShape(Identity):
+    """`count` is of all its matching lines. Those of its `copies` are not counted."""
+
+    title: str
+    date: str
+    count: int
+    copies: NotRequired[Sequence[str]]
+    lines: list[LineShape]
+
+
+class LinesShape(TypedDict):
+    """`without` names the first of the chosen documents that have no such line."""
+
+    total_lines: int
+    total_documents: int
+    next_offset: int | None
+    without: list[str]
+    without_count: int
+    notes: list[str]
+    documents: list[DocumentLinesShape]
+
+
 class PictureShape(Identity):
     page: int
     mime_type: str
@@ -202,6 +240,32 @@ def excerpt(found: Excerpt, _: Detail) -> TextShape | MembersShape:
     return text
 
 
+def quotation(found: Quotation, _: Detail) -> QuotationShape:
+    return cast(QuotationShape, {"chunk_id": found.chunk_id, "text": starred(found), **_place(found)})
+
+
+def lines(found: FoundLines, detail: Detail) -> LinesShape:
+    def one(each: Line) -> LineShape:
+        more = {"header": each.header, "before": each.before, "after": each.after}
+        return cast(LineShape, {**quotation(each.quotation, detail), **{k: v for k, v in more.items() if v}})
+
+    documents = []
+    for each in found.documents:
+        about = {"title": each.document.title, "date": day(each.document.date), "count": each.count}
+        copies = {"copies": each.copies} if each.copies else {}
+        shape = {**identity(each.document), **about, **copies, "lines": [*map(one, each.lines)]}
+        documents.append(cast(DocumentLinesShape, shape))
+    return {
+        "total_lines": found.total_lines,
+        "total_documents": found.total_documents,
+        "next_offset": found.next_offset,
+        "without": [each.name for each in found.without],
+        "without_count": found.without_count,
+        "notes": found.notes,
+        "documents": documents,
+    }
+
+
 def picture(found: Picture, _: Detail) -> PictureShape:
     return {**identity(found.document), "page": found.page, "mime_type": found.mime_type}
 
@@ -233,7 +297,7 @@ def _passage(found: Passage, detail: Detail, offsets: bool) -> PassageShape:
     return shape
 
 
-def _place(text: Passage | ExcerptChunk) -> Place:
+def _place(text: Quotation | ExcerptChunk) -> Place:
     return cast(Place, {name: value for name in Place.__annotations__ if (value := getattr(text, name))})
 
 
@@ -243,6 +307,8 @@ SHAPES: dict[type, Callable[[Any, Detail], Any]] = {
     Hit: hit,
     DocumentInfo: document,
     Excerpt: excerpt,
+    Quotation: quotation,
+    FoundLines: lines,
     Picture: picture,
     SavedSearch: saved,
 }

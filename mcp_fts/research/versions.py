@@ -1,11 +1,9 @@
 """A file's earlier texts, and what changed from each to the next."""
 
 import re
-from itertools import groupby
 from typing import Any
 
 import apsw
-from rapidfuzz.distance import Indel
 
 from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.errors import NotFound
@@ -13,6 +11,7 @@ from mcp_fts.extract.secrets import without_keys
 from mcp_fts.model.research import Change, Version, Versions
 from mcp_fts.store import queries
 from mcp_fts.store.tables import versions as stored_versions
+from mcp_fts.text.diff import hunks
 
 BOUND = (
     f"Kept are a file's last {stored_versions.VERSIONS_PER_FILE} texts, "
@@ -51,11 +50,9 @@ def versions(connection: apsw.Connection, document: int, wanted: int | None, *, 
 def differences(old: str, new: str) -> list[Change]:
     before, after = _units(old), _units(new)
     changes = []
-    for equal, run in groupby(Indel.opcodes(before, after), key=lambda step: step.tag == "equal"):
-        if not equal:
-            steps = list(run)
-            changes += [Change("removed", text) for text in before[steps[0].src_start : steps[-1].src_end]]
-            changes += [Change("added", text) for text in after[steps[0].dest_start : steps[-1].dest_end]]
+    for removed, added in hunks(before, after):
+        changes += [Change("removed", text) for text in before[removed]]
+        changes += [Change("added", text) for text in after[added]]
     return changes
 
 

@@ -30,7 +30,7 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
         return ["The index is empty."]
     notes = [
         *ranker.lacking,
-        *_on_matches(connection, request.query, ranker.plan, ranker.matcher, matches),
+        *on_matches(connection, request.query, ranker.plan, ranker.matcher, matches),
         *ranker.notes(),
     ]
     notes += unread(
@@ -46,10 +46,10 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
     return notes
 
 
-def _on_matches(
+def on_matches(
     connection: apsw.Connection, query: str, plan: Plan, matcher: Matcher, matches: Matches
 ) -> Iterator[str]:
-    yield from absent_words(connection, plan, matcher)
+    yield from _absent_words(connection, plan, matcher)
     if matches.partial:
         yield "No document has all the words; these have some of them."
     if matches.excluded:
@@ -67,7 +67,7 @@ def _on_matches(
         yield from _pasted(connection, query, matcher, matches)
 
 
-def absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> Iterator[str]:
+def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> Iterator[str]:
     absent = {
         leaf.text: leaf
         for leaf, term in plan.terms.items()

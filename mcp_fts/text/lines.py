@@ -44,14 +44,17 @@ def layout_of(file_type: str, extension: str | None) -> Layout:
     return "wrapped" if file_type in _WRAPPED else "flowing"
 
 
-def lines(text: str, layout: Layout) -> Iterator[Span]:
-    """In order, and without the white space around them. Where in doubt, a line is rather too long than cut."""
+def lines(text: str, layout: Layout, *, sentences: bool = True) -> Iterator[Span]:
+    """In order, and without the white space around them. Without `sentences`, a paragraph is one line.
+
+    Where in doubt, a line is rather too long than cut.
+    """
     done = 0
     for start, end in (*code_blocks(text), (len(text), len(text))):
         if layout == "verbatim":
             start = done
         for block in _blocks(text, done, start, wrapped=layout == "wrapped"):
-            yield from _sentences(text, *block)
+            yield from _sentences(text, *block) if sentences else [block]
         yield from (line.span() for line in _PHYSICAL.finditer(text, start, end))
         done = end
 

@@ -123,13 +123,13 @@ class Matcher:
         return set(json.loads(self._connection.execute(_SQL["all_documents"]).get))
 
 
-def without_exclusions(node: Node) -> Node:
-    if isinstance(node, Or):
-        return Or(tuple(map(without_exclusions, node.children)))
-    if isinstance(node, Group):
-        required, keywords = (tuple(map(without_exclusions, it)) for it in (node.required, node.keywords))
-        return Group(required, keywords, (), node.preferred)
-    return node
+def without_exclusions(group: Group) -> Group:
+    def inner(node: Node) -> Node:
+        if isinstance(node, Or):
+            return Or(tuple(map(inner, node.children)))
+        return without_exclusions(node) if isinstance(node, Group) else node
+
+    return Group(tuple(map(inner, group.required)), tuple(map(inner, group.keywords)), (), group.preferred)
 
 
 def _is_text(node: Node) -> bool:

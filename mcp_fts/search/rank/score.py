@@ -116,17 +116,17 @@ class Scorer:
         own = len(words) - (len(tokens(text[length:])) if length < len(text) else 0)
         # A match in the overlap belongs to the next chunk.
         found = [o for o in self.locator("content").find(words, text, language) if o.positions[0] < own]
+        terms = frozenset([o.term for o in found])
         relative_length = (own + PADDING) / self._mean_chunk
         given = self._given(chunk_id >> CHUNK_BITS)
         parts = self._frequency([o for o in found if o.term not in given], relative_length)
         parts["nearness"] = PROXIMITY * self._proximity(found, relative_length)
         in_heading = self._in_heading(heading)
         parts["heading"] = HEADING * sum(weight for term, weight in in_heading.items() if term not in given)
-        parts["definition"] = self.definition(heading) if in_heading else 0
+        parts["definition"] = self.definition(heading, terms) if in_heading else 0
         if navigation:
             parts = {name: NAVIGATION * value for name, value in parts.items()}
         is_signpost = navigation or heading.endswith(text.strip("#=-~^* \n"))
-        terms = frozenset([o.term for o in found])
         return ScoredChunk(
             chunk_id,
             sum(parts.values()),
@@ -143,15 +143,14 @@ class Scorer:
         """Of the query's weight."""
         return sum(self.terms[term].weights[Tier.EXACT] for term in terms) / self._total_weight
 
-    def definition(self, heading: str) -> float:
+    def definition(self, heading: str, in_text: Iterable[Term] = ()) -> float:
         """What a chunk earns for standing directly under a heading or term that the query names."""
+        in_heading = self._in_heading(heading)
         if heading not in self._definitions:
             innermost = heading.rpartition(HEADING_SEPARATOR)[2]
-            above = {term: weight for term, weight in self._in_heading(heading).items() if not term.collections}
-            self._definitions[heading] = DEFINITION * self._naming(
-                "heading", innermost, above
-            )
-        return self._definitions[heading]
+            above = {term: weight for term, weight in in_heading.items() if not term.collections}
+            self._definitions[heading] = self._naming("heading", innermost, above)[0]
+        return DEFINITION * self._definitions[heading] * min(self.share({*in_heading, *in_text}), 1)
 
     def documents(self, word_counts: dict[int, int]) -> dict[int, float]:
         """BM25 over whole documents, with the chunks that hold a term for its frequency."""
@@ -175,7 +174,11 @@ class Scorer:
             for (name, weight), text in zip(METADATA_WEIGHTS.items(), texts, strict=True)
         ]
         stems = [names.stem(name) for name in texts[0].split("\n")[:2]]  # the file's, and the member's
-        exact = max(self._naming("title", texts[1]), *(self._naming("file_name", stem) for stem in stems))
+        named = [
+            self._naming("title", texts[1], {}),
+            *(self._naming("file_name", stem, {}) for stem in stems),
+        ]
+        exact = max(score * min(weight / self._total_weight, 1) for score, weight in named)
         return parts | {"title": max(scores[:2]) + EXACT_TITLE * exact, "metadata": sum(scores[2:])}
 
     def _given(self, document: int) -> set[Term]:
@@ -234,14 +237,14 @@ class Scorer:
             self._headings[heading] = self._presence("heading", heading)
         return self._headings[heading]
 
-    def _naming(self, field: str, title: str, above: dict[Term, float] | None = None) -> float:
-        """The weight of the terms in a title and `above` it, by how much of it they are, and of the query."""
-        best = 0.0
+    def _naming(self, field: str, title: str, above: dict[Term, float]) -> tuple[float, float]:
+        """The weight of the terms in a title and `above` it, by how much of the title they are; and in full."""
+        best = 0.0, 0.0
         for name in names.variants(title):
             if found := self.locator(field).find(words := tokens(name), name):
-                weight = sum(((above or {}) | self._closest(found)).values())
+                weight = sum((above | self._closest(found)).values())
                 covered = names.coverage(words, {position for o in found for position in o.positions})
-                best = max(best, weight * covered**2 * min(weight / self._total_weight, 1))
+                best = max(best, (weight * covered**2, weight))
         return best
 
     def _closest(self, found: list[Occurrence]) -> dict[Term, float]:

@@ -1,0 +1,55 @@
+"""A document's chunks: their places, and successive ones as one text."""
+
+from bisect import bisect_right
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import apsw
+
+from mcp_fts.model.documents import CHUNK_BITS
+from mcp_fts.model.search import Quotation
+from mcp_fts.store import queries
+from mcp_fts.text.normalise import visible
+
+_SQL = queries.load("excerpt")
+
+
+class ChunkPlace(NamedTuple):
+    id: int
+    length: int
+    heading: str
+    page: int | None
+    page_label: str | None
+    line: int | None
+    attachment: str | None
+
+
+def id_range(document: int) -> tuple[int, int]:
+    return document << CHUNK_BITS, (document + 1 << CHUNK_BITS) - 1
+
+
+def places(connection: apsw.Connection, document: int) -> list[ChunkPlace]:
+    return [ChunkPlace(*row) for row in connection.execute(_SQL["outline"], id_range(document))]
+
+
+class ChunkRun:
+    """The stored text of the chunks from one id to another."""
+
+    def __init__(self, connection: apsw.Connection, first: int, last: int) -> None:
+        rows: list[Any] = connection.execute(_SQL["run"], (first, last)).fetchall()
+        self.chunks = [ChunkPlace(*row[:-2]) for row in rows]
+        self.headers: list[str | None] = [row[-1] for row in rows]  # of the table that each starts in
+        self.text = "".join([row[-2][: row[1]] for row in rows])
+        self.starts = [0, *accumulate(chunk.length for chunk in self.chunks)]  # and the last one's end
+
+    def number_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+    def quotation(self, offset: int, text: str, highlights: tuple[tuple[int, int], ...] = ()) -> Quotation:
+        """With the place of an offset in the stored text."""
+        chunk = self.chunks[number := self.number_at(offset)]
+        line = chunk.line and chunk.line + self.text.count("\n", self.starts[number], offset)
+        heading = visible(chunk.heading)
+        return Quotation(
+            chunk.id, text, highlights, heading, chunk.page, chunk.page_label, line, chunk.attachment
+        )

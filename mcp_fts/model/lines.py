@@ -1,0 +1,50 @@
+"""Every line that matches a query."""
+
+from dataclasses import dataclass
+
+from mcp_fts.model.search import DocumentInfo, Filter, Quotation
+
+MAX_CONTEXT = 20
+
+
+@dataclass(frozen=True)
+class LinesRequest:
+    query: str  # what one line must hold
+    within: str = ""  # a query that chooses the documents
+    path: str = ""
+    member: str = ""
+    filters: tuple[Filter, ...] = ()
+    exact: bool = False
+    context: int = 0  # lines before and after
+    offset: int = 0  # lines to pass over
+    limit: int | None = None  # lines
+    max_chars: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    quotation: Quotation
+    header: str | None  # of its table
+    # Its context, without the lines that match or that an earlier match has shown.
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class DocumentLines:
+    document: DocumentInfo
+    copies: tuple[str, ...]  # identical files, whose lines are not counted again
+    count: int  # of all its matching lines
+    lines: list[Line]  # those on this page
+
+
+@dataclass(frozen=True)
+class FoundLines:
+    total_lines: int
+    total_documents: int
+    offset: int
+    next_offset: int | None
+    documents: list[DocumentLines]
+    without: list[DocumentInfo]  # chosen, but with no such line; may be only the first ones
+    without_count: int
+    notes: list[str]

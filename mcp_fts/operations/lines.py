@@ -1,0 +1,53 @@
+"""Listing every line that matches."""
+
+from typing import Annotated
+
+from mcp_fts.model.lines import MAX_CONTEXT, FoundLines, LinesRequest
+from mcp_fts.operations.arguments import Arg
+from mcp_fts.operations.call import Call
+from mcp_fts.operations.operation import Binding, operation
+from mcp_fts.operations.options import Exact, Filters, Member, Offset
+from mcp_fts.render import lines
+
+_PAGE = 20_000  # characters in a tool's reply
+
+
+@operation(
+    "Find every matching line",
+    """List every row, line or sentence that matches, with exact totals.
+
+    mcp-fts lines Tankstelle --path konto.csv
+    mcp-fts lines Rechnungsbetrag --within "Festnetz 2024" --context 1""",
+    lines.found,
+    group="search",
+    commands=["lines query"],
+    routes=[Binding("POST /find_lines", {"limit": 1000})],
+)
+def find_lines(
+    call: Call,
+    *,
+    query: Annotated[str, Arg("All its words in one line.", "It has the syntax and word forms of a search.")],
+    within: Annotated[
+        str, Arg("A query that chooses the documents.", "All its words are needed.", metavar="QUERY")
+    ] = "",
+    path: Annotated[str, Arg(more="Only this file.", metavar="FILE")] = "",
+    member: Member = "",
+    filters: Filters = (),
+    exact: Exact = False,
+    context: Annotated[int, Arg("Lines before and after.", bounds=range(MAX_CONTEXT + 1))] = 0,
+    offset: Offset = 0,
+    limit: Annotated[
+        int | None,
+        Arg("The most lines.", bounds=range(1, 1_000_001), option="--limit -n", only=("rest", "command")),
+    ] = None,
+) -> FoundLines:
+    """Every matching row, line or sentence, counted exactly, where search gives the best few. Use it to list or
+    add up: all payments to one payee; one line from each bill (query=Rechnungsbetrag, within=Festnetz).
+    """
+    from mcp_fts.search.lines import finder
+
+    request = LinesRequest(
+        query, within, call.document(path), member, filters, exact, context, offset, limit, call.cap(_PAGE)
+    )
+    with call.index.read() as connection:
+        return finder.find_lines(connection, request, call.index.settings)

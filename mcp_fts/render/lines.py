@@ -1,0 +1,59 @@
+"""Matching lines, document by document, each at its place and under its table's header."""
+
+from collections.abc import Iterator
+
+from mcp_fts.model.lines import DocumentLines, FoundLines
+from mcp_fts.render import cards
+from mcp_fts.render.markdown import inline, prose
+from mcp_fts.render.passages import marked, places
+from mcp_fts.render.roots import below_root
+from mcp_fts.render.view import Style, View
+from mcp_fts.text.wording import bullets, counted, some
+
+
+def found(reply: FoundLines, view: View) -> Iterator[str]:
+    names = [name for each in reply.documents for name in (each.document.path, *each.copies)]
+    preface, style = below_root([*names, *(each.path for each in reply.without)], view.style)
+    end = reply.next_offset or reply.total_lines
+    total = f"{counted(reply.total_lines, 'line')} in {counted(reply.total_documents, 'document')}"
+    total += f", showing {reply.offset + 1:,}-{end:,}" if reply.offset or reply.next_offset else ""
+    yield f"{total if reply.total_lines else 'No line matches'}.{preface}"
+    yield from (f"Note: {prose(note, 1500)}" for note in reply.notes)
+    for each in reply.documents:
+        yield from _document(each, style)
+    if reply.without:
+        yield f"\nWithout such a line: {counted(reply.without_count, 'document')}."
+        named = [
+            cards.location(each, style.path)
+            + (f" · unread: {inline(each.unread, 100)}" if each.unread else "")
+            for each in reply.without[: view.detail.most]
+        ]
+        yield from bullets(named, total=reply.without_count)
+    if reply.next_offset:
+        yield f"\n{reply.total_lines - end:,} more. To go on, ask again with offset={reply.next_offset}."
+
+
+def _document(each: DocumentLines, style: Style) -> Iterator[str]:
+    document = each.document
+    count = counted(each.count, "line")
+    count = count if each.count == len(each.lines) else f"{len(each.lines):,} of {count}"
+    title = [inline(document.title, 80)] * cards.has_title(document)
+    facts = [cards.location(document, style.path), *title, *cards.about(document), count]
+    yield f"\n{style.title('')}{' · '.join(facts)}"
+    if each.copies:
+        yield f"Identical, and not counted again: {some([*map(style.path, each.copies)], 3)}"
+    yield from cards.cautions(document)
+    header = None
+    for line, where in zip(each.lines, places(document, [it.quotation for it in each.lines]), strict=True):
+        if line.header and line.header != header:
+            yield from (style.place("columns"), _quoted(style.text(line.header), style))
+        header = line.header
+        if where or line.before:
+            yield style.place(where or "further on")
+        yield from (_quoted(style.text(text), style) for text in line.before)
+        yield _quoted(marked(line.quotation, style.text, style.match), style)
+        yield from (_quoted(style.text(text), style) for text in line.after)
+
+
+def _quoted(text: str, style: Style) -> str:
+    return style.quote + style.prose(text)

@@ -1,0 +1,100 @@
+"""The paragraphs in which two documents differ, with the changed words marked."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import apsw
+
+from mcp_fts.catalog.chunks import ChunkRun, id_range
+from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.catalog import Difference, Differences
+from mcp_fts.model.search import DocumentInfo, Quotation
+from mcp_fts.text.diff import hunks
+from mcp_fts.text.lines import layout_of, lines
+from mcp_fts.text.normalise import visible
+
+MAX_PARAGRAPHS = 50_000  # the comparison takes a bit for each pair of them
+
+_LONGEST_PARAGRAPH = 2500  # characters
+_MARKED_WORDS = 20_000  # in one difference; a larger one is all new
+_PARAGRAPH_FRAME = 60  # characters that a reply adds
+_WORD = re.compile(r"\S+")
+
+
+def differences(
+    connection: apsw.Connection, document: DocumentInfo, other: DocumentInfo, offset: int, room: int
+) -> Differences:
+    """From `other` to `document`. `offset` counts differences, and `room` characters."""
+    old, new = _paragraphs(connection, other), _paragraphs(connection, document)
+    changed = hunks([it.text for it in old], [it.text for it in new])
+    found = [part for removed, added in changed for part in _parts(old[removed], new[added], room // 2)]
+    if offset and offset >= len(found):
+        raise InvalidRequest(f"`offset` is past the end: there are {len(found)} differences.")
+    end = offset
+    while end < len(found) and (
+        (room := room - _size(found[end].removed + found[end].added)) > 0 or end == offset
+    ):
+        end += 1
+    return Differences(document, other, len(found), end if end < len(found) else None, found[offset:end])
+
+
+def _paragraphs(connection: apsw.Connection, document: DocumentInfo) -> list[Quotation]:
+    if not document.length:
+        why = f" It is unread: {document.unread}." if document.unread else ""
+        raise InvalidRequest(f"The index has no text of {document.name} to compare.{why}")
+    run, layout = (
+        ChunkRun(connection, *id_range(document.id)),
+        layout_of(document.file_type, document.file_extension),
+    )
+    spans = [piece for line in lines(run.text, layout, sentences=False) for piece in _pieces(run.text, *line)]
+    if len(spans) > MAX_PARAGRAPHS:
+        raise InvalidRequest(
+            f"{document.name} has more than {MAX_PARAGRAPHS:,} paragraphs or rows, too many to compare."
+        )
+    return [run.quotation(start, " ".join(visible(run.text[start:end]).split())) for start, end in spans]
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A paragraph that would fill a reply is compared by its sentences, and at worst by equal lengths."""
+    is_long = end - start > _LONGEST_PARAGRAPH
+    for left, right in lines(text[start:end], "flowing") if is_long else [(0, end - start)]:
+        for cut in range(start + left, start + right, _LONGEST_PARAGRAPH):
+            yield cut, min(cut + _LONGEST_PARAGRAPH, start + right)
+
+
+def _parts(removed: list[Quotation], added: list[Quotation], room: int) -> Iterator[Difference]:
+    """None if only the line breaks differ; several if one reply could not hold it."""
+    old, new = ([word for it in side for word in it.text.split()] for side in (removed, added))
+    if old == new:
+        return
+    if old and new and len(old) + len(new) <= _MARKED_WORDS:
+        changed = list(hunks(old, new))
+        removed = _marked(removed, {n for run, _ in changed for n in range(run.start, run.stop)})
+        added = _marked(added, {n for _, run in changed for n in range(run.start, run.stop)})
+    if _size(removed + added) <= room:
+        yield Difference(removed, added)
+    else:
+        yield from (Difference([paragraph], []) for paragraph in removed)
+        yield from (Difference([], [paragraph]) for paragraph in added)
+
+
+def _marked(paragraphs: list[Quotation], changed: set[int]) -> list[Quotation]:
+    """`changed` are the numbers of words, counted through all the paragraphs."""
+    marked, number = [], 0
+    for paragraph in paragraphs:
+        spans: list[tuple[int, int]] = []
+        for word in _WORD.finditer(paragraph.text):
+            if number in changed:
+                spans.append(
+                    (spans.pop()[0] if spans and number - 1 in changed else word.start(), word.end())
+                )
+            number += 1
+        marked.append(replace(paragraph, highlights=tuple(spans)))
+    return marked
+
+
+def _size(paragraphs: list[Quotation]) -> int:
+    return sum(
+        len(it.text) + 4 * len(it.highlights) + len(it.heading) + _PARAGRAPH_FRAME for it in paragraphs
+    )

@@ -1,0 +1,65 @@
+"""A matching line as a reply shows it: marked, under its table's header, and with its context."""
+
+from functools import lru_cache
+
+from mcp_fts.catalog.chunks import ChunkRun
+from mcp_fts.model.lines import Line
+from mcp_fts.search.highlight.marks import Marked, in_characters
+from mcp_fts.search.lines.matcher import LineMatch
+from mcp_fts.text import tables
+from mcp_fts.text.lines import is_row
+from mcp_fts.text.normalise import visible
+from mcp_fts.text.tokens import token_spans
+
+LONGEST_LINE = 1500  # characters; of a longer one, what stands around its first match is shown
+
+
+class Quoter:
+    """Serves the matches of one document."""
+
+    def __init__(self, matches: list[LineMatch], context: int) -> None:
+        self._matches = matches
+        self._context = context
+        self._tables = lru_cache(maxsize=1)(_tables)
+
+    def line(self, number: int) -> Line:
+        match = self._matches[number]
+        start, end = match.spans[match.number]
+        text = match.run.text[start:end]
+        found = in_characters(match.found, text, token_spans(text.encode()))
+        first = max(0, min(found[0].start - LONGEST_LINE // 3, len(text) - LONGEST_LINE)) if found else 0
+        marked = Marked(text, found)
+        marked.text = "…" * (first > 0)
+        marked.add(first, first + LONGEST_LINE, squeeze=True)
+        marked.text += "…" * (first + LONGEST_LINE < len(text))
+        quotation = match.run.quotation(start, marked.text, tuple(marked.highlights))
+        header = self._header(match.run, start) if is_row(text) else None
+        return Line(quotation, header, *self._around(number))
+
+    def _header(self, run: ChunkRun, offset: int) -> str | None:
+        number = run.number_at(offset)
+        inside = (it for it in self._tables(run, number) if it.start <= offset - run.starts[number] < it.end)
+        return next((" ".join(visible(table.header).split()) for table in inside), None)
+
+    def _around(self, number: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """No line is shown twice, lest an amount be added twice."""
+        match, context = self._matches[number], self._context
+        first, end = max(match.number - context, 0), match.number + 1 + context
+        if number and (earlier := self._matches[number - 1]).run is match.run:
+            first = max(first, earlier.number + 1 + context)
+        if (following := self._matches[number + 1 : number + 2]) and following[0].run is match.run:
+            end = min(end, following[0].number)
+        before, after = (
+            tuple(_plain(match.run.text[start:stop]) for start, stop in spans)
+            for spans in (match.spans[first : match.number], match.spans[match.number + 1 : end])
+        )
+        return before, after
+
+
+def _tables(run: ChunkRun, number: int) -> list[tables.Table]:
+    return list(tables.tables(run.text[run.starts[number] : run.starts[number + 1]], run.headers[number]))
+
+
+def _plain(line: str) -> str:
+    text = " ".join(visible(line).split())
+    return text if len(text) <= LONGEST_LINE else text[:LONGEST_LINE] + "…"
