@@ -1,4 +1,4 @@
-"""PDF, cited by page, printed page label and bookmark."""
+"""PDF, cited by page, printed page label and heading."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -7,7 +7,7 @@ import pypdfium2 as pdfium
 
 from mcp_fts.extract import ocr
 from mcp_fts.extract.nested import attachments
-from mcp_fts.extract.pdf import bookmarks, dehyphenate, ligatures, metadata, pages
+from mcp_fts.extract.pdf import bookmarks, dehyphenate, ligatures, metadata, pages, typography
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Gap, Reason
 
@@ -15,22 +15,27 @@ from mcp_fts.model.documents import Document, Gap, Reason
 def read(source: Source) -> Iterator[Document]:
     with pages.opened(source.stream) as pdf:
         document = metadata.described(pdf)
-        found = _pages(pdf, source, document)
+        marks = bookmarks.read(pdf)
+        # Bookmarks are the better headings, so with them type is looked at only for a missing title.
+        measured = len(pdf) if not marks else 0 if document.title else typography.TITLE_PAGES
+        found = _pages(pdf, source, document, measured)
         ligatures.mend(found)
         dehyphenate.mend(found)
-        document.sections = bookmarks.sections(pdf, found)
+        document.title = document.title or typography.title(found)
+        headings = bookmarks.headings(found, marks) if marks else typography.headings(found)
+        document.sections = bookmarks.sections(found, headings)
         for number in range(pdf.count_attachments()):  # a portfolio is nothing but these
             _attach(pdf.get_attachment(number), source, document)
     yield document
 
 
-def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> list[pages.Page]:
+def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document, measured: int) -> list[pages.Page]:
     found, scanned, damaged = [], [], []
     characters = 0
     for number in range(1, len(pdf) + 1):
         source.heartbeat()
         try:
-            page = pages.read(pdf, number, source)
+            page = pages.read(pdf, number, source, measure=number <= measured)
         except pdfium.PdfiumError:
             damaged.append(number)
             continue

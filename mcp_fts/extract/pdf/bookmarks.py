@@ -1,4 +1,4 @@
-"""Pages to sections, under the headings that the PDF's bookmarks give."""
+"""The headings that a PDF's bookmarks give, and pages cut into sections at headings."""
 
 import re
 from collections import defaultdict
@@ -14,23 +14,24 @@ _NOT_WORD = re.compile(r"[^\w\n]+")
 _NUMBERING = re.compile(r"(?:chapter|kapitel|appendix|anhang|part|teil)?(?:[a-z]?\d*|[ivx]+)")
 _WRAPPED = 15  # a line of so many letters that begins a title is taken for its first line
 
+Marks = dict[int, list[tuple[int, str]]]  # level and title, by page number
 
-def sections(pdf: pdfium.PdfDocument, pages: list[Page]) -> list[Section]:
-    marks = _by_page(pdf)
+
+def sections(pages: list[Page], headings: dict[int, list[Heading]]) -> list[Section]:
     parts = []
     above = OpenHeadings()
     path: tuple[str, ...] = ()
     for page in pages:
-        text = f"{page.text}\n\n{page.notes}" if page.notes else page.text
+        text = _with_notes(page)
         start = 0
-        for offset, level, title in _located(text, marks[page.number]):
+        for offset, level, title in headings.get(page.number, ()):
             parts.append(Section(text[start:offset], path, page.number, page.label))
             start, path = offset, above.enter(level, title)
         parts.append(Section(text[start:], path, page.number, page.label))
     return [part for part in parts if part.text.strip()]
 
 
-def _by_page(pdf: pdfium.PdfDocument) -> dict[int, list[tuple[int, str]]]:
+def read(pdf: pdfium.PdfDocument) -> Marks:
     marks = defaultdict(list)
     for mark in pdf.get_toc():
         target = mark.get_dest()
@@ -42,10 +43,17 @@ def _by_page(pdf: pdfium.PdfDocument) -> dict[int, list[tuple[int, str]]]:
     return marks
 
 
+def headings(pages: list[Page], marks: Marks) -> dict[int, list[Heading]]:
+    marked = (page for page in pages if page.number in marks)
+    return {page.number: list(_located(_with_notes(page), marks[page.number])) for page in marked}
+
+
+def _with_notes(page: Page) -> str:
+    return f"{page.text}\n\n{page.notes}" if page.notes else page.text
+
+
 def _located(text: str, marks: list[tuple[int, str]]) -> Iterator[Heading]:
     """Each bookmark at the line that prints its title, or else where the one before it is."""
-    if not marks:
-        return
     lines = text.split("\n")
     keys = _key(text).split("\n")
     line = offset = 0

@@ -1,8 +1,11 @@
-"""A page's text layer, with the letters mended that typesetters build from several glyphs."""
+"""A page's text layer: its text, with letters mended that are built from several glyphs, and its type."""
 
+import ctypes
+import math
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -16,10 +19,71 @@ _ACCENTS = dict(
 )
 _ACCENT = re.compile("[¨´ˆ˜¸ˇ˘˙˚˝˛]|`(?<=[a-z]`)(?=[aeiou])")  # most graves are quotes in code
 _UMLAUT = re.compile("¨([aouAOU])")  # wherever it is drawn: unlike ´ and `, it never stands for a quote
+_LOOSE = " " + "".join(_ACCENTS)
 _REACH = 150  # characters; pdfium may put an accent anywhere in its line, often at the end
 _WORD_GAP = 0.12  # of a line's height
+_BOLD = re.compile(
+    rb"(?i:bold|black|heavy|demi)|-Medi\b|-MediI|[-,]Bd|^(?:\w{6}\+)?(?:CM|SF|EC)\w*(?:BX|SX|B\d)"
+)
+_BOLD_WEIGHT = 600  # pdfium guesses a weight from the stems, so a font's name is the better sign
+_SHORT_LINE = 100  # characters; a longer one is no heading, so its end is not looked at
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
+
+
+class Style(NamedTuple):
+    size: float  # in points
+    bold: bool
+
+
+class Line(NamedTuple):
+    text: str
+    style: Style  # of its first character
+    end: Style  # of its last
+    y: float  # of its baseline, from the bottom
+    width: float
+
+
+def lines(layer: pdfium.PdfTextPage) -> list[Line]:
+    """The upright lines. None for a scan's invisible text, whose sizes are only the guesses of OCR."""
+    handle = layer.raw
+    if (
+        raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(handle, 0))
+        == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    ):
+        return []
+    matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+    x, y = ctypes.c_double(), ctypes.c_double()
+
+    def look(position: int) -> tuple[Style, float, float]:
+        index = raw.FPDFText_GetCharIndexFromTextIndex(handle, position)
+        name.value = b""
+        raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        is_upright = raw.FPDFText_GetMatrix(handle, index, matrix) and abs(matrix.b) < matrix.a / 100
+        size = abs(raw.FPDFText_GetFontSize(handle, index) * matrix.d) if is_upright else 0
+        bold = _is_bold(name.value) or raw.FPDFText_GetFontWeight(handle, index) >= _BOLD_WEIGHT
+        return Style(round(size * 2, 0) / 2, bold), x.value, y.value
+
+    found = []
+    position = 0  # in UTF-16 units, as pdfium counts
+    for line in layer.get_text_range().split("\n"):
+        units = len(line.encode("utf-16-le")) // 2
+        words = " ".join(line.split())
+        if words.strip(_LOOSE):  # a loose accent may come as a line of its own
+            style, left, baseline = look(position + len(line) - len(line.lstrip()))
+            end, right = style, left
+            if len(words) <= _SHORT_LINE:
+                end, right, _ = look(position + units - 1 - len(line) + len(line.rstrip()))
+            if 0 < style.size < math.inf and math.isfinite(baseline):
+                found.append(Line(words, style, end, baseline, right - left))
+        position += units + 1
+    return found
+
+
+@lru_cache(256)
+def _is_bold(font: bytes) -> bool:
+    return bool(_BOLD.search(font))
 
 
 def text(layer: pdfium.PdfTextPage) -> str:

@@ -3,7 +3,7 @@
 import ctypes
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -42,6 +42,7 @@ class Page:
     text: str
     notes: str  # comments and form values
     needs_ocr: bool
+    lines: Sequence[glyphs.Line] = ()  # if they were measured
 
 
 @contextmanager
@@ -61,19 +62,21 @@ def opened(stream: BinaryIO) -> Iterator[pdfium.PdfDocument]:
             yield pdf
 
 
-def read(pdf: pdfium.PdfDocument, number: int, source: Source) -> Page:
+def read(pdf: pdfium.PdfDocument, number: int, source: Source, *, measure: bool) -> Page:
     with closing(pdf[number - 1]) as page:
         with closing(page.get_textpage()) as layer:
             text = glyphs.text(layer).strip()
+            lines = glyphs.lines(layer) if measure and text else []
             stamped = len(text) < _STAMP or (len(text) < _MARGIN_STAMPS and not _inner_text(page, layer))
         garbled = len(_UNMAPPED.findall(text, 0, 300)) > min(len(text), 300) / 3  # fonts without a map
         needs_ocr = garbled or (stamped and _is_picture(page, bool(text)))
+        lines = [] if needs_ocr else lines
         if needs_ocr and ocr.ready(source):
             text, needs_ocr = _recognised(page, "" if garbled else text, source), False
         notes = "\n".join(dict.fromkeys(filter(None, _notes(pdf, page))))
     label = _string(partial(raw.FPDF_GetPageLabel, pdf, number - 1))
     text = _LINE_END_HYPHEN.sub(HYPHEN, text) if "-\n" in text or "\xad" in text else text
-    return Page(number, label if label and label != str(number) else None, text, notes, needs_ocr)
+    return Page(number, label if label and label != str(number) else None, text, notes, needs_ocr, lines)
 
 
 def _inner_text(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> str:
