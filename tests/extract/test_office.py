@@ -30,6 +30,45 @@ def test_properties_come_from_the_file(name):
     assert read.gaps == []
 
 
+def titled_docx(paragraphs, style_id="Titel", style_name="Title"):
+    parts = unzipped(saved("lease.docx"))
+    style = f'<w:style w:type="paragraph" w:styleId="{style_id}"><w:name w:val="{style_name}"/></w:style>'
+    parts["word/styles.xml"] = parts["word/styles.xml"].replace(
+        b"</w:styles>", f"{style}</w:styles>".encode()
+    )
+    start = f'<w:p><w:pPr><w:pStyle w:val="{style_id}"/></w:pPr>'
+    body = "".join(f"{start}<w:r><w:t>{words}</w:t></w:r></w:p>" for words in paragraphs)
+    parts["word/document.xml"] = parts["word/document.xml"].replace(b"<w:body>", f"<w:body>{body}".encode())
+    return document("a.docx", zipped(parts))
+
+
+@pytest.mark.parametrize(
+    ("style_id", "style_name", "title"),
+    [
+        ("Title", "Title", "Mietvertrag"),
+        ("Titel", "Titel", "Mietvertrag"),
+        ("a3", "Title", "Mietvertrag"),
+        ("Untertitel", "Subtitle", "Wohnung am Park"),
+    ],
+)
+def test_the_title_style_beats_the_stated_title(style_id, style_name, title):
+    assert titled_docx(["Mietvertrag"], style_id, style_name).title == title
+
+
+@pytest.mark.parametrize(
+    ("paragraphs", "title"),
+    [
+        (["", "Mietvertrag", "für Gewerbe"], "Mietvertrag für Gewerbe"),
+        (["Miet</w:t><w:t>vertrag</w:t><w:br/><w:t>2024"], "Mietvertrag 2024"),
+        ([""], "Wohnung am Park"),
+        (["[Titel des Dokuments]"], "Wohnung am Park"),
+        (["Fließtext " * 40], "Wohnung am Park"),
+    ],
+)
+def test_a_title_may_take_several_lines_but_is_no_prompt_or_running_text(paragraphs, title):
+    assert titled_docx(paragraphs).title == title
+
+
 @pytest.mark.parametrize("name", TEXTS)
 def test_a_text_gives_all_that_is_seen_once(name):
     found = text(document(name, saved(name)))

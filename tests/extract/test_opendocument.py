@@ -46,3 +46,12 @@ def test_an_encrypted_file_asks_for_its_password():
     gap = refusal("a.odt", package("text", "", parts))
     assert gap.reason is Reason.PASSWORD
     assert "password" in gap.detail
+
+
+def test_the_title_style_beats_the_stated_title():
+    styles = '<automatic-styles><style name="P1" parent-style-name="Title"/></automatic-styles><office:body>'
+    meta = {"meta.xml": "<meta><title>Vorlage</title></meta>"}
+    for style, title in [("Title", "Mietvertrag"), ("P1", "Mietvertrag"), ("Subtitle", "Vorlage")]:
+        body = content("text", f'<text:p text:style-name="{style}">Mietvertrag</text:p><text:p>Text</text:p>')
+        parts = meta | {"content.xml": body.replace("<office:body>", styles)}
+        assert document("a.odt", package("text", "", parts)).title == title

@@ -29,3 +29,9 @@ def test_rich_text_reads_as_it_is_shown(body, shown):
 def test_a_title_is_taken_in_its_unicode_form():
     read = document("a.rtf", rb"{\rtf1{\info{\upr{\title ?}{\*\ud{\title \u26481?}}}}Text}")
     assert (read.title, text(read).strip()) == ("東", "Text")
+
+
+@pytest.mark.parametrize(("style", "title"), [("Title", "Mietvertrag"), ("Subtitle", "Vorlage")])
+def test_the_title_style_beats_the_stated_title(style, title):
+    head = r"{\rtf1{\stylesheet{\s0 Normal;}{\s15\b " + style + r";}}{\info{\title Vorlage}}"
+    assert document("a.rtf", (head + r"\pard\s15 Mietvertrag\par\pard Text}").encode()).title == title

@@ -9,7 +9,7 @@ import olefile
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import damaged, locked
 from mcp_fts.extract.nested.attachments import attach, attach_pictures
-from mcp_fts.extract.office import word_powerpoint
+from mcp_fts.extract.office import title, word_powerpoint
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason
@@ -36,8 +36,11 @@ def _modern(source: Source) -> Document:
         from mcp_fts.extract.office import xlsx
 
         document = xlsx.read(source, package)
+    elif "presentation" in main:
+        document = word_powerpoint.read(source, "pptx")
     else:
-        document = word_powerpoint.read(source, "pptx" if "presentation" in main else "docx")
+        document = word_powerpoint.read(source, "docx")
+        document.title = title.of_docx(package, main) or document.title
     for part in _embedded(package):
         attach(document, posixpath.basename(part), package.open(part).read(), source)
     attach_pictures(document, package, source)

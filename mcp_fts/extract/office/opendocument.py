@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element, iterparse
 
 from mcp_fts.extract.faults import locked
 from mcp_fts.extract.nested.attachments import attach_pictures
+from mcp_fts.extract.office import title
 from mcp_fts.extract.package import Package, attribute, described, resolve, tag
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source
@@ -33,6 +34,7 @@ def read(source: Source) -> Iterator[Document]:
         reader.sheets()
     else:
         reader.body()
+    document.title = reader.title or document.title
     document.sections = reader.flow.sections()
     attach_pictures(document, package, source)
     yield document
@@ -42,6 +44,7 @@ class _Reader:
     def __init__(self, source: Source, package: Package) -> None:
         self.package = package
         self.flow = Flow(source)
+        self.title = ""
         self.objects: set[str] = set()  # read once each, even if one holds itself
         self.masters = package.xml("styles.xml").findall(".//{*}master-page")
 
@@ -67,6 +70,7 @@ class _Reader:
             for content in root.iterfind("{*}body/*"):
                 self._blocks(content)
             self._page_margins()
+            self.title = _title(root)
             return
         declared = {
             attribute(e, "name"): e.text or "" for e in root.iterfind("{*}body/*/*") if "-decl" in e.tag
@@ -94,9 +98,9 @@ class _Reader:
     def _blocks(self, parent: Element) -> None:
         for block in parent:
             if tag(block) == "h":
-                title, *asides = self._lines(block)
+                heading, *asides = self._lines(block)
                 level = attribute(block, "outline-level")
-                self.flow.heading(int(level) if level.isdecimal() else 1, title)
+                self.flow.heading(int(level) if level.isdecimal() else 1, heading)
                 self.flow.paragraph("\n".join(asides))
             elif tag(block) == "section" or (
                 tag(block).startswith("list") and block.find(".//{*}h") is not None  # numbered headings
@@ -142,6 +146,15 @@ class _Reader:
                     lines += self._lines(child)
             text = " ".join(lines)
             yield from _repeated(text, count) if text.strip() else [""] * min(count, MOST_EMPTY_CELLS)
+
+
+def _title(root: Element) -> str:
+    """A paragraph with formatting of its own has an automatic style, whose parent is the one chosen."""
+    automatic = root.iterfind("{*}automatic-styles/{*}style")
+    parents = {attribute(style, "name"): attribute(style, "parent-style-name") for style in automatic}
+    paragraphs = (element for element in root.iterfind("{*}body//*") if tag(element) in ("p", "h"))
+    named = ((attribute(paragraph, "style-name"), _inline(paragraph, [])) for paragraph in paragraphs)
+    return title.among((bool(title.STYLE.fullmatch(parents.get(name, name))), text) for name, text in named)
 
 
 def _inline(element: Element, asides: list[Element]) -> str:

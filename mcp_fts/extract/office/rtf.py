@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from mcp_fts.extract.office import title
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
@@ -113,6 +114,8 @@ class _Parser:
         self.default_font = 0
         self.fonts: dict[int | None, str] = {}
         self.style_levels: dict[int, int] = {}
+        self.title_styles: set[int] = set()
+        self.opening: list[tuple[bool, str]] = []  # the first paragraphs, and whether each is in such a style
         self.created: dict[str, int] = {}
         self.asides: list[str] = []
         self.undecoded = bytearray()  # one character may take several tokens
@@ -154,6 +157,7 @@ class _Parser:
             year, month, day = (self.created[unit] for unit in ("yr", "mo", "dy"))
             hour, minute = self.created.get("hr", 0), self.created.get("min", 0)
             self.document.created = datetime(year, month, day, hour, minute)
+        self.document.title = title.among(self.opening) or self.document.title
         self.document.sections = self.flow.sections()
         return self.document
 
@@ -244,6 +248,8 @@ class _Parser:
     def _write(self, text: str) -> None:
         if self.group.story and not self.group.deleted:
             self.group.story.pieces.append(text)
+        elif self.group.table == "stylesheet" and title.STYLE.fullmatch(text.strip(" ;")):
+            self.title_styles.add(self.group.style)
 
     def _end_paragraph(self) -> None:
         group = self.group
@@ -251,10 +257,13 @@ class _Parser:
             self._write("\n")
             return
         level = self.style_levels.get(group.style, 9) if group.level is None else group.level
+        text = self.body.take()
+        if len(self.opening) < title.OPENING:
+            self.opening.append((group.style in self.title_styles, text))
         if level < 9:  # 9 is body text
-            self.flow.heading(level, self.body.take())
+            self.flow.heading(level, text)
         else:
-            self.flow.paragraph(self.body.take())
+            self.flow.paragraph(text)
         self._write_asides()
 
     def _end_row(self) -> None:
