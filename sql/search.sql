@@ -92,6 +92,10 @@ FROM documents AS original
 JOIN documents AS copy ON copy.content_hash = original.content_hash AND copy.id != original.id
 WHERE original.id IN carray(?) AND original.chunk_count;
 
+-- name: section_start
+-- The first of the chunks up to ?2 that stand under the heading ?3. ?1 is the document's first.
+SELECT ifnull((SELECT id + 1 FROM chunks WHERE id BETWEEN ?1 AND ?2 AND heading != ?3 ORDER BY id DESC LIMIT 1), ?1);
+
 -- name: passage
 SELECT passage(content, length, header, ?2), chunks.heading, start, page, page_label, line, attachment
 FROM content CROSS JOIN chunks ON chunks.id = content.rowid

@@ -1,6 +1,8 @@
 """What tests of every part need: files on disk, and an index of them."""
 
-from mcp_fts import operations
+from contextlib import contextmanager
+
+from mcp_fts import Index, load_settings, operations
 from mcp_fts.config import CurrentSettings
 from mcp_fts.crawl.crawler import Crawler
 from mcp_fts.operations.call import Call
@@ -34,3 +36,12 @@ def search(connection, request, settings):
 def answer(index, tool, /, *, json=False, **arguments):
     """An operation's `data` and `text`, as the user gets them."""
     return operations.tools()[tool].answer(Call(index, View(json)), arguments)
+
+
+@contextmanager
+def index_of(top, files):
+    """An `Index` of these files, written below `top`."""
+    with Index(settings=load_settings(top / "home")) as index:
+        index.add(write(top / "docs", files))
+        index.wait(index.sync())
+        yield index

@@ -41,8 +41,8 @@ def find_lines(
         Arg("The most lines.", bounds=range(1, 1_000_001), option="--limit -n", only=("rest", "command")),
     ] = None,
 ) -> FoundLines:
-    """Every matching row, line or sentence, counted exactly, where search gives the best few. Use it to list or
-    add up: all payments to one payee; one line from each bill (query=Rechnungsbetrag, within=Festnetz).
+    """Every matching row, line or sentence, counted exactly: all payments to one payee; one line from each
+    bill (query=Rechnungsbetrag, within=Festnetz).
     """
     from mcp_fts.search.lines import finder
 

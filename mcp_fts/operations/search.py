@@ -80,8 +80,8 @@ def search(
     ] = (),
 ) -> SearchReply:
     """Search the user's own documents (PDF, Office, mail, notes, scans, code) and their file names. Gives
-    ranked documents with passages to cite, matches in **bold**. get_document reads around a chunk id. A hit
-    shows only its best matches: to list, count or add up, use find_lines.
+    ranked documents with their best passages, matches in **bold**. get_document reads around a chunk id. To
+    list, count or add up matches, use find_lines.
 
     Start with two to four keywords, or a question. German and English word forms match by themselves
     (ging/gehen, paid/pay, Müller/Mueller; Vertrag finds Mietvertrag). Synonyms and translations do not: try

@@ -120,7 +120,7 @@ def _pattern(token: Token) -> Wildcard | Fuzzy | Regex | None:
 
 
 def _is_deliberate(pattern: Wildcard | Fuzzy | Regex) -> bool:
-    """`Kündig*` and `Meier~1` are patterns even in a question. `*emphasis*`, `*p` and `/a.b/` are pasted text."""
+    """`Kündig*` and `Meier~1` are patterns even in a question. `*bold*`, `*p` and `/a.b/` are text."""
     if isinstance(pattern, Regex):
         return not _FOLDER.fullmatch(pattern.text)
     return len(bare(pattern.text)) >= _SHORTEST_PATTERN and pattern.text.count("*") < 2

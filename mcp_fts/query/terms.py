@@ -115,11 +115,11 @@ def _wildcard_in_parts(pattern: str, field: str | None) -> Node:
     done = 0
     for part in _PART.finditer(pattern):
         if "*" in part[0]:
-            before = bare(pattern[done : part.start()])
+            before = bare(pattern[done : part.start()]).lstrip(".")
             clauses.append(Word(before, field) if before else None)
             clauses.append(Wildcard(_short(part[0].rstrip("?")), field) if bare(part[0]) else None)
             done = part.end()
-    if rest := bare(pattern[done:]):
+    if rest := bare(pattern[done:]).lstrip("."):
         clauses.append(Word(rest, field))
     found = tuple(filter(None, clauses))
     return found[0] if len(found) == 1 else Group(required=found)

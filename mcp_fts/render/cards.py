@@ -9,7 +9,7 @@ from mcp_fts.render.fields import facts as facts_of
 from mcp_fts.render.markdown import code, inline, line, printable, size
 from mcp_fts.render.passages import cited, has_more, marked, part, shortened
 from mcp_fts.render.view import Detail, Style
-from mcp_fts.text.chunking import code_blocks
+from mcp_fts.text.chunking import code_blocks, letters
 from mcp_fts.text.wording import counted, day
 
 MORE_MATCHES = "more matches"
@@ -62,7 +62,11 @@ def has_title(document: DocumentInfo) -> bool:
 def _without_heading(passage: Passage) -> Passage:
     """Less a first line that only repeats the heading, which the card has just given."""
     first, _, rest = passage.text.partition("\n")
-    if first.strip("# ") != passage.heading.rpartition(HEADING_SEPARATOR)[2] or not rest.strip():
+    if (
+        not passage.heading
+        or letters(first) != letters(passage.heading.rpartition(HEADING_SEPARATOR)[2])
+        or not rest.strip()
+    ):
         return passage
     return part(passage, len(passage.text) - len(rest.lstrip("\n").removeprefix("…\n")), len(passage.text))
 

@@ -90,15 +90,16 @@ def _outline(outline: Outline) -> Iterator[str]:
         where = place(
             document.file_type, attachment=None, page=each.page, page_label=None, number=each.line, heading=""
         )
-        yield f"{'  ' * (each.level - 1)}- {inline(each.heading, 120)} ({', '.join([*where, f'{each.size:,} chars'])})"
+        facts = ", ".join([*where, f"{each.size:,} chars"])
+        yield f"{'  ' * (each.level - 1)}- {inline(each.heading, 120)} ({facts})"
     yield from _go_on(outline.next_offset)
 
 
 def _differences(found: Differences, style: Style) -> Iterator[str]:
     old, new = found.compared_to, found.document
-    yield f"A is {cards.location(old)} ({cards.about(old)[0]}). B is {cards.location(new)} ({cards.about(new)[0]})."
     for side, document in (("A", old), ("B", new)):
-        yield from (f"{side}: {caution}" for caution in cards.cautions(document))
+        yield " · ".join([f"{side} is {cards.location(document)}", *cards.about(document)])
+        yield from cards.cautions(document)
     yield (
         f"Their text differs in {counted(found.total, 'place')}."
         if found.total

@@ -98,7 +98,7 @@ def place(
 
 
 def places(document: DocumentInfo, quotations: Sequence[Quotation]) -> Iterator[str]:
-    """For each of several in a row, its line, and the rest of its place where that differs from the one before."""
+    """For each in turn, its line, and the rest of its place where that differs from the one before."""
     previous = None
     for each in quotations:
         where = each.attachment, each.page, each.heading

@@ -129,7 +129,7 @@ class QuotationShape(Place):
 
 
 class LineShape(QuotationShape, total=False):
-    """`header` is the first row of its table. `before` and `after` repeat no line that the reply has elsewhere."""
+    """`header` is that of its table. `before` and `after` repeat no line that is shown elsewhere."""
 
     header: str
     before: Sequence[str]

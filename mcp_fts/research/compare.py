@@ -31,9 +31,9 @@ def compare(
         return [Placed(info[d], [each.get(d) for each in ranks]) for d in documents]
 
     sides = []
-    for search, own in zip(searches, ranks, strict=True):
+    for request, search, own in zip(requests, searches, ranks, strict=True):
         only = [document for document in own if found_by[document] == 1]
-        query, options = search.request.query, _options(search.request, requests)
+        query, options = request.query, _options(request, requests)
         sides.append(Side(query, options, len(own), search.matches.partial, len(only), placed(only[:limit])))
     leading = {
         d: sorted({each[d] for each in ranks if d in each}) for own in ranks for d in islice(own, limit)

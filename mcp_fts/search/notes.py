@@ -28,14 +28,13 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
     matches = ranker.matches
     if not ranker.scorer.index_size.documents:
         return ["The index is empty."]
+    shown = [it.document for it in page.counted.documents]
     notes = [
         *ranker.lacking,
         *on_matches(connection, request.query, ranker.plan, ranker.matcher, matches),
+        *unread(connection, ranker.plan, ranker.matcher, matches, shown),
         *ranker.notes(),
     ]
-    notes += unread(
-        connection, ranker.plan, ranker.matcher, matches, [it.document for it in page.counted.documents]
-    )
     if named := len(page.partial.documents):
         others = counted(len(matches.fillers), "more document")
         have = "has" if len(matches.fillers) == 1 else "have"

@@ -69,15 +69,22 @@ class Matrix:
         places = places[np.argsort(-by_document[places], kind="stable")[:limit]]
         return dict(zip(self.documents[places].tolist(), by_document[places].tolist(), strict=True))
 
-    def neighbours(self, document: int, among: Collection[int] | None, limit: int) -> dict[int, float]:
-        """By the cosine between the means of the documents' vectors."""
-        if document not in self.spans:
+    def neighbours(
+        self, document: int, among: Collection[int] | None, limit: int, centre: Floats, least: float
+    ) -> dict[int, float]:
+        """By the cosine between the means of the documents' vectors, seen from `centre`, down to `least`.
+
+        Seen from the origin, unrelated texts have a cosine of .8 in some models; from their mean, near 0.
+        """
+        if (span := self.spans.get(document)) is None:
             return {}
-        own = self._sum(self.spans[document])
-        sums = np.add.reduceat(self.times(own / np.linalg.norm(own)), self._starts)
-        found = self.top(np.clip(sums / self._sizes, -1, 1), among, limit + 1)
-        found.pop(document, None)
-        return dict(list(found.items())[:limit])
+        own = self._sum(span) / (span.stop - span.start) - centre
+        counts = np.diff(self._starts, append=len(self.chunks))
+        towards, along = (np.add.reduceat(self.times(it), self._starts) / counts for it in (own, centre))
+        lengths = np.sqrt(((self._sizes / counts) ** 2 - 2 * along + centre @ centre).clip(min=1e-9))
+        cosines = (towards - own @ centre) / (lengths * np.linalg.norm(own))
+        found = self.top(np.clip(cosines, -1, 1), among, limit + 1)
+        return dict([pair for pair in found.items() if pair[0] != document and pair[1] >= least][:limit])
 
     def _sum(self, span: slice) -> Floats:
         total: Floats = (1 / self._lengths[span]) @ self._rows[span]

@@ -68,6 +68,11 @@ def code_blocks(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
             opening = None
 
 
+def letters(text: str) -> str:
+    """What is left of a heading without its markup."""
+    return _NOT_WORD.sub("", text)
+
+
 def _runs(sections: Iterable[Section]) -> list[_Run]:
     runs: list[_Run] = []
     for section in sections:
@@ -90,7 +95,7 @@ def _is_bare(section: Section, text: str) -> bool:
     title = section.heading[-1] if section.heading else ""
     if len(text) > 4 * len(title) + 80:  # more than the heading with its rules
         return False
-    return _NOT_WORD.sub("", section.text) == _NOT_WORD.sub("", title)
+    return letters(section.text) == letters(title)
 
 
 def _continues(run: _Run, section: Section) -> bool:

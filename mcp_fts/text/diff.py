@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 
 def hunks(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[slice, slice]]:
-    """Each run of items that was taken out of the first, with the one that stands in its place in the second."""
+    """Each run of items that only the first has, with the run that the second has in its place."""
     for equal, run in groupby(Indel.opcodes(before, after), key=lambda step: step.tag == "equal"):
         if not equal:
             steps = list(run)

@@ -1,4 +1,4 @@
-"""A text's lines, as a reader would count them: rows, items, lines of code, and the sentences of running text."""
+"""A text's lines as a reader counts them: rows, items, lines of code, and the sentences of running text."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,8 @@ _WRAP_WIDTHS = range(30, 140)  # no shorter or longer line was broken to fit a m
 _PHYSICAL = re.compile(r"\S(?:.*\S)?")
 _ROW = re.compile(tables.ROW)
 _ITEM = re.compile(
-    r"[-*+•–#>] |\(?\d{1,3}[.)] (?!Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez)|\(?[a-z]\) |\.\.\.? |#+ |>>> |\$ "
+    r"(?:[-*+•–>$]|#+|>>>|\.\.\.?|\(?[a-z]\)) "
+    r"|\(?\d{1,3}[.)] (?!Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez)"
 )
 _LABELLED = re.compile(r"[A-ZÄÖÜ][\w-]{1,20}: ")  # as a mail's headers are
 _RECORD = re.compile(
@@ -92,8 +93,9 @@ def _runs_on(text: str, above: re.Match[str], below: re.Match[str]) -> bool:
         return False
     if _ITEM.match(following) or tables.RULE.fullmatch(following):
         return False
-    if following[0].islower() or (line.rpartition(" ")[2].isalpha() and line.rpartition(" ")[2].islower()):
-        return not (_RECORD.match(line) and _RECORD.match(following))
+    last_word = line.rpartition(" ")[2]
+    if following[0].islower() or (last_word.isalpha() and last_word.islower()):
+        return not any(start.match(line) and start.match(following) for start in (_RECORD, _LABELLED))
     is_record = _RECORD.match(following) or _LABELLED.match(following) or _AMOUNT.search(line[-12:])
     return not (is_record or _AMOUNT.search(following[-12:]) or _FULL_STOP.search(line[-6:]))
 

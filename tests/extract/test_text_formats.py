@@ -32,7 +32,7 @@ def test_markdown_is_verbatim_under_its_headings(docs):
     )
     document = read(docs, "a.md", content)
     assert text(document) == content
-    assert document.title == "The flat"
+    assert document.title == ""  # it is one part of two
     assert outline(document) == [
         ((), 1),
         (("The flat",), 3),
@@ -87,7 +87,7 @@ def test_a_table_is_one_row_a_line_whatever_its_separator(docs, separator):
     content += 'Strom§"12,50"§\r\n"Gas\r\n""neu"""§"3;4"§\r\nÖl§7§\r\n'
     document = read(docs, "a.csv", content.replace("§", separator))
     rows = text(document).split("\n")
-    assert rows[1:] == ["", "Posten | Betrag", "", "Strom | 12,50", "Gas", '"neu" | 3;4', "Öl | 7", ""]
+    assert rows[1:] == ["", "Posten | Betrag", "", "Strom | 12,50", 'Gas "neu" | 3;4', "", "Öl | 7", ""]
     assert document.file_type == "spreadsheet"
 
 

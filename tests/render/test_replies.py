@@ -57,8 +57,8 @@ def hit(*passages, **changes):
     return Hit(replace(INFO, **changes), 1.0, {"bm25": 1.0}, passages)
 
 
-def rendered(hits, *, json=False, fields=(), named=(), **more):
-    result = SearchResult(len(hits), 1, False, hits, **more)
+def rendered(hits, *, json=False, fields=(), named=(), total=0, **more):
+    result = SearchResult(total or len(hits), 1, total > len(hits), hits, **more)
     reply = SearchReply(SearchRequest(page_size=len(hits)), result, fields, named)
     return fit.render(reply, results, View(json, fit.MAX_REPLY))
 
@@ -97,6 +97,8 @@ def test_a_document_cannot_add_lines_to_a_card(text):
         passage(text + "Miete" + text, heading=text), title=text, author=text, path="/" + text, member=text
     )
     lines = rendered([one]).splitlines()
+    if lines[3].startswith("chunk"):  # a title that repeats the name has no line of its own
+        lines.insert(3, "")
     assert [row[:5] for row in lines[:5]] == ["1 doc", "", "## 1.", lines[3][:5], "chunk"]
     assert all(row.startswith("> ") and row.isprintable() for row in lines[5:])
     assert re.sub(r"\\\*", "", "\n".join(lines[5:])).count("**") == 2
@@ -136,7 +138,8 @@ def test_a_large_page_shrinks_and_drops_no_document(as_data, count):
     hits = [hit(*[long] * 2, path=f"/{'Ordner/' * 12}{n}.pdf", title="Titel " * 50) for n in range(count)]
     text = rendered(hits, json=as_data)
     assert len(text) < (8000 if count == 10 and not as_data else 40_000)
-    assert all(each.document.path in text for each in hits)
+    assert f"/{'Ordner/' * 12}" in text
+    assert all(f"{n}.pdf" in text for n in range(count))
     assert text.count("**Miete**") >= count
     assert not as_data or len(json.loads(text)["documents"]) == count
 
@@ -146,10 +149,31 @@ def test_a_page_that_cannot_fit_is_refused():
         rendered([hit(path="/" + "x" * 1000)] * 100)
 
 
-def test_markdown_shows_a_facet_only_where_it_offers_a_choice_or_was_named():
-    facets = {"language": [FacetCount("de", 2), FacetCount("en", 1)], "version": [FacetCount("6.0", 3)]}
-    assert "Facets: language: de (2), en (1)\n" in rendered([hit()], facets=facets)
+def test_markdown_shows_a_facet_only_where_it_narrows_a_long_result_or_was_named():
+    facets = {
+        "language": [FacetCount("de", 20), FacetCount("en", 10)],
+        "file_extension": [FacetCount("pdf", 29), FacetCount("md", 1)],
+        "version": [FacetCount("6.0", 3)],
+    }
+    assert rendered([hit()], total=30, facets=facets).endswith("Facets: language: de (20), en (10)")
+    assert "Facets" not in rendered([hit()] * 30, facets=facets)
     assert "version: 6.0 (3)" in rendered([hit()], named=("version",), facets=facets)
+
+
+def test_a_shared_folder_a_name_and_a_heading_are_each_said_once():
+    first = hit(
+        passage("Garage\n\nDie Miete steigt.", heading="Garage"), path="/home/docs/a/x.md", title="x.md"
+    )
+    text = rendered([first, hit(path="/home/docs/ab/y.md")])
+    assert "Paths are in `/home/docs/`" in text
+    assert "## 1. `a/x.md` · " in text
+    assert [text.count(part) for part in ("/home/docs", "x.md", "Garage")] == [1, 1, 1]
+
+
+def test_a_hit_says_so_when_shortening_hides_a_match():
+    hits = [hit(passage("Miete " + "und so fort " * 200 + "Miete"))] * 10
+    assert "· more matches" in rendered(hits)
+    assert "more matches" not in rendered([hit(passage("Miete und Miete"))])
 
 
 def test_only_facets_that_are_shown_are_counted():

@@ -36,8 +36,8 @@ def test_meaning_is_explained_exported_and_finds_similar_documents(docs, home):
             Path(it.document.path).name: it for it in find_similar(Call(index), path="doctor.txt").documents
         }
         assert (shared["clinic.txt"].shared_terms, shared["car.txt"].shared_terms) == ([], ["examined"])
-        assert shared["clinic.txt"].cosine > shared["car.txt"].cosine
-        assert shared["clinic.txt"].score > shared["cake.md"].score
+        assert shared["clinic.txt"].cosine > (shared["car.txt"].cosine or 0)
+        assert "cake.md" not in shared  # it is the nearest of what is left, but unrelated
 
         queries = ["doctor treats illness", "examined", "physician examined -infection"]
         filters = [(), (Filter("file_extension", value="md"),)]

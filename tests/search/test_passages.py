@@ -48,7 +48,7 @@ def best(result):
 def test_a_match_is_cited_by_its_line_and_place(find):
     passage = best(find("Fähre"))
     assert (passage.line, passage.matched_terms, passage.term_coverage) == (4003, ("Fähre",), 1.0)
-    assert passage.marked().startswith("Dann kam die **Fähre** an.")
+    assert passage.marked() == "Erster Satz. Dann kam die **Fähre** an. Ende."
     assert passage.position > 0.99
 
 
@@ -59,9 +59,8 @@ def test_words_far_apart_match_together_and_each_is_shown(find):
 
 def test_passages_are_whole_sentences(find):
     passage = best(find("gewartet"))
-    assert passage.text.startswith("Die Heizung wird z. B. am 3. Mai gewartet.")
-    assert passage.text.endswith(".")
-    assert len(passage.text) < 300
+    assert passage.text.startswith("Vorher steht etwas. " * 2 + "Die Heizung wird z. B. am 3. Mai gewartet.")
+    assert passage.text.endswith("Mehr.")
 
 
 def test_every_word_and_phrase_is_found_and_shown_once_wherever_the_cuts_are(find):
@@ -106,6 +105,7 @@ def test_an_unread_document_is_found_by_its_name_and_named_when_little_is_found(
     assert find("locked").hits[0].document.unread
     assert "locked.pdf (damaged)" in find("Gehalt").notes[-1]
     assert not find("Nebel").notes
+    assert not find("Kompass").notes
 
 
 def test_identical_files_fold_into_one_hit_but_are_counted(find):

@@ -4,10 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from mcp_fts.config import load_settings
-from mcp_fts.index import Index
 from mcp_fts.model.search import SearchRequest
-from tests.support import write
+from tests.support import index_of
 
 FILLER = "lorem ipsum dolor sit amet " * 4
 LONG = "lorem ipsum dolor sit amet. " * 80  # more than a chunk
@@ -20,7 +18,8 @@ CASES = {
     "stem": ("connection", "connective", "connectionPool"),
     "words": ("Vertrag", "Mietvertrag Mietvertrag", "Mietvertrag Mietgarten"),
     "nearness": ("heron pond", f"heron pond {FILLER}", f"heron {FILLER} pond"),
-    "heading": ("walnut", "# Trees\n\n## Walnut\n\noak bark", "# Trees\n\n## Oak\n\nwalnut bark"),
+    "heading": ("walnut", "a\n\n## Walnut\n\n### Bark\n\noak", "a\n\n## Oak\n\n### Bark\n\nwalnut"),
+    "definition": ("hazel", "# Trees\n\n## Hazel\n\noak bark", "# Trees\n\n## Hazel bark\n\noak"),
     "whole document": ("otter", f"otter {LONG} otter {LONG}", f"otter {LONG} weasel {LONG}"),
     "title": ("quince", "---\ntitle: Quince\n---\nmedlar", "---\ntitle: Medlar\n---\nquince"),
     "metadata": ("sorrel", "---\nkeywords: sorrel\n---\nchard", "---\nkeywords: chard\n---\nsorrel"),
@@ -35,9 +34,7 @@ def index(tmp_path_factory):
     files = {"leader.md": LEADER}
     for number, (_, winner, loser) in enumerate(CASES.values()):
         files |= {f"{number}/a.md": winner, f"{number}/b.md": loser}
-    with Index(settings=load_settings(top / "home")) as index:
-        index.add(write(top / "docs", files))
-        index.wait(index.sync())
+    with index_of(top, files) as index:
         yield index
 
 

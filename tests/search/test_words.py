@@ -111,10 +111,11 @@ def test_exact_takes_words_as_written(find):
     assert names(find('"frische Äpfel"', exact=True)) == ["phrase"]
 
 
-def test_a_language_filter_uses_that_languages_lemmas_alone(find):
-    assert names(find("sink", filters=(Filter("language", value="de"),))) == ["verb"]  # the stem of sinken
-    assert names(find("buy", filters=(Filter("language", value="en"),)))
-    assert "buy occurs nowhere" in find("buy", filters=(Filter("language", value="de"),)).notes[0]
+@pytest.mark.parametrize("query", ["sink", "buy", "war", "gehen OR run", "Kaution pay"])
+def test_a_facet_counts_what_choosing_it_finds(find, query):
+    for chosen in ((), (Filter("language", value="de"),), (Filter("language", value="en"),)):
+        for each in find(query, filters=chosen).facets.get("language", ()):
+            assert find(query, filters=(Filter("language", value=each.value),)).total == each.count
 
 
 def test_full_matches_come_first_and_alone_are_counted(find):

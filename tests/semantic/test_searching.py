@@ -231,7 +231,7 @@ def test_off_is_off(copy, home):
         search(copy, "feline", mode="hybrid")
 
 
-def test_neighbours(index):
+def test_neighbours(index, monkeypatch):
     ids = {Path(hit.document.path).stem: hit.document.id for hit in search(index, "*", page_size=20).hits}
     with closing(Database(index.path)) as database, database.read() as connection:
 
@@ -239,6 +239,8 @@ def test_neighbours(index):
             return fusion.neighbours(connection, index.settings, ids[name], among, 3)
 
         assert next(iter(neighbours("power"))) == ids["water"]
+        assert len(neighbours("power")) < 3  # the others are unrelated
+        monkeypatch.setattr(fusion, "LEAST_COSINE", -1)
         assert len(neighbours("power")) == 3
         there = neighbours("power", {ids["handbook"], ids["power"]})[ids["handbook"]]
         assert neighbours("handbook", {ids["power"]}) == {ids["power"]: pytest.approx(there, abs=1e-4)}

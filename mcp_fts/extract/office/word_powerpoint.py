@@ -37,6 +37,9 @@ def read(source: Source, kind: Kind) -> Document:
         document.file_type = "presentation"
         _slides(tree["sections"], flow)
     document.sections = flow.sections()
+    chapters = list(dict.fromkeys(section.heading[0] for section in document.sections if section.heading))
+    if document.file_type == "document" and chapters[1:] and document.title == chapters[0]:
+        document.title = ""  # the library gives the first heading where the file states no title
     if tree["metadata"].get("text_truncated") or any(_CUT_SHORT.search(s.text) for s in document.sections):
         document.gaps.append(INCOMPLETE)
     return document

@@ -97,7 +97,7 @@ def _sections(tree: LexborHTMLParser) -> tuple[list[Section], str]:
     parts = [Section(_layout(preamble))]
     above, headings = OpenHeadings(), []
     for level, marked, body in zip(map(int, rest[::3]), rest[1::3], rest[2::3], strict=True):
-        title = ", ".join(map(_flat, marked.split(_SYNONYM)))
+        title = ", ".join(_flat(name).rstrip(" ¶") for name in marked.split(_SYNONYM))
         if title or level >= _TERM_LEVEL:  # a term without a name ends its list
             parts.append(Section(f"{title}\n\n{_layout(body)}".lstrip(), above.enter(level, title)))
         else:

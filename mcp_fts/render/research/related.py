@@ -62,7 +62,8 @@ def comparison(found: Comparison, view: View) -> Iterator[str]:
     for number, side in enumerate(found.queries, 1):
         partial = ", none with all the words" if side.partial else ""
         options = f" ({inline(side.options, 300)})" if side.options else ""
-        yield f"Query {number}, {code(line(side.query) or '*')}{options}: {counted(side.total, 'document')}{partial}."
+        total = counted(side.total, "document")
+        yield f"Query {number}, {code(line(side.query) or '*')}{options}: {total}{partial}."
     yield f"Found by {'all' if found.queries[2:] else 'both'}: {found.common:,}."
     for number, side in enumerate(found.queries, 1):
         yield f"\nOnly query {number}: {side.only_count:,}"

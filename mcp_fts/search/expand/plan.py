@@ -90,7 +90,7 @@ class Expander:
         return list(made.values())
 
     def name_collections(self, keywords: list[Term]) -> None:
-        """Beside other keywords, one that names a collection says where to look, and need not be in the text."""
+        """Beside other keywords, one that names a collection need not be in the text."""
         if self._exact or len(keywords) < 2:
             return
         named = {term: self._lexicon.collections(term.text) for term in keywords if term.field is None}

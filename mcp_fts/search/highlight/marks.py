@@ -22,6 +22,9 @@ class Match(NamedTuple):
     def start(self) -> int:
         return self.spans[0][0]
 
+    def moved(self, by: int) -> "Match":
+        return self._replace(spans=[(start + by, end + by) for start, end in self.spans]) if by else self
+
 
 class Marked:
     """Text as a reader sees it, put together from pieces of stored text."""
@@ -29,19 +32,19 @@ class Marked:
     def __init__(self, stored: str, matches: Iterable[Match]) -> None:
         self.text = ""
         self.highlights: list[Span] = []
-        self._stored = stored
+        self.stored = stored
         self._spans = _merged(stored, matches)
 
     def add(self, start: int, end: int, *, squeeze: bool = False) -> None:
         """`squeeze` makes one space of any white space."""
         for left, right in self._spans:
             if start <= left < end:
-                self.text += _shown(self._stored[start:left], squeeze)
+                self.text += _shown(self.stored[start:left], squeeze)
                 start = min(right, end)
                 begins = len(self.text)
-                self.text += visible(self._stored[left:start])
+                self.text += visible(self.stored[left:start])
                 self.highlights.append((begins, len(self.text)))
-        self.text += _shown(self._stored[start:end], squeeze)
+        self.text += _shown(self.stored[start:end], squeeze)
 
 
 def in_characters(found: list[Occurrence], text: str, words: list[tuple[int, int, str]]) -> list[Match]:

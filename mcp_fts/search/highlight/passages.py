@@ -53,6 +53,15 @@ def passages(
     wanted += _with_other_terms(scorer, info.id, chunks, budget.passages)
     chunks += scored({*wanted} - {chunk.id for chunk in chunks})
     chosen = _choose(scorer, chunks, budget.passages) or _opening(info, chunks)
+    if (
+        chosen and chosen[0].is_only_named and not budget.is_fixed
+    ):  # a long section is best read from its start
+        first = connection.execute(
+            _SQL["section_start"], (info.id << CHUNK_BITS, chosen[0].id, chosen[0].heading)
+        ).get
+        chunks += scored({first} - {chunk.id for chunk in chunks})
+        [opening] = (chunk for chunk in chunks if chunk.id == first)
+        chosen = [opening, *(chunk for chunk in chosen if chunk.id != first)][: budget.passages]
     cut = list(_within_budget(connection, scorer, info, chosen, budget))
 
     complete = {passage.chunk_id for passage, is_complete in cut if is_complete}

@@ -1,22 +1,25 @@
 """A chunk as the segments from which a snippet is chosen, each with its kind and its subject."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from mcp_fts.model.documents import HEADING_SEPARATOR
-from mcp_fts.search.highlight.marks import Match
+from mcp_fts.search.highlight.marks import Marked, Match
 from mcp_fts.text import tables
-from mcp_fts.text.chunking import code_blocks
+from mcp_fts.text.chunking import code_blocks, letters
 from mcp_fts.text.lines import Layout, Span, is_row, is_sentence, lines
 from mcp_fts.text.navigation import LEADER
 from mcp_fts.text.normalise import BREAK
 
+_ELLIPSIS = "…"
 _LONGEST = 450  # characters; a longer line is cut into pieces
 _PIECE = 150
 _LONGEST_LABEL = 80
 _LETTER = re.compile(r"[^\W_]")
+_COMMENT = re.compile(r"<!--.*?-->", re.S)  # in Markdown
 _HEADER_FIELD = re.compile(r"(?i)(?:from|to|cc|bcc|date|subject|von|an|datum|betreff|gesendet|sent): ")
 
 
@@ -35,6 +38,7 @@ class Segment:
     end: int
     kind: Kind
     subject: int | None = None  # the number of its label, or of its table's header
+    opens_paragraph: bool = False
     is_cut: bool = False  # its line goes on
     matches: list[Match] = field(default_factory=list)
 
@@ -42,31 +46,75 @@ class Segment:
         return self.end - self.start
 
 
-def segments(text: str, end: int, layout: Layout, heading: str, longest_code: int) -> list[Segment]:
-    """Those that start before `end`. A block of code up to `longest_code` characters is one."""
+def segments(
+    text: str, end: int, layout: Layout, heading: str, matches: list[Match], longest_code: int
+) -> list[Segment]:
+    """Those that start before `end`, with their matches. A block of code up to `longest_code` is one."""
     blocks = list(code_blocks(text))
-    titles = heading.split(HEADING_SEPARATOR)
+    comments = (it.span() for it in _COMMENT.finditer(text)) if layout == "wrapped" else ()
+    unseen = [(a, b) for a, b in comments if not any(a <= match.start < b for match in matches)]
+    titles = {letters(title) for title in heading.split(HEADING_SEPARATOR)}
     found: list[Segment] = []
     for start, stop in lines(text, layout):
         if start >= end:
+            # A page may end inside a sentence.
+            if found and layout == "wrapped" and text[start].islower() and text[found[-1].end - 1].isalpha():
+                found[-1].is_cut = True
             break
         block = next((block for block in blocks if block[0] <= start < block[1]), None)
         if block and block[1] - block[0] <= longest_code:
             if not found or found[-1].end != block[1]:
                 found.append(Segment(*block, Kind.CODE))
+        elif not block and any(a <= start and stop <= b for a, b in unseen):
+            continue
         elif _LETTER.search(text, start, stop) and not (block and text.startswith(("```", "~~~"), start)):
             kind = Kind.CODE if block else _kind(text[start:stop], layout, titles)
             found += (Segment(*piece, kind, is_cut=piece[1] < stop) for piece in _pieces(text, start, stop))
+    if found and end < len(text) == found[-1].end and not is_sentence(text[found[-1].start :]):
+        found[-1].is_cut = True  # by the end of the overlap
+    starts = [each.start for each in found]
+    for match in matches if found else ():
+        found[max(bisect_right(starts, match.start) - 1, 0)].matches.append(match)
     _link_subjects(text, found)
     return found
 
 
-def _kind(line: str, layout: Layout, titles: list[str]) -> Kind:
+def joined(marked: Marked, parts: list[Segment], chosen: list[int], *, has_lead: bool) -> Marked:
+    """What is left out between two segments, or of a line, shows as an ellipsis.
+
+    With `has_lead`, the first segment is a table's header from an earlier chunk.
+    """
+    text = marked.stored
+    for previous, number in zip([None, *chosen], chosen, strict=False):
+        part = parts[number]
+        margin = text.rfind("\n", 0, part.start) + 1
+        opens_line = not text[margin : part.start].strip()
+        is_running = previous is not None and part.kind is parts[previous].kind is Kind.PROSE
+        if previous is None:
+            marked.text += _ELLIPSIS * bool(number and parts[number - 1].is_cut)
+        elif previous < number - 1 or (has_lead and number == 1):
+            marked.text += (" " if is_running or parts[previous].is_cut else "\n") + _ELLIPSIS
+            marked.text += " " if part.kind is Kind.PROSE or not opens_line else "\n"
+        elif opens_line and (part.opens_paragraph or not (is_running and text[part.start].isalpha())):
+            marked.text += "\n" * (1 + part.opens_paragraph)
+        else:
+            marked.text += " " * (parts[previous].end < part.start)
+        # Prose that is no sentence may be unmarked code, whose line breaks and indentation matter.
+        flows = part.kind is Kind.ROW or (
+            part.kind is Kind.PROSE and (part.is_cut or is_sentence(text[part.start : part.end]))
+        )
+        is_indented = opens_line and not flows and part.kind is not Kind.LABEL
+        marked.add(margin if is_indented else part.start, part.end, squeeze=flows)
+    marked.text += _ELLIPSIS * parts[chosen[-1]].is_cut
+    return marked
+
+
+def _kind(line: str, layout: Layout, titles: set[str]) -> Kind:
     if is_row(line):
         return Kind.ROW
     if layout == "verbatim":
         return Kind.CODE
-    if line.strip("# ") in titles:
+    if len(line) <= _LONGEST and letters(line) in titles:
         return Kind.LABEL
     if line[-1].isalnum() and LEADER.search(line):
         return Kind.LEADER
@@ -88,11 +136,16 @@ def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
 def _link_subjects(text: str, found: list[Segment]) -> None:
     label = None
     for number, (each, following) in enumerate(zip(found, [*found[1:], None], strict=False)):
-        opens_paragraph = not number or text.count("\n", found[number - 1].end, each.start) > 1
+        each.opens_paragraph = not number or text.count("\n", found[number - 1].end, each.start) > 1
         is_above_text = (
             following and following.kind is not Kind.SHORT and "\n" in text[each.end : following.start]
         )
-        if each.kind is Kind.SHORT and opens_paragraph and is_above_text and text[each.end - 1] not in ",.":
+        if (
+            each.kind is Kind.SHORT
+            and each.opens_paragraph
+            and is_above_text
+            and text[each.end - 1] not in ",."
+        ):
             each.kind = Kind.LABEL
         if each.kind is Kind.LABEL:
             label = number

@@ -3,17 +3,15 @@
 `budget.py` decides how long a snippet may be.
 """
 
-from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from mcp_fts.search.expand.terms import Term
-from mcp_fts.search.highlight.marks import Marked, in_characters
-from mcp_fts.search.highlight.segments import Kind, Segment, segments
+from mcp_fts.search.highlight.marks import Marked, Match, in_characters
+from mcp_fts.search.highlight.segments import Kind, Segment, joined, segments
 from mcp_fts.search.rank.score import ScoredChunk, Scorer
-from mcp_fts.text.lines import Layout, is_sentence
+from mcp_fts.text.lines import Layout
 
-_ELLIPSIS = "…"
 _LONGEST_CODE = 1200  # characters of a block of code that is shown whole
 _IN_HEADING = 0.3  # what a term counts for that the heading has already given
 _SHOWN = 0.5  # or that the snippet already shows
@@ -21,6 +19,7 @@ _NEARBY = 0.4  # or that stands in the segment before or after
 _FAINT = {Kind.LEADER: 0.1, Kind.LABEL: 0.5}
 # What a segment gains, in shares of the best one's weight, by following a chosen one or standing before it.
 _AFTER, _BEFORE = 0.25, 0.15
+_LEAD_IN = 2  # segments before a match, in its paragraph
 _LEAST_GAIN = 0.1
 _SUBSTANTIAL = (Kind.PROSE, Kind.ROW, Kind.CODE)
 
@@ -46,80 +45,80 @@ class Cutter:
     def __call__(
         self, text: str, length: int, header: str | None, words: list[tuple[int, int, str]]
     ) -> Snippet:
-        """The first `length` characters are the chunk's own. `header` is that of a table which began earlier."""
-        matches = in_characters(self.chunk.found, text, words)
+        """The first `length` characters are the chunk's own. `header` is from an earlier chunk."""
         lead = f"{header}\n" if header else ""
-        if lead:
-            text, length = lead + text, len(lead) + length
-            matches = [
-                it._replace(spans=[(a + len(lead), b + len(lead)) for a, b in it.spans]) for it in matches
-            ]
-        parts = segments(text, length, self.layout, self.chunk.heading, min(_LONGEST_CODE, 2 * self.size))
-        if not parts:
+        matches = [match.moved(len(lead)) for match in in_characters(self.chunk.found, text, words)]
+        text, length = lead + text, len(lead) + length
+        parts = segments(
+            text, length, self.layout, self.chunk.heading, matches, min(_LONGEST_CODE, 2 * self.size)
+        )
+        if not parts:  # it has no letter
             return Snippet(text[:length].strip()[: self.size], (), frozenset(), 0, 0, True)
-        starts = [part.start for part in parts]
-        for match in matches:
-            parts[max(bisect_right(starts, match.start) - 1, 0)].matches.append(match)
         chosen = self._choose(parts)
         shown = [match for number in chosen for match in parts[number].matches]
-        marked = _joined(text, parts, chosen, Marked(text, shown), bool(lead))
-        if len(text) > length and parts[chosen[-1]].end == len(text) and not is_sentence(marked.text):
-            marked.text += _ELLIPSIS  # the overlap ends inside its line
-        offset = shown[0].start if shown else max(parts[chosen[0]].start, len(lead))
+        marked = joined(Marked(text, shown), parts, chosen, has_lead=bool(lead))
+        offset = max(shown[0].start if shown else parts[chosen[0]].start, len(lead))
         return Snippet(
             marked.text,
             tuple(marked.highlights),
             frozenset(match.term for match in shown),
             offset - len(lead),
             text.count("\n", len(lead), offset),
-            all(match.term.implied for match in matches if match not in shown),
+            _typed(shown) == _typed(matches),
         )
 
     def _choose(self, parts: list[Segment]) -> list[int]:
         """The best segment, then whichever adds most while there is room."""
         weights = [self._weights(part) for part in parts]
         best = max(range(len(parts)), key=lambda number: _in_context(parts, weights, number))
+        if self.chunk.is_only_named:
+            best = 0
         chosen = _with_subject(parts, best)
         if parts[best].kind not in _SUBSTANTIAL:  # a heading or a letterhead alone says nothing
             chosen |= _first_substantial(parts, best)
         top = sum(weights[best].values()) or 1
-        left = set(range(len(parts))) - chosen
-        while left:
-            seen = {term for number in chosen for term in weights[number]}
+        weighty = {number for number, own in enumerate(weights) if own}
+        passed = set(chosen)  # with those that were found not to fit
+        while (
+            candidates := {*weighty, *(n + step for n in chosen for step in (-1, 1))}
+            - passed
+            - {-1, len(parts)}
+        ):
+            seen = {term for number in weighty & chosen for term in weights[number]}
             gains = {
                 number: sum(w * (_SHOWN if term in seen else 1) for term, w in weights[number].items()) / top
                 + _adjacency(parts, chosen, number)
-                for number in left
-                if weights[number] or number - 1 in chosen or number + 1 in chosen
+                for number in sorted(candidates)
             }
-            room = self.size - sum(len(parts[number]) for number in chosen)
-            for number in sorted(gains, key=lambda number: (-gains[number], number)):
-                more = _with_subject(parts, number) - chosen
-                left.discard(number)
-                if gains[number] >= _LEAST_GAIN and sum(len(parts[each]) for each in more) <= room:
-                    chosen |= more
-                    left -= more
-                    break
-            else:
+            number = max(gains, key=gains.__getitem__)
+            if gains[number] < _LEAST_GAIN:
                 break
+            more = chosen | _with_subject(parts, number)
+            if sum(len(parts[each]) for each in more) <= self.size:
+                chosen = more
+            passed |= {number, *chosen}
         return sorted(chosen)
 
     def _weights(self, part: Segment) -> dict[Term, float]:
         weights: dict[Term, float] = {}
-        for _, term, tier in part.matches:
+        for _, term, tier in () if self.chunk.is_only_named else part.matches:
             share = _FAINT.get(part.kind, 1) * (_IN_HEADING if term in self.chunk.heading_terms else 1)
             weights[term] = max(weights.get(term, 0), share * self.scorer.terms[term].weights[tier])
         return weights
 
 
-def _in_context(parts: list[Segment], weights: list[dict[Term, float]], number: int) -> tuple[float, int]:
+def _typed(matches: list[Match]) -> int:
+    return sum(not match.term.implied for match in matches)
+
+
+def _in_context(parts: list[Segment], weights: list[dict[Term, float]], number: int) -> tuple[float, bool]:
     """Without any match, the first substantial segment is best."""
     own, subject = weights[number], parts[number].subject
-    around: dict[Term, float] = {}
-    for other in (number - 1, number + 1, *([] if subject is None else [subject])):
-        if 0 <= other < len(parts) and (other == subject or parts[other].kind is not Kind.ROW):
+    around = dict(weights[subject]) if own and subject is not None else {}
+    for other in (number - 1, number + 1) if own else ():
+        if 0 <= other < len(parts) and parts[other].kind is not Kind.ROW:
             around |= weights[other]
-    nearby = sum(weight for term, weight in around.items() if term not in own) if own else 0
+    nearby = sum(weight for term, weight in around.items() if term not in own)
     return sum(own.values()) + _NEARBY * nearby, parts[number].kind in _SUBSTANTIAL
 
 
@@ -133,58 +132,22 @@ def _with_subject(parts: list[Segment], number: int) -> set[int]:
 
 
 def _first_substantial(parts: list[Segment], after: int) -> set[int]:
+    """Or, where there is none, the next segment."""
     number = next((n for n in range(after, len(parts)) if parts[n].kind in _SUBSTANTIAL), None)
-    if number is not None:
-        return _with_subject(parts, number)
-    return set(range(after, min(after + 2, len(parts))))
+    return _with_subject(parts, min(after + 1, len(parts) - 1) if number is None else number)
 
 
 def _adjacency(parts: list[Segment], chosen: set[int], number: int) -> float:
-    """Other rows are other records, and a further label starts another subject."""
     part = parts[number]
-    if part.kind in (Kind.LEADER, Kind.LABEL):
+    if part.kind in (Kind.LEADER, Kind.LABEL):  # a further label starts another subject
         return 0
-    if part.kind is Kind.ROW:
-        return _AFTER * (
-            number - 1 in chosen
-            and not any(
-                parts[n].matches for n in chosen if parts[n].kind is Kind.ROW and parts[n].subject is not None
-            )
+    if part.kind is Kind.ROW:  # beside a matching row, another is just another record
+        has_record = any(
+            parts[n].matches and parts[n].kind is Kind.ROW and parts[n].subject is not None for n in chosen
         )
-    leads_on = number + 1 in chosen and parts[number + 1].kind is not Kind.LABEL
-    return _AFTER * (number - 1 in chosen) + _BEFORE * leads_on
-
-
-def _joined(text: str, parts: list[Segment], chosen: list[int], marked: Marked, has_lead: bool) -> Marked:
-    """What is left out between two segments, or of a line, shows as an ellipsis."""
-    for previous, number in zip([None, *chosen], chosen, strict=False):
-        part = parts[number]
-        margin = text.rfind("\n", 0, part.start) + 1
-        opens_line = not text[margin : part.start].strip()
-        if previous is None:
-            marked.text += _ELLIPSIS * bool(number and parts[number - 1].is_cut)
-        elif previous == number - 1 and not (has_lead and number == 1):
-            between = text[parts[previous].end : part.start]
-            wraps = (
-                part.kind is parts[previous].kind is Kind.PROSE
-                and between.count("\n") < 2
-                and text[part.start].isalpha()
-            )
-            marked.text += (
-                " " * bool(between) if wraps or not opens_line else "\n" * min(between.count("\n"), 2)
-            )
-        else:
-            is_running = parts[previous].is_cut or part.kind is parts[previous].kind is Kind.PROSE
-            marked.text += (" " if is_running else "\n") + _ELLIPSIS
-            marked.text += " " if is_running or part.kind is Kind.PROSE else "\n"
-        # Prose that is no sentence may be unmarked code, whose line breaks matter.
-        is_verbatim = part.kind is not Kind.ROW and not (
-            part.kind is Kind.PROSE and (part.is_cut or is_sentence(text[part.start : part.end]))
-        )
-        marked.add(
-            margin if is_verbatim and opens_line and part.kind is not Kind.LABEL else part.start,
-            part.end,
-            squeeze=not is_verbatim,
-        )
-    marked.text += _ELLIPSIS * parts[chosen[-1]].is_cut
-    return marked
+        return _AFTER * (number - 1 in chosen and not has_record)
+    following = parts[number + 1 : number + 1 + _LEAD_IN]
+    leads_in = (
+        number + 1 in chosen and not following[0].opens_paragraph and any(it.matches for it in following)
+    )
+    return _AFTER * (number - 1 in chosen) + _BEFORE * leads_in

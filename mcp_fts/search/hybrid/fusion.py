@@ -16,6 +16,7 @@ from mcp_fts.semantic import files
 from mcp_fts.store.tables import vectors
 
 DEPTH = 100  # documents that each side scores; the next one marks its zero
+LEAST_COSINE = 0.35  # between two documents on one subject
 SEMANTIC_PART = "meaning"
 
 
@@ -62,11 +63,14 @@ def neighbours(
     connection: apsw.Connection, settings: Settings, document: int, among: set[int] | None, limit: int
 ) -> dict[int, float]:
     """The other documents that are nearest to one, with their cosines, in order. Empty without vectors."""
-    if not (settings.semantic and files.installed()) or vectors.stamp(connection) is None:
+    stored = vectors.model(connection) if settings.semantic and files.installed() else None
+    if not stored or vectors.stamp(connection) is None:
         return {}
     from mcp_fts.semantic import matrix
+    from mcp_fts.semantic.calibration import Calibration
 
-    return matrix.load(connection).neighbours(document, among, limit)
+    centre = Calibration.stored(stored.landmarks, stored.spread).passage
+    return matrix.load(connection).neighbours(document, among, limit, centre, LEAST_COSINE)
 
 
 def _scaled(scores: dict[int, float], least_top: float = 0) -> dict[int, float]:

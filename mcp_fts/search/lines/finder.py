@@ -73,7 +73,8 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
     remarks = [*unfinished(connection), *_notes(connection, request, wanted, scope, shown)]
     if chosen is None and without and not page.total:
         remarks.append(
-            f"The words are in {counted(len(without), 'document')}, but never in one line. Put some in `within`."
+            f"No line of the {counted(len(without), 'document')} with these words matches. "
+            "Words that only choose the documents go in `within`."
         )
     named = without if chosen is not None else []
     return FoundLines(

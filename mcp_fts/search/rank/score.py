@@ -32,7 +32,9 @@ PROXIMITY_MATCHES = 4  # and how many matches ahead the second may come
 AS_TYPED = 2  # proximity counts so many times for neighbours of the query, in its order
 HEADING = 0.2
 DEFINITION = 1.2  # for the terms that make up the innermost heading
-EXACT_TITLE = 2.5  # or the title or the file's name
+EXACT_TITLE = 4.0  # or the title or the file's name
+_EXACTNESS = 4  # a name of which the query is two thirds earns a fifth of that
+_NAMED = 0.6  # with this share of the most that it could earn so, a heading is what the query asks for
 COLLECTION = 1.0  # for a term that names the document's collection, in place of all else that it earns
 NAVIGATION = 0.5  # what is left of the score of a table of contents or an index
 DOCUMENT = 0.25
@@ -74,6 +76,7 @@ class ScoredChunk:
     heading: str = ""
     heading_terms: frozenset[Term] = frozenset()
     is_signpost: bool = False  # it is navigation, or nothing but its heading
+    is_only_named: bool = False  # the query names its heading and asks nothing more, so its start says most
 
 
 def idf(doc_freq: int, total: int) -> float:
@@ -119,14 +122,17 @@ class Scorer:
         terms = frozenset([o.term for o in found])
         relative_length = (own + PADDING) / self._mean_chunk
         given = self._given(chunk_id >> CHUNK_BITS)
-        parts = self._frequency([o for o in found if o.term not in given], relative_length)
-        parts["nearness"] = PROXIMITY * self._proximity(found, relative_length)
         in_heading = self._in_heading(heading)
+        # A section is about its own heading, even where its text does not repeat it.
+        implied = [o for o in self._in_innermost(heading) if o.term not in terms] if in_heading else []
+        parts = self._frequency([o for o in found + implied if o.term not in given], relative_length)
+        parts["nearness"] = PROXIMITY * self._proximity(found, relative_length)
         parts["heading"] = HEADING * sum(weight for term, weight in in_heading.items() if term not in given)
         parts["definition"] = self.definition(heading, terms) if in_heading else 0
         if navigation:
             parts = {name: NAVIGATION * value for name, value in parts.items()}
         is_signpost = navigation or heading.endswith(text.strip("#=-~^* \n"))
+        is_named = parts["definition"] >= _NAMED * DEFINITION * sum(in_heading.values()) > 0
         return ScoredChunk(
             chunk_id,
             sum(parts.values()),
@@ -137,6 +143,7 @@ class Scorer:
             heading,
             frozenset(in_heading),
             is_signpost,
+            is_only_named=is_named and terms - given <= in_heading.keys(),
         )
 
     def share(self, terms: Iterable[Term]) -> float:
@@ -232,19 +239,23 @@ class Scorer:
         """The weight of each term in a short text, at its closest."""
         return self._closest(self.locator(field).find(tokens(text), text) if text else [])
 
+    def _in_innermost(self, heading: str) -> list[Occurrence]:
+        innermost = heading.rpartition(HEADING_SEPARATOR)[2]
+        return self.locator("content").find(tokens(innermost), innermost)
+
     def _in_heading(self, heading: str) -> dict[Term, float]:
         if heading not in self._headings:
             self._headings[heading] = self._presence("heading", heading)
         return self._headings[heading]
 
     def _naming(self, field: str, title: str, above: dict[Term, float]) -> tuple[float, float]:
-        """The weight of the terms in a title and `above` it, by how much of the title they are; and in full."""
+        """The weight of the terms in a title and `above` it: scaled by their share of the title, and not."""
         best = 0.0, 0.0
         for name in names.variants(title):
             if found := self.locator(field).find(words := tokens(name), name):
                 weight = sum((above | self._closest(found)).values())
                 covered = names.coverage(words, {position for o in found for position in o.positions})
-                best = max(best, (weight * covered**2, weight))
+                best = max(best, (weight * covered**_EXACTNESS, weight))
         return best
 
     def _closest(self, found: list[Occurrence]) -> dict[Term, float]:

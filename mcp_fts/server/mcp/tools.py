@@ -68,6 +68,8 @@ def _described(tool: AnyOperation) -> types.Tool:
         for name, shared in search.arguments("tool").items():
             if declared.get(name) == shared:
                 properties[name] = _AS_IN_SEARCH if name == "filters" else dict(shared.type.schema)
+    if tool.effect != "reads" and "format" not in tool.arguments("command"):
+        del properties["format"]  # it is taken all the same, but of no use to a model
     required = [name for name, argument in declared.items() if argument.required]
     paragraphs = cleandoc(tool.function.__doc__ or "").split("\n\n")
     return types.Tool(

@@ -1,0 +1,79 @@
+"""What counts as one line, and which row is a table's header."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mcp_fts.text.lines import lines
+from mcp_fts.text.navigation import is_navigation
+from mcp_fts.text.tables import tables
+
+
+@pytest.mark.parametrize(
+    ("layout", "expected"),
+    [
+        ("wrapped", ["Die Miete für die Wohnung im zweiten Stock\nbeträgt 800 Euro.", "Sie steigt nicht."]),
+        ("wrapped", ["Der Mieter zahlt monatlich im Voraus für die\nWohnung 800 Euro."]),
+        (
+            "wrapped",
+            ["Gesamtbetrag inkl. MwSt. Ihrer Bestellung 64,71 EUR", "Versandkosten nach Hause 4,90 EUR"],
+        ),
+        ("wrapped", ["01.03. Kartenzahlung Tankstelle Nord an der Brücke", "02.03. Kartenzahlung Markt"]),
+        ("wrapped", ["- Eine lange Zeile in einer Liste ohne Punkt am Ende", "- noch eine"]),
+        ("wrapped", ["milk", "eggs", "bread"]),
+        ("wrapped", ["From: billing@example.org and some more of a name", "Subject: Your bill"]),
+        ("flowing", ["a first item of a list that has no marks at all", "a second one"]),
+        ("flowing", ["Strom | Abschlag Jan. Und Feb. | 12,50", "Gas | 3"]),
+        ("verbatim", ["INFO started. Then stopped. And so on and so forth", "at the next line"]),
+    ],
+)
+def test_lines(layout, expected):
+    text = "\n".join(expected)
+    assert [text[start:end] for start, end in lines(text, layout)] == expected
+
+
+@given(
+    st.lists(st.sampled_from(["\n", " ", "Wort. ", "a | b", "```", "lange " * 8, "。", "- ", "!"])).map(
+        "".join
+    ),
+    st.sampled_from(["wrapped", "flowing", "verbatim"]),
+)
+def test_lines_hold_all_of_a_text_once(text, layout):
+    assert "".join("".join(text[start:end].split()) for start, end in lines(text, layout)) == "".join(
+        text.split()
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        ("Datum | Betrag\n01.03.2024 | -10,00", "Datum | Betrag"),
+        (
+            "Konto | Giro\nVon | 01.03.2024\nDatum | Zweck | Betrag\n02.03.2024 | Miete | 800",
+            "Datum | Zweck | Betrag",
+        ),
+        ("2023 | 2024\nStrom | 710 | 820", "2023 | 2024"),
+        ("| Name | Size |\n|---|---|\n| a | 1 |", "| Name | Size |"),
+        ("Datum | Betrag\n01.03. | 1\nApril\n01.04. | 2", "Datum | Betrag"),
+        ("01.03.2024 | Miete | 800\n02.03.2024 | Strom | 70", None),
+    ],
+)
+def test_the_header_of_the_last_row(text, header):
+    last = text.rindex("\n") + 1
+    assert next((it.header for it in tables(text) if it.start <= last < it.end), None) == header
+
+
+@pytest.mark.parametrize(
+    ("line", "heading", "expected"),
+    [
+        ("2.1 Backups . . . . . . . . 14", (), True),
+        ("backup, 14, 27", (), True),
+        ("- [Backups](#backups)", (), True),
+        ("backups, Making a copy", ("Index",), True),
+        ("An index makes a query faster. It costs room.", ("Index",), False),
+        ("Pizza ........ 8,50", (), False),
+        ("Paid in March, 2024", (), False),
+    ],
+)
+def test_navigation(line, heading, expected):
+    assert is_navigation(f"{line}\n" * 6, heading, paged=True) == expected
