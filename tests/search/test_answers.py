@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from mcp_fts import Filter, SearchRequest
+from mcp_fts.store.tables import jobs
 from tests.support import answer, index_of
 
 PADDING = "Several steps may run at once, and each takes its own share of what there is. "
@@ -13,9 +14,10 @@ ROWS = "".join(
 )
 BROKEN = b"%PDF-1.7 and nothing else"
 FILES = {
-    "toolbox/settings.html": "<h1>Settings</h1><dl><dt>sort_mem (integer)<dd>Sets the most memory for a step. "
+    "toolbox/settings.html": "<h1>Settings</h1><dl><dt>sort_mem (integer)<dd>Sets the memory for a step. "
     f"{PADDING * 3}The default is eight megabytes.<dt>hash_factor<dd>Multiplies sort_mem for hash tables. "
-    "The default is 2.0, which doubles sort_mem.<dt>max_sort_mem<dd>The default limit of max_sort_mem is large.</dl>",
+    "The default is 2.0, which doubles sort_mem."
+    "<dt>max_sort_mem<dd>The default limit of max_sort_mem is large.</dl>",
     "toolbox/changes.md": "# Release notes\n\n- Raise sort_mem in tests.\n- Report sort_mem.\n"
     "- Fix shop.cart.add, shop.cart.add.\n",
     "toolbox/cart.rst": "Cart\n====\n\n.. module:: shop.cart\n\n.. function:: add(item)\n\n   Puts it in.\n",
@@ -155,3 +157,15 @@ def test_two_variants_of_one_query_are_told_apart(index):
     reply = answer(index, "compare_queries", queries=({"query": "gate"}, {"query": "gate", "exact": True}))
     assert "Query 1, `gate` (exact: false): 2 documents" in reply.text
     assert "Query 2, `gate` (exact: true): 0 documents" in reply.text
+
+
+def test_only_a_scan_that_may_bring_something_is_mentioned(tmp_path):
+    with index_of(tmp_path, {"a.txt": "heron"}) as index:
+
+        def notes_during(kind):
+            with index.open().write() as connection:
+                jobs.queue(connection, kind, [str(tmp_path / "docs")])
+            return " ".join(index.search(SearchRequest("heron")).notes)
+
+        assert not notes_during("sync")
+        assert "documents may be missing" in notes_during("add")
