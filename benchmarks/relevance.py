@@ -41,7 +41,11 @@ WITHOUT: dict[str, dict[str, object]] = {
     "feedback": {"rank.feedback.FEEDBACK": 0},
     "proximity": {"rank.score.PROXIMITY": 0},
     "whole document": {"rank.score.DOCUMENT": 0},
-    "heading and title": {"rank.score.HEADING": 0, "rank.score.Scorer.metadata": lambda *_: {}},
+    "heading and title": {
+        "rank.score.HEADING": 0,
+        "rank.score.DEFINITION": 0,
+        "rank.score.Scorer.metadata": lambda *_: {},
+    },
     "all but the first pass": {"rank.rescore.KEYWORD_WINDOW": 1, "rank.rescore.PROSE_WINDOW": 1},
 }
 

@@ -93,7 +93,7 @@ def place(
     if heading:
         while len(heading) > width and HEADING_SEPARATOR in heading:
             heading = heading.partition(HEADING_SEPARATOR)[2]
-        parts.append(f"§ {inline(heading, width)}")
+        parts.append(f"§ {inline(heading.removeprefix('§ '), width)}")
     return parts
 
 

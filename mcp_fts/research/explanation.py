@@ -57,7 +57,7 @@ class Explainer:
         reasons = [*self._obstacles(), *self._cautions()]
         for rank, hit in enumerate(first_page.hits if self._id in matches.fillers else (), 1):
             if hit.document.id == self._id or self._info.name in hit.copies:
-                reasons.append("As a partial match it only fills the first page, and is not counted.")
+                reasons.append("As a partial match it is only named on the first page, and is not counted.")
                 found = Explanation("partial", reasons, self._info, rank, hit.score, hit.score_parts, first)
                 return replace(found, remedy=self._remedy())
         if self._id in matches.fillers:
