@@ -52,9 +52,8 @@ def main(folder, *sets):
             asked = map(json.loads, questions.read_text("utf-8").splitlines())
             right, lengths = zip(*(ask(server, question) for question in asked), strict=True)
             server.close()
-            print(
-                f"| {questions.stem} | {len(right)} | {sum(right) / len(right):.0%} | {median(lengths):,.0f} |"
-            )
+            share = sum(right) / len(right)
+            print(f"| {questions.stem} | {len(right)} | {share:.0%} | {median(lengths):,.0f} |")
 
 
 if __name__ == "__main__":

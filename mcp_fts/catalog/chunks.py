@@ -28,7 +28,7 @@ def id_range(document: int) -> tuple[int, int]:
     return document << CHUNK_BITS, (document + 1 << CHUNK_BITS) - 1
 
 
-def places(connection: apsw.Connection, document: int) -> list[ChunkPlace]:
+def chunk_places(connection: apsw.Connection, document: int) -> list[ChunkPlace]:
     return [ChunkPlace(*row) for row in connection.execute(_SQL["outline"], id_range(document))]
 
 
@@ -44,6 +44,9 @@ class ChunkRun:
 
     def number_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1
+
+    def text_of(self, number: int) -> str:
+        return self.text[self.starts[number] : self.starts[number + 1]]
 
     def quotation(self, offset: int, text: str, highlights: tuple[tuple[int, int], ...] = ()) -> Quotation:
         """With the place of an offset in the stored text."""

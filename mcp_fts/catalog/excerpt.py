@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import apsw
 
 from mcp_fts.catalog import paths
-from mcp_fts.catalog.chunks import ChunkPlace, places
+from mcp_fts.catalog.chunks import ChunkPlace, chunk_places
 from mcp_fts.catalog.outline import find_section
 from mcp_fts.catalog.page_ranges import Pages
 from mcp_fts.errors import InvalidRequest, NotFound
@@ -74,7 +74,7 @@ def excerpt(
         raise InvalidRequest("Give `path` or `chunk_id`, as a hit of `search` shows them.")
 
     document = document_info(connection, [document_id])[document_id]
-    outline = chunks = places(connection, document_id)
+    outline = chunks = chunk_places(connection, document_id)
     notes: list[str] = []
     if section:
         chunks = find_section(outline, section).chunks

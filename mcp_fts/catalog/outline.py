@@ -14,6 +14,7 @@ from mcp_fts.text.wording import bullets, counted
 
 _ENTRY_SIZE = 35  # characters that a reply adds to a heading
 _CANDIDATES = 12
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _NUMBERING = re.compile(r"^(?:§|art\.?|chapter|kapitel)? ?(?:[a-z]\.)?[\d.]+[a-z)]? ")
 
 
@@ -50,10 +51,7 @@ def outline(
 ) -> Outline:
     """As many levels as fit `room` characters. Where even the outermost do not, `offset` goes on."""
     every = branches(find_section(chunks, section).chunks if section else chunks)
-    depths = sorted({len(branch.path) for branch in every})
-    levels = [[branch for branch in every if len(branch.path) <= depth] for depth in depths] or [[]]
-    least = next((level for level in levels if len(level) > len(level[-1].path)), levels[-1]) if every else []
-    listed = max([least, *(level for level in levels if sum(map(_size, level)) <= room)], key=len)
+    listed = _levels_that_fit(every, room)
     if offset and offset >= len(listed):
         raise InvalidRequest(f"`offset` is past the end: this outline has {len(listed)} headings.")
     end = offset + 1
@@ -75,18 +73,18 @@ def find_section(chunks: Sequence[ChunkPlace], name: str) -> Branch:
     """By any part of its heading that fits no other as well. "Outer > inner" tells equal headings apart."""
     if not (every := branches(chunks)):
         raise NotFound("This document has no headings. Read it by `pages` or `offset`, or search in it.")
-    *outer, wanted = one_line(name).casefold().split(HEADING_SEPARATOR)
-    below = [it for it in every if all(part in " ".join(it.path[:-1]).casefold() for part in outer)]
+    *outer, wanted = _comparable(name).split(HEADING_SEPARATOR)
+    below = [it for it in every if all(part in _comparable(" ".join(it.path[:-1])) for part in outer)]
     words = re.compile(rf"(?<![\w.]){re.escape(wanted)}(?!\.?\w)")
     tests: tuple[Callable[[str], object], ...] = (
-        lambda title: wanted in (title, _NUMBERING.sub("", title)),
+        lambda title: wanted in (title, unnumbered(title)),
         words.search,
         lambda title: wanted in title and not wanted[-1:].isdigit(),  # § 1 is not § 12
     )
     for test in tests:
         found: list[Branch] = []
         for branch in below:
-            if test(branch.path[-1].casefold()) and not (found and found[-1].holds(branch)):
+            if test(_comparable(branch.path[-1])) and not (found and found[-1].holds(branch)):
                 found.append(branch)
         if len(found) == 1:
             return found[0]
@@ -97,6 +95,27 @@ def find_section(chunks: Sequence[ChunkPlace], name: str) -> Branch:
                 f"{name!r:.100} fits {len(found)} headings. Give more of one, or its `chunk_id`:\n{choices}"
             )
     raise NotFound(f"No heading has {name!r:.100}. With `outline`, the reply lists the headings.")
+
+
+def unnumbered(title: str) -> str:
+    """Of a title in lower case."""
+    return _NUMBERING.sub("", title)
+
+
+def _comparable(text: str) -> str:
+    """As people type it: §2 for § 2, and ue for ü."""
+    return one_line(text.casefold().translate(_UMLAUTS).replace("§", "§ "))
+
+
+def _levels_that_fit(every: list[Branch], room: int) -> list[Branch]:
+    """At least down to the first level that branches."""
+    listed: list[Branch] = []
+    for depth in sorted({len(branch.path) for branch in every}):
+        deeper = [branch for branch in every if len(branch.path) <= depth]
+        if len(listed) >= depth and sum(map(_size, deeper)) > room:
+            break
+        listed = deeper
+    return listed
 
 
 def _size(branch: Branch) -> int:

@@ -7,7 +7,7 @@ from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Section
 
 # Empty cells keep a figure under its column's name, but a long run of them is only layout.
-MOST_EMPTY_CELLS = 8
+MOST_EMPTY_CELLS = 32
 
 
 def table_row(cells: Iterable[str]) -> str:
@@ -15,13 +15,13 @@ def table_row(cells: Iterable[str]) -> str:
     empty = 0
     for cell in cells:
         if text := " ".join(cell.split()):
-            if empty and kept:
-                kept += [""] * min(empty, MOST_EMPTY_CELLS)
+            kept += [""] * min(empty, MOST_EMPTY_CELLS)
             kept.append(text)
             empty = 0
         else:
             empty += 1
-    return " | ".join(kept)
+    # A lone cell is a title or a remark, wherever it stands.
+    return " | ".join(kept).lstrip() if sum(map(bool, kept)) > 1 else "".join(kept)
 
 
 class Flow:
@@ -34,6 +34,7 @@ class Flow:
         self._pieces: list[str] = []
         self._margins: dict[str, None] = {}
         self._characters = 0
+        self._after_empty_row = False
 
     def page(self, number: int, name: str = "") -> None:
         """Begin a slide or sheet."""
@@ -51,8 +52,9 @@ class Flow:
         self._add("\n\n", text.strip())
 
     def line(self, text: str) -> None:
-        """A table's row or a list's item."""
-        self._add("\n", text.strip())
+        """A table's row or a list's item. An empty row leaves a blank line, as it may part two tables."""
+        self._add("\n\n" if self._after_empty_row else "\n", text.strip())
+        self._after_empty_row = not text
 
     def margin(self, text: str) -> None:
         """Text under no heading, such as a page's header. It comes last, and once however often it recurs."""

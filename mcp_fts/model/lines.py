@@ -28,6 +28,7 @@ class Line:
     # Its context, without the lines that match or that an earlier match has shown.
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+    is_incomplete: bool = False  # it is so long that some of its matches are cut off
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from mcp_fts.catalog import outline as headings
 from mcp_fts.catalog import statistics
-from mcp_fts.catalog.chunks import places
+from mcp_fts.catalog.chunks import chunk_places
 from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.model.catalog import Differences, Excerpt, Outline, Picture, Tree
 from mcp_fts.model.replies import DocumentPart, Excerpts, Exported, SourceList, Status, Terms, UnreadList
@@ -131,7 +131,7 @@ def get_document(
                 from mcp_fts.research.differences import differences
 
                 return differences(connection, info, other, offset, most)
-            return headings.outline(info, places(connection, info.id), section, offset, most)
+            return headings.outline(info, chunk_places(connection, info.id), section, offset, most)
     if image or image_file:
         from mcp_fts.research.page_image import picture
 

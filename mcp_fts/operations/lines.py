@@ -34,7 +34,9 @@ def find_lines(
     member: Member = "",
     filters: Filters = (),
     exact: Exact = False,
-    context: Annotated[int, Arg("Lines before and after.", bounds=range(MAX_CONTEXT + 1))] = 0,
+    context: Annotated[
+        int, Arg("Lines before and after, if a record has several.", bounds=range(MAX_CONTEXT + 1))
+    ] = 0,
     offset: Offset = 0,
     limit: Annotated[
         int | None,

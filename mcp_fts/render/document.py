@@ -103,7 +103,7 @@ def _differences(found: Differences, style: Style) -> Iterator[str]:
     yield (
         f"Their text differs in {counted(found.total, 'place')}."
         if found.total
-        else "Their text is the same."
+        else "Their text is the same, line breaks aside."
     )
     for each in found.differences:
         yield ""

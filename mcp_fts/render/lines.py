@@ -46,10 +46,12 @@ def _document(each: DocumentLines, style: Style) -> Iterator[str]:
     header = None
     for line, where in zip(each.lines, places(document, [it.quotation for it in each.lines]), strict=True):
         if line.header and line.header != header:
-            yield from (style.place("columns"), _quoted(style.text(line.header), style))
+            yield from (style.place("top row of the table"), _quoted(style.text(line.header), style))
         header = line.header
         if where or line.before:
-            yield style.place(where or "further on")
+            yield style.place(
+                (where.replace("line ", "around line ", 1) if line.before else where) or "further on"
+            )
         yield from (_quoted(style.text(text), style) for text in line.before)
         yield _quoted(marked(line.quotation, style.text, style.match), style)
         yield from (_quoted(style.text(text), style) for text in line.after)

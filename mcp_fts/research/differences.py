@@ -7,8 +7,10 @@ from dataclasses import replace
 import apsw
 
 from mcp_fts.catalog.chunks import ChunkRun, id_range
+from mcp_fts.catalog.outline import unnumbered
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.catalog import Difference, Differences
+from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import DocumentInfo, Quotation
 from mcp_fts.text.diff import hunks
 from mcp_fts.text.lines import layout_of, lines
@@ -27,7 +29,12 @@ def differences(
 ) -> Differences:
     """From `other` to `document`. `offset` counts differences, and `room` characters."""
     old, new = _paragraphs(connection, other), _paragraphs(connection, document)
-    changed = hunks([it.text for it in old], [it.text for it in new])
+    # A paragraph that has moved to another heading differs. One whose heading was only reworded does not.
+    shared = {_section(it) for it in old} & {_section(it) for it in new}
+    keys = (
+        [f"{_section(it) if _section(it) in shared else ''}\n{it.text}" for it in side] for side in (old, new)
+    )
+    changed = hunks(*keys)
     found = [part for removed, added in changed for part in _parts(old[removed], new[added], room // 2)]
     if offset and offset >= len(found):
         raise InvalidRequest(f"`offset` is past the end: there are {len(found)} differences.")
@@ -52,7 +59,23 @@ def _paragraphs(connection: apsw.Connection, document: DocumentInfo) -> list[Quo
         raise InvalidRequest(
             f"{document.name} has more than {MAX_PARAGRAPHS:,} paragraphs or rows, too many to compare."
         )
+    if layout == "verbatim":  # indentation may carry meaning
+        return [
+            run.quotation(start, _indentation(run.text, start) + visible(run.text[start:end]))
+            for start, end in spans
+        ]
     return [run.quotation(start, " ".join(visible(run.text[start:end]).split())) for start, end in spans]
+
+
+def _indentation(text: str, start: int) -> str:
+    margin = start
+    while margin and text[margin - 1] in " \t":
+        margin -= 1
+    return text[margin:start]
+
+
+def _section(paragraph: Quotation) -> str:
+    return unnumbered(paragraph.heading.rpartition(HEADING_SEPARATOR)[2].casefold())
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -64,9 +87,10 @@ def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def _parts(removed: list[Quotation], added: list[Quotation], room: int) -> Iterator[Difference]:
-    """None if only the line breaks differ; several if one reply could not hold it."""
+    """One difference; none if only line breaks differ; or one a paragraph, if a reply cannot hold all."""
     old, new = ([word for it in side for word in it.text.split()] for side in (removed, added))
-    if old == new:
+    is_moved = {*map(_section, removed)} != {*map(_section, added)}
+    if old == new and not is_moved and not any(it.text[0].isspace() for it in removed + added):
         return
     if old and new and len(old) + len(new) <= _MARKED_WORDS:
         changed = list(hunks(old, new))

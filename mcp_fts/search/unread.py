@@ -9,7 +9,8 @@ from typing import NamedTuple
 import apsw
 
 from mcp_fts.query.filters import Condition
-from mcp_fts.query.tree import FieldTest, Leaf
+from mcp_fts.query.parser import leaves
+from mcp_fts.query.tree import FieldTest
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.store.queries import id_array, load
@@ -72,14 +73,14 @@ def _passing(plan: Plan, matcher: Matcher, filters: list[Condition], gaps: dict[
     """The documents that no filter, clause or exclusion rules out, whatever their unread text may be."""
     candidates = set(gaps)
     partly_read = {document for document, gap in gaps.items() if gap.part}
-    clauses = [matcher.condition(node) for node in plan.root.required if isinstance(node, FieldTest)]
-    for condition in filters + clauses:
+    for condition in filters:
         if candidates and condition.field in _KNOWN:
             candidates = matcher.filtered(condition, candidates)
         elif candidates and condition.field not in ("content", "heading"):
             candidates -= partly_read - matcher.filtered(condition, partly_read)
     for node in plan.root.required if candidates else ():
-        if isinstance(node, Leaf) and node.field in _KNOWN:
+        fields = {leaf.filter.field if isinstance(leaf, FieldTest) else leaf.field for leaf in leaves(node)}
+        if fields.issubset(_KNOWN):
             candidates = candidates & matcher.documents(node, strict=True)
     for node in plan.root.excluded if candidates else ():
         candidates = candidates - matcher.documents(node, strict=True)

@@ -108,7 +108,7 @@ def _continues(run: _Run, section: Section) -> bool:
 
 def _chunks(runs: list[_Run], size: int) -> list[Chunk]:
     chunks = []
-    start, header = 0, None
+    start, previous, header = 0, "", None
     texts = ["".join(run.texts) for run in runs]
     for number, (run, text) in enumerate(zip(runs, texts, strict=True)):
         place, line = run.place, run.line
@@ -116,9 +116,10 @@ def _chunks(runs: list[_Run], size: int) -> list[Chunk]:
         pieces = list(_pieces(text, size))
         runs_on = number + 1 < len(runs) and _runs_on(place, runs[number + 1].place)
         if number and not _holds_same_table(runs[number - 1].place, place):
-            header = None
+            previous = ""
         ahead = [*pieces[1:], texts[number + 1] if runs_on else ""]
         for piece, following in zip(pieces, ahead, strict=True):
+            header, previous = tables.carried_over(previous, header, piece), piece
             chunks.append(
                 Chunk(
                     text=piece + _overlap(following),
@@ -129,12 +130,11 @@ def _chunks(runs: list[_Run], size: int) -> list[Chunk]:
                     page_label=place.page_label,
                     line=line,
                     attachment=place.attachment,
-                    header=header if header and "|" in piece.partition("\n")[0] else None,
+                    header=header,
                     navigation=place.navigation
                     or is_navigation(piece, place.heading, paged=bool(place.page)),
                 )
             )
-            header = tables.left_open(piece, chunks[-1].header)
             start += len(piece)
             if line is not None:
                 line += piece.count("\n")

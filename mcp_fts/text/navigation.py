@@ -2,7 +2,7 @@
 
 import re
 
-LEADER = re.compile(r"(?:[.·…] ?){4,}+ ?[\divxlc]{1,5}(?:, \d+)* *$", re.M)  # dots, then a page's number
+LEADER = re.compile(r"(?:[.·…] ?){4} ?[\divxlc]{1,5}(?:, \d+)* *$", re.M)  # dots, then a page's number
 
 _PAGE_LIST = re.compile(r", \d{1,4}(?: ?f{1,2}\.)?$(?<!, (?:19|20)\d\d)", re.M)
 _ANCHOR = re.compile(r"\]\(#[^()\s]*\)$", re.M)

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from statistics import median_high
 from typing import NamedTuple
 
 ROW = r"(?:[ \t]*\|.*\||.* \| ).*"  # also as Markdown writes it
 RULE = re.compile(r"[ \t]*[-=+|:][-=+|: ]{2,}")  # between the rows of a drawn table
 
 _ROWS = re.compile(rf"^{ROW}(?:\n(?:{ROW}|[ \t]*\+[-=+]+$))*", re.M)
-_VALUE = re.compile(r"(?!(?:19|20)\d\d$)[-+€$£]? ?\d[\d.,:/ -]*(?:\D{1,3})?")  # a year may name a column
-_PREAMBLE = 20  # rows above a header, such as a bank statement's account and period
+_BAR = re.compile(r" \|(?= )")
+_VALUE = re.compile(r"[-+€$£]? ?\d[\d.,:/ -]*(?:\D{1,4})?")
+_DATE = re.compile(r"\d+([./-])\d\d?\1\d+")
+_PERIOD = re.compile(r"(?:\d\d?[./])?(?:19|20)\d\d(?:-\d\d)?")  # several of them may name columns
+_OPENING = 60  # rows in which a header is looked for, as a statement's account and period come first
 _LONGEST_NAME = 80  # characters, of a column
 _LONGEST_HEADER = 1000
 
@@ -21,18 +25,20 @@ class Table(NamedTuple):
 
 
 def cells(row: str) -> list[str]:
+    """Markdown puts bars around a row. Without the last, the first follows an empty cell."""
     row = row.strip()
-    return [cell.strip() for cell in (row.strip("|").split("|") if row[:1] == "|" else row.split(" | "))]
+    if row[:1] == row[-1:] == "|":
+        return [cell.strip() for cell in row[1:-1].split("|")]
+    return [cell.strip() for cell in _BAR.split(f" {row}")]
 
 
 def tables(text: str, open_header: str | None = None) -> Iterator[Table]:
-    """The tables that have a header. `open_header` is that of a table which the text may go on with."""
+    """The tables that have a header. `open_header` is that of the table in which the text starts."""
     header, end = open_header, 0
     for found in _ROWS.finditer(text) if "|" in text else ():
-        rows = found[0].split("\n", _PREAMBLE)[:_PREAMBLE]
         start = found.start()
-        goes_on = header and (not start or _resumes(header, rows[0], text[end:start]))
-        if not goes_on:
+        if not (header and (not start or _resumes(header, found[0], text[end:start]))):
+            rows = found[0].split("\n", _OPENING)[:_OPENING]
             number = _header_row(rows)
             header = None if number is None else rows[number].strip()[:_LONGEST_HEADER]
             start += sum(len(row) + 1 for row in rows[: (number or 0) + 1])
@@ -41,27 +47,44 @@ def tables(text: str, open_header: str | None = None) -> Iterator[Table]:
             yield Table(start, end, header)
 
 
-def left_open(text: str, open_header: str | None) -> str | None:
-    """The header of the table that the text ends in."""
+def carried_over(text: str, open_header: str | None, following: str) -> str | None:
+    """The header of the table that goes on from one chunk's text into the following one."""
+    if "|" not in text or not (rows := _ROWS.match(following)):
+        return None
     *_, last = None, *tables(text, open_header)
-    return last.header if last and not text[last.end :].strip() else None
+    if last and (text[last.end :] == "\n" or _resumes(last.header, rows[0], text[last.end :])):
+        return last.header
+    return None
 
 
 def _header_row(rows: list[str]) -> int | None:
-    """The first of the widest rows, if it holds names. The one before it may lack only its corner cell."""
-    widths = [0 if RULE.fullmatch(row) else len(cells(row)) for row in rows]
-    widest = widths.index(max(widths))
-    if _has_names(rows[widest]):
-        return widest
-    lacks_corner = widest and widths[widest - 1] == widths[widest] - 1
-    return widest - 1 if lacks_corner and _has_names(rows[widest - 1]) else None
+    """The widest row of names, unless data of its width comes before it."""
+    table = {number: cells(row) for number, row in enumerate(rows) if not RULE.fullmatch(row)}
+    if not (named := [number for number, row in table.items() if _has_names(row)]):
+        return None
+    usual = median_high(map(len, table.values()))
+    best = (
+        named[0] if len(table[named[0]]) == usual > 2 else max(named, key=lambda number: len(table[number]))
+    )
+    width, below = len(table[best]), [row for number, row in table.items() if number > best]
+    if width < usual or any(len(row) >= width for number, row in table.items() if number < best):
+        return None
+    # A form has labels in its first column, and values of all kinds in its second.
+    is_form = (
+        width == 2
+        and len({(bool(_VALUE.fullmatch(row[-1])), bool(_DATE.match(row[-1]))) for row in below}) > 1
+    )
+    return None if is_form else best
 
 
-def _has_names(row: str) -> bool:
-    return not any(len(cell) > _LONGEST_NAME or _VALUE.fullmatch(cell) for cell in cells(row))
+def _has_names(row: list[str]) -> bool:
+    values = [cell for cell in row if _VALUE.fullmatch(cell)]
+    are_periods = len(values) > 1 and all(map(_PERIOD.fullmatch, values))
+    return (are_periods or not values) and max(map(len, row)) <= _LONGEST_NAME
 
 
-def _resumes(header: str, row: str, between: str) -> bool:
-    """Whether a row after blank lines or a subtitle goes on with the table. Its last cell may be empty."""
-    missing = len(cells(header)) - len(cells(row))
-    return "\n" not in between.strip() and missing in (0, 1) and not _has_names(row)
+def _resumes(header: str, rows: str, between: str) -> bool:
+    """Whether rows after blank lines or a subtitle go on with the table. Last cells may be empty."""
+    first = cells(rows.partition("\n")[0])
+    fits = len(cells(header)) >= len(first) >= min(len(cells(header)), 3)
+    return "\n" not in between.strip() and fits and not _has_names(first)

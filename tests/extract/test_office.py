@@ -99,7 +99,7 @@ def test_a_workbook_is_cited_by_sheet_and_shows_cells_as_displayed(name):
     read = document(name, saved(name))
     for words in ("Schornsteinfeger | 01.03.2024 |  | 01067", "Kommentarwort", "Textfeldwort"):
         assert (holding(read, words).page, holding(read, words).heading) == (2, ("Kosten",))
-    assert holding(read, "Anfang\nEndsumme").page == 3  # in row 12,002
+    assert holding(read, "Anfang\n\nEndsumme").page == 3  # in row 12,002
     assert "Kopfzeilenwort" in text(read)
     assert "Fußzeilenwort" in text(read)
 
@@ -183,7 +183,7 @@ def test_an_old_workbook_with_an_odd_record_is_still_read():
     assert odd != saved("costs.xls")
     read = document("a.xls", odd)
     assert (read.author, holding(read, "Schornsteinfeger | ").page) == ("Example Estates", 2)
-    assert holding(read, "Anfang\nEndsumme").heading == ("Lang",)
+    assert holding(read, "Anfang\n\nEndsumme").heading == ("Lang",)
 
 
 def test_a_document_that_is_only_a_picture_needs_ocr():

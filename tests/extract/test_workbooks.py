@@ -84,7 +84,7 @@ def test_every_row_is_read():
 
 def test_a_distant_cell_costs_no_more_than_a_near_one():
     (row,) = rows(workbook('<row><c r="C1"><v>1</v></c><c r="XFD1"><v>2</v></c></row>'))
-    assert row == "1" + " | " * 9 + "2"
+    assert row == "|  | 1" + " | " * 33 + "2"
 
 
 def test_a_string_used_in_many_cells_meets_the_limit_on_text():

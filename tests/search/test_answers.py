@@ -36,6 +36,9 @@ FILES = {
     "home/brief.txt": "Wasserwerk Beispielstadt\nAm Fluss 1\n12345 Beispielstadt\n\n"
     + "Zeichen 4711\n" * 130
     + "\nIhr Abschlag steigt ab Mai auf 40 Euro.\n",
+    "home/auszug.txt": "".join(
+        f"0{n}.02.2024 Zahlung -{n},00\nLaden{n}\nReferenz {n}\n" for n in range(1, 9)
+    ),
     "home/meyer.txt": "Ein Brief an Meyer.",
     "home/scan0001.pdf": BROKEN,
     "home/Zahnarzt.pdf": BROKEN + b".",
@@ -95,6 +98,10 @@ def test_rows_stand_under_their_header_and_the_hit_admits_to_more(index):
     assert hit.more_matches
     assert "mcp-fts lines" in answer(index, "search", query="Tankstelle").text
     assert not index.search(SearchRequest("Meyer")).hits[0].more_matches
+
+
+def test_a_payee_comes_with_the_amount_above_it(index):
+    assert "-5,00\nLaden5\nReferenz 5" in index.search(SearchRequest("Laden5")).hits[0].passages[0].text
 
 
 def test_a_letterhead_comes_with_the_letter(index):

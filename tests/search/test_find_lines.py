@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -26,10 +27,25 @@ SENTENCES = [
     f"Im Jahr Nummer {n} stand der {'Reiher' if n % 7 == 0 else 'Mond'} lange über dem Teich."
     for n in range(300)
 ]
+WATER = "Wasserwerk\nJahresbetrag 310,00 EUR\n"
+
+
+def attaching(name, text):
+    mail = EmailMessage()
+    mail["Subject"] = "Post"
+    mail.set_content("Anbei.")
+    mail.add_attachment(text, filename=name)
+    return mail.as_bytes()
+
+
 FILES = {
     "konto.csv": STATEMENT,
     "Kopie von konto.csv": STATEMENT,
     "notiz.csv": 'Tag;Zweck;Betrag\n1;"Fähre\nhin und zurück";12,00\n2;Fähre;6,00\n',
+    "saldo.csv": "Soll;Haben;Text\n;50,00;Erstattung\n",
+    "tiere.json": "[" + ", ".join(f'{{"name": "Okapi {n}", "x": "{"y" * 300}"}}' for n in range(14)) + "]",
+    "wasser.txt": WATER,
+    "wasser.eml": attaching("anhang.txt", WATER),
     "teich.txt": " ".join(SENTENCES),
     "lang.json": '{"a": "' + "x " * 3000 + "Nadel " + "y " * 3000 + 'Nadel"}',
     "bills/b.txt": "Festnetz Januar\nRechnungsbetrag\n64,71 EUR\n",
@@ -100,7 +116,7 @@ def test_a_cell_with_a_line_break_stays_in_its_row(index):
 
 def test_a_line_of_many_chunks_is_one_line(index):
     [text] = texts(lines(index, "Nadel"))
-    assert re.fullmatch(r"….*\*\*Nadel\*\*.*…", text)
+    assert re.fullmatch(r"….*\*\*Nadel\*\*.*….*\*\*Nadel\*\*..", text)
 
 
 def test_one_line_from_each_bill_with_its_context_oldest_first(index):
@@ -117,6 +133,24 @@ def test_what_could_make_a_total_too_small_is_said(index):
     assert not lines(index, "Kino", filters=(Filter("file_extension", value="csv"),))["notes"]
     assert "`within`" in lines(index, "Festnetz Rechnungsbetrag")["notes"][-1]
     assert "occurs nowhere" in lines(index, "Tankstalle")["notes"][0]
+
+
+def test_an_empty_first_cell_keeps_a_credit_under_its_column(index):
+    assert texts(lines(index, "Erstattung")) == ["| 50,00 | **Erstattung**"]
+
+
+def test_a_long_line_shows_its_matches_or_says_that_it_does_not(index):
+    reply = lines(index, "Okapi")
+    assert texts(reply)[0].count("**Okapi**") == 10
+    assert "Too long to show all matches" in reply["notes"][-1]
+
+
+def test_a_file_that_is_also_an_attachment_is_pointed_out(index):
+    assert "wasser.eml > anhang.txt" in lines(index, "Jahresbetrag")["notes"][-1]
+
+
+def test_it_is_said_when_within_chooses_nothing(index):
+    assert "`within`" in lines(index, "Rechnungsbetrag", within="Festnetz Reiher")["notes"][0]
 
 
 def test_every_line_of_one_file(index):

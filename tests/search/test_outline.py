@@ -22,6 +22,10 @@ FILES = {
         f"# Teil {a}\n\nText.\n\n" + "".join(f"## Stück {a}.{b}\n\nText.\n\n" for b in range(20))
         for a in range(20)
     ),
+    "a.md": "## Mieter\n\nEr zahlt.\n\nEr streicht.\n\n## Vermieter\n\nEr heizt.\n",
+    "b.md": "## Mieter\n\nEr zahlt.\n\n## Vermieter\n\nEr streicht.\n\nEr heizt.\n",
+    "a.yaml": "a:\n  b: 1\n",
+    "b.yaml": "a:\nb: 1\n",
     "brief.txt": "Ohne Überschrift.",
 }
 
@@ -59,6 +63,8 @@ def test_a_long_outline_leaves_out_deeper_levels_and_says_so(get):
         ("laufzeit", "## § 2", "Einige."),
         ("Ende", "### Ende", "Im Mai."),
         ("§ 1", "# Vertrag", "Keine."),
+        ("§2", "## § 2", "Einige."),
+        ("verguetung", "# Vertrag", "Keine."),
         ("Haft", "## § 12", "begrenzt."),
         ("Laufzeit > Ausnahmen", "### Ausnahmen", "Einige."),
     ],
@@ -82,8 +88,15 @@ def test_only_the_paragraphs_that_differ_are_shown_under_their_headings(get):
     assert re.search(
         r"(?s)A · .*Vergütung.*\*\*75\*\*.*B · .*\*\*85\*\*.*only B · .*Haftung\n> Vorsatz zählt.", text
     )
-    assert "Their text is the same." in get("alt.md", compare_to="alt.md").text
+    assert "Their text is the same" in get("alt.md", compare_to="alt.md").text
     assert (
         get("neu.md", compare_to="alt.md", max_chars=900, offset=1).data.differences
         == differences.differences[1:]
     )
+
+
+def test_a_moved_clause_and_other_indentation_are_differences(get):
+    assert re.search(
+        r"(?s)Mieter\n> .*streicht.*Vermieter\n> .*streicht", get("b.md", compare_to="a.md").text
+    )
+    assert get("b.yaml", compare_to="a.yaml").data.total == 1

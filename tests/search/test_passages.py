@@ -16,9 +16,9 @@ FILES = {
     "counted.txt": COUNTED,
     "guide.md": f"# Guide\n\n## Pools\n\nClose it like this:\n\n{CODE}\n\n{FILLER * 9}",
     "signs.txt": "Größe: Beleg RE-2031/0042 für C++ und 東京都の賃貸契約書.",
-    "sentences.txt": "Vorher steht etwas. " * 30
+    "sentences.txt": "Vorher steht noch etwas. " * 30
     + "Die Heizung wird z. B. am 3. Mai gewartet. "
-    + "Mehr. " * 90,
+    + "Danach steht noch mehr. " * 30,
     "Anleitung.txt": "Zuerst den Deckel abnehmen.",
     "copy/one.txt": "Der Quittungsblock ist leer.",
     "copy/two.txt": "Der Quittungsblock ist leer.",
@@ -59,8 +59,10 @@ def test_words_far_apart_match_together_and_each_is_shown(find):
 
 def test_passages_are_whole_sentences(find):
     passage = best(find("gewartet"))
-    assert passage.text.startswith("Vorher steht etwas. " * 2 + "Die Heizung wird z. B. am 3. Mai gewartet.")
-    assert passage.text.endswith("Mehr.")
+    assert passage.text.startswith(
+        "Vorher steht noch etwas. " * 2 + "Die Heizung wird z. B. am 3. Mai gewartet."
+    )
+    assert passage.text.endswith("mehr.")
 
 
 def test_every_word_and_phrase_is_found_and_shown_once_wherever_the_cuts_are(find):

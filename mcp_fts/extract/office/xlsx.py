@@ -68,8 +68,13 @@ class _Workbook:
                 element.clear()
 
     def _sheet(self, part: str) -> None:
+        previous = 0
         for element in self._elements(part, "}row", "}headerFooter"):
             if element.tag.endswith("}row"):
+                number = int(written) if (written := element.get("r", "")).isdecimal() else previous + 1
+                if number > previous + 1:  # empty rows are not stored
+                    self.flow.line("")
+                previous = number
                 self.flow.line(table_row(self._cells(element)))
             else:
                 for margin in element:

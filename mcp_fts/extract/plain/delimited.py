@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from mcp_fts.extract.sections import table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 
@@ -24,9 +25,8 @@ def read(source: Source) -> Iterator[Document]:
     lines = io.StringIO(text[declared.end() :] if declared else text)
     table = io.StringIO()
     for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-        written = " | ".join(cell.strip(" \t") for cell in row).strip(" |")
         # A cell's line breaks move behind its row, so that the row is one line and the next keeps its number.
-        table.write(written.replace("\n", " ") + "\n" * (1 + written.count("\n")))
+        table.write(table_row(row) + "\n" * (1 + "".join(row).count("\n")))
     yield Document([Section(table.getvalue(), line=1)])
 
 

@@ -25,7 +25,7 @@ _AFTER_DEFINITION = re.compile(r"\n\n(?=[^\s:])")
 _DIRECTIVE = re.compile(  # MyST's, between fences
     rf"^(?P<fence>`{{3,}}|:{{3,}})\{{{API_DIRECTIVE}\}} +(?P<name>.+)\n(?:.*\n){{0,500}}?(?P=fence)$\n*", re.M
 )
-_ORNAMENT = re.compile(r"(?m)^\s*(?:\[?!\[|<|#\w).*")  # badges, pictures, comments or tags above a title
+_ORNAMENT = re.compile(r"(?m)^[ \t]*(?:\[?!\[|<|#\w).*")  # badges, pictures, comments or tags above a title
 _CLOSING = re.compile(r" (?:#+|\{[#:][^{}]*\})$")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _DECORATION = re.compile(r"`|\*\*|</?(?:a|span|img|br|code|small)\b[^<>]*>")

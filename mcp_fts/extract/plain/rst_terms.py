@@ -7,7 +7,7 @@ from mcp_fts.extract.definitions import API_DIRECTIVE
 from mcp_fts.extract.headings import Heading
 
 _DIRECTIVE = re.compile(rf"\.\. (?P<kind>{API_DIRECTIVE}|(?:py:)?(?:current)?module):: +(?P<signature>.+)")
-_NAME = re.compile(r"([\w.]+)\s*(?:\(|$)")
+_NAME = re.compile(r"(?<![\w.])([\w.]++)\s*(?:\(|$)")
 _PYTHON_OBJECT = re.compile(
     r"(?:py:)?(?:\w*(?:function|method)|class|attribute|property|data|exception|decorator)"
 )

@@ -15,6 +15,7 @@ from mcp_fts.extract import dates
 from mcp_fts.extract.decoding import decode
 from mcp_fts.extract.definitions import option_rows, subdivided
 from mcp_fts.extract.headings import Heading, OpenHeadings, title_among
+from mcp_fts.extract.sections import table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.extract.web.nesting import flattened
 from mcp_fts.model.documents import Document, Section
@@ -157,7 +158,7 @@ def _row(found: re.Match[str]) -> str:
     cells = [_flat(cell) for cell in found[1].split(_CELL)[1:]]
     if len(cells) < 2:
         return _PARAGRAPH + found[1] + _PARAGRAPH
-    return " | ".join(cells).strip(" |") + _LINE
+    return table_row(cells) + _LINE
 
 
 def _layout(marked: str) -> str:

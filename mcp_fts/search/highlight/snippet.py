@@ -123,12 +123,29 @@ def _in_context(parts: list[Segment], weights: list[dict[Term, float]], number: 
 
 
 def _with_subject(parts: list[Segment], number: int) -> set[int]:
-    """With the segments too that a phrase of it runs into."""
-    subject, last = parts[number].subject, number
-    end = max((match.spans[-1][1] for match in parts[number].matches), default=0)
+    """With the segments too that a phrase of it runs into.
+
+    A short line that matches may be the middle of a record, such as a payee under its date and amount. So it
+    comes with the short lines on both sides.
+    """
+    part, first, last = parts[number], number, number
+    end = max((match.spans[-1][1] for match in part.matches), default=0)
     while last + 1 < len(parts) and parts[last + 1].start < end:
         last += 1
-    return {*range(number, last + 1), *([] if subject is None else [subject])}
+    if part.kind is Kind.SHORT and part.matches:
+        while (
+            number - first < _LEAD_IN
+            and first
+            and not parts[first].opens_paragraph
+            and parts[first - 1].kind is Kind.SHORT
+        ):
+            first -= 1
+        last += (
+            last + 1 < len(parts)
+            and parts[last + 1].kind is Kind.SHORT
+            and not parts[last + 1].opens_paragraph
+        )
+    return {*range(first, last + 1), *([] if part.subject is None else [part.subject])}
 
 
 def _first_substantial(parts: list[Segment], after: int) -> set[int]:
@@ -146,6 +163,8 @@ def _adjacency(parts: list[Segment], chosen: set[int], number: int) -> float:
             parts[n].matches and parts[n].kind is Kind.ROW and parts[n].subject is not None for n in chosen
         )
         return _AFTER * (number - 1 in chosen and not has_record)
+    if part.kind is Kind.SHORT and any(parts[n].matches for n in range(number + 1, len(parts))):
+        return _LEAST_GAIN * (number - 1 in chosen)  # further records that match come first
     following = parts[number + 1 : number + 1 + _LEAD_IN]
     leads_in = (
         number + 1 in chosen and not following[0].opens_paragraph and any(it.matches for it in following)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import PurePath
 
 import apsw
 
@@ -17,17 +19,17 @@ from mcp_fts.query.tree import Query
 from mcp_fts.search import notes
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.plan import Expander, Plan, expand
-from mcp_fts.search.lines.matcher import LineMatcher
+from mcp_fts.search.lines.matcher import LineMatch, LineMatcher
 from mcp_fts.search.lines.quote import Quoter
 from mcp_fts.search.match.boolean import Matcher, Matches, without_exclusions
 from mcp_fts.search.request import parse_request
 from mcp_fts.search.unfinished import unfinished
 from mcp_fts.search.unread import unread
-from mcp_fts.text.wording import counted
+from mcp_fts.text.wording import counted, some
 
 MAX_CHUNKS = 30_000  # that one call reads: some 30 to 60 MB of text
 
-_WITHOUT_NAMED = 50
+_WITHOUT_NAMED, _TWINS_NAMED = 50, 10
 _LINE_FRAME, _DOCUMENT_FRAME = 20, 150  # characters that a reply adds
 
 
@@ -70,7 +72,10 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
         raise InvalidRequest(f"`offset` is past the end: there are {counted(page.total, 'line')}.")
 
     shown = [it.document.id for it in page.documents]
-    remarks = [*unfinished(connection), *_notes(connection, request, wanted, scope, shown)]
+    remarks = [*unfinished(connection), *_notes(connection, request, wanted, scope, shown), *page.notes()]
+    if chosen is not None and not chosen:
+        where = " at this `path`" if request.path else ""
+        remarks.insert(0, f"No document{where} has all the words of `within`, so no line was looked at.")
     if chosen is None and without and not page.total:
         remarks.append(
             f"No line of the {counted(len(without), 'document')} with these words matches. "
@@ -97,6 +102,8 @@ class _Page:
         self.total, self.end = 0, request.offset
         self._request = request
         self._size = 0
+        self._first_texts: dict[tuple[int, int], tuple[str, bool]] = {}
+        self._twins: list[str] = []
 
     def add(self, original: _Original, matcher: LineMatcher, chunks: list[int]) -> int:
         """Returns the number of the document's matching lines."""
@@ -113,7 +120,24 @@ class _Page:
             self._size += _DOCUMENT_FRAME
             self.documents.append(DocumentLines(original.info, tuple(original.copies), len(matches), lines))
         self.total += len(matches)
+        self._note_twins(original.info, matches)
         return len(matches)
+
+    def notes(self) -> Iterator[str]:
+        if self._twins:
+            yield f"Seemingly the same text, and counted each time: {some(self._twins, _TWINS_NAMED)}."
+        if cut := sum(line.is_incomplete for each in self.documents for line in each.lines):
+            yield f"Too long to show all matches, and counted once each: {counted(cut, 'line')}."
+
+    def _note_twins(self, info: DocumentInfo, matches: list[LineMatch]) -> None:
+        """A bill may be both a file and a mail's attachment, which has no hash to tell by."""
+        for attachment, group in groupby(matches, lambda match: match.chunk.attachment):
+            own = list(group)
+            key = hash(own[0].chunk_text), len(own)
+            name = " > ".join(filter(None, (PurePath(info.name).name, attachment)))
+            earlier, was_attached = self._first_texts.setdefault(key, (name, bool(attachment)))
+            if earlier != name and (attachment or was_attached):
+                self._twins.append(f"{earlier} and {name}")
 
     def _is_full(self) -> bool:
         limit, max_chars = self._request.limit, self._request.max_chars
@@ -148,7 +172,7 @@ def _candidates(
     if found is None:
         found, count = {}, 0
         for document in documents:
-            found[document] = [chunk.id for chunk in stored.places(connection, document)]
+            found[document] = [chunk.id for chunk in stored.chunk_places(connection, document)]
             if (count := count + len(found[document])) > MAX_CHUNKS:
                 break
     if sum(map(len, found.values())) > MAX_CHUNKS:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import apsw
 
-from mcp_fts.catalog.chunks import ChunkRun, id_range
+from mcp_fts.catalog.chunks import ChunkPlace, ChunkRun, id_range
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or
@@ -28,6 +28,14 @@ class LineMatch(NamedTuple):
     spans: list[Span]  # all the lines of the run
     number: int  # of this one
     found: list[Occurrence]
+
+    @property
+    def chunk(self) -> ChunkPlace:
+        return self.run.chunks[self.run.number_at(self.spans[self.number][0])]
+
+    @property
+    def chunk_text(self) -> str:
+        return self.run.text_of(self.run.number_at(self.spans[self.number][0]))
 
 
 class LineMatcher:

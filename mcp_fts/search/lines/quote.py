@@ -4,14 +4,15 @@ from functools import lru_cache
 
 from mcp_fts.catalog.chunks import ChunkRun
 from mcp_fts.model.lines import Line
-from mcp_fts.search.highlight.marks import Marked, in_characters
+from mcp_fts.search.highlight.marks import Marked, Match, in_characters
 from mcp_fts.search.lines.matcher import LineMatch
 from mcp_fts.text import tables
-from mcp_fts.text.lines import is_row
+from mcp_fts.text.lines import Span, is_row
 from mcp_fts.text.normalise import visible
 from mcp_fts.text.tokens import token_spans
 
-LONGEST_LINE = 1500  # characters; of a longer one, what stands around its first match is shown
+LONGEST_LINE = 1500  # characters; of a longer one, what stands around its matches is shown
+_MOST_WINDOWS = 10
 
 
 class Quoter:
@@ -27,14 +28,16 @@ class Quoter:
         start, end = match.spans[match.number]
         text = match.run.text[start:end]
         found = in_characters(match.found, text, token_spans(text.encode()))
-        first = max(0, min(found[0].start - LONGEST_LINE // 3, len(text) - LONGEST_LINE)) if found else 0
-        marked = Marked(text, found)
-        marked.text = "…" * (first > 0)
-        marked.add(first, first + LONGEST_LINE, squeeze=True)
-        marked.text += "…" * (first + LONGEST_LINE < len(text))
+        marked, end = Marked(text, found), 0
+        for left, right in _windows(found[:_MOST_WINDOWS], len(text)):
+            marked.text += "…" * (left > end)
+            marked.add(left, end := right, squeeze=True)
+        marked.text += "…" * (end < len(text))
         quotation = match.run.quotation(start, marked.text, tuple(marked.highlights))
         header = self._header(match.run, start) if is_row(text) else None
-        return Line(quotation, header, *self._around(number))
+        before, after = self._around(number)
+        before = tuple(line for line in before if line != header)
+        return Line(quotation, header, before, after, is_incomplete=bool(found) and found[-1].start >= end)
 
     def _header(self, run: ChunkRun, offset: int) -> str | None:
         number = run.number_at(offset)
@@ -56,8 +59,20 @@ class Quoter:
         return before, after
 
 
+def _windows(found: list[Match], length: int) -> list[Span]:
+    """The parts of a line to show."""
+    if length <= LONGEST_LINE or not found:
+        return [(0, min(length, LONGEST_LINE))]
+    radius = LONGEST_LINE // len(found) // 2
+    windows: list[Span] = []
+    for match in found:
+        left, right = max(match.start - radius, 0), min(match.start + radius, length)
+        windows.append((windows.pop()[0] if windows and left <= windows[-1][1] else left, right))
+    return windows
+
+
 def _tables(run: ChunkRun, number: int) -> list[tables.Table]:
-    return list(tables.tables(run.text[run.starts[number] : run.starts[number + 1]], run.headers[number]))
+    return list(tables.tables(run.text_of(number), run.headers[number]))
 
 
 def _plain(line: str) -> str:
