@@ -33,8 +33,10 @@ def put(database, path, text="", *, folder="/docs", gaps=(), size=2000, keyed=Fa
             _insert(
                 db, "gaps", document_id=document, reason=str(gap.reason), detail=gap.detail, part=gap.part
             )
+        stored = {row[1] for row in db.execute("PRAGMA table_info(chunks)")}  # an old format has fewer
         for number, each in enumerate(chunks):
-            chunk_id = _insert(db, "chunks", id=document << CHUNK_BITS | number, **each._asdict())
+            known = {name: value for name, value in each._asdict().items() if name in stored}
+            chunk_id = _insert(db, "chunks", id=document << CHUNK_BITS | number, **known)
             _insert(db, "content", rowid=chunk_id, text=each.text, heading=each.heading)
         words.count(db, dict.fromkeys(_words(db, document), 1), {})
         if keyed:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from mcp_fts.config import load_settings
-from mcp_fts.crawl.context import Context
+from mcp_fts.extract import formats
 from mcp_fts.index import Index
 from mcp_fts.model.crawl import Removal
 from mcp_fts.model.search import SearchRequest
@@ -79,6 +79,5 @@ def test_an_upgrade_has_just_those_files_read_again_that_may_hold_a_secret(home,
 
 def test_no_file_of_a_released_index_is_read_again_for_a_change_of_names(file):
     with closing(Database(file)) as database, database.read() as connection:
-        context = Context(database, load_settings(), lambda: None)
         for path, recipe in connection.execute("SELECT path, recipe FROM files"):
-            assert context.is_current(recipe, Path(path).name)
+            assert recipe.split()[1] == formats.recipe(Path(path).name, load_settings())

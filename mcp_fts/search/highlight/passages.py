@@ -102,7 +102,7 @@ def _with_other_terms(scorer: Scorer, document: int, chunks: list[ScoredChunk], 
 def _choose(scorer: Scorer, chunks: list[ScoredChunk], count: int) -> list[ScoredChunk]:
     """The best chunk, then those that add most to it. Navigation and bare headings are a last resort."""
     matching = [chunk for chunk in chunks if _matches(chunk)]
-    matching = [chunk for chunk in matching if not chunk.is_signpost] or matching
+    matching = [chunk for chunk in matching if not chunk.lacks_body] or matching
     chosen: list[ScoredChunk] = []
     shown: set[Term] = set()
 
@@ -143,7 +143,7 @@ def _within_budget(
             size = SHORTEST
         else:
             return
-        yield (cut := passage(connection, scorer, chunk, info, SHORTEST if chunk.is_signpost else size))
+        yield (cut := passage(connection, scorer, chunk, info, SHORTEST if chunk.lacks_body else size))
         left -= len(cut[0].text)
 
 

@@ -75,7 +75,7 @@ class ScoredChunk:
     found: list[Occurrence] = field(default_factory=list, repr=False, compare=False)
     heading: str = ""
     heading_terms: frozenset[Term] = frozenset()
-    is_signpost: bool = False  # it is navigation, or nothing but its heading
+    lacks_body: bool = False  # it is navigation, or nothing but its heading
     is_only_named: bool = False  # the query names its heading and asks nothing more, so its start says most
 
 
@@ -131,7 +131,7 @@ class Scorer:
         parts["definition"] = self.definition(heading, terms) if in_heading else 0
         if navigation:
             parts = {name: NAVIGATION * value for name, value in parts.items()}
-        is_signpost = navigation or heading.endswith(text.strip("#=-~^* \n"))
+        lacks_body = navigation or heading.endswith(text.strip("#=-~^* \n"))
         is_named = parts["definition"] >= _NAMED * DEFINITION * sum(in_heading.values()) > 0
         return ScoredChunk(
             chunk_id,
@@ -142,7 +142,7 @@ class Scorer:
             found,
             heading,
             frozenset(in_heading),
-            is_signpost,
+            lacks_body,
             is_only_named=is_named and terms - given <= in_heading.keys(),
         )
 
