@@ -9,8 +9,13 @@ _ANCHOR = re.compile(r"\]\(#[^()\s]*\)$", re.M)
 _NAME = re.compile(
     r"(?i)(?:\w+ )?(?:index|(?:table of )?contents|inhalt|(?:inhalts|stichwort)verzeichnis|(?:sach)?register)"
 )
+_CONTENTS_LINE = re.compile(r"(?im)^(?:(?:table of )?contents|inhalt(?:sverzeichnis)?)$")
+_NUMBERED = re.compile(r"(?m)^\d+\.[\d.]* ")
+_OPENING = 200  # characters
 _SENTENCE_END = re.compile(r"[a-z]{2}[.!?]\s")
 _LEAST_ENTRIES = 4
+
+COMMENT = re.compile(r"<!--.*?-->", re.S)  # which Markdown does not show
 
 
 def is_navigation(text: str, heading: tuple[str, ...], *, paged: bool) -> bool:
@@ -18,6 +23,8 @@ def is_navigation(text: str, heading: tuple[str, ...], *, paged: bool) -> bool:
         return False
     is_named = heading and (_NAME.fullmatch(heading[-1]) or _NAME.fullmatch(heading[0]))
     if is_named and len(_SENTENCE_END.findall(text)) * 10 <= lines and " | " not in text:
+        return True
+    if "1." in text and _CONTENTS_LINE.search(text, 0, _OPENING) and len(_NUMBERED.findall(text)) > lines / 2:
         return True
     entries = len(LEADER.findall(text)) if "...." in text or ". . . ." in text else 0
     entries += len(_PAGE_LIST.findall(text)) if paged else 0

@@ -12,6 +12,7 @@ PADDING = "Several steps may run at once, and each takes its own share of what t
 ROWS = "".join(
     f"{n % 28 + 1:02}.03.2024;{'Tankstelle' if n % 40 == 39 else 'Markt'};-{n},00\n" for n in range(400)
 )
+CHANGES = "a: b\n" * 380
 BROKEN = b"%PDF-1.7 and nothing else"
 FILES = {
     "toolbox/settings.html": "<h1>Settings</h1><dl><dt>sort_mem (integer)<dd>Sets the memory for a step. "
@@ -24,6 +25,7 @@ FILES = {
     "toolbox/tool-commit.md": "Records the staged changes.\n",
     "toolbox/tool-commit-graph.md": "Run tool commit-graph after each tool commit, for the commit graph.\n",
     "toolbox/insert.md": "# Insert\n\nThis is also known as upsert.\n",
+    "notes/api.md": f"# API\n\n## `load_all`\n\n<!--\n{CHANGES}-->\n\nLoads everything. {PADDING * 20}\n",
     "notes/talk.md": "A talk on upsert, upsert, upsert.",
     "notes/prose.md": "We read file after file. Read file names, read file sizes.",
     "notes/code.md": f"{PADDING}Call read_file.",
@@ -102,6 +104,10 @@ def test_rows_stand_under_their_header_and_the_hit_admits_to_more(index):
 
 def test_a_payee_comes_with_the_amount_above_it(index):
     assert "-5,00\nLaden5\nReferenz 5" in index.search(SearchRequest("Laden5")).hits[0].passages[0].text
+
+
+def test_a_named_section_is_shown_from_its_first_words(index):
+    assert index.search(SearchRequest("load_all")).hits[0].passages[0].text.startswith("Loads everything.")
 
 
 def test_a_letterhead_comes_with_the_letter(index):

@@ -88,3 +88,9 @@ def test_the_header_of_the_last_row(text, header):
 )
 def test_navigation(line, heading, expected):
     assert is_navigation(f"{line}\n" * 6, heading, paged=True) == expected
+
+
+def test_numbered_lines_are_navigation_only_under_that_name():
+    entries = "".join(f"1.{number}. Which one is best?\n" for number in range(6))
+    assert is_navigation(f"Inhaltsverzeichnis\n\n{entries}", (), paged=False)
+    assert not is_navigation(f"Vertrag\n\n{entries}", (), paged=False)

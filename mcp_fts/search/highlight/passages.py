@@ -59,9 +59,10 @@ def passages(
         first = connection.execute(
             _SQL["section_start"], (info.id << CHUNK_BITS, chosen[0].id, chosen[0].heading)
         ).get
-        chunks += scored({first} - {chunk.id for chunk in chunks})
-        [opening] = (chunk for chunk in chunks if chunk.id == first)
-        chosen = [opening, *(chunk for chunk in chosen if chunk.id != first)][: budget.passages]
+        opening = range(first, min(first + 1, chosen[0].id) + 1)  # the first chunk may hold only the heading
+        chunks += scored({*opening} - {chunk.id for chunk in chunks})
+        start = min((it for it in chunks if it.id in opening), key=lambda it: (it.lacks_body, it.id))
+        chosen = [start, *(chunk for chunk in chosen if chunk is not start)][: budget.passages]
     cut = list(_within_budget(connection, scorer, info, chosen, budget))
 
     complete = {passage.chunk_id for passage, is_complete in cut if is_complete}

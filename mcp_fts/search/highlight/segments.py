@@ -11,7 +11,7 @@ from mcp_fts.search.highlight.marks import Marked, Match
 from mcp_fts.text import tables
 from mcp_fts.text.chunking import code_blocks, letters
 from mcp_fts.text.lines import Layout, Span, is_row, is_sentence, lines
-from mcp_fts.text.navigation import LEADER
+from mcp_fts.text.navigation import COMMENT, LEADER
 from mcp_fts.text.normalise import BREAK
 
 _ELLIPSIS = "…"
@@ -19,7 +19,6 @@ _LONGEST = 450  # characters; a longer line is cut into pieces
 _PIECE = 150
 _LONGEST_LABEL = 80
 _LETTER = re.compile(r"[^\W_]")
-_COMMENT = re.compile(r"<!--.*?-->", re.S)  # in Markdown
 _HEADER_FIELD = re.compile(r"(?i)(?:from|to|cc|bcc|date|subject|von|an|datum|betreff|gesendet|sent): ")
 
 
@@ -39,6 +38,7 @@ class Segment:
     kind: Kind
     subject: int | None = None  # the number of its label, or of its table's header
     opens_paragraph: bool = False
+    introduces: bool = False  # it ends in a colon
     is_cut: bool = False  # its line goes on
     matches: list[Match] = field(default_factory=list)
 
@@ -51,7 +51,7 @@ def segments(
 ) -> list[Segment]:
     """Those that start before `end`, with their matches. A block of code up to `longest_code` is one."""
     blocks = list(code_blocks(text))
-    comments = (it.span() for it in _COMMENT.finditer(text)) if layout == "wrapped" else ()
+    comments = (it.span() for it in COMMENT.finditer(text)) if layout == "wrapped" else ()
     unseen = [(a, b) for a, b in comments if not any(a <= match.start < b for match in matches)]
     titles = {letters(title) for title in heading.split(HEADING_SEPARATOR)}
     found: list[Segment] = []
@@ -136,6 +136,7 @@ def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
 def _link_subjects(text: str, found: list[Segment]) -> None:
     label = None
     for number, (each, following) in enumerate(zip(found, [*found[1:], None], strict=False)):
+        each.introduces = text[each.end - 1] == ":"
         each.opens_paragraph = not number or text.count("\n", found[number - 1].end, each.start) > 1
         is_above_text = (
             following and following.kind is not Kind.SHORT and "\n" in text[each.end : following.start]

@@ -158,6 +158,8 @@ def _adjacency(parts: list[Segment], chosen: set[int], number: int) -> float:
     part = parts[number]
     if part.kind in (Kind.LEADER, Kind.LABEL):  # a further label starts another subject
         return 0
+    if number - 1 in chosen and parts[number - 1].introduces and part.kind is not Kind.ROW:
+        return 1
     if part.kind is Kind.ROW:  # beside a matching row, another is just another record
         has_record = any(
             parts[n].matches and parts[n].kind is Kind.ROW and parts[n].subject is not None for n in chosen

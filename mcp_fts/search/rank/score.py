@@ -13,6 +13,8 @@ from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.match.positions import Locator, Occurrence
 from mcp_fts.search.match.postings import Postings, ids
 from mcp_fts.search.rank import names
+from mcp_fts.text.chunking import letters
+from mcp_fts.text.navigation import COMMENT
 from mcp_fts.text.tokens import tokens
 
 Parts = dict[str, float]
@@ -84,6 +86,11 @@ def idf(doc_freq: int, total: int) -> float:
     return math.log(1 + (max(total - doc_freq, 0) + 0.5) / (doc_freq + 0.5))
 
 
+def _is_only_heading(text: str, heading: str) -> bool:
+    shown = COMMENT.sub("", text) if "<!--" in text else text
+    return len(shown) < 3 * len(heading) and letters(heading).endswith(letters(shown))
+
+
 def saturate(count: float, relative_length: float) -> float:
     return count * (K1 + 1) / (count + K1 * (1 - B + B * relative_length))
 
@@ -131,7 +138,7 @@ class Scorer:
         parts["definition"] = self.definition(heading, terms) if in_heading else 0
         if navigation:
             parts = {name: NAVIGATION * value for name, value in parts.items()}
-        lacks_body = navigation or heading.endswith(text.strip("#=-~^* \n"))
+        lacks_body = navigation or _is_only_heading(text[:length], heading)
         is_named = parts["definition"] >= _NAMED * DEFINITION * sum(in_heading.values()) > 0
         return ScoredChunk(
             chunk_id,
