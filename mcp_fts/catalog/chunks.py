@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import apsw
 
-from mcp_fts.model.documents import CHUNK_BITS
+from mcp_fts.model.documents import id_range
 from mcp_fts.model.search import Quotation
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import visible
@@ -22,10 +22,6 @@ class ChunkPlace(NamedTuple):
     page_label: str | None
     line: int | None
     attachment: str | None
-
-
-def id_range(document: int) -> tuple[int, int]:
-    return document << CHUNK_BITS, (document + 1 << CHUNK_BITS) - 1
 
 
 def chunk_places(connection: apsw.Connection, document: int) -> list[ChunkPlace]:

@@ -12,6 +12,16 @@ CHUNK_BITS = 16
 HEADING_SEPARATOR = " > "
 
 
+def id_range(document: int) -> tuple[int, int]:
+    """The lowest and the highest id that a document's chunks can have."""
+    return document << CHUNK_BITS, (document + 1 << CHUNK_BITS) - 1
+
+
+def innermost(heading: str) -> str:
+    """The last heading of a path."""
+    return heading.rpartition(HEADING_SEPARATOR)[2]
+
+
 class Reason(StrEnum):
     """Why text is missing from the index."""
 

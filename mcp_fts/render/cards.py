@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from mcp_fts.model.documents import HEADING_SEPARATOR
+from mcp_fts.model.documents import innermost
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
 from mcp_fts.render.fields import facts as facts_of
 from mcp_fts.render.markdown import code, inline, line, printable, size
@@ -62,11 +62,7 @@ def has_title(document: DocumentInfo) -> bool:
 def _without_heading(passage: Passage) -> Passage:
     """Less a first line that only repeats the heading, which the card has just given."""
     first, _, rest = passage.text.partition("\n")
-    if (
-        not passage.heading
-        or letters(first) != letters(passage.heading.rpartition(HEADING_SEPARATOR)[2])
-        or not rest.strip()
-    ):
+    if not passage.heading or letters(first) != letters(innermost(passage.heading)) or not rest.strip():
         return passage
     return part(passage, len(passage.text) - len(rest.lstrip("\n").removeprefix("…\n")), len(passage.text))
 

@@ -7,7 +7,7 @@ from mcp_fts.model.documents import Reason
 from mcp_fts.model.replies import SourceList, Status, Terms, UnreadList
 from mcp_fts.model.search import FacetCount
 from mcp_fts.render import advice, indexing
-from mcp_fts.render.markdown import code, inline, line, prose, size
+from mcp_fts.render.markdown import code, go_on, inline, line, prose, size
 from mcp_fts.render.view import View
 from mcp_fts.text.wording import bullets, counted, day
 
@@ -56,8 +56,7 @@ def sources(found: SourceList | Tree | UnreadList, view: View) -> list[str]:
     if isinstance(found, Tree):
         return _tree(found)
     if isinstance(found, UnreadList):
-        onwards = [f"To go on, ask again with offset={found.next_offset}."] if found.next_offset else []
-        return [*_unread(found.unread, view), *onwards] or ["No unread documents."]
+        return [*_unread(found.unread, view), *go_on(found.next_offset)] or ["No unread documents."]
     held = found.sources
     lines = [*indexing.progress(found.indexing, view), *_folders(held.folders, view)]
     if held.collections:

@@ -8,7 +8,7 @@ from mcp_fts.model.catalog import Differences, Excerpt, Outline, Picture
 from mcp_fts.model.replies import Excerpts, Exported
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.render import cards
-from mcp_fts.render.markdown import code, fenced, inline, part_heading, prose
+from mcp_fts.render.markdown import code, fenced, go_on, inline, part_heading, prose
 from mcp_fts.render.passages import marked, place, places
 from mcp_fts.render.shapes import GAPS_SHOWN
 from mcp_fts.render.view import Style, View
@@ -44,14 +44,7 @@ def _text(excerpt: Excerpt, document: DocumentInfo) -> Iterator[str]:
     # A place stands outside the fences, so no text can claim to be on another page.
     for _, run in groupby(excerpt.pieces, key=lambda piece: (piece.attachment, piece.page)):
         first, *_ = pieces = list(run)
-        where = place(
-            document.file_type,
-            attachment=first.attachment,
-            page=first.page,
-            page_label=first.page_label,
-            number=first.line,
-            heading=first.heading if first is excerpt.pieces[0] else "",
-        )
+        where = place(document.file_type, first, first.heading if first is excerpt.pieces[0] else "")
         yield "\n" + " · ".join([f"chunk {first.chunk_id}", *where])
         yield fenced("".join(piece.text for piece in pieces))
     yield "\n" + _onwards(excerpt)
@@ -75,7 +68,7 @@ def _members(excerpt: Excerpt) -> Iterator[str]:
     for member in excerpt.members:
         facts = [code(member.member or ""), inline(member.title, 100), *cards.about(member)]
         yield "- " + " · ".join(facts + ([f"unread: {inline(member.unread)}"] if member.unread else []))
-    yield from _go_on(excerpt.next_offset)
+    yield from go_on(excerpt.next_offset)
 
 
 def _outline(outline: Outline) -> Iterator[str]:
@@ -87,12 +80,10 @@ def _outline(outline: Outline) -> Iterator[str]:
     yield from cards.cautions(document)
     yield from (f"Note: {note}" for note in outline.notes)
     for each in outline.headings:
-        where = place(
-            document.file_type, attachment=None, page=each.page, page_label=None, number=each.line, heading=""
-        )
+        where = place(document.file_type, replace(each, attachment=None, page_label=None))
         facts = ", ".join([*where, f"{each.size:,} chars"])
         yield f"{'  ' * (each.level - 1)}- {inline(each.heading, 120)} ({facts})"
-    yield from _go_on(outline.next_offset)
+    yield from go_on(outline.next_offset)
 
 
 def _differences(found: Differences, style: Style) -> Iterator[str]:
@@ -112,11 +103,7 @@ def _differences(found: Differences, style: Style) -> Iterator[str]:
             for paragraph, where in zip(paragraphs, places(document, paragraphs), strict=True):
                 yield from [style.place(f"{only}{side} · {where}")] if where.startswith("chunk") else ()
                 yield style.quote + style.prose(marked(paragraph, style.text, style.match))
-    yield from _go_on(found.next_offset)
-
-
-def _go_on(offset: int | None) -> list[str]:
-    return [] if offset is None else [f"To go on, ask again with offset={offset}."]
+    yield from go_on(found.next_offset)
 
 
 def _remarks(excerpt: Excerpt) -> Iterator[str]:

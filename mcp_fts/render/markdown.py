@@ -100,3 +100,8 @@ def size(number: float) -> str:
             return f"{number:.3g} {unit}"
         number /= 1000
     return f"{number:,.1f} GB"
+
+
+def go_on(offset: int | None) -> list[str]:
+    """The last line of a reply that was cut, if it was."""
+    return [f"To go on, ask again with offset={offset}."] if offset else []

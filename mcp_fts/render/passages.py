@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from mcp_fts.model.catalog import ExcerptChunk, OutlineEntry
 from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import DocumentInfo, Hit, Passage, Quotation
 from mcp_fts.render.markdown import inline, unstarred
@@ -71,16 +72,10 @@ def part(passage: Passage, start: int, end: int) -> Passage:
 
 
 def place(
-    file_type: str,
-    *,
-    attachment: str | None,
-    page: int | None,
-    page_label: str | None,
-    number: int | None,
-    heading: str,
-    width: int = 90,
+    file_type: str, text: Quotation | ExcerptChunk | OutlineEntry, heading: str = "", width: int = 90
 ) -> list[str]:
     """Where text stands, as one would cite it. Of a long heading path, the innermost part says most."""
+    attachment, page, page_label, number = text.attachment, text.page, text.page_label, text.line
     parts = []
     if attachment:
         parts.append(f"attachment {inline(attachment, width)}")
@@ -114,12 +109,6 @@ def cited(document: DocumentInfo, text: Quotation, width: int = 90) -> str:
     # The outermost heading is mostly the title, which a reply has already given.
     heading = text.heading.removeprefix(document.title + HEADING_SEPARATOR)
     parts = place(
-        document.file_type,
-        attachment=text.attachment,
-        page=text.page,
-        page_label=text.page_label,
-        number=text.line,
-        heading=heading if width and heading != document.title else "",
-        width=width or 50,
+        document.file_type, text, heading if width and heading != document.title else "", width or 50
     )
     return " · ".join([f"chunk {text.chunk_id}", *parts])

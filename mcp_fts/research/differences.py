@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import apsw
 
-from mcp_fts.catalog.chunks import ChunkRun, id_range
+from mcp_fts.catalog.chunks import ChunkRun
 from mcp_fts.catalog.outline import unnumbered
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.catalog import Difference, Differences
-from mcp_fts.model.documents import HEADING_SEPARATOR
+from mcp_fts.model.documents import id_range, innermost
 from mcp_fts.model.search import DocumentInfo, Quotation
 from mcp_fts.text.diff import hunks
 from mcp_fts.text.lines import layout_of, lines
-from mcp_fts.text.normalise import visible
+from mcp_fts.text.normalise import one_line, visible
 
 MAX_PARAGRAPHS = 50_000  # the comparison takes a bit for each pair of them
 
@@ -30,11 +30,13 @@ def differences(
     """From `other` to `document`. `offset` counts differences, and `room` characters."""
     old, new = _paragraphs(connection, other), _paragraphs(connection, document)
     # A paragraph that has moved to another heading differs. One whose heading was only reworded does not.
-    shared = {_section(it) for it in old} & {_section(it) for it in new}
-    keys = (
-        [f"{_section(it) if _section(it) in shared else ''}\n{it.text}" for it in side] for side in (old, new)
-    )
-    changed = hunks(*keys)
+    shared = {*map(_section, old)} & {*map(_section, new)}
+
+    def key(paragraph: Quotation) -> str:
+        section = _section(paragraph)
+        return f"{section if section in shared else ''}\n{paragraph.text}"
+
+    changed = hunks([*map(key, old)], [*map(key, new)])
     found = [part for removed, added in changed for part in _parts(old[removed], new[added], room // 2)]
     if offset and offset >= len(found):
         raise InvalidRequest(f"`offset` is past the end: there are {len(found)} differences.")
@@ -50,10 +52,8 @@ def _paragraphs(connection: apsw.Connection, document: DocumentInfo) -> list[Quo
     if not document.length:
         why = f" It is unread: {document.unread}." if document.unread else ""
         raise InvalidRequest(f"The index has no text of {document.name} to compare.{why}")
-    run, layout = (
-        ChunkRun(connection, *id_range(document.id)),
-        layout_of(document.file_type, document.file_extension),
-    )
+    run = ChunkRun(connection, *id_range(document.id))
+    layout = layout_of(document.file_type, document.file_extension)
     spans = [piece for line in lines(run.text, layout, sentences=False) for piece in _pieces(run.text, *line)]
     if len(spans) > MAX_PARAGRAPHS:
         raise InvalidRequest(
@@ -64,7 +64,7 @@ def _paragraphs(connection: apsw.Connection, document: DocumentInfo) -> list[Quo
             run.quotation(start, _indentation(run.text, start) + visible(run.text[start:end]))
             for start, end in spans
         ]
-    return [run.quotation(start, " ".join(visible(run.text[start:end]).split())) for start, end in spans]
+    return [run.quotation(start, one_line(run.text[start:end])) for start, end in spans]
 
 
 def _indentation(text: str, start: int) -> str:
@@ -75,7 +75,7 @@ def _indentation(text: str, start: int) -> str:
 
 
 def _section(paragraph: Quotation) -> str:
-    return unnumbered(paragraph.heading.rpartition(HEADING_SEPARATOR)[2].casefold())
+    return unnumbered(innermost(paragraph.heading).casefold())
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -7,7 +7,7 @@ from mcp_fts.model.research import History, HistoryEntry, News, SavedSearch, Tre
 from mcp_fts.model.research_options import described
 from mcp_fts.render import advice
 from mcp_fts.render.cards import card, location
-from mcp_fts.render.markdown import code, fenced, inline, line, size
+from mcp_fts.render.markdown import code, fenced, go_on, inline, line, size
 from mcp_fts.render.view import Detail, View
 from mcp_fts.text.wording import bullets, counted, day, minute
 
@@ -98,8 +98,7 @@ def versions(found: Versions, _: View) -> Iterator[str]:
         signed = (("+ " if change.action == "added" else "- ") + change.text for change in found.changes)
         yield f"\nFrom version {found.version} to the next, by line or sentence:"
         yield fenced("\n".join(signed))
-    if found.next_offset:
-        yield f"To go on, ask again with offset={found.next_offset}."
+    yield from go_on(found.next_offset)
 
 
 def trends(found: Trends, _: View) -> Iterator[str]:

@@ -16,6 +16,11 @@ class Budget(NamedTuple):
     length: int  # characters to aim for, in all
     is_fixed: bool = False  # each passage gets an equal share, however little it adds
 
+    @property
+    def is_ample(self) -> bool:
+        """Whether it has room for two passages."""
+        return self.length >= _USUAL_PASSAGES * SNIPPET_LENGTH
+
 
 def even(passages: int) -> Budget:
     return Budget(passages, passages * SNIPPET_LENGTH, is_fixed=True)

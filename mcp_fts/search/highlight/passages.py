@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import apsw
 
-from mcp_fts.model.documents import CHUNK_BITS
+from mcp_fts.model.documents import CHUNK_BITS, id_range
 from mcp_fts.model.search import DocumentInfo, Passage
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.highlight.budget import SHORTEST, SNIPPET_LENGTH, Budget
@@ -40,39 +40,39 @@ def passages(
     budget: Budget,
 ) -> Shown:
     def scored(ids: set[int]) -> list[ScoredChunk]:
-        return (
-            score_chunks(connection, scorer, {info.id: list(ids)}, {info.id: info.language})[info.id]
-            if ids
-            else []
-        )
+        if not ids:
+            return []
+        return score_chunks(connection, scorer, {info.id: list(ids)}, {info.id: info.language})[info.id]
 
     chunks = list(ranked.chunks)
-    count = budget.passages if budget.is_fixed or budget.length >= 2 * SNIPPET_LENGTH else 1
+    count = budget.passages if budget.is_fixed or budget.is_ample else 1
     # One more than is needed: a chunk may match only in its overlap or an outer heading.
     wanted = first_pass.best_chunks(info.id, count + 1) if sum(map(_matches, chunks)) < count else []
     wanted += _with_other_terms(scorer, info.id, chunks, budget.passages)
     chunks += scored({*wanted} - {chunk.id for chunk in chunks})
     chosen = _choose(scorer, chunks, budget.passages) or _opening(info, chunks)
-    if (
-        chosen and chosen[0].is_only_named and not budget.is_fixed
-    ):  # a long section is best read from its start
-        first = connection.execute(
-            _SQL["section_start"], (info.id << CHUNK_BITS, chosen[0].id, chosen[0].heading)
-        ).get
-        opening = range(first, min(first + 1, chosen[0].id) + 1)  # the first chunk may hold only the heading
+    if chosen and chosen[0].is_only_named and not budget.is_fixed:
+        opening = _section_opening(connection, chosen[0])
         chunks += scored({*opening} - {chunk.id for chunk in chunks})
         start = min((it for it in chunks if it.id in opening), key=lambda it: (it.lacks_body, it.id))
         chosen = [start, *(chunk for chunk in chosen if chunk is not start)][: budget.passages]
     cut = list(_within_budget(connection, scorer, info, chosen, budget))
 
     complete = {passage.chunk_id for passage, is_complete in cut if is_complete}
-    unread = _matching_chunks(scorer, info.id, _CHECKED + len(chunks) + 1) - {chunk.id for chunk in chunks}
+    unscored = _matching_chunks(scorer, info.id, _CHECKED + len(chunks) + 1) - {chunk.id for chunk in chunks}
     more = (
-        len(unread) > _CHECKED
+        len(unscored) > _CHECKED
         or any(chunk.id not in complete and _has_typed(chunk) for chunk in chunks)
-        or any(map(_has_typed, scored(unread)))
+        or any(map(_has_typed, scored(unscored)))
     )
     return Shown(tuple(passage for passage, _ in cut), more)
+
+
+def _section_opening(connection: apsw.Connection, chunk: ScoredChunk) -> range:
+    """The ids of the first two chunks of its section, up to its own: the first may hold only the heading."""
+    lowest, _ = id_range(chunk.id >> CHUNK_BITS)
+    first = connection.execute(_SQL["section_start"], (lowest, chunk.id, chunk.heading)).get
+    return range(first, min(first + 1, chunk.id) + 1)
 
 
 def _matches(chunk: ScoredChunk) -> bool:
@@ -128,7 +128,7 @@ def _within_budget(
     connection: apsw.Connection, scorer: Scorer, info: DocumentInfo, chunks: list[ScoredChunk], budget: Budget
 ) -> Iterator[tuple[Passage, bool]]:
     """A further passage needs room, unless it shows a keyword that would otherwise seem to be missing."""
-    left, is_ample = budget.length, budget.length >= 2 * SNIPPET_LENGTH
+    left, is_ample = budget.length, budget.is_ample
     for number, chunk in enumerate(chunks):
         new = chunk.terms - chunks[0].terms - chunks[0].heading_terms
         if budget.is_fixed:

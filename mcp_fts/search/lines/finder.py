@@ -29,7 +29,7 @@ from mcp_fts.text.wording import counted, some
 
 MAX_CHUNKS = 30_000  # that one call reads: some 30 to 60 MB of text
 
-_WITHOUT_NAMED, _TWINS_NAMED = 50, 10
+_WITHOUT_NAMED, _DUPLICATES_NAMED = 50, 10
 _LINE_FRAME, _DOCUMENT_FRAME = 20, 150  # characters that a reply adds
 
 
@@ -103,7 +103,7 @@ class _Page:
         self._request = request
         self._size = 0
         self._first_texts: dict[tuple[int, int], tuple[str, bool]] = {}
-        self._twins: list[str] = []
+        self._duplicates: list[str] = []
 
     def add(self, original: _Original, matcher: LineMatcher, chunks: list[int]) -> int:
         """Returns the number of the document's matching lines."""
@@ -120,16 +120,16 @@ class _Page:
             self._size += _DOCUMENT_FRAME
             self.documents.append(DocumentLines(original.info, tuple(original.copies), len(matches), lines))
         self.total += len(matches)
-        self._note_twins(original.info, matches)
+        self._note_duplicates(original.info, matches)
         return len(matches)
 
     def notes(self) -> Iterator[str]:
-        if self._twins:
-            yield f"Seemingly the same text, and counted each time: {some(self._twins, _TWINS_NAMED)}."
+        if self._duplicates:
+            yield f"Seemingly the same text, and counted each time: {some(self._duplicates, _DUPLICATES_NAMED)}."
         if cut := sum(line.is_incomplete for each in self.documents for line in each.lines):
             yield f"Too long to show all matches, and counted once each: {counted(cut, 'line')}."
 
-    def _note_twins(self, info: DocumentInfo, matches: list[LineMatch]) -> None:
+    def _note_duplicates(self, info: DocumentInfo, matches: list[LineMatch]) -> None:
         """A bill may be both a file and a mail's attachment, which has no hash to tell by."""
         for attachment, group in groupby(matches, lambda match: match.chunk.attachment):
             own = list(group)
@@ -137,7 +137,7 @@ class _Page:
             name = " > ".join(filter(None, (PurePath(info.name).name, attachment)))
             earlier, was_attached = self._first_texts.setdefault(key, (name, bool(attachment)))
             if earlier != name and (attachment or was_attached):
-                self._twins.append(f"{earlier} and {name}")
+                self._duplicates.append(f"{earlier} and {name}")
 
     def _is_full(self) -> bool:
         limit, max_chars = self._request.limit, self._request.max_chars

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import apsw
 
-from mcp_fts.catalog.chunks import ChunkPlace, ChunkRun, id_range
-from mcp_fts.model.documents import CHUNK_BITS
+from mcp_fts.catalog.chunks import ChunkPlace, ChunkRun
+from mcp_fts.model.documents import CHUNK_BITS, id_range
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or
 from mcp_fts.search.expand.plan import Plan

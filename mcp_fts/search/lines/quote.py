@@ -8,7 +8,7 @@ from mcp_fts.search.highlight.marks import Marked, Match, in_characters
 from mcp_fts.search.lines.matcher import LineMatch
 from mcp_fts.text import tables
 from mcp_fts.text.lines import Span, is_row
-from mcp_fts.text.normalise import visible
+from mcp_fts.text.normalise import one_line
 from mcp_fts.text.tokens import token_spans
 
 LONGEST_LINE = 1500  # characters; of a longer one, what stands around its matches is shown
@@ -42,7 +42,7 @@ class Quoter:
     def _header(self, run: ChunkRun, offset: int) -> str | None:
         number = run.number_at(offset)
         inside = (it for it in self._tables(run, number) if it.start <= offset - run.starts[number] < it.end)
-        return next((" ".join(visible(table.header).split()) for table in inside), None)
+        return next((one_line(table.header) for table in inside), None)
 
     def _around(self, number: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """No line is shown twice, lest an amount be added twice."""
@@ -76,5 +76,5 @@ def _tables(run: ChunkRun, number: int) -> list[tables.Table]:
 
 
 def _plain(line: str) -> str:
-    text = " ".join(visible(line).split())
+    text = one_line(line)
     return text if len(text) <= LONGEST_LINE else text[:LONGEST_LINE] + "…"

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
-from mcp_fts.model.documents import CHUNK_BITS, HEADING_SEPARATOR
+from mcp_fts.model.documents import CHUNK_BITS, innermost
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.match.positions import Locator, Occurrence
 from mcp_fts.search.match.postings import Postings, ids
@@ -81,6 +82,14 @@ class ScoredChunk:
     is_only_named: bool = False  # the query names its heading and asks nothing more, so its start says most
 
 
+class _HeadingMatch(NamedTuple):
+    """The query's terms in a path of headings, which many chunks share."""
+
+    weights: dict[Term, float]  # of those anywhere in it
+    innermost: list[Occurrence]
+    naming: float  # what the innermost heading earns as a name
+
+
 def idf(doc_freq: int, total: int) -> float:
     """Lucene's variant, which stays above zero: FTS5's own is next to nothing in a small index."""
     return math.log(1 + (max(total - doc_freq, 0) + 0.5) / (doc_freq + 0.5))
@@ -113,8 +122,7 @@ class Scorer:
             name: Locator(term for term in self.terms if term.field in (None, name))
             for name in {None, *(term.field for term in self.terms)}
         }
-        self._headings: dict[str, dict[Term, float]] = {}
-        self._definitions: dict[str, float] = {}
+        self._headings: dict[str, _HeadingMatch] = {}
 
     def locator(self, field: str) -> Locator:
         return self._locators.get(field) or self._locators[None]
@@ -129,13 +137,13 @@ class Scorer:
         terms = frozenset([o.term for o in found])
         relative_length = (own + PADDING) / self._mean_chunk
         given = self._given(chunk_id >> CHUNK_BITS)
-        in_heading = self._in_heading(heading)
+        in_heading, in_innermost, _ = self._match_heading(heading)
         # A section is about its own heading, even where its text does not repeat it.
-        implied = [o for o in self._in_innermost(heading) if o.term not in terms] if in_heading else []
+        implied = [o for o in in_innermost if o.term not in terms]
         parts = self._frequency([o for o in found + implied if o.term not in given], relative_length)
         parts["nearness"] = PROXIMITY * self._proximity(found, relative_length)
         parts["heading"] = HEADING * sum(weight for term, weight in in_heading.items() if term not in given)
-        parts["definition"] = self.definition(heading, terms) if in_heading else 0
+        parts["definition"] = self.definition(heading, terms)
         if navigation:
             parts = {name: NAVIGATION * value for name, value in parts.items()}
         lacks_body = navigation or _is_only_heading(text[:length], heading)
@@ -159,12 +167,8 @@ class Scorer:
 
     def definition(self, heading: str, in_text: Iterable[Term] = ()) -> float:
         """What a chunk earns for standing directly under a heading or term that the query names."""
-        in_heading = self._in_heading(heading)
-        if heading not in self._definitions:
-            innermost = heading.rpartition(HEADING_SEPARATOR)[2]
-            above = {term: weight for term, weight in in_heading.items() if not term.collections}
-            self._definitions[heading] = self._naming("heading", innermost, above)[0]
-        return DEFINITION * self._definitions[heading] * min(self.share({*in_heading, *in_text}), 1)
+        match = self._match_heading(heading)
+        return DEFINITION * match.naming * min(self.share({*match.weights, *in_text}), 1)
 
     def documents(self, word_counts: dict[int, int]) -> dict[int, float]:
         """BM25 over whole documents, with the chunks that hold a term for its frequency."""
@@ -246,13 +250,15 @@ class Scorer:
         """The weight of each term in a short text, at its closest."""
         return self._closest(self.locator(field).find(tokens(text), text) if text else [])
 
-    def _in_innermost(self, heading: str) -> list[Occurrence]:
-        innermost = heading.rpartition(HEADING_SEPARATOR)[2]
-        return self.locator("content").find(tokens(innermost), innermost)
-
-    def _in_heading(self, heading: str) -> dict[Term, float]:
+    def _match_heading(self, heading: str) -> _HeadingMatch:
         if heading not in self._headings:
-            self._headings[heading] = self._presence("heading", heading)
+            match = _HeadingMatch(self._presence("heading", heading), [], 0)
+            if match.weights:
+                title = innermost(heading)
+                above = {term: weight for term, weight in match.weights.items() if not term.collections}
+                found = self.locator("content").find(tokens(title), title)
+                match = _HeadingMatch(match.weights, found, self._naming("heading", title, above)[0])
+            self._headings[heading] = match
         return self._headings[heading]
 
     def _naming(self, field: str, title: str, above: dict[Term, float]) -> tuple[float, float]:

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import apsw
 
 from mcp_fts.model.crawl import Analysed, Labels
-from mcp_fts.model.documents import CHUNK_BITS
+from mcp_fts.model.documents import CHUNK_BITS, id_range
 from mcp_fts.store import erasure, queries
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import words
@@ -278,7 +278,8 @@ def _digest(recipe: str) -> str:
 
 
 def _chunk_range(document: int) -> dict[str, int]:
-    return {"first": document << CHUNK_BITS, "last": ((document + 1) << CHUNK_BITS) - 1}
+    first, last = id_range(document)
+    return {"first": first, "last": last}
 
 
 def _words(texts: Iterable[str]) -> set[str]:
