@@ -62,7 +62,7 @@ def has_title(document: DocumentInfo) -> bool:
 def _without_heading(passage: Passage) -> Passage:
     """Less a first line that only repeats the heading, which the card has just given."""
     first, _, rest = passage.text.partition("\n")
-    if not passage.heading or letters(first) != letters(innermost(passage.heading)) or not rest.strip():
+    if not letters(first) or letters(first) != letters(innermost(passage.heading)) or not rest.strip():
         return passage
     return part(passage, len(passage.text) - len(rest.lstrip("\n").removeprefix("…\n")), len(passage.text))
 

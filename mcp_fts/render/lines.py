@@ -49,9 +49,7 @@ def _document(each: DocumentLines, style: Style) -> Iterator[str]:
             yield from (style.place("top row of the table"), _quoted(style.text(line.header), style))
         header = line.header
         if where or line.before:
-            yield style.place(
-                (where.replace("line ", "around line ", 1) if line.before else where) or "further on"
-            )
+            yield style.place("around " * bool(line.before) + where if where else "further on")
         yield from (_quoted(style.text(text), style) for text in line.before)
         yield _quoted(marked(line.quotation, style.text, style.match), style)
         yield from (_quoted(style.text(text), style) for text in line.after)

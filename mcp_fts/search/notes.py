@@ -28,11 +28,12 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
     matches = ranker.matches
     if not ranker.scorer.index_size.documents:
         return ["The index is empty."]
+    plan, full = ranker.plan, 0 if matches.partial else len(matches.counted)
     shown = [it.document for it in page.counted.documents]
     notes = [
         *ranker.lacking,
-        *on_matches(connection, request.query, ranker.plan, ranker.matcher, matches),
-        *unread(connection, ranker.plan, ranker.matcher, matches, shown),
+        *on_matches(connection, request.query, plan, ranker.matcher, matches),
+        *(unread(connection, plan, ranker.matcher, matches.filters, shown, full) if plan.ranking else ()),
         *ranker.notes(),
     ]
     if named := len(page.partial.documents):

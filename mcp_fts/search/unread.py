@@ -12,7 +12,7 @@ from mcp_fts.query.filters import Condition
 from mcp_fts.query.parser import leaves
 from mcp_fts.query.tree import FieldTest
 from mcp_fts.search.expand.plan import Plan
-from mcp_fts.search.match.boolean import Matcher, Matches
+from mcp_fts.search.match.boolean import Matcher
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.wording import some
 
@@ -44,22 +44,25 @@ class _Unread(NamedTuple):
 
 
 def unread(
-    connection: apsw.Connection, plan: Plan, matcher: Matcher, matches: Matches, shown: Sequence[int]
+    connection: apsw.Connection,
+    plan: Plan,
+    matcher: Matcher,
+    filters: list[Condition],
+    shown: Sequence[int],
+    full_matches: int = 0,
 ) -> Iterator[str]:
-    """Any file that passes the filters, while no document has all the words.
+    """Any file that passes the filters, while there are no `full_matches`.
 
     Beside such documents, only a file whose name, folder or readable part has one of the words. Beside few,
     also one that lies next to a hit under a name that tells nothing. A hit's own card says what it lacks.
     """
-    if not plan.ranking:
-        return
     gaps = {row[0]: _Unread(*row[1:]) for row in connection.execute(_SQL["unread"]) if row[0] not in shown}
-    candidates = _passing(plan, matcher, [condition for condition, _ in matches.filtered], gaps)
+    candidates = _passing(plan, matcher, filters, gaps)
     terms = [matcher.postings(term) for term in plan.ranking if not term.implied]
     clues = {document: sum(document in it for it in terms) for document in gaps if document in candidates}
-    if matches.counted and not matches.partial and clues:
+    if full_matches and clues:
         folders = set()
-        if len(matches.counted) < FEW_RESULTS:
+        if full_matches < FEW_RESULTS:
             folders = {
                 os.path.dirname(path) for (path,) in connection.execute(_SQL["paths"], (id_array(shown),))
             }

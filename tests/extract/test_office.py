@@ -195,3 +195,14 @@ def test_a_document_that_is_only_a_picture_needs_ocr():
     assert document("a.odt", zipped(parts)).gaps == []
     [gap] = document("a.odt", zipped(parts | {"content.xml": "<a/>", "styles.xml": "<a/>"})).gaps
     assert (gap.reason, gap.part) == (Reason.NEEDS_OCR, "scan.png")
+
+
+@pytest.mark.parametrize(("chapters", "title"), [(["Gegenstand", "Laufzeit"], ""), (["Pacht"], "Pacht")])
+def test_the_first_of_several_chapters_is_no_title(chapters, title):
+    start = '<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr>'
+    body = "".join(f"{start}<w:r><w:t>{name}</w:t></w:r></w:p>" for name in chapters)
+    main = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    parts = unzipped(saved("lease.docx"))
+    parts["docProps/core.xml"] = parts["docProps/core.xml"].replace(b"Wohnung am Park", b"")
+    parts["word/document.xml"] = f'<w:document xmlns:w="{main}"><w:body>{body}</w:body></w:document>'.encode()
+    assert document("a.docx", zipped(parts)).title == title

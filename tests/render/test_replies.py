@@ -196,3 +196,7 @@ def test_a_path_in_a_command_stays_one_argument(path):
 def test_a_path_that_windows_would_expand_is_left_for_the_user_to_fill_in():
     assert advice.quoted(r"C:\Akten & Briefe", windows=True) == r'"C:\Akten & Briefe"'
     assert advice.quoted(r"C:\$(date)", windows=True) == advice.quoted("a\nb", windows=False) == "PATH"
+
+
+def test_a_heading_of_signs_takes_no_fence_with_it():
+    assert rendered([hit(passage("```\nMiete\n```", heading="&&"))]).count("```") == 2

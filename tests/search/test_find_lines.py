@@ -46,6 +46,7 @@ FILES = {
     "tiere.json": "[" + ", ".join(f'{{"name": "Okapi {n}", "x": "{"y" * 300}"}}' for n in range(14)) + "]",
     "wasser.txt": WATER,
     "wasser.eml": attaching("anhang.txt", WATER),
+    "hilfe.html": "<title>Hilfe</title><h2>Command line options</h2><p>Erst dies<p>Dann der Otter",
     "teich.txt": " ".join(SENTENCES),
     "lang.json": '{"a": "' + "x " * 3000 + "Nadel " + "y " * 3000 + 'Nadel"}',
     "bills/b.txt": "Festnetz Januar\nRechnungsbetrag\n64,71 EUR\n",
@@ -165,3 +166,13 @@ def test_refusals(index, monkeypatch):
     for query in ("Markt", "*"):
         with pytest.raises(InvalidRequest, match="narrow"):
             lines(index, query)
+
+
+def test_a_query_without_words_names_the_unread_files_too(index):
+    reply = lines(index, "*", filters=(Filter("collection", value="bills"),))
+    assert "Festnetz April.pdf" in " ".join(reply["notes"])
+
+
+def test_context_leaves_a_heading_as_it_is(index):
+    text = answer(index, "find_lines", query="Otter", context=1).text
+    assert re.search(r"around chunk \d+ · § Command line options\n> Erst dies", text)

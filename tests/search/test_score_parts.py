@@ -46,3 +46,11 @@ def test_the_part_decides(index, part):
     gains = {name: value - loser.score_parts.get(name, 0) for name, value in winner.score_parts.items()}
     assert winner.score > loser.score
     assert max(gains, key=gains.get) == part
+
+
+def test_the_collection_decides(tmp_path):
+    files = {"toolbox/a.md": "upsert lorem ipsum", "notes/b.md": f"upsert {FILLER} toolbox"}
+    with index_of(tmp_path, files) as index:
+        winner, loser = index.search(SearchRequest("toolbox upsert")).hits
+    assert Path(winner.document.path).name == "a.md"
+    assert winner.score_parts["collection"] > winner.score - loser.score > 0

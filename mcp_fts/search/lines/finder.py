@@ -125,7 +125,8 @@ class _Page:
 
     def notes(self) -> Iterator[str]:
         if self._duplicates:
-            yield f"Seemingly the same text, and counted each time: {some(self._duplicates, _DUPLICATES_NAMED)}."
+            pairs = some(self._duplicates, _DUPLICATES_NAMED)
+            yield f"Seemingly the same text, and counted each time: {pairs}."
         if cut := sum(line.is_incomplete for each in self.documents for line in each.lines):
             yield f"Too long to show all matches, and counted once each: {counted(cut, 'line')}."
 
@@ -210,4 +211,4 @@ def _notes(
         plan = replace(
             chooser.plan, root=chooser.plan.root if scope else without_exclusions(chooser.plan.root)
         )
-        yield from unread(connection, plan, chooser.matcher, replace(chooser.matches, counted=set()), shown)
+        yield from unread(connection, plan, chooser.matcher, chooser.matches.filters, shown)

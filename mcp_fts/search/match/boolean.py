@@ -33,6 +33,10 @@ class Matches:
     full: set[int]  # of `unfiltered`, those with all the keywords; other filters would count only these
 
     @property
+    def filters(self) -> list[Condition]:
+        return [condition for condition, _ in self.filtered]
+
+    @property
     def by_field(self) -> list[tuple[str, set[int]]]:
         return [(condition.field, documents) for condition, documents in self.filtered]
 

@@ -38,7 +38,7 @@ DEFINITION = 1.2  # for the terms that make up the innermost heading
 EXACT_TITLE = 4.0  # or the title or the file's name
 _EXACTNESS = 3  # a name of which the query is half earns an eighth of that
 _NAMED = 0.6  # with this share of the most that it could earn so, a heading is what the query asks for
-COLLECTION = 1.0  # for a term that names the document's collection, in place of all else that it earns
+COLLECTION = 1.5  # for a term that names the document's collection: more than a passing mention earns
 NAVIGATION = 0.5  # what is left of the score of a table of contents or an index
 DOCUMENT = 0.25
 # In the order of the `metadata` table's columns; the first two are the score's "title".
