@@ -54,6 +54,7 @@ class Section:
     line: int | None = None  # of the text's start, where the text keeps the file's own lines
     attachment: str | None = None
     navigation: bool = False  # its reader saw that it is mostly links
+    ocr: bool = False  # it was read from a picture, so a figure may be misread
 
 
 @dataclass(slots=True)

@@ -25,9 +25,9 @@ def sections(pages: list[Page], headings: dict[int, list[Heading]]) -> list[Sect
         text = _with_notes(page)
         start = 0
         for offset, level, title in headings.get(page.number, ()):
-            parts.append(Section(text[start:offset], path, page.number, page.label))
+            parts.append(Section(text[start:offset], path, page.number, page.label, ocr=page.ocr))
             start, path = offset, above.enter(level, title)
-        parts.append(Section(text[start:], path, page.number, page.label))
+        parts.append(Section(text[start:], path, page.number, page.label, ocr=page.ocr))
     return [part for part in parts if part.text.strip()]
 
 

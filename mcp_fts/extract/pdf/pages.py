@@ -14,7 +14,7 @@ import pypdfium2.raw as raw
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import ocr
-from mcp_fts.extract.pdf import glyphs
+from mcp_fts.extract.pdf import glyphs, scans
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Reason
 
@@ -23,12 +23,6 @@ HYPHEN = "\ufffe"  # pdfium's stand-in for a hyphen together with the line's end
 
 _PDFIUM = threading.RLock()  # it is not thread-safe, not even for different files
 
-_STAMP = 100  # characters; a scanner or fax may add so many to a page that is a picture
-_MARGIN_STAMPS = 1000  # or so many, if all stand in the margins
-_MARGIN = 0.1  # of the page, on each side
-_OUTLINED = 100  # shapes; so many on a page without text may be letters drawn as outlines
-_OCR_SCALE = 300 / 72
-_OCR_PIXELS = 16_000_000
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _LINE_END_HYPHEN = re.compile(r"(?:-(?<=\w-)|\xad)\n(?=\w)")
 _TEXT_FIELDS = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
@@ -43,6 +37,8 @@ class Page:
     notes: str  # comments and form values
     needs_ocr: bool
     lines: Sequence[glyphs.Line] = ()  # if they were measured
+    ocr: bool = False  # its text was read from its picture
+    doubtful: bool = False  # OCR saw more print than it could read
 
 
 @contextmanager
@@ -67,42 +63,18 @@ def read(pdf: pdfium.PdfDocument, number: int, source: Source, *, measure: bool)
         with closing(page.get_textpage()) as layer:
             text = glyphs.text(layer).strip()
             lines = glyphs.lines(layer) if measure and text else []
-            stamped = len(text) < _STAMP or (len(text) < _MARGIN_STAMPS and not _inner_text(page, layer))
+            scanned = scans.is_scan(page, layer, text)
         garbled = len(_UNMAPPED.findall(text, 0, 300)) > min(len(text), 300) / 3  # fonts without a map
-        needs_ocr = garbled or (stamped and _is_picture(page, bool(text)))
+        needs_ocr = garbled or scanned
         lines = [] if needs_ocr else lines
-        if needs_ocr and ocr.ready(source):
-            text, needs_ocr = _recognised(page, "" if garbled else text, source), False
+        recognised, doubtful = needs_ocr and ocr.ready(source), False
+        if recognised:
+            text, doubtful = scans.recognised(page, "" if garbled else text, source)
         notes = "\n".join(dict.fromkeys(filter(None, _notes(pdf, page))))
     label = _string(partial(raw.FPDF_GetPageLabel, pdf, number - 1))
     text = _LINE_END_HYPHEN.sub(HYPHEN, text) if "-\n" in text or "\xad" in text else text
-    return Page(number, label if label and label != str(number) else None, text, notes, needs_ocr, lines)
-
-
-def _inner_text(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> str:
-    left, bottom, right, top = page.get_bbox()
-    x, y = _MARGIN * (right - left), _MARGIN * (top - bottom)
-    return str(layer.get_text_bounded(left + x, bottom + y, right - x, top - y)).strip()
-
-
-def _is_picture(page: pdfium.PdfPage, has_text: bool) -> bool:
-    """Whether a page with little or no text shows more than that."""
-    covered = 0.0
-    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        while image.container:  # only an outermost object's bounds are in the page's units
-            image = image.container
-        left, bottom, right, top = image.get_bounds()
-        covered += (right - left) * (top - bottom)
-    if has_text:
-        return bool(covered > page.get_width() * page.get_height() / 2)
-    return covered > 0 or raw.FPDFPage_CountObjects(page) > _OUTLINED
-
-
-def _recognised(page: pdfium.PdfPage, stamp: str, source: Source) -> str:
-    scale = min(_OCR_SCALE, (_OCR_PIXELS / (page.get_width() * page.get_height())) ** 0.5)
-    picture = page.render(scale, grayscale=True, draw_annots=False, may_draw_forms=False).to_pil()
-    text = ocr.recognise(picture, source.settings).strip()
-    return "\n".join([*(line for line in stamp.split("\n") if line.strip() not in text), text]).strip()
+    label = label if label != str(number) else ""
+    return Page(number, label or None, text, notes, needs_ocr and not recognised, lines, recognised, doubtful)
 
 
 def _notes(pdf: pdfium.PdfDocument, page: pdfium.PdfPage) -> Iterator[str]:
