@@ -10,7 +10,7 @@ from typing import Any, Literal
 import platformdirs
 
 from mcp_fts.errors import ConfigError
-from mcp_fts.model.filter_fields import FIELDS
+from mcp_fts.model.filter_fields import FIELDS, REPLACEABLE
 from mcp_fts.shipped import SHIPPED
 
 # The others decide what is indexed. They come from the file alone, so that all processes agree.
@@ -194,7 +194,7 @@ def _checked(name: str, value: Any, default: object, source: object) -> object:
 
 
 def _facet_rule(name: str, rule: object, source: Path) -> FacetRule:
-    if name in FIELDS or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+    if (name in FIELDS and name not in REPLACEABLE) or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         raise ConfigError(f"{source}: facet `{name}` needs a lower-case name that no built-in field has.")
     match rule:
         case {"path": str(pattern), **rest} if not rest:

@@ -14,7 +14,7 @@ RETURNING id;
 -- name: touch_file
 -- The same content under a new time.
 UPDATE files SET modified_ns = :modified_ns, signature = :signature, stale = NULL, blocked = NULL WHERE id = :id;
-UPDATE documents SET modified_date = :seconds WHERE file_id = :id AND member IS NULL;
+UPDATE documents SET modified_date = :seconds, file_date = :day WHERE file_id = :id AND member IS NULL;
 
 -- name: block_file
 UPDATE files SET stale = :why, blocked = :why WHERE id = :id;
@@ -36,7 +36,7 @@ SELECT member, id, chunk_count FROM documents WHERE file_id = ? ORDER BY id;
 -- again. OCR is for those that wait for it, and for all if another engine has read the file.
 SELECT substr(member_key, length(:recipe) + 1), member FROM files JOIN documents ON file_id = files.id
 WHERE path = :path AND instr(member_key, :recipe) = 1
-  AND (:engine IS NULL OR coalesce(ocr, '') IN ('', :engine))
+  AND (:engine IS NULL OR coalesce(files.ocr, '') IN ('', :engine))
   AND NOT EXISTS (
       SELECT 1 FROM gaps
       WHERE document_id = documents.id AND (reason = 'too large' OR reason = 'needs OCR' AND :engine IS NOT NULL)
@@ -58,11 +58,11 @@ DELETE FROM skipped_parts WHERE file_id = ? AND document_id IS NULL;
 INSERT INTO documents (
     file_id, language, file_extension, file_type, author, collection, version, component, topic, file_size,
     created_date, modified_date, indexed_date, pages, length, word_count, chunk_count, member, title, content_hash,
-    member_key
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+    member_key, header_date, text_date, name_date, metadata_date, file_date, ocr
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: label_document
-UPDATE documents SET collection = ?, version = ?, component = ?, title = coalesce(?, title) WHERE id = ?;
+UPDATE documents SET collection = ?, version = ?, component = ?, name_date = ?, title = coalesce(?, title) WHERE id = ?;
 
 -- name: delete_document
 DELETE FROM chunks WHERE id BETWEEN :first AND :last;
@@ -72,8 +72,8 @@ DELETE FROM documents WHERE id = :id;
 
 -- name: add_chunk
 -- After the id, the fields of `Chunk` in its order.
-INSERT INTO chunks (id, text, length, start, heading, page, page_label, line, attachment, header, navigation)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO chunks (id, text, length, start, heading, page, page_label, line, attachment, header, navigation, ocr, quoted)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: chunks
 SELECT id, text, heading, length FROM chunks WHERE id BETWEEN :first AND :last;
@@ -101,6 +101,15 @@ INSERT INTO metadata (rowid, file_name, title, author, subject, keywords, path) 
 
 -- name: delete_metadata
 DELETE FROM metadata WHERE rowid = ?;
+
+-- name: add_correspondents
+INSERT INTO correspondents (rowid, "from", "to") VALUES (?, ?, ?);
+
+-- name: delete_correspondents
+DELETE FROM correspondents WHERE rowid = ?;
+
+-- name: add_message_id
+INSERT OR IGNORE INTO message_ids (document_id, message_id, kind) VALUES (?, ?, ?);
 
 -- name: unkeyed_range
 -- The ids of the first and the last word that wait for their keys.

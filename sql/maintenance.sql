@@ -30,6 +30,8 @@ SELECT 'Documents that `metadata` lacks', count(*) FROM documents WHERE id NOT I
 UNION ALL
 SELECT 'Rows in `metadata` of no document', count(*) FROM metadata WHERE rowid NOT IN (SELECT id FROM documents)
 UNION ALL
+SELECT 'Correspondents of no document', count(*) FROM correspondents WHERE rowid NOT IN (SELECT id FROM documents)
+UNION ALL
 SELECT 'Keys of no word', count(*)
 FROM (SELECT rowid AS id FROM lemma_de UNION SELECT rowid FROM lemma_en UNION SELECT rowid FROM reversed)
 WHERE id NOT IN (SELECT id FROM words);

@@ -33,7 +33,8 @@ SELECT count(*), avg(word_count) FROM documents WHERE chunk_count;
 
 -- name: copies
 SELECT d.id, f.path, d.member, d.title, d.file_size, d.modified_date, d.content_hash,
-       d.word_count, d.id IN (SELECT document_id FROM gaps), f.content_hash, f.size, f.modified_ns / 1000000000
+       d.word_count, d.id IN (SELECT document_id FROM gaps), f.content_hash, f.size, f.modified_ns / 1000000000,
+       d.date, d.date_source
 FROM documents AS d JOIN files AS f ON f.id = d.file_id
 WHERE d.id IN carray(?) AND d.file_size AND f.stale IS NULL;
 

@@ -28,6 +28,17 @@ SELECT word, documents FROM compounds
 WHERE length(rest) >= ?3
   AND EXISTS (SELECT 1 FROM words WHERE word IN (rest, ltrim(rest, 's'), rtrim(rest, 's')));
 
+-- name: ending_in
+-- Words that end with ?1, which ?2 has backwards, and are at most ?3 characters longer.
+SELECT word, documents FROM reversed('"' || ?2 || '"*') AS keys CROSS JOIN words ON words.id = keys.rowid
+WHERE length(word) - length(?1) BETWEEN 1 AND ?3;
+
+-- name: counted
+SELECT word, documents FROM json_each(?) CROSS JOIN words ON word = value;
+
+-- name: occurs
+SELECT EXISTS (SELECT 1 FROM content(?1)) OR EXISTS (SELECT 1 FROM metadata(?1));
+
 -- name: collections
 -- Steps from one name to the next in the index, where DISTINCT would pass every document.
 WITH RECURSIVE names (name) AS (
@@ -46,6 +57,12 @@ SELECT group_concat(rowid) FROM content(?);
 
 -- name: metadata_matches
 SELECT group_concat(rowid) FROM metadata(?);
+
+-- name: correspondents_matches
+SELECT group_concat(rowid) FROM correspondents(?);
+
+-- name: correspondents_texts
+SELECT rowid, * FROM correspondents(?);
 
 -- name: content_texts
 SELECT rowid, text, heading FROM content(?);
@@ -68,22 +85,22 @@ SELECT row_count(metadata) FROM metadata LIMIT 1;
 SELECT rowid, -bm25(content, 1.0, ?3), -bm25(content, 0.0, 1.0) FROM content(?1) WHERE +rowid IN carray(?2);
 
 -- name: chunks
-SELECT id, text, length, heading, navigation FROM chunks WHERE id IN carray(?);
+SELECT id, text, length, heading, navigation, quoted FROM chunks WHERE id IN carray(?);
 
 -- name: headings
 SELECT id, heading FROM chunks WHERE id IN carray(?);
 
--- name: navigation
-SELECT id FROM chunks INDEXED BY chunks_of_navigation WHERE navigation AND id IN carray(?);
+-- name: secondary
+SELECT id FROM chunks INDEXED BY secondary_chunks WHERE (navigation OR quoted) AND id IN carray(?);
 
 -- name: documents
-SELECT id, language, word_count, modified_date, metadata.*
+SELECT id, language, word_count, julianday(date), metadata.*
 FROM documents CROSS JOIN metadata ON metadata.rowid = documents.id
 WHERE id IN carray(?);
 
 -- name: sorted
--- {column} is one of the sort fields. Documents without a value come last in either order.
-SELECT id FROM documents WHERE id IN carray(?) ORDER BY {column} IS NULL, {column} {order}, id {order};
+-- {column} is one of the sort fields, and {then} orders its equals. Documents without a value come last in either order.
+SELECT id FROM documents WHERE id IN carray(?) ORDER BY {column} IS NULL, {column} {order}, {then} {order}, id {order};
 
 -- name: copies
 -- The documents with the same bytes as these. One that could not be read has no text to be the same.
@@ -97,16 +114,19 @@ WHERE original.id IN carray(?) AND original.chunk_count;
 SELECT ifnull((SELECT id + 1 FROM chunks WHERE id BETWEEN ?1 AND ?2 AND heading != ?3 ORDER BY id DESC LIMIT 1), ?1);
 
 -- name: passage
-SELECT passage(content, length, header, ?2), chunks.heading, start, page, page_label, line, attachment
+SELECT passage(content, length, header, ?2), chunks.heading, start, page, page_label, line, attachment, ocr, quoted
 FROM content CROSS JOIN chunks ON chunks.id = content.rowid
 WHERE content.rowid = ?1;
 
 -- name: paths
 SELECT path FROM documents CROSS JOIN files ON files.id = file_id WHERE documents.id IN carray(?);
 
+-- name: undated
+SELECT count(*) FROM carray(?) CROSS JOIN documents ON id = value WHERE date_source = 'file';
+
 -- name: unread
 SELECT document_id, files.path, member, part, reason
 FROM gaps
 CROSS JOIN documents ON documents.id = document_id
 CROSS JOIN files ON files.id = file_id
-ORDER BY modified_date DESC;
+ORDER BY date DESC, modified_date DESC;

@@ -58,10 +58,10 @@ SELECT count(DISTINCT rowid >> 16) FROM content('text: "' || ? || '"');
 
 -- name: names
 -- A row for each document, of one column.
-SELECT {field} FROM metadata;
+SELECT "{field}" FROM {table};
 
 -- name: matching_names
-SELECT {field} FROM metadata(:query);
+SELECT "{field}" FROM {table}(:query);
 
 -- name: headings
 SELECT group_concat(DISTINCT heading) FROM chunks GROUP BY id >> 16;

@@ -22,6 +22,8 @@ class ChunkPlace(NamedTuple):
     page_label: str | None
     line: int | None
     attachment: str | None
+    ocr: int
+    quoted: int
 
 
 def chunk_places(connection: apsw.Connection, document: int) -> list[ChunkPlace]:
@@ -48,7 +50,5 @@ class ChunkRun:
         """With the place of an offset in the stored text."""
         chunk = self.chunks[number := self.number_at(offset)]
         line = chunk.line and chunk.line + self.text.count("\n", self.starts[number], offset)
-        heading = visible(chunk.heading)
-        return Quotation(
-            chunk.id, text, highlights, heading, chunk.page, chunk.page_label, line, chunk.attachment
-        )
+        place = visible(chunk.heading), chunk.page, chunk.page_label, line, chunk.attachment
+        return Quotation(chunk.id, text, highlights, *place, ocr=bool(chunk.ocr), quoted=bool(chunk.quoted))

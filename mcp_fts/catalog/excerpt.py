@@ -28,10 +28,18 @@ def document_info(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, 
     wanted = set(ids)
     gaps = _gaps(connection, wanted)
     found = {}
-    for *facts, offline, stale, extension in connection.execute(
+    for *facts, offline, stale, extension, date, date_source, ocr in connection.execute(
         _SQL["documents"], (queries.id_array(wanted),)
     ):
-        facts += [bool(offline), stale, _summary(gaps.get(facts[0], [])), extension]
+        facts += [
+            bool(offline),
+            stale,
+            _summary(gaps.get(facts[0], [])),
+            extension,
+            date,
+            date_source,
+            bool(ocr),
+        ]
         facts[3] = visible(facts[3])  # the title
         found[facts[0]] = DocumentInfo(*facts)
     return found
@@ -195,7 +203,7 @@ def _pieces(
         if skip >= chunk.length:
             skip -= chunk.length
             continue
-        if pieces and (chunk.page, chunk.attachment) != place:
+        if pieces and (chunk.page, chunk.attachment, chunk.quoted) != place:
             room -= _mark_size(chunk)
         if pieces and chunk.length > room:
             break
@@ -211,9 +219,16 @@ def _pieces(
                 chunk.page_label,
                 line,
                 chunk.attachment,
+                bool(chunk.ocr),
+                bool(chunk.quoted),
             )
         )
-        skip, end, room, place = 0, end + len(text), room - len(text), (chunk.page, chunk.attachment)
+        skip, end, room, place = (
+            0,
+            end + len(text),
+            room - len(text),
+            (chunk.page, chunk.attachment, chunk.quoted),
+        )
     return pieces, end
 
 

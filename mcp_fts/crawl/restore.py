@@ -16,7 +16,7 @@ from mcp_fts.crawl.disk.rules import Rules
 from mcp_fts.model import skips
 from mcp_fts.model.catalog import Restored
 from mcp_fts.model.crawl import Removal, Requester
-from mcp_fts.store import erasure
+from mcp_fts.store import backfill, erasure
 from mcp_fts.store.backup import backups
 from mcp_fts.store.backup.backups import HeldFile, held_files
 from mcp_fts.store.database import Database
@@ -75,6 +75,8 @@ def prepare(content: Database, settings: Settings, present: Present, requester: 
     """Apply today's removals and settings to a copy of the backup."""
     with Writer(content) as writer:
         connection = writer.connection
+        while backfill.step(connection):
+            pass
         held, theirs = held_files(connection), folders.removed(connection)
         revived, _ = present.removed_since(held, requester)
         for path, removal in present.removed.items():

@@ -16,7 +16,7 @@ from mcp_fts.crawl.workers.pools import Workers
 from mcp_fts.crawl.workers.word_keys import KeyMaker
 from mcp_fts.errors import StoreError
 from mcp_fts.model.crawl import Job
-from mcp_fts.store import maintenance
+from mcp_fts.store import backfill, maintenance
 from mcp_fts.store.tables import folders, jobs, vectors
 
 _BATCH_SECONDS = 0.8
@@ -47,6 +47,7 @@ class Sync:
             self._keys.follow_version(connection)
         wait_for(self.backlog.pending.values(), begun)
         self._embedder.retry()
+        self._backfill()
         self._context.relabel()
         self._scan([path for job in begun for path in job.scope], self._reports.open.values())
 
@@ -75,6 +76,14 @@ class Sync:
             self._write(replies)
             self._written = time.monotonic()
         return True
+
+    def _backfill(self) -> None:
+        with self._database.read() as connection:
+            more = backfill.is_due(connection)
+        while more:
+            self._context.checkpoint()
+            with self._database.write() as connection:
+                more = backfill.step(connection)
 
     def _batch_seconds(self) -> float:
         """Short at first, so that the index is useful early."""

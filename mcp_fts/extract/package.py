@@ -59,6 +59,7 @@ def described(properties: Element) -> Document:
         subject=", ".join(first_of("subject")),
         keywords=", ".join(first_of("keywords", "keyword")),
         created=dates.parse(first_of("created", "creation-date", "date")[0]),
+        saved=dates.parse(first_of("modified", "date")[0]),
     )
 
 

@@ -20,6 +20,8 @@ class ExcerptChunk:
     page_label: str | None
     line: int | None  # of the text's start
     attachment: str | None
+    ocr: bool = False
+    quoted: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,24 @@ class Excerpt:
     @property
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A mail of a conversation."""
+
+    document: Annotated[DocumentInfo, INLINE]
+    sent: Timestamp | None
+    text: str  # its headers and its own words
+    cut: bool  # the text goes on
+
+
+@dataclass(frozen=True)
+class Thread:
+    total: int
+    next_offset: int | None
+    notes: list[str]
+    messages: list[Message]  # oldest first
 
 
 @dataclass(frozen=True, slots=True)

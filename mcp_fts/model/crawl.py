@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from mcp_fts.model.documents import Chunk, Gap
+from mcp_fts.model.documents import Chunk, Envelope, Gap
 
 JobKind = Literal["add", "sync", "force", "remove", "purge", "move"]
 # Who asked for a change: the user, a model's tool call, or the list of folders that a server starts with.
@@ -136,6 +136,10 @@ class Analysed:
     attachments: list[str] = field(default_factory=list)
     pages: int | None = None
     created: int | None = None
+    header_date: str | None = None  # these three as YYYY-MM-DD
+    text_date: str | None = None
+    metadata_date: str | None = None
+    envelope: Envelope | None = None
     skipped: dict[str, int] = field(default_factory=dict)  # attachments, by rule
     # Only for a part of a mailbox or archive:
     member: str | None = None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -55,6 +55,16 @@ class Section:
     attachment: str | None = None
     navigation: bool = False  # its reader saw that it is mostly links
     ocr: bool = False  # it was read from a picture, so a figure may be misread
+    quoted: bool = False  # the words of an earlier mail, and not the sender's own
+
+
+@dataclass(frozen=True, slots=True)
+class Envelope:
+    """Between whom a mail went, and what ties it to its conversation."""
+
+    sender: str = ""
+    recipients: str = ""
+    message_ids: tuple[tuple[int, str], ...] = ()  # as the table of that name has them
 
 
 @dataclass(slots=True)
@@ -68,6 +78,10 @@ class Document:
     subject: str = ""
     keywords: str = ""
     created: datetime | None = None  # without a zone, it is local time
+    saved: datetime | None = None  # last, as it says itself
+    issued: date | None = None  # the day that a header gives it
+    language: str | None = None  # if its reader knows better than its text would tell
+    envelope: Envelope | None = None
     gaps: list[Gap] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # attachments, by rule
     # Only for a part of a mailbox or archive:
@@ -95,3 +109,5 @@ class Chunk(NamedTuple):
     attachment: str | None
     header: str | None = None  # of the table that it starts in, if that row is in an earlier chunk
     navigation: bool = False  # a table of contents, an index or a list of links
+    ocr: bool = False
+    quoted: bool = False

@@ -9,10 +9,15 @@ FACET_FIELDS = (
     "version",
     "component",
     "topic",
+    "year",
 )
 EXACT_FIELDS = ("file_path", "content_hash")
 DATE_FIELDS = ("created_date", "modified_date", "indexed_date")
-RANGE_FIELDS = ("file_size", *DATE_FIELDS)
-TEXT_FIELDS = ("content", "title", "heading", "file_name", "author", "subject", "keywords")
+RANGE_FIELDS = ("date", "file_size", *DATE_FIELDS)
+MAIL_FIELDS = ("from", "to")
+TEXT_FIELDS = ("content", "title", "heading", "file_name", "author", "subject", "keywords", *MAIL_FIELDS)
 
 FIELDS = tuple(dict.fromkeys(FACET_FIELDS + EXACT_FIELDS + RANGE_FIELDS + TEXT_FIELDS))
+
+# A facet of the user's may have one of these names, and then takes the place of the built-in field.
+REPLACEABLE = ("date", "year", *MAIL_FIELDS)

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 from mcp_fts.model.json import INLINE, Brief, Timestamp
 from mcp_fts.model.research_options import DuplicateKind
-from mcp_fts.model.search import DocumentInfo, Hit, SearchRequest
+from mcp_fts.model.search import DateSource, DocumentInfo, Hit, SearchRequest
+
+GroupRelation = Literal["duplicates", "versions", "titles"]
 
 
 @dataclass(frozen=True)
@@ -31,16 +33,19 @@ class Duplicate(Brief):
     path: str
     member: str | None
     file_size: int
+    date: str
+    date_source: DateSource
     modified_date: Timestamp
-    identical: bool  # in its bytes, to the one to keep
+    identical: bool  # in its bytes, to the first
     similarity: float | None  # of its text to that one's; None where only titles were compared
 
 
 @dataclass(frozen=True)
 class DuplicateGroup(Brief):
+    relation: GroupRelation
     title: str
-    keep: str  # the path of the first document
-    reason: str  # why that one
+    keep: str | None  # of duplicates, the path of the first. Of versions and titles, the newest is first
+    reason: str | None  # why that one
     wasted: int  # bytes of the others
     count: int
     documents: list[Duplicate]
@@ -53,6 +58,7 @@ class Duplicates(Brief):
     compared: int  # documents
     total: int  # groups
     wasted: int  # bytes, in all of them
+    series: int  # documents that are in no group, since they differ from their like in dates or amounts
     groups: list[DuplicateGroup]  # the most wasteful first; may be only the first ones
 
 

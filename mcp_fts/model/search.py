@@ -1,12 +1,13 @@
-"""A search, and its answer. Dates are seconds since 1970."""
+"""A search, and its answer. Times are seconds since 1970."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 Match = Literal["auto", "all", "any"]
 Mode = Literal["auto", "keyword", "semantic", "hybrid"]  # auto: hybrid where there are vectors
-SortBy = Literal["score", "modified_date", "created_date", "file_size"]
+SortBy = Literal["score", "date", "modified_date", "created_date", "file_size"]
 SortOrder = Literal["desc", "asc"]
+DateSource = Literal["header", "text", "name", "metadata", "file"]
 Value = str | int | float
 
 MAX_PAGE_SIZE = 100
@@ -52,6 +53,8 @@ class Quotation:
     page_label: str | None
     line: int | None  # of a passage, that of its first match
     attachment: str | None
+    ocr: bool = field(default=False, kw_only=True)
+    quoted: bool = field(default=False, kw_only=True)  # from an earlier mail
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,11 +97,14 @@ class DocumentInfo:
     stale: str | None  # why the file cannot be read now; the text is the last that could be
     unread: str | None  # why some or all of its text is missing
     file_extension: str | None = None  # a member of an archive has its own
+    date: str = ""  # the day that it bears, as YYYY-MM-DD
+    date_source: DateSource = "file"
+    ocr: bool = False  # some of its text was read from a picture
 
     @property
-    def date(self) -> int:
-        """A mail is known by the day it was sent, any other document by its last change."""
-        return (self.file_type == "email" and self.created_date) or self.modified_date
+    def age_order(self) -> tuple[str, int]:
+        """Of one day's mails, the time of sending decides."""
+        return self.date, self.created_date or 0
 
     @property
     def name(self) -> str:
@@ -118,6 +124,10 @@ class Hit:
     semantic_score: float | None = None
     semantic_only: bool = False  # it has none of the query's words
     more_matches: bool = False  # than its passages show
+
+    @property
+    def ocr(self) -> bool:
+        return any(each.ocr for each in self.passages) if self.passages else self.document.ocr
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,14 +52,12 @@ def find_similar(
 def find_duplicates(
     call: Call,
     *,
-    kind: Annotated[
-        DuplicateKind, Arg("near: also the same text in another format or lightly edited.")
-    ] = "near",
+    kind: Annotated[DuplicateKind, Arg("near: also the same text in another format, and drafts.")] = "near",
     threshold: Annotated[float, Arg("For near: share of the text, 0.5 to 1.")] = THRESHOLD,
     filters: Filters = (),
     limit: Annotated[int | None, how_many(1000, "Groups.", "The command lists all by default.")] = 20,
 ) -> Duplicates:
-    """Group duplicates, with the space wasted and one to keep. Deletes nothing."""
+    """Group duplicates, with one to keep, and versions of a text. Deletes nothing."""
     from mcp_fts.research import duplicates, results
 
     with call.index.read() as connection:

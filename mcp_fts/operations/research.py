@@ -119,7 +119,7 @@ def build_query(
     values are alternatives. distance is a phrase's slack in words, or a fuzzy word's edits.
 
     Example: [{"text":"notice period"},{"text":"Miet","type":"prefix","field":"title"},
-    {"field":"modified_date","from":"2024"},{"text":"draft","occur":"must_not"}]
+    {"field":"date","from":"2024"},{"text":"draft","occur":"must_not"}]
     """
     from mcp_fts.research.clauses import build
 
@@ -145,7 +145,7 @@ def export_results(
     fields: Annotated[
         tuple[str, ...],
         Arg(
-            "Columns, e.g. path, title, modified_date, score, page, passage.",
+            "Columns, e.g. path, title, date, score, page, passage.",
             "Or the parts of a profile or of the statistics.",
             metavar="A,B",
         ),

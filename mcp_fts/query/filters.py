@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.filter_fields import DATE_FIELDS, FIELDS, RANGE_FIELDS, TEXT_FIELDS
@@ -11,7 +12,7 @@ from mcp_fts.query.limits import MAX_FILTER_VALUES, MAX_VALUE_LENGTH
 from mcp_fts.query.parser import similar_fields
 from mcp_fts.query.terms import term
 from mcp_fts.query.tree import Group, Node, Or, Phrase, Word
-from mcp_fts.query.values import Span, fold, language_code, period, size
+from mcp_fts.query.values import Span, days, fold, language_code, period, size
 from mcp_fts.text.normalise import clean
 
 OPERATORS = ("eq", "in", "not", "not_in", "range")
@@ -21,15 +22,16 @@ _LEAST, _MOST = -(2**62), 2**62  # an open end
 
 @dataclass(frozen=True)
 class Condition:
-    """What a document's field must be. One of the last four says it, as the kind of field has it."""
+    """What a document's field must be. Values, bounds, spans or a clause say it, by its kind."""
 
     field: str
     operator: str
     label: str  # the value as a person reads it
     values: tuple[str, ...] = ()  # a facet's or hash's folded values, or paths
     bounds: tuple[str | None, str | None] | None = None  # a range of folded values; None is an open end
-    spans: tuple[Span, ...] = ()  # of seconds or bytes
+    spans: tuple[Span | tuple[str, str], ...] = ()  # of seconds, bytes or days
     clause: Node | None = None  # on a text field; it includes the negation
+    custom: bool = False  # the field is a facet of the user's, whatever its name
 
     @property
     def negated(self) -> bool:
@@ -48,7 +50,10 @@ def conditions(filters: Iterable[Filter], custom_fields: Collection[str] = ()) -
         if key in merged:
             checked = replace(checked, values=merged[key].values + checked.values)
         merged[key] = checked
-    return [_range(each) if each.operator == "range" else _choice(each) for each in merged.values()]
+    return [
+        (_range if each.operator == "range" else _choice)(each, custom=each.field in custom_fields)
+        for each in merged.values()
+    ]
 
 
 def known_field(name: str, fields: Collection[str]) -> str:
@@ -96,12 +101,14 @@ def _text(value: Value | None) -> str:
     return text.encode(errors="replace").decode().replace("\0", " ").strip()
 
 
-def _choice(given: Filter) -> Condition:
+def _choice(given: Filter, *, custom: bool) -> Condition:
     field, texts = given.field, list(dict.fromkeys(map(str, given.values)))
     operator = (
         {"eq": "in", "not": "not_in"}.get(given.operator, given.operator) if texts[1:] else given.operator
     )
     condition = Condition(field, operator, ", ".join(texts))
+    if custom:
+        return replace(condition, values=tuple(dict.fromkeys(map(fold, texts))), custom=True)
     if field in RANGE_FIELDS:
         return replace(condition, spans=tuple(_span(field, text) for text in texts))
     if field in TEXT_FIELDS and field != "author":
@@ -115,9 +122,9 @@ def _choice(given: Filter) -> Condition:
     return replace(condition, values=values, label=label)
 
 
-def _range(given: Filter) -> Condition:
+def _range(given: Filter, *, custom: bool) -> Condition:
     field = given.field
-    if field in FIELDS and field not in (*RANGE_FIELDS, "version", "collection", "component"):
+    if not custom and field not in (*RANGE_FIELDS, "year", "version", "collection", "component"):
         raise InvalidRequest(
             f"{field} has no order, so no range. Its operators are: {', '.join(OPERATORS[:-1])}."
         )
@@ -131,18 +138,22 @@ def _range(given: Filter) -> Condition:
         if end
         else "any"
     )
-    if field in RANGE_FIELDS:
-        least, most = _span(field, start)[0] if start else _LEAST, _span(field, end)[1] if end else _MOST
-        condition, backwards = Condition(field, "range", label, spans=((least, most),)), least > most
+    if field in RANGE_FIELDS and not custom:
+        lowest, highest = ("0000", "9999-12-31") if field == "date" else (_LEAST, _MOST)
+        span: Any = _span(field, start)[0] if start else lowest, _span(field, end)[1] if end else highest
+        condition, backwards = Condition(field, "range", label, spans=(span,)), span[0] > span[1]
     else:
-        condition = Condition(field, "range", label, bounds=(fold(start) or None, fold(end) or None))
+        bounds = fold(start) or None, fold(end) or None
+        condition = Condition(field, "range", label, bounds=bounds, custom=custom)
         backwards = bool(end) and order(fold(start))[: len(order(fold(end)))] > order(fold(end))
     if backwards:
         raise InvalidRequest(f"The range {label} on {field} ends before it starts. Swap its ends.")
     return condition
 
 
-def _span(field: str, text: str) -> Span:
+def _span(field: str, text: str) -> Span | tuple[str, str]:
+    if field == "date":
+        return days(text)
     if field in DATE_FIELDS:
         return period(text)
     return (min(size(text), _MOST),) * 2

@@ -116,7 +116,7 @@ def _clause(token: Token) -> Node:
         raise BadSyntax(text)
     if field and token.kind == "range":
         return _range(field, text)
-    if field and field not in TEXT_FIELDS:
+    if field and (token.custom or field not in TEXT_FIELDS):
         return _value(field, text, quoted=token.kind == "phrase")
     if token.kind == "regex":
         compile_regex(text)
@@ -134,7 +134,7 @@ def _value(field: str, text: str, *, quoted: bool) -> Node:
     if quoted:
         return FieldTest(Filter(field, value=text))
     text = text.rstrip(",;?")
-    if field in RANGE_FIELDS and (compared := _COMPARISON.fullmatch(text)):
+    if field in (*RANGE_FIELDS, "year") and (compared := _COMPARISON.fullmatch(text)):
         sign, equal, bound = compared.groups()
         start, end = (bound, None) if sign == ">" else (None, bound)
         return _between(field, start, end, without=[] if equal else [bound])

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from mcp_fts.model.filter_fields import FIELDS, TEXT_FIELDS
-from mcp_fts.query.terms import GROUPED_NUMBER, YEAR
+from mcp_fts.query.terms import SPACED_VALUE, YEAR
 
 Kind = Literal["AND", "OR", "NOT", "(", ")", "term", "number", "phrase", "regex", "range", "fault"]
 
@@ -44,6 +44,7 @@ class Token:
     field: str | None = None  # its own, or that of the bracket it is in
     boost: float = 1.0
     slop: int | None = None
+    custom: bool = False  # its field is a facet of the user's
 
 
 @dataclass
@@ -56,6 +57,7 @@ class Lexer:
     def __init__(self, text: str, custom_fields: Collection[str]) -> None:
         self._text = text
         self._fields = {*FIELDS, *custom_fields}
+        self._custom = custom_fields
         self._at = 0
         self._groups = [_Group(None)]  # the query itself, then each open bracket
 
@@ -69,13 +71,14 @@ class Lexer:
                     self._groups.pop()
                 yield Token(")", boost=self._boost())
             else:
-                yield self._clause()
+                token = self._clause()
+                yield replace(token, custom=True) if token.field in self._custom else token
 
     def _clause(self) -> Token:
         signed = self._take(_SIGN)
         sign = signed[0] if signed else ""
         field = self._field()
-        if self._take(_OPENING):
+        if not SPACED_VALUE.match(self._text, self._at) and self._take(_OPENING):
             self._groups.append(_Group(field))
             return Token("(", sign=sign, field=field)
         if phrase := self._take(_PHRASE):
@@ -86,9 +89,9 @@ class Lexer:
             return Token("fault", "a quotation mark is not closed", sign, field)
         if field and (span := self._take(_RANGE)):
             return Token("range", span[0], sign, field, self._boost())
-        if (field is None or field in TEXT_FIELDS) and (regex := self._take(_REGEX)):
+        if field in (None, *TEXT_FIELDS) and field not in self._custom and (regex := self._take(_REGEX)):
             return Token("regex", regex[1], sign, field, self._boost())
-        if number := (field == "file_size" and self._take(_SIZE)) or self._take(GROUPED_NUMBER):
+        if number := (field == "file_size" and self._take(_SIZE)) or self._take(SPACED_VALUE):
             return Token("number", number[0], sign, field, self._boost())
         text = self._term()
         if "^" in text and (boosted := _BOOSTED.fullmatch(text)):

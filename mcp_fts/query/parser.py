@@ -11,7 +11,7 @@ from mcp_fts.model.filter_fields import FIELDS
 from mcp_fts.query import grammar
 from mcp_fts.query.lexer import Lexer, Token
 from mcp_fts.query.limits import MAX_CLAUSES, MAX_LENGTH, MAX_PATTERN_LENGTH, MAX_PATTERNS
-from mcp_fts.query.terms import GROUPED_NUMBER, BadSyntax, bare, compile_regex, term
+from mcp_fts.query.terms import SPACED_VALUE, BadSyntax, bare, compile_regex, term
 from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Query, Regex, Wildcard, Word
 from mcp_fts.text.normalise import clean
 from mcp_fts.text.wording import some
@@ -19,7 +19,7 @@ from mcp_fts.text.wording import some
 PROSE_WORDS = 10  # a query of more words than this is prose, unless it has an operator or a field
 
 _OPERATORS = ("AND", "OR", "NOT")
-_PIECE = re.compile(rf"{GROUPED_NUMBER.pattern} | \S+", re.VERBOSE)
+_PIECE = re.compile(rf"{SPACED_VALUE.pattern} | \S+", re.VERBOSE)
 _NAMED = re.compile(r"([A-Za-z_]{3,30}):(?![:/\\])(.?)")
 _FOLDER = re.compile(r"[\w.-]+")
 _SHORTEST_PATTERN = 4  # letters, in a question

@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.query.limits import MAX_PATTERN_LENGTH
 from mcp_fts.query.tree import Fuzzy, Group, Node, Wildcard, Word
+from mcp_fts.text import dates
 from mcp_fts.text.normalise import UNSPACED
+from mcp_fts.text.respell import GENDERED
 
 if TYPE_CHECKING:
     import regex
@@ -21,22 +23,28 @@ if TYPE_CHECKING:
 MAX_EDITS = 2  # as in Lucene; more would match nearly any short word
 
 YEAR = r"(?:19|20)\d\d"
-# A number that people type in groups is one word. Each shape is one that a list of numbers does not have.
-GROUPED_NUMBER = re.compile(
-    rf"""(?: [A-Za-z]{{2}}\d\d \ [A-Za-z\d]{{4}} (?:\ (?=[A-Z]*\d)[A-Z\d]{{4}}){{2,6}}
+# A date or number that people type with spaces is one word. Each shape is one that a list does not have.
+SPACED_VALUE = re.compile(
+    rf"""(?: (?=\S{{1,10}}\ (?:\S{{1,10}}\ ){{0,2}}\S*\d) {dates.PATTERN}
+           | [A-Za-z]{{2}}\d\d \ [A-Za-z\d]{{4}} (?:\ (?=[A-Z]*\d)[A-Z\d]{{4}}){{2,6}}
              (?:\ \d[A-Z\d]{{0,2}})?                                    # an IBAN
            | (?!(?:{YEAR}\ ){{2}}) \d{{4}} (?:\ \d{{4}}){{2,7}} (?:\ \d{{1,3}})?  # a card or account
            | [-+€$£]? \d{{1,3}} (?:\ \d{{3}}){{1,5}} [.,]\d\d?          # an amount
            | [-+€$£]? \d{{1,2}} (?:\ \d{{3}}){{1,5}}                    # a number in thousands
            | [-+€$£]? \d{{3}} (?:\ \d{{3}}){{0,4}} \ 000                # a round one
-           | \+\d{{1,3}} (?:\ \d{{1,10}}){{2,5}}                        # a telephone number
+           | \+\d{{1,5}} (?:\ ?\(0\)\ ?\d+)? (?:(?:\ ?[/-]\ ?|\ ) \d{{1,10}}){{1,5}}  # a telephone number
+           | (?:0[1-9]\d{{1,3}} | 00[1-9]\d | \(0\d{{2,4}}\))
+             (?!\ 0|\ {YEAR}(?!\ ?\d)) (?=(?:\D{{0,3}}\d){{5}})
+             (?:(?:\ ?[/-]\ ?|\ ) \d{{1,10}}){{1,5}}                   # one without its country
         ) (?![.,:/-]?\w|[*?]\w|\*)""",
     re.VERBOSE,
 )
 
 _FUZZY = re.compile(r"(.+)~(\d{0,3})(\.\d+)?[,;:.!?]?")
 _SIGNED_NAME = re.compile(r"\+\+|#")  # C++, C#
-_DOTTED_NAME = re.compile(r"(?<![.\\*?])\.[A-Za-z]{2}[\w.-]*+(?![*~]|\?\w)")  # .NET, .gitignore
+_SIGNED_START = re.compile(  # .NET, .gitignore, +49 171 2345678
+    r"(?<![.\\*?])\.[A-Za-z]{2}[\w.-]*+(?![*~]|\?\w)|\+(?:\d[ ()/-]{0,3}){9,15}(?!\d|[.,]\d|[*?~])"
+)
 _ESCAPED_SIGN = re.compile(r"\\([+#])")  # C\+\+, as Lucene would need it
 _NO_WILDCARD = re.compile(rf"\*\*|\d\*\d|://|[{UNSPACED}]")  # **bold**, 2*3, URLs, words of one character
 _PART = re.compile(r"(?:[^\W_]|[*?])+")
@@ -67,7 +75,7 @@ def bare(token: str, keep: str = "") -> str:
     end = kept[-1] + 1
     if token[end - 1].isalpha() and (sign := _SIGNED_NAME.match(token, end)):
         end = sign.end()
-    start = kept[0] - bool(_DOTTED_NAME.match(token, max(kept[0] - 1, 0)))
+    start = kept[0] - bool(_SIGNED_START.match(token, max(kept[0] - 1, 0)))
     return token[start:end]
 
 
@@ -84,7 +92,11 @@ def term(token: str, field: str | None) -> Node | None:
     if not word:
         return None
     pattern = bare(token, keep="*?").rstrip("?")
-    if ("*" not in pattern and "?" not in pattern) or _NO_WILDCARD.search(pattern):
+    if (
+        ("*" not in pattern and "?" not in pattern)
+        or _NO_WILDCARD.search(pattern)
+        or GENDERED.fullmatch(pattern)
+    ):
         return Word(word, field)
     if _is_one_word(pattern.replace("*", "").replace("?", "")):
         return Wildcard(_short(pattern), field)

@@ -3,26 +3,15 @@
 import calendar
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, date, datetime, time, timedelta
 
 from mcp_fts.errors import InvalidRequest
+from mcp_fts.text import dates
 
 Span = tuple[int, int]  # both ends are included
 
-_MONTHS = (
-    "january januar jänner",
-    "february februar",
-    "march märz maerz mrz",
-    "april",
-    "may mai",
-    "june juni",
-    "july juli",
-    "august",
-    "september",
-    "october oktober",
-    "november",
-    "december dezember",
-)
 _DAYS_AGO = {"today": 0, "heute": 0, "now": 0, "yesterday": 1, "gestern": 1}
 _DATES = (
     r"(?P<year>\d{4})(?:[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?))?)?",
@@ -101,9 +90,17 @@ def size(text: str) -> int:
     return round(float(re.sub(r"\D", "", whole) + "." + (fraction or "0")) * unit)
 
 
+def days(text: str) -> tuple[str, str]:
+    """The first and last day of a year, month or day, as YYYY-MM-DD. A time is left aside."""
+    timed = re.fullmatch(_WITH_TIME, fold(text))
+    with _as_date(text):
+        first, last = _days(timed[1] if timed else fold(text), text)
+    return first.isoformat(), last.isoformat()
+
+
 def period(text: str) -> Span:
     """The first and last second of a year, month, day, minute or second, in local time."""
-    try:
+    with _as_date(text):
         if timed := re.fullmatch(_WITH_TIME, fold(text)):
             day, hour, minute, second, zone = timed.groups("")
             clock = time.fromisoformat(f"{hour:0>2}{minute}{second}{zone.upper()}")
@@ -112,6 +109,12 @@ def period(text: str) -> Span:
         first, last = _days(fold(text), text)
         end = time(23, 59, 59, fold=1)  # the later one, where clocks go back at midnight
         return _seconds(datetime.combine(first, time.min)), _seconds(datetime.combine(last, end))
+
+
+@contextmanager
+def _as_date(text: str) -> Iterator[None]:
+    try:
+        yield
     except ValueError as error:
         raise InvalidRequest(
             f"{text!r} is not a date. Write it like 2024, 2024-03, 31.03.2024 or 2024-03-31T14:30."
@@ -132,22 +135,17 @@ def _days(text: str, typed: str) -> tuple[date, date]:
         return (date(year, low, high),) * 2
     found = next(filter(None, (re.fullmatch(shape, text) for shape in _DATES)), None)
     if not found:
-        raise ValueError(text)
+        [written] = dates.find(text)  # any other notation of a day
+        [day] = written.days if written.end - written.start == len(text) else ()
+        return day, day
     parts = found.groupdict()
-    year = int(parts["year"]) if len(parts["year"]) == 4 else datetime.strptime(parts["year"], "%y").year
+    year = dates.full_year(parts["year"])
     if not parts["month"]:
         return date(year, 1, 1), date(year, 12, 31)
-    month = _month(parts["month"])
+    month = dates.month(parts["month"]) or int(parts["month"])
     if parts.get("day"):
         return (date(year, month, int(parts["day"])),) * 2
     return date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1])
-
-
-def _month(text: str) -> int:
-    for number, names in enumerate(_MONTHS, 1):
-        if any(name.startswith(text) for name in names.split()):
-            return number
-    return int(text)
 
 
 def _seconds(moment: datetime) -> int:

@@ -7,12 +7,13 @@ from mcp_fts.model.documents import innermost
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
 from mcp_fts.render.fields import facts as facts_of
 from mcp_fts.render.markdown import code, inline, line, printable, size
-from mcp_fts.render.passages import cited, has_more, marked, part, shortened
+from mcp_fts.render.passages import OCR, cited, has_more, marked, part, shortened
 from mcp_fts.render.view import Detail, Style
 from mcp_fts.text.chunking import code_blocks, letters
-from mcp_fts.text.wording import counted, day
+from mcp_fts.text.wording import counted
 
 MORE_MATCHES = "more matches"
+_DATE_LABELS = {"metadata": "saved ", "file": "file time "}
 
 
 def card(
@@ -21,9 +22,9 @@ def card(
     document = hit.document
     width = 50 if detail.bare else 100
     facts = [*_asked_for(hit, fields)] if fields else about(document, width)
-    dated_by = "created_date" if document.file_type == "email" else "modified_date"
-    if not fields and sort_by not in ("score", dated_by):
+    if not fields and sort_by not in ("score", "date"):
         facts += _asked_for(hit, [sort_by])
+    facts += [OCR] * (hit.ocr and not any(each.ocr for each in hit.passages[: detail.passages]))
     facts += [MORE_MATCHES] * has_more(hit, detail)
     where = " · ".join([location(document, style.path), *facts])
     if has_title(document) and (not fields or "title" in fields):
@@ -90,11 +91,20 @@ def named(document: DocumentInfo) -> str:
 
 
 def about(document: DocumentInfo, width: int = 100) -> list[str]:
-    is_sent = document.file_type == "email" and document.created_date
-    facts = [f"sent {day(document.date)}" if is_sent else day(document.date)]
+    facts = [dated(document)]
     if document.author:
         facts.append(inline(document.author, width // 2))
     return facts
+
+
+def dated(document: DocumentInfo) -> str:
+    is_sent = document.file_type == "email" and document.date_source == "header"
+    return "sent " * is_sent + dated_as(document.date, document.date_source)
+
+
+def dated_as(date: str, source: str) -> str:
+    """A day that the document does not bear itself says where it is from."""
+    return _DATE_LABELS.get(source, "") + date
 
 
 def cautions(document: DocumentInfo, width: int = 300) -> Iterator[str]:

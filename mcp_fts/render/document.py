@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from mcp_fts.model.catalog import Differences, Excerpt, Outline, Picture
+from mcp_fts.model.catalog import Differences, Excerpt, Outline, Picture, Thread
 from mcp_fts.model.replies import Excerpts, Exported
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.render import cards
@@ -16,7 +16,7 @@ from mcp_fts.text.wording import counted
 
 
 def reply(
-    found: Excerpt | Excerpts | Outline | Differences | Picture | Exported, view: View
+    found: Excerpt | Excerpts | Thread | Outline | Differences | Picture | Exported, view: View
 ) -> Iterator[str]:
     match found:
         case Excerpt():
@@ -25,6 +25,8 @@ def reply(
             for number, part in enumerate(found.documents, 1):
                 yield part_heading("Path", number, part.path, part.error)
                 yield from reply(part.reply, view) if part.reply else ()
+        case Thread():
+            yield from _thread(found)
         case Outline():
             yield from _outline(found)
         case Differences():
@@ -42,7 +44,9 @@ def _text(excerpt: Excerpt, document: DocumentInfo) -> Iterator[str]:
     yield from cards.cautions(replace(document, unread=None))  # the gaps say more
     yield from _remarks(excerpt)
     # A place stands outside the fences, so no text can claim to be on another page.
-    for _, run in groupby(excerpt.pieces, key=lambda piece: (piece.attachment, piece.page)):
+    for _, run in groupby(
+        excerpt.pieces, key=lambda piece: (piece.attachment, piece.page, piece.ocr, piece.quoted)
+    ):
         first, *_ = pieces = list(run)
         where = place(document.file_type, first, first.heading if first is excerpt.pieces[0] else "")
         yield "\n" + " · ".join([f"chunk {first.chunk_id}", *where])
@@ -69,6 +73,17 @@ def _members(excerpt: Excerpt) -> Iterator[str]:
         facts = [code(member.member or ""), inline(member.title, 100), *cards.about(member)]
         yield "- " + " · ".join(facts + ([f"unread: {inline(member.unread)}"] if member.unread else []))
     yield from go_on(excerpt.next_offset)
+
+
+def _thread(thread: Thread) -> Iterator[str]:
+    yield f"A conversation of {counted(thread.total, 'message')}, oldest first, without what they quote."
+    yield from (f"Note: {prose(note, 400)}" for note in thread.notes)
+    for each in thread.messages:
+        yield "\n" + " · ".join([cards.location(each.document), *cards.about(each.document)])
+        yield from cards.cautions(each.document)
+        yield fenced(each.text)
+        yield from ["It goes on: ask for this mail by itself."] * each.cut
+    yield from go_on(thread.next_offset)
 
 
 def _outline(outline: Outline) -> Iterator[str]:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NotRequired, TypedDict, cast
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.search import DocumentInfo
+from mcp_fts.model.search import DateSource, DocumentInfo
 from mcp_fts.text.wording import timestamp
 
 
@@ -20,9 +20,11 @@ class Identity(TypedDict):
 
 
 class Facts(TypedDict, total=False):
-    """Dates are ISO 8601, in local time."""
+    """`date` is the day that the document bears. The other dates are ISO 8601, in local time."""
 
     title: str
+    date: str
+    date_source: DateSource
     author: str
     language: str | None
     file_name: str

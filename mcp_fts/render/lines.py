@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mcp_fts.model.lines import DocumentLines, FoundLines
 from mcp_fts.render import cards
 from mcp_fts.render.markdown import inline, prose
-from mcp_fts.render.passages import marked, places
+from mcp_fts.render.passages import marked, ocr_advice, places
 from mcp_fts.render.roots import below_root
 from mcp_fts.render.view import Style, View
 from mcp_fts.text.wording import bullets, counted, some
@@ -19,6 +19,8 @@ def found(reply: FoundLines, view: View) -> Iterator[str]:
     total += f", showing {reply.offset + 1:,}-{end:,}" if reply.offset or reply.next_offset else ""
     yield f"{total if reply.total_lines else 'No line matches'}.{preface}"
     yield from (f"Note: {prose(note, 1500)}" for note in reply.notes)
+    if any(line.quotation.ocr for each in reply.documents for line in each.lines):
+        yield f"Note: {ocr_advice(view)}"
     for each in reply.documents:
         yield from _document(each, style)
     if reply.without:

@@ -7,7 +7,10 @@ from mcp_fts.model.catalog import ExcerptChunk, OutlineEntry
 from mcp_fts.model.documents import HEADING_SEPARATOR
 from mcp_fts.model.search import DocumentInfo, Hit, Passage, Quotation
 from mcp_fts.render.markdown import inline, unstarred
-from mcp_fts.render.view import Detail
+from mcp_fts.render.view import Detail, View
+
+OCR = "read by OCR"
+QUOTED = "quoted from an earlier mail, not the sender's own words"
 
 _PAGE_NAMES = {"presentation": "slide", "spreadsheet": "sheet"}
 
@@ -89,14 +92,21 @@ def place(
         while len(heading) > width and HEADING_SEPARATOR in heading:
             heading = heading.partition(HEADING_SEPARATOR)[2]
         parts.append(f"§ {inline(heading.removeprefix('§ '), width)}")
+    if not isinstance(text, OutlineEntry):
+        parts += [OCR] * text.ocr + [QUOTED] * text.quoted
     return parts
+
+
+def ocr_advice(view: View) -> str:
+    how = ": get_document with image=true" if view.room else ""
+    return f"OCR may misread a figure. Check one that matters against the picture{how}."
 
 
 def places(document: DocumentInfo, quotations: Sequence[Quotation]) -> Iterator[str]:
     """For each in turn, its line, and the rest of its place where that differs from the one before."""
     previous = None
     for each in quotations:
-        where = each.attachment, each.page, each.heading
+        where = each.attachment, each.page, each.heading, each.ocr, each.quoted
         if where == previous:
             yield "" if each.line is None else f"line {each.line}"
         else:

@@ -7,14 +7,14 @@ from mcp_fts.model.replies import BuiltQuery, Searches, SearchReply
 from mcp_fts.model.search import Hit, SearchRequest, SearchResult
 from mcp_fts.render.cards import MORE_MATCHES, card, mention
 from mcp_fts.render.markdown import fenced, inline, part_heading, prose
-from mcp_fts.render.passages import has_more
+from mcp_fts.render.passages import has_more, ocr_advice
 from mcp_fts.render.research import profile
 from mcp_fts.render.roots import below_root
 from mcp_fts.render.shapes import SHORTENED
 from mcp_fts.render.view import Detail, View
 from mcp_fts.text.wording import counted
 
-_USUAL_FACETS = ("language", "file_extension", "collection", "version", "author")
+_USUAL_FACETS = ("language", "file_extension", "collection", "version", "author", "year")
 _MINORITY = 0.15  # of the documents must have another value than the commonest, for a facet to be shown
 
 
@@ -57,6 +57,8 @@ def results(reply: SearchReply, view: View) -> Iterator[str]:
         closing.append(
             f'A hit marked "{MORE_MATCHES}" has more than is shown. To list or add up all, use {tool}.'
         )
+    if any(hit.ocr for hit in hits):
+        closing.append(ocr_advice(view))
     yield from ["", *closing] if closing else ()
 
 

@@ -9,17 +9,26 @@ from mcp_fts.model.lines import FoundLines, Line
 from mcp_fts.model.replies import SearchReply
 from mcp_fts.model.research import SavedSearch
 from mcp_fts.model.research_options import described
-from mcp_fts.model.search import ActiveFilter, DocumentInfo, FacetCount, Hit, Mode, Passage, Quotation
+from mcp_fts.model.search import (
+    ActiveFilter,
+    DateSource,
+    DocumentInfo,
+    FacetCount,
+    Hit,
+    Mode,
+    Passage,
+    Quotation,
+)
 from mcp_fts.render.fields import Facts, Identity, facts, identity
 from mcp_fts.render.markdown import line
 from mcp_fts.render.passages import has_more, shortened, starred
 from mcp_fts.render.view import Detail
-from mcp_fts.text.wording import day, timestamp
+from mcp_fts.text.wording import timestamp
 
 GAPS_SHOWN = 10
 SHORTENED = "Shortened to fit. A smaller page_size gives more of each document."
 
-_LEAN_FIELDS = ("title", "author", "language", "score", "passages")
+_LEAN_FIELDS = ("title", "date", "date_source", "author", "language", "score", "passages")
 _USUAL_FIELDS = (
     *_LEAN_FIELDS,
     "file_type",
@@ -34,11 +43,15 @@ _USUAL_FIELDS = (
 
 
 class Place(TypedDict, total=False):
+    """`ocr` marks text that was read from a picture, and `quoted` the words of an earlier mail."""
+
     page: int
     page_label: str
     line: int
     attachment: str
     heading: str
+    ocr: bool
+    quoted: bool
 
 
 class PassageShape(Place):
@@ -67,6 +80,7 @@ class HitShape(DocumentShape, total=False):
     score_parts: dict[str, float]
     semantic_only: bool
     more_matches: bool
+    ocr: bool
     missing_terms: Sequence[str]
     copies: Sequence[str]
     copy_count: int
@@ -141,6 +155,7 @@ class DocumentLinesShape(Identity):
 
     title: str
     date: str
+    date_source: DateSource
     count: int
     copies: NotRequired[Sequence[str]]
     lines: list[LineShape]
@@ -198,6 +213,8 @@ def hit(found: Hit, detail: Detail, fields: Sequence[str] = (), offsets: bool = 
             shape["semantic_score"] = rounded(found.semantic_score)
     if "score_parts" in fields:
         shape["score_parts"] = {name: rounded(part) for name, part in found.score_parts.items()}
+    if found.ocr:
+        shape["ocr"] = True
     if found.semantic_only:
         shape["semantic_only"] = True
     if found.missing_terms:
@@ -212,7 +229,7 @@ def hit(found: Hit, detail: Detail, fields: Sequence[str] = (), offsets: bool = 
 
 
 def document(info: DocumentInfo, _: Detail) -> DocumentShape:
-    return {**identity(info), **facts(info, ("title", "modified_date"))}
+    return {**identity(info), **facts(info, ("title", "date", "date_source", "modified_date"))}
 
 
 def excerpt(found: Excerpt, _: Detail) -> TextShape | MembersShape:
@@ -224,7 +241,7 @@ def excerpt(found: Excerpt, _: Detail) -> TextShape | MembersShape:
         notes=found.notes,
     )
     if not found.document:
-        shown = ("title", "author", "modified_date")
+        shown = ("title", "date", "date_source", "author", "modified_date")
         members: list[MemberShape] = [{"member": each.member, **facts(each, shown)} for each in found.members]
         listed: MembersShape = {"path": found.path, "members": members, **part}
         return listed
@@ -251,7 +268,7 @@ def lines(found: FoundLines, detail: Detail) -> LinesShape:
 
     documents = []
     for each in found.documents:
-        about = {"title": each.document.title, "date": day(each.document.date), "count": each.count}
+        about = {**facts(each.document, ("title", "date", "date_source")), "count": each.count}
         copies = {"copies": each.copies} if each.copies else {}
         shape = {**identity(each.document), **about, **copies, "lines": [*map(one, each.lines)]}
         documents.append(cast(DocumentLinesShape, shape))

@@ -49,7 +49,7 @@ def _nodes(clause: Clause, custom_fields: Collection[str]) -> list[Node]:
     if ranged == bool(texts) or (ranged and not field):
         raise InvalidRequest("It needs either `text`, or a `field` with `from` or `to`.")
     nodes: list[Node]
-    if field and (ranged or field not in TEXT_FIELDS):
+    if field and (ranged or field in custom_fields or field not in TEXT_FIELDS):
         if clause.type not in ("text", "word", "phrase", "range"):
             raise InvalidRequest(f"{field} takes whole values, and no {clause.type}.")
         tests = [Filter(field, value=text) for text in texts]

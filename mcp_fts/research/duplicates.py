@@ -1,4 +1,4 @@
-"""Groups of identical files, near-identical texts or equal titles, each with one to keep."""
+"""Groups of duplicates, each with one to keep, and of versions or equal titles, of which all are kept."""
 
 import re
 from collections import defaultdict
@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import apsw
 
+from mcp_fts import cancel
 from mcp_fts.catalog.paths import copy_marks
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.research import Duplicate, DuplicateGroup, Duplicates
+from mcp_fts.model.research import Duplicate, DuplicateGroup, Duplicates, GroupRelation
 from mcp_fts.model.research_options import LEAST_THRESHOLD, DuplicateKind
+from mcp_fts.model.search import DateSource
 from mcp_fts.query.values import fold
-from mcp_fts.research import minhash
+from mcp_fts.research import minhash, wording
 from mcp_fts.store import queries
 from mcp_fts.text.normalise import visible
 
@@ -34,6 +36,12 @@ class _Item(NamedTuple):
     file_hash: str | None
     file_size: int
     file_modified: int
+    date: str
+    date_source: DateSource
+
+    @property
+    def name(self) -> str:
+        return re.split(r"[/\\]", self.member or self.path)[-1]
 
 
 _Copies = list[_Item]  # with the same bytes, the one to keep first
@@ -49,27 +57,26 @@ def duplicates(
     distinct = _by(_with_archives_whole(items), lambda item: item.content_hash or item.id)
     for copies in distinct:
         copies.sort(key=lambda it: (bool(it.member), copy_marks(it.path), it.modified, len(it.path), it.path))
-    # Of texts that differ, the newest is likeliest the final one.
-    distinct.sort(
-        key=lambda c: (bool(c[0].member), c[0].partly_unread, -c[0].modified, len(c[0].path), c[0].path)
-    )
+    distinct.sort(key=lambda it: (it[0].date, it[0].modified), reverse=True)
 
-    groups: Iterable[_Duplicates]
+    same: list[_Duplicates] = [[(copies, 1.0)] for copies in distinct]
+    related: list[_Duplicates] = []
+    series = 0
     if kind == "near":
-        groups = _near(connection, distinct, threshold)
+        same, related, series = _near(connection, distinct, threshold)
     elif kind == "title":
         titles: defaultdict[str, _Duplicates] = defaultdict(list)
         for copies in distinct:
             for titled in _by(copies, lambda item: fold(item.title)):
                 titles[fold(titled[0].title)].append((titled, None))
-        groups = titles.values()
-    else:
-        groups = ([(copies, 1.0)] for copies in distinct)
-    found = [_described(group) for group in groups if group[1:] or group[0][0][1:]]
-    found.sort(key=lambda group: (-group.wasted, group.keep))
+        same = [[each] for group in titles.values() for each in group]
+        related = [group for group in titles.values() if group[1:]]
+    found = [_with_one_to_keep(group) for group in same if group[1:] or group[0][0][1:]]
+    found += [_with_all_kept(group, "versions" if kind == "near" else "titles") for group in related]
+    found.sort(key=lambda group: (-group.wasted, group.documents[0].path))
     wasted = sum(group.wasted for group in found)
     return Duplicates(
-        kind, threshold if kind == "near" else None, len(items), len(found), wasted, found[:limit]
+        kind, threshold if kind == "near" else None, len(items), len(found), wasted, series, found[:limit]
     )
 
 
@@ -81,10 +88,9 @@ def _with_archives_whole(items: list[_Item]) -> Iterator[_Item]:
             yield from alike
             continue
         for it in files.values():
-            name = re.split(r"[/\\]", it.path)[-1]
             yield it._replace(
                 member=None,
-                title=name,
+                title=it._replace(member=None).name,
                 size=it.file_size,
                 modified=it.file_modified,
                 content_hash=it.file_hash,
@@ -92,18 +98,37 @@ def _with_archives_whole(items: list[_Item]) -> Iterator[_Item]:
             )
 
 
-def _near(connection: apsw.Connection, distinct: list[_Copies], threshold: float) -> Iterable[_Duplicates]:
+def _near(
+    connection: apsw.Connection, distinct: list[_Copies], threshold: float
+) -> tuple[list[_Duplicates], list[_Duplicates], int]:
+    """The groups with the same text, those of versions, and how many documents only share a template."""
+
     def read(number: int) -> Iterator[str]:
         rows = connection.execute(_SQL["text"], (distinct[number][0].id,))
         while some := list(islice(rows, _CHUNKS_AT_ONCE)):
             yield "".join(text for (text,) in some)
 
-    groups: dict[int, _Duplicates] = {number: [(copies, 1.0)] for number, copies in enumerate(distinct)}
     with_text = [number for number, copies in enumerate(distinct) if copies[0].words]
+    followers: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
     for follower, leader, similarity in minhash.followers(with_text, read, threshold):
-        del groups[follower]
-        groups[leader].append((distinct[follower], similarity))
-    return groups.values()
+        followers[leader].append((follower, similarity))
+    same: dict[int, _Duplicates] = {number: [(copies, 1.0)] for number, copies in enumerate(distinct)}
+    versions, series = [], 0
+    for leader, others in followers.items():
+        first, drafts = wording.of(read(leader)), same[leader][:]
+        texts = {first.key: leader}
+        for number, similarity in others:
+            cancel.check()
+            own = wording.of(read(number))
+            if (twin := texts.setdefault(own.key, number)) != number:
+                same[twin].append((same.pop(number)[0][0], similarity if twin == leader else 1.0))
+            elif wording.are_versions(first, own, (distinct[n][0].name for n in (leader, number))):
+                drafts.append((distinct[number], similarity))
+            else:
+                series += 1
+        versions += [drafts] * bool(drafts[1:])
+        series += len(texts) > len(drafts) == 1  # the leader is one of them
+    return list(same.values()), versions, series
 
 
 def _by(items: Iterable[_Item], key: Callable[[_Item], object]) -> list[list[_Item]]:
@@ -113,17 +138,36 @@ def _by(items: Iterable[_Item], key: Callable[[_Item], object]) -> list[list[_It
     return list(groups.values())
 
 
-def _described(group: _Duplicates) -> DuplicateGroup:
-    kept, *others = items = [item for copies, _ in group for item in copies]
+def _with_one_to_keep(group: _Duplicates) -> DuplicateGroup:
+    group = sorted(group, key=lambda it: (bool(it[0][0].member), it[0][0].partly_unread))  # then the newest
+    kept, *others = [item for copies, _ in group for item in copies]
+    reason = _reason(kept, group[1][0][0] if group[1:] else others[0], identical=not group[1:])
+    wasted = sum(item.size for item in others)
+    return DuplicateGroup("duplicates", visible(kept.title), kept.path, reason, wasted, *_listed(group))
+
+
+def _with_all_kept(group: _Duplicates, relation: GroupRelation) -> DuplicateGroup:
+    """Each text once: its copies are a group of their own."""
+    listed = _listed([(copies[:1], similarity) for copies, similarity in group])
+    return DuplicateGroup(relation, visible(group[0][0][0].title), None, None, 0, *listed)
+
+
+def _listed(group: _Duplicates) -> tuple[int, list[Duplicate]]:
     documents = [
-        Duplicate(it.path, it.member, it.size, it.modified, copies is group[0][0], similarity)
+        Duplicate(
+            it.path,
+            it.member,
+            it.size,
+            it.date,
+            it.date_source,
+            it.modified,
+            copies is group[0][0],
+            similarity,
+        )
         for copies, similarity in group
         for it in copies
     ]
-    rival = group[1][0][0] if group[1:] else others[0]
-    wasted = sum(item.size for item in others)
-    reason = _reason(kept, rival, identical=not group[1:])
-    return DuplicateGroup(visible(kept.title), kept.path, reason, wasted, len(items), documents)
+    return len(documents), documents
 
 
 def _reason(kept: _Item, rival: _Item, *, identical: bool) -> str:
@@ -133,6 +177,14 @@ def _reason(kept: _Item, rival: _Item, *, identical: bool) -> str:
         return "its path looks least like a copy's"
     if rival.partly_unread and not kept.partly_unread:
         return "all of it could be read"
-    if kept.modified != rival.modified:
-        return "it is the oldest" if identical else "it is the newest text"
-    return "no other is older or has a shorter path" if identical else "no other text is newer"
+    if identical:
+        return (
+            "it is the oldest"
+            if kept.modified != rival.modified
+            else "no other is older or has a shorter path"
+        )
+    return (
+        "it is the newest"
+        if (kept.date, kept.modified) != (rival.date, rival.modified)
+        else "no other is newer"
+    )

@@ -13,7 +13,7 @@ from mcp_fts.catalog.excerpt import document_info, excerpt
 from mcp_fts.config import Settings
 from mcp_fts.crawl.disk import paths, walk
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS, FIELDS
+from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS, MAIL_FIELDS
 from mcp_fts.model.research_profile import Explanation, Remedy
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import conditions
@@ -129,17 +129,18 @@ class Explainer:
 
     def _actual(self, field: str) -> str:
         value: object
-        if field in FACET_FIELDS or field not in FIELDS:
-            value = ", ".join(
-                each.value for each in facets.values(self._connection, field, {self._id})[:_NAMED]
-            )
+        if (custom := field in self._settings.facet_names) or field in FACET_FIELDS:
+            found = facets.values(self._connection, field, {self._id}, custom=custom)
+            value = ", ".join(each.value for each in found[:_NAMED])
+        elif field == "date":
+            value = f"{self._info.date} (source: {self._info.date_source})"
         elif field in _METADATA:
             value = visible(
                 self._connection.execute(_SQL["metadata"], (self._id,)).get[_METADATA.index(field)]
             )
         elif field in DATE_FIELDS:
             value = (seconds := getattr(self._info, field)) and day(seconds)
-        elif field in ("content", "heading"):
+        elif field in ("content", "heading", *MAIL_FIELDS):
             return ""
         else:
             info = self._info

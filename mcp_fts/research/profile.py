@@ -38,7 +38,7 @@ def run(
     search = searcher.search(connection, replace(request, facets=()), settings)
     plan, result = search.plan, search.result
     roles = dict(_roles(plan.root, "required"))
-    fields = (*FACET_FIELDS, *settings.facet_names)
+    fields = dict.fromkeys((*FACET_FIELDS, *settings.facet_names))
     return search, Profile(
         query=search.request.query,
         parsed=to_text(search.query.root),
@@ -52,7 +52,9 @@ def run(
         stages_ms={stage: 1000 * seconds for stage, seconds in search.seconds.items()},
         advice=[*unfinished(connection), *result.notes, *advice(connection, settings, search)],
         filters=list(_filter_effects(search)) if "filters" in parts else None,
-        facets=[_facet_cost(connection, search, field) for field in fields] if "facets" in parts else None,
+        facets=[_facet_cost(connection, search, field, settings) for field in fields]
+        if "facets" in parts
+        else None,
         documents=result.hits if "scores" in parts else None,
     )
 
@@ -126,7 +128,9 @@ def _filter_effects(search: Search) -> Iterator[FilterEffect]:
         yield FilterEffect(filter_text(condition), len(filtered), len(before), len(left))
 
 
-def _facet_cost(connection: apsw.Connection, search: Search, field: str) -> FacetCost:
+def _facet_cost(connection: apsw.Connection, search: Search, field: str, settings: Settings) -> FacetCost:
     began = time.perf_counter()
-    counts = facets.count(connection, [field], search.matches.unfiltered, search.matches.by_field)
+    counts = facets.count(
+        connection, [field], search.matches.unfiltered, search.matches.by_field, custom=settings.facet_names
+    )
     return FacetCost(field, len(counts.get(field, ())), 1000 * (time.perf_counter() - began))

@@ -7,6 +7,7 @@ import apsw
 
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import Condition
+from mcp_fts.query.parser import leaves
 from mcp_fts.query.tree import FieldTest, Word
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match.boolean import Matcher, Matches
@@ -63,6 +64,7 @@ def on_matches(
         if found := matcher.documents(rest, strict=False):
             filtered = [(clause, matcher.filtered(clause, found)) for clause in clauses]
             yield from _emptying(connection, "clause", found, filtered)
+    yield from _undated(connection, plan, matcher, matches)
     if matches.excluded or tests:
         yield from _pasted(connection, query, matcher, matches)
 
@@ -85,13 +87,39 @@ def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> 
         yield f"Neither do {counted(len(absent) - _NAMED, 'further word')}."
 
 
+def _undated(connection: apsw.Connection, plan: Plan, matcher: Matcher, matches: Matches) -> Iterator[str]:
+    """A file's time is often that of a copy, so a filter on `date` may let such a file in or out wrongly."""
+
+    def is_on_date(condition: Condition) -> bool:
+        return condition.field in ("date", "year") and not condition.custom
+
+    def undated(documents: set[int]) -> int:
+        return int(connection.execute(_SQL["undated"], (id_array(documents),)).get)
+
+    clauses = [
+        node
+        for node in plan.root.required
+        if all(isinstance(it, FieldTest) and is_on_date(matcher.condition(it)) for it in leaves(node))
+    ]
+    if not (clauses or any(map(is_on_date, matches.filters))):
+        return
+    rest = replace(plan.root, required=tuple(node for node in plan.root.required if node not in clauses))
+    any_day = matcher.documents(rest, strict=not (plan.by_relevance or matches.partial))
+    for condition in matches.filters:
+        any_day = any_day if is_on_date(condition) else matcher.filtered(condition, any_day)
+    if inside := undated(matches.counted):
+        yield f"With no date of their own, and matched by the file's time: {counted(inside, 'document')}."
+    if outside := undated(any_day - matches.counted):
+        yield f"With no date of their own, and left out by the file's time: {counted(outside, 'document')}."
+
+
 def _emptying(
     connection: apsw.Connection, kind: str, found: set[int], filtered: list[tuple[Condition, set[int]]]
 ) -> Iterator[str]:
     total = counted(len(found), "document")
     empty = [condition for condition, documents in filtered if not documents]
     for condition in empty:
-        values = existing_values(connection, condition.field, found)
+        values = existing_values(connection, condition, found)
         named = f"{condition.field} ({condition.label})"
         yield f"The {kind} {named} matches none of the {total} found. {values}".strip()
     if not (empty or set.intersection(*(documents for _, documents in filtered))):

@@ -73,7 +73,7 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
         hits += ranker.hits(page.partial, [budget.even(0)] * len(page.partial.documents))
     remarks = [*query.notes, *notes.about(connection, request, ranker, page)]
     fields = (*FACET_FIELDS, *custom) if request.facets is None else request.facets
-    counts = facets.count(connection, fields, matches.unfiltered, matches.by_field, matches.full)
+    counts = facets.count(connection, fields, matches.unfiltered, matches.by_field, matches.full, custom)
     active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.filtered]
     result = SearchResult(
         len(matches.counted),

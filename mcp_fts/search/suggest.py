@@ -10,7 +10,7 @@ from string import ascii_lowercase
 import apsw
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import FACET_FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import FACET_FIELDS, MAIL_FIELDS, TEXT_FIELDS
 from mcp_fts.model.search import FacetCount
 from mcp_fts.query.filters import known_field
 from mcp_fts.query.limits import MAX_PATTERN_LENGTH
@@ -40,8 +40,8 @@ def suggest(
         raise InvalidRequest(f"The limit must be from 1 to {MAX_SUGGESTIONS}.")
     if len(prefix) > MAX_PATTERN_LENGTH:
         raise InvalidRequest(f"The prefix is past the limit of {MAX_PATTERN_LENGTH} characters.")
-    if field in FACET_FIELDS or field not in TEXT_FIELDS:
-        return _values(connection, fold(clean(prefix)).rstrip("*"), field)[:limit]
+    if field in FACET_FIELDS or field in custom_fields:
+        return _values(connection, fold(clean(prefix)).rstrip("*"), field, field in custom_fields)[:limit]
     start = "".join(tokens(normalise(prefix))[-1:])  # of several words, the last is being typed
     completions = dict(wildcard(connection, f"{start}*", folded=True, lemmas=False)) if start else None
     if field != "content":
@@ -68,14 +68,14 @@ def did_you_mean(connection: apsw.Connection, word: str) -> str | None:
     return best.capitalize() if word[0].isupper() else best
 
 
-def _values(connection: apsw.Connection, prefix: str, field: str) -> list[FacetCount]:
+def _values(connection: apsw.Connection, prefix: str, field: str, custom: bool) -> list[FacetCount]:
     """A value is completed from the start of any of its words: `ener` gives Example Energy."""
     start = _spelt_out(prefix.lstrip(".") if field == "file_extension" else prefix, 0)
     starts = re.compile(rf"(?<![^\W_]){re.escape(start)}").search
     documents = set(json.loads(connection.execute(_SQL["documents"]).get))
     return [
         facet
-        for facet in facets.values(connection, field, documents)
+        for facet in facets.values(connection, field, documents, custom=custom)
         if any(starts(_spelt_out(fold(facet.value), which)) for which in (0, -1))
     ]
 
@@ -109,7 +109,8 @@ def _in_field(
         starts = " OR ".join({f'"{word[: len(start)]}"*' for word in completions})
         statement, query = f"matching_{statement}", f"{field}: ({starts})"
     counts: Counter[str] = Counter()
-    for (text,) in connection.execute(_SQL[statement].format(field=field), {"query": query}):
+    table = "correspondents" if field in MAIL_FIELDS else "metadata"
+    for (text,) in connection.execute(_SQL[statement].format(field=field, table=table), {"query": query}):
         counts.update(set(tokens(text or "")))
     is_wanted = _is_content_word if completions is None else completions.__contains__
     return commonest_first(pair for pair in counts.items() if is_wanted(pair[0]))

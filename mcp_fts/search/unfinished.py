@@ -2,12 +2,17 @@
 
 import apsw
 
+from mcp_fts.store import backfill
 from mcp_fts.store.tables import jobs
 
 _STATES = {"indexing": "is in progress", "paused": "is paused", "interrupted": "has not finished"}
 
 
 def unfinished(connection: apsw.Connection) -> list[str]:
+    if backfill.is_due(connection):
+        return [
+            "The index has just been upgraded. Until indexing has run, dates, `from` and `to` are incomplete."
+        ]
     progress = jobs.progress(connection)
     if progress.state == "idle" or progress.phase == "embedding":  # a search says itself what that lacks
         return []

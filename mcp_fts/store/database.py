@@ -116,13 +116,16 @@ class Database:
             migrate(self.path, self._migrations, self.backup_folder)
 
     def _upgrade_copy(self) -> None:
-        from mcp_fts.store import drafts, migrate, snapshot
+        from mcp_fts.store import backfill, drafts, migrate, snapshot
 
         copy = self._drafts.enter_context(drafts.draft_in())
         with self.read() as connection:
             snapshot.copy(connection, copy).close()
         self._readers.close()
         migrate.apply(copy, schema.scripts(self._migrations))
+        with closing(connect(copy)) as connection, transaction(connection):
+            while backfill.step(connection):
+                pass
         self._file = copy
 
     def _identity(self) -> int:

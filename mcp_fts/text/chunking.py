@@ -101,9 +101,14 @@ def _is_bare(section: Section, text: str) -> bool:
 def _continues(run: _Run, section: Section) -> bool:
     """Whether the section is at the same place, or is the first below a heading with no text."""
     place = run.place
-    if (place.page, place.attachment, run.next_line) != (section.page, section.attachment, section.line):
+    if (place.page, run.next_line) != (section.page, section.line) or _origin(place) != _origin(section):
         return False
     return place.heading == (section.heading[: len(place.heading)] if run.bare else section.heading)
+
+
+def _origin(section: Section) -> tuple[str | None, bool, bool]:
+    """A chunk's text has one origin, so that a citation can name it."""
+    return section.attachment, section.ocr, section.quoted
 
 
 def _chunks(runs: list[_Run], size: int) -> list[Chunk]:
@@ -133,6 +138,8 @@ def _chunks(runs: list[_Run], size: int) -> list[Chunk]:
                     header=header,
                     navigation=place.navigation
                     or is_navigation(piece, place.heading, paged=bool(place.page)),
+                    ocr=place.ocr,
+                    quoted=place.quoted,
                 )
             )
             start += len(piece)
@@ -143,7 +150,7 @@ def _chunks(runs: list[_Run], size: int) -> list[Chunk]:
 
 def _runs_on(place: Section, following: Section) -> bool:
     """Whether a sentence may go on from one into the other."""
-    if place.attachment != following.attachment:
+    if _origin(place) != _origin(following):
         return False
     return place.page != following.page or place.heading == following.heading
 

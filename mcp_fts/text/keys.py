@@ -12,10 +12,11 @@ from mcp_fts.text.dictionary import dictionary
 from mcp_fts.text.normalise import SIGN_MARKS
 
 # Raise this when a word would get other keys: the word tables are then rebuilt, but no file is read again.
-KEYS_VERSION = 1
+KEYS_VERSION = 2
 
 _LONGEST_WORD = 64  # a longer one is data, not language
 _SHORTEST_HUMP = 3  # of a word that a dictionary knows
+_SHORTEST_RUN, _MOST_RUNS = 4, 4  # of letters or of digits, in a word that has both
 _MANY_WORDS = 3000  # from here on the large dictionaries repay their loading
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
@@ -23,6 +24,7 @@ _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0655]")  # and Hebrew and Arabic vowel points
 _DIGRAPH = re.compile("ae|oe|(?<![aeq])ue")
 _RESTORED = {"ae": "ä", "oe": "ö", "ue": "ü"}
+_RUN = re.compile(r"[0-9]+|[^0-9]+")
 _LATIN_WORD = re.compile("[a-zß-öø-ž]+")
 
 
@@ -68,10 +70,20 @@ def _keys(word: str, camel_parts: str | None, large: bool) -> Keys:
     if word.endswith(tuple(SIGN_MARKS.values())):  # Notepad finds Notepad++
         return Keys(spelling, parts_en=spellings(word[:-1])[0] if len(word) > 2 else "")
     if len(word) > _LONGEST_WORD or not _LATIN_WORD.fullmatch(word):
-        return Keys(spelling, parts_en=_joined((camel_parts or "").split()))
+        return _with_digits(word, spelling, camel_parts, large)
     analyser = _analyser(large=large)
     with analyser.lock:
         return analyser.keys(word, spelling, camel_parts)
+
+
+def _with_digits(word: str, spelling: str, camel_parts: str | None, large: bool) -> Keys:
+    """20240612Impfpass is found by its number and by its word. A hash has too many runs to mean any."""
+    runs = _RUN.findall(word) if len(word) <= _LONGEST_WORD else []
+    runs = [run for run in runs if len(run) >= _SHORTEST_RUN] if 1 < len(runs) <= _MOST_RUNS else []
+    inner = [_keys(run, None, large) for run in runs if _LATIN_WORD.fullmatch(run)]
+    german = [key for each in inner for key in f"{each.lemma_de} {each.parts_de}".split()]
+    english = [*(camel_parts or "").split(), *runs, *(key for each in inner for key in each.lemma_en.split())]
+    return Keys(spelling, parts_de=_joined(german), parts_en=_joined(english))
 
 
 class _Analyser:

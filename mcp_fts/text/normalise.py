@@ -9,7 +9,7 @@ import re
 import unicodedata
 
 # Raise this when the same file would give other chunks or words: every document is then read again.
-TEXT_VERSION = 2
+TEXT_VERSION = 3
 
 BREAK = "\u200b"  # ends a word where the script has no spaces
 # The tokenizer drops signs but keeps variation selectors, so these tell C++ and C# from C.

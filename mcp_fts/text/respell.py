@@ -1,16 +1,20 @@
-"""Other ways to write a number, a code or a joined word. A few general rules, each from text to text."""
+"""Other ways to write an amount, a joined word, a street or a gendered noun."""
 
 import re
 
 from mcp_fts.text.tokens import camel_parts
 
+# Sänger*innen, Sänger:in, Sänger_innen, Sänger/-innen, Sänger(innen) and SängerInnen. Not log*in.
+GENDERED = re.compile(
+    r"\b([A-ZÄÖÜ][^\W\d_]{3,}?|[^\W\d_]{4,}?(?=\W{0,2}_?[iI]nnen))(?:[*:_(]|/-?|(?=Innen))([iI]n(?:nen)?)\b\)?"
+)
+
 _GROUPED_NUMBER = re.compile(r"(?<![\w.,])[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?!\w|\1\d)")
 _PLAIN_NUMBER = re.compile(r"(?<![\w.,])[1-9]\d{3,14}(?!\w)")
-_GROUPED_CODE = re.compile(r"(?<!\w)(?=\w{0,3}\d)\w{4}(?: \w{4}(?!\w)){2,}(?: \d{1,3}(?!\w))?")
-_PLAIN_CODE = re.compile(r"(?<!\w)(?=\w{0,3}\d)[^\W_]{12,34}(?!\w)")
 # Not 3.11 or 10.30, which are likelier a version or a time.
 _AMOUNT = re.compile(r"(?!\d\d?\.\d\d$)([1-9]\d{0,2}(?:[.,'’ ]?\d{3}){0,5}|0)[.,](\d\d)", re.A)
-_DAY = re.compile(r"(?<![\w.])(\d\d?)\.(\d\d?)\.(?=\d{4}(?!\w))", re.A)
+_STREET = re.compile(r"(?i)(?:(?<=[^\W\d][ -])|(?<=[^\W\d]{3}))str(?:aße|asse)\b")
+_SHORT_STREET = re.compile(r"(?:(?<=[^\W\d]{3})str|\bStr)\b")
 _JOINER = re.compile(r"(?<=[^\W_])[-‐‑_/](?=[^\W_])")
 _CAMEL_CASE = re.compile(r"[A-Za-z0-9]+")
 
@@ -45,13 +49,18 @@ def _respelt(text: str) -> tuple[str, ...]:
     return (
         _GROUPED_NUMBER.sub(lambda number: number[0].replace(number[1], ""), text),  # 1.234,56 to 1234,56
         _PLAIN_NUMBER.sub(lambda number: f"{int(number[0]):,}", text),  # 1234,56 to 1,234,56
-        _GROUPED_CODE.sub(lambda code: code[0].replace(" ", ""), text),  # an IBAN without its spaces
-        _PLAIN_CODE.sub(lambda code: " ".join(re.findall(".{1,4}", code[0])), text),  # and with them
         _JOINER.sub("", text),  # E-Mail to EMail, get_user_name to getusername
         _CAMEL_CASE.sub(_split_camel_case, text),  # getUserName to get user name
-        _DAY.sub(lambda day: f"{int(day[1])}.{int(day[2])}.", text),  # 05.03.2024 to 5.3.2024
-        _DAY.sub(lambda day: f"{day[1]:0>2}.{day[2]:0>2}.", text),  # and back
+        _STREET.sub("str", text),
+        _SHORT_STREET.sub("straße", text),
+        GENDERED.sub(_masculine, text),
+        GENDERED.sub(r"\1\2", text),
     )
+
+
+def _masculine(word: re.Match[str]) -> str:
+    """Kolleg and Ärzt are no forms of their words, but every such noun has a plural in -en."""
+    return word[1] if word[1].endswith(("er", "el")) else word[1] + "en"
 
 
 def _split_camel_case(word: re.Match[str]) -> str:

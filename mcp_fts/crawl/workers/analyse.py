@@ -1,15 +1,17 @@
 """A document as read, to one that is ready to store: chunks, language, words and clean metadata."""
 
 import re
-from datetime import datetime
+from dataclasses import replace
+from datetime import date, datetime
 
 from mcp_fts.model.crawl import Analysed
-from mcp_fts.model.documents import CHUNK_BITS, Document, Gap, Reason
-from mcp_fts.text import chunking, language
-from mcp_fts.text.normalise import one_line
+from mcp_fts.model.documents import CHUNK_BITS, Chunk, Document, Gap, Reason
+from mcp_fts.text import chunking, dating, language
+from mcp_fts.text.normalise import normalise, one_line
 from mcp_fts.text.tokens import identifiers, pieces, tokens
 
 _MOST_CHUNKS = 1 << CHUNK_BITS
+_FEW_CHARACTERS = 20
 _FILE_NAME = re.compile(r".+\.\w+")
 
 
@@ -37,6 +39,8 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
     named = [section.attachment for section in sections]
     if document.file_type == "email":  # an attachment that could not be read is named in its gap alone
         named += [name[0] for gap in gaps if (name := _FILE_NAME.match(gap.part or ""))]
+    written_in = document.language or _language(chunks, is_mail=bool(document.envelope))
+    envelope = document.envelope
     return Analysed(
         file_type=document.file_type,
         chunks=chunks,
@@ -44,7 +48,7 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         words=" ".join(set(tokens(vocabulary))),
         camel_parts=identifiers([vocabulary]),
         word_count=word_count,
-        language=language.detect("".join(chunk.text[: chunk.length] for chunk in chunks)) if chunks else None,
+        language=written_in,
         title=one_line(document.title),
         author=one_line(document.author),
         subject=one_line(document.subject),
@@ -53,6 +57,11 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         attachments=list(dict.fromkeys(filter(None, named))),
         pages=max((section.page for section in own if section.page), default=None),
         created=_seconds(document.created),
+        header_date=_day(document.issued),
+        text_date=None if document.issued else dating.of_text(chunks, document.file_type, written_in),
+        metadata_date=_day(document.saved or document.created),
+        envelope=envelope
+        and replace(envelope, sender=normalise(envelope.sender), recipients=normalise(envelope.recipients)),
         skipped=dict(document.skipped),
         member=document.member,
         size=document.size,
@@ -60,6 +69,21 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         content_hash=document.content_hash,
         member_key=document.member_key,
     )
+
+
+def _language(chunks: list[Chunk], *, is_mail: bool) -> str | None:
+    """That of its own text. Only if there is next to none, what it quotes or has attached speaks too."""
+    own = "".join([chunk.text[: chunk.length] for chunk in chunks if not (chunk.attachment or chunk.quoted)])
+    if is_mail:
+        own = own.partition("\n\n")[2]  # the names of headers are English in any mail
+    if len(own) < _FEW_CHARACTERS:
+        own += "".join([chunk.text[: chunk.length] for chunk in chunks if chunk.attachment or chunk.quoted])
+    return language.detect(own or "".join(chunk.text for chunk in chunks))
+
+
+def _day(moment: date | None) -> str | None:
+    """In the zone in which it is given, so that it is the same wherever it is read."""
+    return moment.isoformat()[:10] if moment else None
 
 
 def _seconds(moment: datetime | None) -> int | None:

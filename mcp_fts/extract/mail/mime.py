@@ -16,7 +16,8 @@ from email.utils import collapse_rfc2231_value, parseaddr, parsedate_to_datetime
 from mcp_fts.extract import dates
 from mcp_fts.extract.decoding import as_text
 from mcp_fts.extract.mail import tnef
-from mcp_fts.extract.nested.attachments import attach, envelope
+from mcp_fts.extract.mail.message import complete
+from mcp_fts.extract.nested.attachments import attach
 from mcp_fts.extract.source import Source
 from mcp_fts.extract.web import html
 from mcp_fts.model.documents import Document, Gap, Reason, Section
@@ -31,6 +32,7 @@ _WRAPPED = Gap(Reason.UNSUPPORTED, "Its text is wrapped in a signature. Print it
 _EMLX_LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bq]\?[^?]*\?=)*", re.I)
 _ENOUGH_TO_DETECT = 200  # bytes. In a few words, umlauts pass for Cyrillic
+_LINKS = ("Message-ID", "In-Reply-To", "References", "Thread-Index")
 _BODY_TYPES = ("text/plain", "text/html")
 _LARGEST_LOGO = 30_000  # bytes. A larger picture in a mail's text may be a screenshot, and is worth OCR
 
@@ -64,12 +66,14 @@ def parse(data: bytes, source: Source) -> Document:
         title=headers["Subject"],
         author=_words(name) or address or headers["From"],
         keywords=_header(message, "Keywords"),
-        created=_date(headers["Date"]),
+        created=sent(headers["Date"]),
     )
     if headers["From"].startswith("<Saved by"):  # a browser
         document.author = headers["From"] = ""
+    else:
+        document.issued = document.created
     attachments = add_content(document, message, source)
-    document.sections.insert(0, envelope(headers, attachments))
+    complete(document, headers, attachments, {name: message.get(name, "") for name in _LINKS})
     return document
 
 
@@ -146,7 +150,7 @@ def _content(part: Message) -> bytes:
 def _body(part: Message) -> list[Section]:
     text = decoded(_content(part), part.get_content_charset())
     if part.get_content_subtype() == "html":
-        return html.sections(text)
+        return html.mail_sections(text)
     if str(part.get_param("delsp")).lower() == "yes":  # lines were broken inside words
         text = re.sub(r"(?<!^--) \r?\n", "", text, flags=re.M)
     return plain_body(text)
@@ -190,7 +194,7 @@ def _with_extension(name: str, kind: str) -> str:
     return name + (mimetypes.guess_extension(kind) or "")
 
 
-def _date(text: str) -> datetime | None:
+def sent(text: str) -> datetime | None:
     try:
         return dates.parse(parsedate_to_datetime(text).isoformat())
     except (ValueError, OverflowError, IndexError):

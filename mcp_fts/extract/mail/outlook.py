@@ -1,7 +1,9 @@
 """Outlook's MSG files ([MS-OXMSG]): a compound file with a stream for each property."""
 
+import base64
 import email
 import mimetypes
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,7 +18,8 @@ import olefile
 from mcp_fts.extract import dates
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.mail import mime
-from mcp_fts.extract.nested.attachments import attach, check_depth, envelope, guarded, include
+from mcp_fts.extract.mail.message import complete
+from mcp_fts.extract.nested.attachments import attach, check_depth, guarded, include
 from mcp_fts.extract.office import rtf
 from mcp_fts.extract.source import Source
 from mcp_fts.extract.web import html
@@ -31,6 +34,9 @@ _NAME, _ADDRESS, _RECIPIENT_KIND = 0x3001, (0x39FE, 0x3003), 0x0C15
 _SHOWN_RECIPIENTS = {"To": 0x0E04, "Cc": 0x0E03, "Bcc": 0x0E02}
 _FILE_NAME, _FILE_DATA, _MIME_TYPE = (0x3707, 0x3704, 0x3001), 0x3701, 0x370E
 _CONTENT_ID, _CONTENT_LOCATION, _HIDDEN = 0x3712, 0x3713, 0x7FFE
+_LINKS = {"Message-ID": 0x1035, "In-Reply-To": 0x1042, "References": 0x1039}
+_CONVERSATION, _TRANSPORT_HEADERS = 0x0071, 0x007D
+_DATE_HEADER = re.compile(r"^Date: *(.+)", re.M | re.I)
 _ATTACHED_MAIL = "__substg1.0_3701000d"
 
 _FIXED_PROPERTIES = "__properties_version1.0"
@@ -112,14 +118,19 @@ def _message(message: _Storage, source: Source) -> Document:
     names = [
         name for part in message.children("__attach") for name in _attach(document, message, part, source)
     ]
-    document.sections.insert(0, envelope(headers, names))
+    links = {name: message.text(key) for name, key in _LINKS.items()}
+    links["Thread-Index"] = base64.b64encode(message.binary(_CONVERSATION)).decode()
+    complete(document, headers, names, links)
+    # The properties have the time in UTC. Only the header has the sender's own day.
+    written = _DATE_HEADER.search(message.text(_TRANSPORT_HEADERS))
+    document.issued = (written and mime.sent(written[1])) or document.created
     return document
 
 
 def _body(message: _Storage, source: Source) -> list[Section]:
     markup = message.text(_HTML) or mime.decoded(message.binary(_HTML), message.codec_of(_INTERNET_CODE_PAGE))
     return (
-        html.sections(markup)
+        html.mail_sections(markup)
         or mime.plain_body(message.text(_TEXT))
         or (
             rtf.parse(compressed_rtf.decompress(rich), source).sections

@@ -11,7 +11,7 @@ from mcp_fts.extract.faults import parsing
 from mcp_fts.extract.members import Members
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Reason, Section
+from mcp_fts.model.documents import Document, Reason
 
 _PICTURE = re.compile(r"(?:/media|^Pictures)/[^/]+\.(?:png|jpe?g|tiff?|bmp|gif)$", re.I)
 
@@ -33,12 +33,14 @@ def check_depth(source: Source) -> None:
         raise Unreadable(Reason.TOO_LARGE, advice)
 
 
-def attach(mail: Document, name: str, data: bytes, source: Source) -> None:
-    """Add an attachment's text to its mail."""
+def attach(mail: Document, name: str, data: bytes, source: Source) -> list[Document]:
+    """Add an attachment's text to its mail. Returns the documents that it is."""
     within = replace(source, members=Members(skipped=mail.skipped))
-    for document in guarded(name, lambda: within.nested(name, data)):
+    attached = list(guarded(name, lambda: within.nested(name, data)))
+    for document in attached:
         include(mail, _path(name, document.member), document)
     source.check_text(sum(len(section.text) for section in mail.sections))
+    return attached
 
 
 def attach_pictures(document: Document, package: Package, source: Source) -> None:
@@ -54,12 +56,6 @@ def include(mail: Document, name: str, attached: Document) -> None:
     mail.sections += (replace(s, attachment=_path(name, s.attachment)) for s in attached.sections)
     mail.skipped += attached.skipped
     mail.gaps += (replace(gap, part=f"{name}, {gap.part}" if gap.part else name) for gap in attached.gaps)
-
-
-def envelope(headers: dict[str, str], attachments: list[str]) -> Section:
-    """The lines above a mail's text. Attachments are named here, so that each is found by its name."""
-    lines = headers | {"Attachments": ", ".join(attachments)}
-    return Section("".join(f"{name}: {value}\n" for name, value in lines.items() if value) + "\n")
 
 
 def _path(outer: str, inner: str | None) -> str:

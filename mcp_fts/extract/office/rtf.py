@@ -103,6 +103,12 @@ def parse(data: bytes, source: Source) -> Document:
     return _Parser(source).run(data)
 
 
+def _time(units: dict[str, int]) -> datetime | None:
+    with suppress(KeyError, ValueError, OverflowError):
+        return datetime(units["yr"], units["mo"], units["dy"], units.get("hr", 0), units.get("min", 0))
+    return None
+
+
 class _Parser:
     def __init__(self, source: Source) -> None:
         self.document = Document(file_type="document")
@@ -116,7 +122,7 @@ class _Parser:
         self.style_levels: dict[int, int] = {}
         self.title_styles: set[int] = set()
         self.opening: list[tuple[bool, str]] = []  # the first paragraphs, and whether each is in such a style
-        self.created: dict[str, int] = {}
+        self.times: dict[str, dict[str, int]] = {"creatim": {}, "revtim": {}}
         self.asides: list[str] = []
         self.undecoded = bytearray()  # one character may take several tokens
         self.to_skip = 0
@@ -153,10 +159,7 @@ class _Parser:
         self.group = _Group(self.body)
         self.flow.line(table_row(self.body.cells))
         self._end_paragraph()
-        with suppress(KeyError, ValueError, OverflowError):
-            year, month, day = (self.created[unit] for unit in ("yr", "mo", "dy"))
-            hour, minute = self.created.get("hr", 0), self.created.get("min", 0)
-            self.document.created = datetime(year, month, day, hour, minute)
+        self.document.created, self.document.saved = map(_time, self.times.values())
         self.document.title = title.among(self.opening) or self.document.title
         self.document.sections = self.flow.sections()
         return self.document
@@ -166,7 +169,7 @@ class _Parser:
         group = self.group
         if word in _MARGINS or word in _ASIDES or (word in _PROPERTIES and group.table == "info"):
             group.story, group.in_cell, group.level, group.style = _Story(word), False, None, 0
-        elif word in _TABLES or word == "creatim":
+        elif word in _TABLES or word in self.times:
             group.table = group.table if word == "upr" else word
             group.story = None
         elif word == "ud":  # the Unicode twin of what \upr has just given
@@ -230,8 +233,8 @@ class _Parser:
                     self.code_page = codecs.lookup(f"cp{number}").name
             case _ if word in _PLATFORMS:
                 self.code_page = _PLATFORMS[word]
-            case _ if group.table == "creatim":
-                self.created[word] = number
+            case _ if group.table in self.times:
+                self.times[group.table][word] = number
             case _ if word in _CHARACTERS:
                 self._write(_CHARACTERS[word])
 

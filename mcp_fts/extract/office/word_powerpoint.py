@@ -67,6 +67,7 @@ def _described(tree: Node) -> Document:
         subject=about.get("subject") or "",
         keywords=", ".join(about.get("keywords") or ()),
         created=dates.parse(about.get("created") or ""),
+        saved=dates.parse(about.get("modified") or ""),
     )
 
 

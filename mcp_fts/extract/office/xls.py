@@ -97,6 +97,7 @@ def _described(file: "olefile.OleFileIO[str]") -> Document:
         subject=text(about.subject),
         keywords=text(about.keywords),
         created=dates.parse(f"{about.create_time}Z"),
+        saved=dates.parse(f"{about.last_saved_time}Z"),
     )
 
 

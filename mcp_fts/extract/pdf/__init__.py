@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pypdfium2 as pdfium
 
-from mcp_fts.extract import ocr
+from mcp_fts.extract import invoice, ocr
 from mcp_fts.extract.nested import attachments
 from mcp_fts.extract.pdf import bookmarks, dehyphenate, ligatures, metadata, pages, typography
 from mcp_fts.extract.source import Source
@@ -24,8 +24,11 @@ def read(source: Source) -> Iterator[Document]:
         document.title = document.title or typography.title(found)
         headings = bookmarks.headings(found, marks) if marks else typography.headings(found)
         document.sections = bookmarks.sections(found, headings)
-        for number in range(pdf.count_attachments()):  # a portfolio is nothing but these
-            _attach(pdf.get_attachment(number), source, document)
+        files = map(pdf.get_attachment, range(pdf.count_attachments()))  # a portfolio is nothing but these
+        attached = [inner for file in files for inner in _attach(file, source, document)]
+        if len(invoices := [it for it in attached if it.file_type == invoice.FILE_TYPE]) == 1:
+            [data] = invoices  # ZUGFeRD: the same invoice, for programs
+            document.issued, document.author = data.issued, data.author
     yield document
 
 
@@ -51,12 +54,13 @@ def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document, measured
     return found
 
 
-def _attach(attachment: pdfium.PdfAttachment, source: Source, document: Document) -> None:
+def _attach(attachment: pdfium.PdfAttachment, source: Source, document: Document) -> list[Document]:
     name = attachment.get_name()
     try:
-        attachments.attach(document, name, bytes(attachment.get_data()), source)
+        return attachments.attach(document, name, bytes(attachment.get_data()), source)
     except pdfium.PdfiumError:
         document.gaps.append(Gap(Reason.DAMAGED, pages.DAMAGED, name))
+        return []
 
 
 def _named(numbers: list[int]) -> str:

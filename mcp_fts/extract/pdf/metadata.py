@@ -30,6 +30,7 @@ def described(pdf: pdfium.PdfDocument) -> Document:
         subject=_value(pdf, "Subject"),
         keywords=_value(pdf, "Keywords"),
         created=_date(_value(pdf, "CreationDate")),
+        saved=_date(_value(pdf, "ModDate")),
     )
 
 

@@ -35,13 +35,15 @@ def read(source: Source) -> Iterator[Document]:
     text = source.text()
     parts, title = parsed(text)
     about = _front_matter(text)
+    dated = dates.parse(about.get("date") or about.get("datum") or about.get("created", ""))
     yield Document(
         parts,
         title=about.get("title") or title,
         author=about.get("author") or about.get("authors", ""),
         subject=about.get("description") or about.get("subject", ""),
         keywords=", ".join(about[key] for key in ("keywords", "tags") if about.get(key)),
-        created=dates.parse(about.get("date") or about.get("created", "")),
+        created=dated,
+        issued=dated,
     )
 
 

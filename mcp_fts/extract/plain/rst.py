@@ -27,7 +27,8 @@ def read(source: Source) -> Iterator[Document]:
         title=first_heading(parts),
         author=about.get("author") or about.get("authors", ""),
         keywords=about.get("keywords", ""),
-        created=dates.parse(about.get("date", "")),
+        created=(dated := dates.parse(about.get("date", ""))),
+        issued=dated,
     )
 
 

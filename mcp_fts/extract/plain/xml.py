@@ -1,12 +1,14 @@
 """XML as it is written, cited by line: names, attributes and text, with character references spelled out.
 
-It is not parsed, so no entity is ever expanded or fetched, and a file that is not well formed reads too.
+Unless it is an e-invoice it is not parsed, so no entity is ever expanded or fetched, and a file that is
+not well formed reads too.
 """
 
 import html
 import re
 from collections.abc import Iterator
 
+from mcp_fts.extract import invoice
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 
@@ -14,7 +16,8 @@ _REFERENCE = re.compile(r"&#?\w{1,10};")
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document([Section(_REFERENCE.sub(_character, source.text()), line=1)])
+    text = source.text()
+    yield invoice.parse(text, source) or Document([Section(_REFERENCE.sub(_character, text), line=1)])
 
 
 def _character(found: re.Match[str]) -> str:

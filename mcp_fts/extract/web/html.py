@@ -49,6 +49,9 @@ _SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea|h[1-6]|nav|pre)
 _XHTML = re.compile(r"<\?xml|<html[^<>]*\sxmlns=")
 _TERM_LEVEL = 7  # of a defined term: below all headings
 _SYNONYM = "\20"
+_QUOTE, _QUOTE_END = "\21\22"
+_QUOTE_MARK = re.compile(f"([{_QUOTE}{_QUOTE_END}]\n*)")
+_CITATION = "blockquote[type=cite], blockquote.gmail_quote, .gmail_quote > blockquote"
 _DEFINING = 5  # words in a definition, on average
 _LEAST_LINKS, _LINK_SHARE = 10, 0.5  # with so many, and so much of its text in them, a page is navigation
 _PROLOGUE = 1000  # characters
@@ -83,6 +86,24 @@ def read(source: Source) -> Iterator[Document]:
 
 def sections(markup: str, *, xhtml: bool = False) -> list[Section]:
     return _sections(parse(markup, xhtml=xhtml))[0]
+
+
+def mail_sections(markup: str) -> list[Section]:
+    """With `>` before each quoted line, as a mail in plain text has it."""
+    tree = parse(markup)
+    for node in tree.css(_CITATION):
+        node.insert_before(f"{_PARAGRAPH}{_QUOTE}{_PARAGRAPH}")
+        node.insert_after(f"{_PARAGRAPH}{_QUOTE_END}{_PARAGRAPH}")
+    parts, depth = _sections(tree)[0], 0
+    for part in parts:
+        pieces = []
+        for piece in _QUOTE_MARK.split(part.text):
+            if piece[:1] in (_QUOTE, _QUOTE_END):
+                depth += 1 if piece[0] == _QUOTE else -1
+            else:
+                pieces.append(re.sub(r"(?m)^(?=.)", "> " * depth, piece) if depth > 0 else piece)
+        part.text = "".join(pieces)
+    return [part for part in parts if part.text]
 
 
 def parse(markup: str, *, xhtml: bool = False) -> LexborHTMLParser:

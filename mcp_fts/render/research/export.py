@@ -22,7 +22,19 @@ _OF_PASSAGE = {"passage": "text"} | {
     name: name for name in ("page", "line", "heading", "attachment", "chunk_id")
 }
 _COLUMNS = ("path", "member", *Facts.__annotations__, "score", *_OF_PASSAGE)
-_USUAL = ("path", "member", "title", "author", "file_type", "modified_date", "score", "page", "passage")
+_USUAL = (
+    "path",
+    "member",
+    "title",
+    "author",
+    "file_type",
+    "modified_date",
+    "score",
+    "page",
+    "passage",
+    "date",
+    "date_source",
+)
 _ALIASES = {"file_path": "path", "passages": "passage", "content": "passage", "text": "passage"}
 
 _FORMULA = r'(?=[\s"]*[=+\-@＝＋－＠])'

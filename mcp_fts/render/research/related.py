@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 
-from mcp_fts.model.research import Comparison, Duplicate, Duplicates, Placed, Similar
-from mcp_fts.render.cards import location, named
+from mcp_fts.model.research import Comparison, Duplicate, DuplicateGroup, Duplicates, Placed, Similar
+from mcp_fts.render.cards import dated, dated_as, location, named
 from mcp_fts.render.markdown import code, inline, line, size
 from mcp_fts.render.view import View
-from mcp_fts.text.wording import bullets, counted, day, some
+from mcp_fts.text.wording import bullets, counted, some
 
 _COPIES = 3
 _GROUPS = {
     "near": "identical or near-identical documents",
     "identical": "identical files",
     "title": "equal titles",
+}
+_RELATIONS = {
+    "duplicates": "{count:,} documents, {wasted} wasted",
+    "versions": "{count:,} versions, newest first. Their text differs; get_document's compare_to shows how",
+    "titles": "{count:,} different documents, newest first",
 }
 
 
@@ -21,7 +26,7 @@ def similar(found: Similar, view: View) -> Iterator[str]:
     if found.terms:
         yield f"Its top terms: {inline(', '.join(found.terms), 500)}"
     for rank, each in enumerate(shown := found.documents[: view.detail.most], 1):
-        yield f"\n{rank}. {named(each.document)} · {day(each.document.modified_date)}"
+        yield f"\n{rank}. {named(each.document)} · {dated(each.document)}"
         if each.identical:
             yield "An identical file."
         else:
@@ -35,24 +40,20 @@ def similar(found: Similar, view: View) -> Iterator[str]:
 
 def duplicates(found: Duplicates, view: View) -> Iterator[str]:
     kind = _GROUPS[found.kind] + (f" (from {found.threshold:.0%} of the text)" if found.threshold else "")
-    if not found.total:
-        yield f"No {kind} among {counted(found.compared, 'document')}."
-        return
-    yield (
-        f"{counted(found.total, 'group')} of {kind} among {counted(found.compared, 'document')}. "
-        f"Keeping one of each would free {size(found.wasted)}"
-        f"{', but lose other content' * (found.kind == 'title')}. Nothing has been deleted."
-    )
     groups = found.groups[: view.detail.most]
-    if any(not each.identical for group in groups for each in group.documents):
-        yield "Those that are not identical may differ in a date or a sum. Compare them first."
+    summary = f"{counted(found.total, 'group') if found.total else 'No group'} of {kind}"
+    freed = f" One copy of each duplicate would free {size(found.wasted)}." * bool(found.wasted)
+    yield f"{summary} among {counted(found.compared, 'document')}.{freed} Nothing has been deleted."
+    if found.series:
+        alike = counted(found.series, "similar document")
+        yield f"Not duplicates, as they differ in dates, numbers or amounts: {alike}."
     for number, group in enumerate(groups, 1):
-        kept, *others = group.documents
-        yield f"\n{number}. {inline(group.title, 80)}: {group.count:,} documents, {size(group.wasted)} wasted"
-        yield f"- {_file(kept)} · keep this one: {group.reason}"
+        first, *others = group.documents
+        about = _RELATIONS[group.relation].format(count=group.count, wasted=size(group.wasted))
+        yield f"\n{number}. {inline(group.title, 80)}: {about}"
+        yield f"- {_file(first)}" + (f" · keep this one: {group.reason}" if group.reason else "")
         for each in (shown := others[: view.detail.most and min(view.detail.most, 20)]):
-            share = "other content" if each.similarity is None else f"{_share(each.similarity)} the same text"
-            yield f"- {_file(each)} · {'identical' if each.identical else share}"
+            yield f"- {_file(each)} · {_likeness(each, group)}"
         yield from bullets([], total=len(others) - len(shown))
     if rest := found.total - len(groups):
         yield f"\nNot shown: {counted(rest, 'smaller group')}. Raise `limit`, or narrow with filters."
@@ -83,11 +84,17 @@ def comparison(found: Comparison, view: View) -> Iterator[str]:
 
 def _file(each: Duplicate) -> str:
     member = f" member {code(each.member)}" if each.member else ""
-    return f"{code(each.path)}{member} · {size(each.file_size)} · {day(each.modified_date)}"
+    return f"{code(each.path)}{member} · {size(each.file_size)} · {dated_as(each.date, each.date_source)}"
 
 
-def _share(similarity: float) -> str:
-    return f"{int(100 * similarity)}%"  # rounded down: 100% is the very same words
+def _likeness(each: Duplicate, group: DuplicateGroup) -> str:
+    if group.keep:
+        return "identical" if each.identical else "the same text, in a different file"
+    return (
+        "other content"
+        if each.similarity is None
+        else f"{min(int(100 * each.similarity), 99)}% the same text"
+    )
 
 
 def _ranks(placed: Placed) -> str:

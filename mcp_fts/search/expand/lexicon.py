@@ -1,5 +1,6 @@
 """A word's forms in this index, found through the word tables."""
 
+import json
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,6 +8,7 @@ from functools import cached_property
 import apsw
 
 from mcp_fts.search.expand.terms import Form, Forms, Tier
+from mcp_fts.store.functions import phrase
 from mcp_fts.store.queries import load
 from mcp_fts.text import keys as analyser
 from mcp_fts.text.keys import Keys
@@ -17,7 +19,7 @@ LANGUAGES = ("de", "en")
 _SQL = load("search")
 _SHORTEST_OWN_PART = 4
 _LONGEST_CUT = 30
-_LONG_NUMBER = 8
+_ENDING = 3  # letters, of an inflection
 _SHORTEST_NAME, _NAME_SHARE = 5, 0.75  # of a collection's name that stands for all of it
 
 
@@ -40,8 +42,46 @@ class Lexicon:
         """The two parts of a German compound, or nothing."""
         keys = self._keys(word)
         parts = keys.parts_de.split()[:2]
-        whole = len(parts) == 2 and keys.spelling.startswith(parts[0][:2])
+        whole = word.isalpha() and len(parts) == 2 and keys.spelling.startswith(parts[0][:2])
         return tuple(parts) if whole and "de" in self._languages and not keys.lemma_en else ()
+
+    def splits(self, word: str) -> list[tuple[str, str]]:
+        """Each way in which a compound is a modifier and a head: Einkommen-steuerbescheid, and -bescheid."""
+        if not (halves := self.halves(word)):
+            return []
+        keys, found = self._keys(word), {halves[1]: halves[0]}
+        whole = (keys.lemma_de or keys.spelling).split()[0]
+        for head in keys.parts_de.split():
+            if whole.endswith(head) and len(head) < len(halves[1]):
+                modifier = whole.removesuffix(head)
+                found.setdefault(head, modifier if self._entry(modifier)[0] else modifier.removesuffix("s"))
+        return [(modifier, head) for head, modifier in found.items()]
+
+    def with_compounds(self, word: str) -> Forms:
+        """A word's forms, and the compounds that are a kind of it: Jahresrechnung, but not Rechnungsjahr."""
+        return {
+            other: form
+            for other, form in self.forms(word, Tier.PART).items()
+            if form.tier <= Tier.LEMMA or (form.tier is Tier.PART and _ends_in(other, word))
+        }
+
+    def lemmas(self, word: str) -> list[str]:
+        """The German ones."""
+        return self._keys(word).lemma_de.split()
+
+    def written(self, words: Iterable[str]) -> Forms:
+        """Those of the words that this index has."""
+        rows = self._connection.execute(_SQL["counted"], (json.dumps(list(words), ensure_ascii=False),))
+        return {word: Form(Tier.EXACT, documents) for word, documents in rows}
+
+    def ending_in(self, end: str, most: int) -> Forms:
+        """The words that have up to `most` characters before an end in ASCII."""
+        rows = self._connection.execute(_SQL["ending_in"], (end, end[::-1], most))
+        return {word: Form(Tier.EXACT, documents) for word, documents in rows}
+
+    def occurs(self, slots: Iterable[Forms]) -> bool:
+        """Whether some text has these words side by side."""
+        return bool(self._connection.execute(_SQL["occurs"], (phrase([list(it) for it in slots]),)).get)
 
     def cuts(self, word: str) -> list[tuple[str, str]]:
         """The ways in which a word is two of this index: email is e and mail."""
@@ -126,10 +166,15 @@ class Lexicon:
 
 
 def _may_be_joined(left: str, right: str) -> bool:
-    """Not 123,45 for 12345, though a telephone number may be; nor "no table" for notable."""
+    """Not "no table" for notable, nor 123,45 for 12345: `notations.py` finds the groups of a number."""
     if left[-1].isdigit() and right[0].isdigit():
-        return len(left + right) >= _LONG_NUMBER and len(right) > 2
+        return False
     return not any(len(half) > 1 and half in ANY_STOP_WORD for half in (left, right))
+
+
+def _ends_in(compound: str, head: str) -> bool:
+    spelling, head = analyser.spellings(compound)[-1], analyser.spellings(head)[-1]
+    return spelling != head and head in spelling[1:][-len(head) - _ENDING :]
 
 
 def _is_new_word(word: str, keys: Keys) -> bool:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import assert_never
 
 import apsw
 
 from mcp_fts.model.search import Match
 from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Query, Regex, Wildcard, Word
+from mcp_fts.search.expand import german, notations
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.patterns import words_for
 from mcp_fts.search.expand.terms import Form, Forms, Literal, Sequence, Term, Tier
@@ -20,12 +21,13 @@ from mcp_fts.text.tokens import tokens
 
 FEW_KEYWORDS = 4  # up to this many, documents with all of them come first
 PHRASE_SLOP = 3
-COMPOUND_SLOP = 2  # Stromrechnung finds "Rechnung für den Strom"
 HALF_WEIGHT = 0.35  # of each half of a compound, in a query that is ranked by relevance
 
 # A phrase is found across a cut only if it fits the chunks' overlap, so a longer one is matched in pieces.
 _LONGEST_PHRASE = 140
 _SHORTEST_JOINED = 3  # letters: "no table" is not notable
+_DIGIT = re.compile(r"\d")
+_GROUP = re.compile(r"\d+|[A-Z]{1,4}")
 _IDENTIFIER = re.compile(r"[^\W\d]\w(?:_|\.|::)[^\W\d]")
 _UNSPACED_SENTENCE = re.compile(f"[{UNSPACED}]{{5,}}")
 
@@ -47,6 +49,7 @@ def expand(expander: "Expander", query: Query, match: Match) -> Plan:
     ignored = [leaf for leaf in _keywords(query.root) if _is_stop_word(leaf, stop_words)]
     root = expander.group(_without(query.root, set(ignored)), ranks=True)
     keywords = list(dict.fromkeys(expander.terms[leaf] for leaf in _keywords(root)))
+    expander.join_groups(list(_keywords(root)))
     # A whole question is no list of keywords, however few it has beside its stop words.
     length = len(keywords) + (len(ignored) if query.prose else 0)
     by_relevance = match == "any" or (match == "auto" and length > FEW_KEYWORDS)
@@ -88,6 +91,16 @@ class Expander:
             if stand_in and not term.forms and term.field is None:
                 term.halves = tuple(made[half] for half in halves if made[half].forms)
         return list(made.values())
+
+    def join_groups(self, keywords: list[Leaf]) -> None:
+        """221 884 7301 may be three numbers or one. Where a text has the one, it has each of the three."""
+        for is_group, run in groupby(
+            keywords, lambda it: isinstance(it, Word) and bool(_GROUP.fullmatch(it.text))
+        ):
+            if is_group and not self._exact and len(groups := list(run)) > 1:
+                whole = tuple(notations.of_number(self._lexicon, " ".join(it.text for it in groups)))
+                for group in groups:
+                    self.terms[group].sequences += whole
 
     def name_collections(self, keywords: list[Term]) -> None:
         """Beside other keywords, one that names a collection need not be in the text."""
@@ -164,10 +177,11 @@ class Expander:
             ]
         if alone is Tier.PART:
             for word in _single(text):
-                if halves := self._lexicon.halves(word):
-                    sequences.append(self._sequence(halves, Tier.LEMMA, COMPOUND_SLOP, Tier.PART))
+                sequences += german.in_two_words(self._lexicon, word, text)
                 for pair in () if forms else self._lexicon.cuts(word):  # Email, where all write E-Mail
                     sequences.append(self._sequence(pair, Tier.EXACT, 0, Tier.PART))
+        if not self._exact and _DIGIT.search(text) and not amount(text):
+            sequences += (*notations.of_days(self._lexicon, text), *notations.of_number(self._lexicon, text))
         has_signs = isinstance(leaf, Word) and not _single(text) and not re.search(f"[{UNSPACED}]", text)
         possible = tuple(sequence for sequence in sequences if all(sequence.slots))
         return Term(text, leaf.field, forms, possible, _literal(text) if has_signs else None, _shape(text))

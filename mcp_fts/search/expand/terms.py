@@ -1,6 +1,7 @@
 """What a query's leaves become in this index: the forms of their words."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -22,6 +23,8 @@ class Form(NamedTuple):
 
 
 Forms = dict[str, Form]
+# Gives the offsets in a text at which a true match has a word: 3 3 24 is a day only in some notations.
+Check = Callable[[str], Iterable[int]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,7 @@ class Sequence:
     slots: tuple[Forms, ...]
     slop: int = 0  # if not 0, so many other words may stand among them, and their order is free
     tier: Tier = Tier.EXACT  # the closest that a match of it can be
+    check: Check | None = None  # where its words could also be something else
 
 
 class Literal(NamedTuple):

@@ -154,7 +154,7 @@ def passage(
     """With whether it shows all of the chunk's matches."""
     cutter = Cutter(scorer, chunk, layout_of(info.file_type, info.file_extension), size)
     cut: Snippet
-    [(cut, heading, start, page, page_label, line, attachment)] = connection.execute(
+    [(cut, heading, start, page, page_label, line, attachment, ocr, quoted)] = connection.execute(
         _SQL["passage"], (chunk.id, apsw.pyobject(cutter))
     )
     found = Passage(
@@ -166,6 +166,8 @@ def passage(
         page_label=page_label,
         line=line and line + cut.lines,
         attachment=attachment,
+        ocr=bool(ocr),
+        quoted=bool(quoted),
         score=chunk.score,
         score_parts={name: value for name, value in chunk.parts.items() if value},
         matched_terms=tuple(dict.fromkeys(cut.text[left:right] for left, right in cut.highlights)),

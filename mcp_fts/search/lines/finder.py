@@ -192,7 +192,7 @@ def _oldest_first(connection: apsw.Connection, documents: set[int]) -> list[_Ori
         original = by_content.setdefault((info.length and info.content_hash) or info.id, _Original(info))
         if original.info is not info:
             original.copies.append(info.name)
-    return sorted(by_content.values(), key=lambda it: (it.info.date, it.info.path, it.info.id))
+    return sorted(by_content.values(), key=lambda it: (it.info.age_order, it.info.path, it.info.id))
 
 
 def _notes(

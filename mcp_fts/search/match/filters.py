@@ -12,7 +12,7 @@ from typing import Any
 import apsw
 
 from mcp_fts.catalog.collections import Edition
-from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS, FIELDS, RANGE_FIELDS
+from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS
 from mcp_fts.query.filters import Condition, order
 from mcp_fts.query.values import fold
 from mcp_fts.search.match import facets
@@ -27,13 +27,13 @@ _PATHS_IGNORE_CASE = sys.platform in ("win32", "darwin")
 def filtered(connection: apsw.Connection, condition: Condition, among: set[int] | None) -> set[int]:
     """The documents of `among` (None is all) that meet the condition."""
     scope = _Scope(connection, condition.field, among)
-    if condition.field in RANGE_FIELDS:
+    if condition.spans:
         found = set().union(*(scope.ids("between", least=low, most=high) for low, high in condition.spans))
     elif condition.field == "file_path":
         parts = sorted({part for path in condition.values for part in _path_parts(path)})
         found = scope.ids("below", parts=json.dumps(parts), any_case=_PATHS_IGNORE_CASE)
     else:
-        built_in = condition.field in FIELDS
+        built_in = not condition.custom
         stored = (value for (value,) in scope.rows("values" if built_in else "custom_values"))
         wanted = json.dumps(_wanted(condition, stored))
         found = scope.ids("with_value" if built_in else "with_custom_value", values=wanted)
@@ -46,21 +46,23 @@ def filtered(connection: apsw.Connection, condition: Condition, among: set[int] 
     return found
 
 
-def existing_values(connection: apsw.Connection, field: str, among: set[int] | None) -> str:
+def existing_values(connection: apsw.Connection, condition: Condition, among: set[int] | None) -> str:
     """A sentence on what these documents have in the field; empty for a field that cannot be listed."""
-    scope = _Scope(connection, field, among)
-    if field in RANGE_FIELDS:
+    scope = _Scope(connection, field := condition.field, among)
+    if condition.spans:
         [(least, most)] = scope.rows("extent")
         if least is None:
             return f"They have no {field}."
-        ends = f"{day(least)} to {day(most)}" if field in DATE_FIELDS else f"{least} to {most} bytes"
-        return f"Their {field} is from {ends}."
+        ends = f"{day(least)} to {day(most)}" if field in DATE_FIELDS else f"{least} to {most}"
+        return f"Their {field} is from {ends}{' bytes' * (field == 'file_size')}."
     if field == "file_path":
         folders = [path for (path,) in scope.rows("folders", limit=_VALUES_NAMED)]
         return f"They are below {', '.join(folders)}." if folders else ""
-    if field in FIELDS and field not in FACET_FIELDS:
+    if not condition.custom and field not in FACET_FIELDS:
         return ""
-    counts = facets.values(connection, field, scope.ids("all") if among is None else among)
+    counts = facets.values(
+        connection, field, scope.ids("all") if among is None else among, custom=condition.custom
+    )
     named = some([f"{facet.value} ({facet.count})" for facet in counts], _VALUES_NAMED)
     return f"Their {field} is {named}." if named else f"They have no {field}."
 

@@ -48,8 +48,12 @@ class Locator:
         if self._sequences:
             taken = {(occurrence.positions[0], occurrence.term) for occurrence in found}
             for term, sequence in self._sequences:
-                as_typed = None
+                as_typed = true = None
                 for positions, tier in _matches(sequence, hits):
+                    if sequence.check:
+                        true = _positions(sequence.check(text), text) if true is None else true
+                        if true.isdisjoint(positions):
+                            continue
                     if (positions[0], term) not in taken:
                         taken.add((positions[0], term))
                         if term.literal:
@@ -64,8 +68,12 @@ class Locator:
 
 def _starts(pattern: re.Pattern[str], text: str) -> set[int]:
     """The positions of the words at which the pattern is found."""
-    starts = [0, *(found.start() for found in pattern.finditer(text))]
-    return set(accumulate(len(tokens(text[start:end])) for start, end in pairwise(starts)))
+    return _positions((found.start() for found in pattern.finditer(text)), text)
+
+
+def _positions(offsets: Iterable[int], text: str) -> set[int]:
+    """Of the words that start at these offsets."""
+    return set(accumulate(len(tokens(text[start:end])) for start, end in pairwise([0, *offsets])))
 
 
 def _matches(sequence: Sequence, hits: list[tuple[int, str]]) -> Iterator[tuple[tuple[int, ...], Tier]]:

@@ -1,7 +1,7 @@
 """The chunks and documents in which one term occurs."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import apsw
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcp_fts.model.documents import CHUNK_BITS
+from mcp_fts.model.filter_fields import MAIL_FIELDS
 from mcp_fts.search.expand.terms import Sequence, Term, Tier
 from mcp_fts.search.match.positions import Locator
 from mcp_fts.store.functions import phrase
@@ -63,7 +64,8 @@ def postings(connection: apsw.Connection, term: Term) -> Postings:
         column = _CONTENT_COLUMNS.get(term.field or "")
         by_tier = [_rows(connection, "content", column, term, (tier,)) for tier in Tier]
     if term.field not in _CONTENT_COLUMNS:
-        named = _rows(connection, "metadata", term.field, term, tuple(Tier))
+        table = "correspondents" if term.field in MAIL_FIELDS else "metadata"
+        named = _rows(connection, table, term.field, term, tuple(Tier))
     # With the tier in the lowest bits, one sort puts each chunk's closest match first.
     marked = np.concatenate([rows << _TIER_BITS | tier for tier, rows in enumerate(by_tier)])
     marked.sort(kind="stable")
@@ -109,20 +111,31 @@ def _rows(
 ) -> Ids:
     """In no order, and a row may come more than once."""
     rows: list[str] = []
-    for expression, to_verify in _expressions(term, tiers):
+    for expression, sequence in _expressions(term, tiers):
         scoped = (f"{column}:({expression})" if column else expression,)
-        if to_verify or term.shape:
-            locator = Locator([Term(term.text, None, {}, (to_verify,)) if to_verify else term])
+        if verify := _verifier(term, sequence):
             for row, *texts in connection.execute(_SQL[f"{table}_texts"], scoped):
-                if any(locator.find(tokens(text), text) for text in texts if text):
+                if any(verify(text) for text in texts if text):
                     rows.append(str(row))
         elif found := connection.execute(_SQL[f"{table}_matches"], scoped).get:
             rows.append(found)
     return np.fromstring(",".join(rows), np.int64, sep=",")
 
 
+def _verifier(term: Term, sequence: Sequence | None) -> Callable[[str], object] | None:
+    """What tells whether a text that FTS5 has found really matches. None if it always does."""
+    if sequence and (check := sequence.check):
+        return lambda text: next(iter(check(text)), None) is not None
+    # To NEAR, one word may stand for two: "Baden Baden" would match every Baden.
+    slots = sequence.slots if sequence and sequence.slop else ()
+    if term.shape or len(set().union(*slots)) < sum(map(len, slots)):
+        locator = Locator([replace(term, forms={}, sequences=(sequence,)) if sequence else term])
+        return lambda text: locator.find(tokens(text), text)
+    return None
+
+
 def _expressions(term: Term, tiers: tuple[Tier, ...]) -> Iterator[tuple[str, Sequence | None]]:
-    """FTS5 queries for the term's matches of these tiers, each with the sequence to verify, if any."""
+    """FTS5 queries for the term's matches of these tiers, each with the sequence that it is for."""
     # A plain OR is complete and cheap, where colocated forms would cost forms × rows.
     words = sorted(
         (word for word, form in term.forms.items() if form.tier in tiers),
@@ -132,12 +145,10 @@ def _expressions(term: Term, tiers: tuple[Tier, ...]) -> Iterator[tuple[str, Seq
         yield '"' + '" OR "'.join(words[start : start + _FORMS_AT_ONCE]) + '"', None
     for sequence in term.sequences:
         if sequence.tier in tiers and not (sequence.slop and Tier.PART in tiers):
-            yield side_by_side(sequence), None
+            yield side_by_side(sequence), replace(sequence, slop=0)
         if sequence.slop and Tier.PART in tiers:
             slots = sequence.slots
             near = (
                 f"NEAR({' '.join(phrase([list(slot)]) for slot in slots)}, {len(slots) - 2 + sequence.slop})"
             )
-            # To NEAR, one word may stand for two: "Baden Baden" would match every Baden.
-            repeats = len(set().union(*slots)) < sum(map(len, slots))
-            yield near, sequence if repeats else None
+            yield near, sequence

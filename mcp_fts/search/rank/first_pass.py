@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.match.postings import Ids, ids, run_starts, side_by_side, span_of, union
-from mcp_fts.search.rank.score import NAVIGATION, Scorer, idf
+from mcp_fts.search.rank.score import SECONDARY, Scorer, idf
 from mcp_fts.store.functions import phrase
 from mcp_fts.store.queries import id_array, load
 
@@ -57,10 +57,8 @@ def first_pass(connection: apsw.Connection, scorer: Scorer, documents: set[int])
             _SQL["headings"], (id_array(headed["chunk"][headed["heading"] > 0].tolist()),)
         ):
             scores[chunks.searchsorted(chunk)] += scorer.definition(heading)
-        navigation = ids(
-            row[0] for row in connection.execute(_SQL["navigation"], (apsw.carray(wanted.data),))
-        )
-        scores[chunks.searchsorted(navigation)] *= NAVIGATION
+        secondary = ids(row[0] for row in connection.execute(_SQL["secondary"], (apsw.carray(wanted.data),)))
+        scores[chunks.searchsorted(secondary)] *= SECONDARY
     starts = run_starts(chunks >> CHUNK_BITS)
     best = np.maximum.reduceat(scores, starts)
     order = np.argsort(-best, kind="stable")
@@ -115,4 +113,8 @@ def _phrases(term: Term) -> Iterator[str]:
             term.forms, key=lambda word: -term.forms[word].documents / (1 + term.forms[word].tier)
         )
         yield phrase([commonest[:BM25_FORMS]])
-    yield from (side_by_side(sequence) for sequence in term.sequences if sequence.tier < Tier.PART)
+    yield from (
+        side_by_side(sequence)
+        for sequence in term.sequences
+        if sequence.tier < Tier.PART and not sequence.check
+    )

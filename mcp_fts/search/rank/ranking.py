@@ -56,11 +56,12 @@ def by_score(connection: apsw.Connection, ranking: Ranking) -> Iterator[Ranked]:
         )
         yield from below(ranking.best[-1], following) if ranking.best else following
     unscored = ranking.documents.difference(rest, (ranked.document for ranked in ranking.best))
-    yield from (Ranked(document, {}) for document in by_column(connection, unscored, "modified_date", "desc"))
+    yield from (Ranked(document, {}) for document in by_column(connection, unscored, "date", "desc"))
 
 
 def by_column(connection: apsw.Connection, documents: set[int], column: str, order: str) -> list[int]:
-    statement = _SQL["sorted"].format(column=column, order=order)
+    then = "coalesce(created_date, modified_date)" if column == "date" else "id"
+    statement = _SQL["sorted"].format(column=column, order=order, then=then)
     return [row[0] for row in connection.execute(statement, (id_array(documents),))] if documents else []
 
 

@@ -9,7 +9,7 @@ from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.search.rank.feedback import feedback
 from mcp_fts.search.rank.first_pass import FirstPass
 from mcp_fts.search.rank.ranking import Ranked
-from mcp_fts.search.rank.score import ScoredChunk, Scorer
+from mcp_fts.search.rank.score import SECONDARY, ScoredChunk, Scorer
 from mcp_fts.store.queries import id_array, load
 
 _SQL = load("search")
@@ -32,7 +32,8 @@ def rescore(connection: apsw.Connection, scorer: Scorer, first: FirstPass) -> li
     window = []
     for document, (_, _, _, *metadata) in rows.items():
         chunks = scored[document]
-        parts = {**(chunks[0].parts if chunks else {}), "whole document": whole[document]}
+        share = SECONDARY if chunks and chunks[0].quoted else 1
+        parts = {**(chunks[0].parts if chunks else {}), "whole document": share * whole[document]}
         window.append(Ranked(document, parts | scorer.metadata(document, metadata), tuple(chunks)))
     if scorer.prose:
         texts = [it.chunks[0].words if it.chunks else [] for it in window]
@@ -42,8 +43,8 @@ def rescore(connection: apsw.Connection, scorer: Scorer, first: FirstPass) -> li
     scores = {it.document: round(it.score, 9) for it in window}
     equals = Counter(scores.values())
     order = {
-        d: (-scores[d], equals[scores[d]] > 1 and copy_marks(f"{name} {path}"), -modified, d)
-        for d, (_, _, modified, name, *_, path) in rows.items()
+        d: (-scores[d], equals[scores[d]] > 1 and copy_marks(f"{name} {path}"), -(day or 0), d)
+        for d, (_, _, day, name, *_, path) in rows.items()
     }
     return sorted(window, key=lambda it: order[it.document])
 
@@ -57,9 +58,11 @@ def score_chunks(
     """Each document's given chunks, scored in full and best first."""
     scored: dict[int, list[ScoredChunk]] = {document: [] for document in chunks}
     ids = id_array(chunk for some in chunks.values() for chunk in some)
-    for chunk, text, length, heading, navigation in connection.execute(_SQL["chunks"], (ids,)):
+    for chunk, text, length, heading, navigation, quoted in connection.execute(_SQL["chunks"], (ids,)):
         document = chunk >> CHUNK_BITS
-        scored[document].append(scorer.chunk(chunk, text, length, heading, navigation, languages[document]))
+        scored[document].append(
+            scorer.chunk(chunk, text, length, heading, navigation, quoted, languages[document])
+        )
     for some in scored.values():
         some.sort(key=lambda chunk: -chunk.score)
     return scored

@@ -39,7 +39,7 @@ EXACT_TITLE = 4.0  # or the title or the file's name
 _EXACTNESS = 3  # a name of which the query is half earns an eighth of that
 _NAMED = 0.6  # with this share of the most that it could earn so, a heading is what the query asks for
 COLLECTION = 1.5  # for a term that names the document's collection: more than a passing mention earns
-NAVIGATION = 0.5  # what is left of the score of a table of contents or an index
+SECONDARY = 0.5  # what is left of the score of a table of contents, an index or a quoted mail
 DOCUMENT = 0.25
 # In the order of the `metadata` table's columns; the first two are the score's "title".
 METADATA_WEIGHTS = {
@@ -79,6 +79,7 @@ class ScoredChunk:
     heading: str = ""
     heading_terms: frozenset[Term] = frozenset()
     lacks_body: bool = False  # it is navigation, or nothing but its heading
+    quoted: bool = False
     is_only_named: bool = False  # the query names its heading and asks nothing more, so its start says most
 
 
@@ -128,7 +129,14 @@ class Scorer:
         return self._locators.get(field) or self._locators[None]
 
     def chunk(
-        self, chunk_id: int, text: str, length: int, heading: str, navigation: bool, language: str | None
+        self,
+        chunk_id: int,
+        text: str,
+        length: int,
+        heading: str,
+        navigation: bool,
+        quoted: bool,
+        language: str | None,
     ) -> ScoredChunk:
         words = tokens(text)
         own = len(words) - (len(tokens(text[length:])) if length < len(text) else 0)
@@ -144,8 +152,8 @@ class Scorer:
         parts["nearness"] = PROXIMITY * self._proximity(found, relative_length)
         parts["heading"] = HEADING * sum(weight for term, weight in in_heading.items() if term not in given)
         parts["definition"] = self.definition(heading, terms)
-        if navigation:
-            parts = {name: NAVIGATION * value for name, value in parts.items()}
+        if navigation or quoted:
+            parts = {name: SECONDARY * value for name, value in parts.items()}
         lacks_body = navigation or _is_only_heading(text[:length], heading)
         is_named = parts["definition"] >= _NAMED * DEFINITION * sum(in_heading.values()) > 0
         return ScoredChunk(
@@ -158,6 +166,7 @@ class Scorer:
             heading,
             frozenset(in_heading),
             lacks_body,
+            quoted=quoted,
             is_only_named=is_named and terms - given <= in_heading.keys(),
         )
 

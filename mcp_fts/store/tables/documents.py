@@ -16,8 +16,10 @@ from mcp_fts.model.documents import CHUNK_BITS, id_range
 from mcp_fts.store import erasure, queries
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import words
+from mcp_fts.text import dating
 from mcp_fts.text.normalise import normalise, visible
 from mcp_fts.text.tokens import identifiers, tokens
+from mcp_fts.text.wording import day
 
 _SQL = queries.load("documents")
 _TRANSACTION_CHARACTERS = 8_000_000
@@ -84,6 +86,8 @@ class Writer:
         self._new_chunks: list[tuple[int, str, str]] = []
         self._old_metadata: set[int] = set()
         self._new_metadata: dict[int, _Metadata] = {}
+        self._old_mails: list[int] = []
+        self._new_mails: list[tuple[int, str, str]] = []
         self._gained: Counter[str] = Counter()
         self._lost: Counter[str] = Counter()
         self._camel_parts: dict[str, str] = {}
@@ -121,6 +125,7 @@ class Writer:
             "id": file,
             "modified_ns": modified_ns,
             "seconds": modified_ns // 10**9,
+            "day": day(modified_ns // 10**9),
             "signature": signature,
         }
         self.connection.execute(_SQL["touch_file"], values)
@@ -162,15 +167,17 @@ class Writer:
         labels, chunks, member = place.labels, document.chunks, document.member
         title = document.title or (re.split(r"[/\\]", member)[-1] if member else "") or labels.name
         length = sum(chunk.length for chunk in chunks)
+        modified = state.modified_ns // 10**9 if document.modified is None else document.modified
         row = (
             *(file, document.language, _extension(labels.name, document), document.file_type),
             *(document.author or None, labels.collection, labels.version, labels.component, document.topic),
             (state.size if member is None else length) if document.size is None else document.size,
-            document.created,
-            state.modified_ns // 10**9 if document.modified is None else document.modified,
+            *(document.created, modified),
             *(int(time.time()), document.pages, length, document.word_count, len(chunks), member, title),
             state.content_hash if member is None else document.content_hash,
             document.member_key and _digest(recipe) + document.member_key,
+            *(document.header_date, document.text_date, dating.of_name(member or labels.name)),
+            *(document.metadata_date, day(modified), any(chunk.ocr for chunk in chunks)),
         )
         self.connection.execute(_SQL["add_document"], row)
         new = self.connection.last_insert_rowid()
@@ -179,6 +186,9 @@ class Writer:
         for gap in document.gaps:
             self.connection.execute(_SQL["add_gap"], (new, gap.reason.value, gap.detail, gap.part))
         self._add_skipped(file, new, document.skipped)
+        if envelope := document.envelope:
+            self._new_mails.append((new, envelope.sender, envelope.recipients))
+            self.connection.executemany(_SQL["add_message_id"], [(new, *it) for it in envelope.message_ids])
         self._add_facets(new, place, lambda: "".join(chunk.text[: chunk.length] for chunk in chunks))
 
         names = "\n".join(filter(None, [labels.name, member, *document.attachments]))
@@ -197,6 +207,7 @@ class Writer:
         self._lost.update(_words(self._metadata(document)) | _chunk_words(chunks))
         self._old_chunks += [(key, text, heading) for key, text, heading, _ in chunks]
         self._old_metadata.add(document)
+        self._old_mails.append(document)
         self._new_metadata.pop(document, None)
         self.connection.execute(_SQL["delete_document"], _chunk_range(document) | {"id": document})
 
@@ -210,8 +221,10 @@ class Writer:
             title=name if untitled else old.title,
             path=normalise(labels.folders),
         )
-        values = (labels.collection, labels.version, labels.component, labels.name if untitled else None)
-        self.connection.execute(_SQL["label_document"], (*values, document))
+        values = (labels.collection, labels.version, labels.component, dating.of_name(member or labels.name))
+        self.connection.execute(
+            _SQL["label_document"], (*values, labels.name if untitled else None, document)
+        )
         self.connection.execute(_SQL["delete_facets"], (document,))
         self._add_facets(
             document, place, lambda: "".join(text[:length] for _, text, _, length in self._chunks(document))
@@ -249,6 +262,8 @@ class Writer:
             run(_SQL["index_chunk"], self._new_chunks)
             run(_SQL["delete_metadata"], [(document,) for document in sorted(self._old_metadata)])
             run(_SQL["add_metadata"], [(key, *row) for key, row in sorted(self._new_metadata.items())])
+            run(_SQL["delete_correspondents"], [(document,) for document in sorted(self._old_mails)])
+            run(_SQL["add_correspondents"], self._new_mails)
             if self._old_metadata:
                 erasure.request(self.connection, erasure.ROUTINE_SECONDS)
             self._gained.subtract(self._lost)

@@ -9,15 +9,17 @@ const ONLY_COUNT = { mode: "keyword", sort_by: "modified_date", fields: ["path"]
 const FAR_MORE = 5; // times
 const DAY = 86_400_000;
 
+const localDay = (moment) => `${moment.getFullYear()}-${moment.getMonth() + 1}-${moment.getDate()}`;
+
 export async function requestFor({ typed, entered, chosen, since, order }, signal) {
   const query = await completed(typed, entered, signal);
   const filters = chosen.map(([field, value]) => ({ field, value }));
-  if (since) filters.push({ field: "modified_date", from: new Date(Date.now() - since * DAY).toISOString().slice(0, 10) });
+  if (since) filters.push({ field: "date", from: localDay(new Date(Date.now() - since * DAY)) });
   const browsing = !query.trim();
   return {
     query,
     filters,
-    sort_by: order || browsing ? "modified_date" : "score",
+    sort_by: order || browsing ? "date" : "score",
     sort_order: order || "desc",
     page_size: PAGE_SIZE,
     passages: browsing ? 1 : 2,

@@ -1,7 +1,8 @@
 // Numbers, dates, places and paths, as a person reads them.
 
 const PAGE_NAMES = { presentation: "slide", spreadsheet: "sheet" };
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" }); // as a bare day is parsed
+const DATE_LABELS = { metadata: "saved ", file: "file time " };
 
 export const number = (count) => count.toLocaleString();
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -26,14 +27,14 @@ export function language(code) {
 /** A document's file with its two nearest folders, its version, its date and its author. */
 export function facts(found) {
   const path = found.path.split(found.path.startsWith("/") ? "/" : "\\").filter(Boolean).slice(-3).join("/");
-  const date = (found.file_type === "email" && found.created_date) || found.modified_date;
+  const date = found.date && (DATE_LABELS[found.date_source] ?? "") + dates.format(new Date(found.date));
   const version = found.version && !path.includes(found.version) && `${found.collection} ${found.version}`;
-  return dotted(version, found.member ? `${path} › ${found.member}` : path, date && dates.format(new Date(date)), found.author);
+  return dotted(version, found.member ? `${path} › ${found.member}` : path, date, found.author);
 }
 
-export function page({ attachment, page, page_label: label }, fileType) {
+export function page({ attachment, page, page_label: label, ocr, quoted }, fileType) {
   const name = (!attachment && PAGE_NAMES[fileType]) || "page";
-  return dotted(attachment, page && `${name} ${page}${label ? ` (${label})` : ""}`);
+  return dotted(attachment, page && `${name} ${page}${label ? ` (${label})` : ""}`, ocr && "read by OCR", quoted && "quoted from an earlier mail");
 }
 
 /** What a reader should know before trusting a document's text. */

@@ -1,0 +1,134 @@
+"""A day in its other notations, and a number in its other groupings.
+
+The index has only the words: 03.03.24 is 03, 03 and 24. So each notation is a sequence of words, with a check
+of what stands between them.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+
+from mcp_fts.search.expand.lexicon import Lexicon
+from mcp_fts.search.expand.terms import Check, Forms, Sequence, Tier
+from mcp_fts.text import dates
+from mcp_fts.text.normalise import normalise
+from mcp_fts.text.tokens import tokens
+
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_NUMBER = re.compile(r"\+?\(?[a-z\d]+(?:[ ./()_‐‑–-]{1,3}[a-z\d]+)*", re.A | re.I)
+_BETWEEN = r"[ ./()_‐‑–-]{0,3}"
+# With dots or in short groups, these are something else: an amount, a version, an address or a day.
+_NO_GROUPING = re.compile(r"[^.]*\.\d\d?|.*\.\d\d?\..*|\d{1,3}(?:\.\d{1,3}){3}(?<!\.\d{3})|\d\d-\d\d-\d\d")
+_LEAST_DIGITS, _LENGTHS = 5, range(6, 35)  # an IBAN has up to 34 characters
+_LEAST_BARE_DIGITS = 6  # that are looked for without their letters
+# Country codes are a prefix code (ITU-T E.164).
+_COUNTRY = r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|[2-9]\d\d"
+_TELEPHONE = re.compile(rf"(?:(?:\+|00)({_COUNTRY})0?|0)([1-9]\d{{5,12}})")
+_LONGEST_PREFIX = 6  # characters: letters, or 00, a country code and 0
+_MOST_PROBES = 400
+
+
+def of_days(lexicon: Lexicon, text: str) -> Iterator[Sequence]:
+    """For a text with one day in it, the same with that day in any notation. A year finds its short form."""
+    if _YEAR.fullmatch(text) and dates.full_year(text[2:]) == int(text):
+        months = lexicon.written(word for month in range(1, 13) for word in _month_words(month))
+        yield Sequence((months, lexicon.written([text[2:]])), 0, Tier.STEM, partial(_short_year, text))
+    elif len(found := list(dates.find(text))) == 1:
+        [(start, end, days)] = found
+        before, after = (
+            [lexicon.forms(word, Tier.STEM) for word in tokens(normalise(part))]
+            for part in (text[:start], text[end:])
+        )
+        for day in days:
+            for slots in _notations(day):
+                filled = (*before, *map(lexicon.written, slots), *after)
+                yield Sequence(filled, 0, Tier.LEMMA, partial(_day, day))
+
+
+def of_number(lexicon: Lexicon, text: str) -> Iterator[Sequence]:
+    """For a telephone, customer or invoice number, the groupings that this index has of it."""
+    compact = re.sub(r"[\W_]", "", text).lower()
+    if (
+        not _NUMBER.fullmatch(text)
+        or _NO_GROUPING.fullmatch(text)
+        or len(compact) not in _LENGTHS
+        or sum(map(str.isdigit, compact)) < max(_LEAST_DIGITS, len(compact) // 2)
+        or (not text.isdigit() and any(it.end - it.start == len(text) for it in dates.find(text)))
+    ):
+        return
+    if phone := _TELEPHONE.fullmatch("+" * text.startswith("+") + compact):
+        country, national = phone.groups()
+        code = _BETWEEN.join(country) if country else r"[1-9]\d{0,2}"
+        trunk = rf"(?:(?:\+|00) ?{code}{_BETWEEN}0?|0){_BETWEEN}"
+        yield from _groupings(lexicon, national, rf"(?:\+?{code}|00{code}|)0?", Tier.LEMMA, trunk)
+    letters = "[a-z]*" if compact[0].isdigit() else ""
+    yield from _groupings(lexicon, compact, letters, Tier.LEMMA, letters)
+    digits = compact.lstrip("abcdefghijklmnopqrstuvwxyz")
+    if digits != compact and digits.isdigit() and len(digits) >= _LEAST_BARE_DIGITS:
+        # After other letters it is another number: AN-2024-003 is not RE-2024-003.
+        yield from _groupings(lexicon, digits, "", Tier.PART, r"(?<![^\W_][-/_])")
+
+
+def _month_words(month: int) -> set[str]:
+    return {str(month), f"{month:02}", *dates.MONTHS[month - 1]}
+
+
+def _notations(day: date) -> Iterator[list[set[str]]]:
+    """The words that may stand at each position."""
+    days = {str(day.day), f"{day:%d}", *(f"{day.day}{ending}" for ending in ("st", "nd", "rd", "th"))}
+    months, years, names = _month_words(day.month), {f"{day:%Y}", f"{day:%y}"}, dates.MONTHS[day.month - 1]
+    yield [days, months, years]
+    yield [days, {"of"}, months, years]
+    yield [months, days, years]
+    yield [{f"{day:%Y}"}, months, days | {f"{day:%d}t{hour:02}" for hour in range(24)}]
+    yield [{f"{day:%Y%m%d}", *(number + name + year for number in days for name in names for year in years)}]
+
+
+def _day(day: date, text: str) -> Iterator[int]:
+    return (found.start for found in dates.find(text) if day in found.days)
+
+
+def _short_year(year: str, text: str) -> Iterator[int]:
+    for found in re.finditer(rf"{year[2:]}(?<=[./ -]..)(?!\d)", text):
+        start = max(found.start() - 20, 0)
+        if any(start + it.end == found.end() for it in dates.find(text[start : found.end() + 3])):
+            yield found.start()
+
+
+def _groupings(lexicon: Lexicon, number: str, prefix: str, tier: Tier, lead: str) -> Iterator[Sequence]:
+    """The ways in which the number is words that stand side by side somewhere.
+
+    `prefix` is a pattern of what its first word may start with, and `lead` of what stands before it.
+    """
+    cuts = range(len(number) + 1)
+    groups = lexicon.written({number[start:end] for start in cuts for end in cuts[start + 1 :]})
+    pending: list[tuple[tuple[Forms, ...], int]] = []
+    for end in cuts[1:]:
+        first = {word: form for word, form in groups.items() if word == number[:end]}
+        if prefix and end > 1:
+            longer = lexicon.ending_in(number[:end], _LONGEST_PREFIX)
+            first |= {word: form for word, form in longer.items() if re.fullmatch(prefix, word[:-end])}
+        pending += [((first,), end)] if first else []
+    check = _as_one_number(re.compile(rf"(?<![^\W_]){lead}({_BETWEEN.join(number)})(?![^\W_]|[.,]\d)", re.I))
+    # Nearly all short numbers are words of any index, so only asking for the phrase keeps the paths few.
+    for _ in range(_MOST_PROBES):
+        if not pending:
+            return
+        slots, start = pending.pop()
+        if slots[1:] and not lexicon.occurs(slots):
+            continue
+        if start == len(number):
+            yield Sequence(slots, 0, tier, check)
+        for end in cuts[start + 1 :]:
+            if (group := number[start:end]) in groups:
+                pending.append(((*slots, {group: groups[group]}), end))
+
+
+def _as_one_number(pattern: re.Pattern[str]) -> Check:
+    def last_words(text: str) -> Iterator[int]:
+        for found in pattern.finditer(text):
+            if not _NO_GROUPING.fullmatch(found[1]):
+                yield found.end() - len(re.split(r"[\W_]", found[0])[-1])
+
+    return last_words

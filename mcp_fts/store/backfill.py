@@ -1,0 +1,48 @@
+"""Dates and correspondents for the documents of an older format, from their stored text.
+
+Reading a file again gives more, but that takes longer, and an offline folder or a backup has no files.
+"""
+
+import re
+from email.utils import parsedate
+
+import apsw
+
+from mcp_fts.model.documents import Chunk
+from mcp_fts.store import queries
+from mcp_fts.text import dating
+from mcp_fts.text.normalise import visible
+
+_SQL = queries.load("backfill")
+_AT_ONCE = 1000  # documents
+_HEADER = re.compile(r"^(From|To|Cc|Bcc|Date|Subject): (.*)", re.M)
+
+
+def is_due(connection: apsw.Connection) -> bool:
+    return bool(connection.execute(_SQL["is_due"]).get)
+
+
+def step(connection: apsw.Connection) -> bool:
+    """Do some of it, inside the caller's transaction. False when nothing is left."""
+    rows = sorted(connection.execute(_SQL["documents"], (_AT_ONCE,)))
+    dates, subjects, people = [], [], []
+    for document, file_type, language, member, names in rows:
+        chunks = [
+            Chunk(*row) for row in connection.execute(_SQL["chunks"], (document, dating.OPENING_CHUNKS))
+        ]
+        sent = None
+        if file_type == "email" and chunks:
+            opening = "".join(chunk.text[: chunk.length] for chunk in chunks).partition("\n\n")[0]
+            headers = dict(_HEADER.findall(opening))
+            recipients = ", ".join(filter(None, map(headers.get, ("To", "Cc", "Bcc"))))
+            people.append((document, headers.get("From", ""), recipients))
+            subjects.append((headers.get("Subject", ""), document))
+            sent = parsedate(headers.get("Date", ""))
+        written = dating.of_text(chunks, file_type, language)
+        named = dating.of_name(member or visible(names).partition("\n")[0])
+        dates.append((sent and "{:04}-{:02}-{:02}".format(*sent), written, named, document))
+    connection.executemany(_SQL["set_dates"], dates)
+    connection.executemany(_SQL["set_subject"], subjects)
+    connection.executemany(_SQL["add_correspondents"], people)
+    connection.execute(*((_SQL["go_on_below"], (rows[0][0],)) if rows else (_SQL["done"],)))
+    return bool(rows)

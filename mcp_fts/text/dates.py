@@ -1,0 +1,89 @@
+"""Days in the notations of German and English. Queries, matching and dating all read them here."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from typing import NamedTuple
+
+MONTHS = tuple(
+    tuple(names.split())
+    for names in (
+        "january januar jänner jan jän",
+        "february februar feb febr",
+        "march märz maerz marz mar mär mrz",
+        "april apr",
+        "may mai",
+        "june juni jun",
+        "july juli jul",
+        "august aug",
+        "september sep sept",
+        "october oktober oct okt",
+        "november nov",
+        "december dezember dec dez",
+    )
+)
+_MONTH_NUMBERS = {name: number for number, names in enumerate(MONTHS, 1) for name in names}
+_FIRST_SHORT_YEAR = 1969  # as POSIX reads two digits
+
+_NAME = "(?:" + "|".join(sorted(_MONTH_NUMBERS, key=len, reverse=True)) + ")"
+_YEAR, _ORDINAL = r"(?:19|20)\d\d", "(?:st|nd|rd|th)"
+# A short year after a space needs more: in "3 March 24 people came" it is none.
+_NOTATIONS = (
+    rf"\d\d?\.\ ?\d\d?\.(?:\ ?{_YEAR}|\d\d)",
+    rf"\d\d?/\d\d?/(?:{_YEAR}|\d\d)",
+    rf"\d\d?-\d\d?-{_YEAR} | \d\d-\d\d-\d\d",
+    rf"{_YEAR}(?:-\d\d?-|/\d\d?/|\.\d\d\.)\d\d?",
+    rf"{_YEAR}[01]\d[0-3]\d",
+    rf"\d\d?(?:\.|{_ORDINAL}(?:\sof)?)?\s{{0,2}}{_NAME}\.?,?\s{{0,2}}{_YEAR}",
+    rf"\d\d?(?:-{_NAME}-|/{_NAME}/|\.{_NAME}\.)(?:{_YEAR}|\d\d)",
+    rf"\d\d?(?:{_NAME}|\.\s{_NAME}\.?\s)\d\d | \d\d\ {_NAME}\ \d\d(?!\ ?[^\W\d])",
+    rf"{_NAME}\.?\s\d\d?{_ORDINAL}?(?:,\s?|\s){_YEAR}",
+)
+# Not a part of a longer number or version, such as 10.3.3.24. A time may follow.
+PATTERN = rf"(?<![^\W_])(?<!\d[./])(?i:{'|'.join(_NOTATIONS)})(?=T\d|[.,/-](?!\d)|[-,]\d\d|[^\w.,/-]|_|$)"
+_DATE = re.compile(PATTERN, re.VERBOSE)
+_PARTS = re.compile(rf"\d+|{_NAME}", re.I)
+_VERSION = re.compile(r"(?i)(?:\bv|version|release)\W{0,2}$")
+
+
+class Written(NamedTuple):
+    start: int
+    end: int
+    days: tuple[date, ...]  # two for 03/04/2024: with the day first, then with the month first
+
+
+def find(text: str) -> Iterator[Written]:
+    for found in _DATE.finditer(text):
+        start, end = found.span()
+        if (days := _days(found[0])) and not (
+            found[0][-3] == "." and _VERSION.search(text, max(start - 10, 0), start)
+        ):
+            yield Written(start, end, days)
+
+
+def month(name: str) -> int | None:
+    """The number of the month whose name, in lower case, starts so."""
+    return next((number for full, number in _MONTH_NUMBERS.items() if full.startswith(name)), None)
+
+
+def full_year(written: str) -> int:
+    return int(written) if len(written) > 2 else _FIRST_SHORT_YEAR + (int(written) - _FIRST_SHORT_YEAR) % 100
+
+
+def _days(written: str) -> tuple[date, ...]:
+    parts = _PARTS.findall(written) if not written.isdigit() else [written[:4], written[4:6], written[6:]]
+    first, second, last = parts
+    if first.isalpha():
+        orders = [(last, first, second)]
+    elif len(first) == 4:
+        orders = [(first, second, last)]
+    else:
+        orders = [(last, second, first), *[(last, first, second)] * (second.isdigit() and "." not in written)]
+    days = []
+    for year, of_month, day in orders:
+        with suppress(ValueError):
+            days.append(
+                date(full_year(year), _MONTH_NUMBERS.get(of_month.lower()) or int(of_month), int(day))
+            )
+    return tuple(dict.fromkeys(days))
