@@ -80,7 +80,8 @@ def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> 
         misspelt = isinstance(leaf, Word) and not plan.terms[leaf].forms
         other = did_you_mean(connection, leaf.text) if misspelt else None
         shown = _shortened(leaf.text) if isinstance(leaf, Word) else f'"{_shortened(leaf.text)}"'
-        halves = " and ".join(half.text for half in plan.terms[leaf].halves)
+        term = plan.terms[leaf]
+        halves = " and ".join(half.text for half in term.halves if matcher.by_halves(term))
         advice = f" Did you mean {other}?" * bool(other) + f" Matched by its parts: {halves}." * bool(halves)
         yield f"{shown} occurs {where}.{advice}"
     if len(absent) > _NAMED:

@@ -235,7 +235,9 @@ def _stands_alone(it: _Mention) -> bool:
 
 
 def _is_only(it: _Mention, mentions: list[_Mention]) -> bool:
-    is_announced = _label(it) or it.before.rstrip().rpartition(" ")[2].islower()
+    is_announced = (
+        _LABEL.search(it.above + " " + it.before) or it.before.rstrip().rpartition(" ")[2].islower()
+    )
     return not is_announced and all(other.days == it.days for other in mentions)
 
 

@@ -12,6 +12,7 @@ _ATTRIBUTION = re.compile(
     r"|.{0,80} schrieb am \d.{0,40}|Zitat von .{1,150}):\s*",
     re.S,
 )
+_WRAPPED = re.compile(r"(?:Am|On) (?=.*\d).*[^.!?]")
 _ATTRIBUTING = re.compile("schrieb|wr[oi]te|écrit|Zitat")
 _SEPARATOR = re.compile(
     r"\s*(?:[-_]{2,} ?(?:original[ -](?:message|nachricht)|originalnachricht|urspr\w+ nachricht"
@@ -64,5 +65,7 @@ def _opening(lines: list[str]) -> int:
         return len(lines) if is_block else 0
     if _ATTRIBUTING.search(lines[0]) and _ATTRIBUTION.fullmatch(lines[0]):
         return 1
-    is_wrapped = lines[0].startswith(("Am ", "On ")) and lines[1:] and not _ATTRIBUTION.fullmatch(lines[1])
+    is_wrapped = (
+        lines[1:] and _WRAPPED.fullmatch(lines[0].strip()) and not lines[1].startswith(("Am ", "On "))
+    )
     return 2 if is_wrapped and _ATTRIBUTION.fullmatch(lines[0] + lines[1]) else 0

@@ -38,6 +38,8 @@ INFO = DocumentInfo(
     offline=False,
     stale=None,
     unread=None,
+    date="2024-06-15",
+    date_source="text",
 )
 # Text that looks like a reply's own structure, or that a terminal would obey.
 AWKWARD = st.lists(
@@ -65,13 +67,11 @@ def rendered(hits, *, json=False, fields=(), named=(), total=0, **more):
 
 def test_a_card_has_title_path_date_and_place():
     place = {"page": 4, "page_label": "2", "heading": "Mietvertrag > Garage"}
-    assert re.sub(r"2024-06-1\d", "DAY", rendered([hit(passage("Die Miete steigt.", **place))])).split(
-        "\n"
-    ) == [
+    assert rendered([hit(passage("Die Miete steigt.", **place))]).split("\n") == [
         "1 document.",
         "",
         "## 1. Mietvertrag",
-        "`/docs/miete.pdf` · DAY",
+        "`/docs/miete.pdf` · 2024-06-15",
         "chunk 65536 · page 4 (printed 2) · § Garage",
         "> Die **Miete** steigt.",
     ]
@@ -178,7 +178,7 @@ def test_a_hit_says_so_when_shortening_hides_a_match():
 
 def test_only_facets_that_are_shown_are_counted():
     request = SearchRequest(filters=(Filter("topic", value="x"), Filter("file_size", value=1)))
-    asked = {"language", "file_extension", "collection", "version", "author", "topic", "project"}
+    asked = {"language", "file_extension", "collection", "version", "author", "year", "topic", "project"}
     assert set(facets_to_count(request, (), (), ["project"], json=False)) == asked
     assert facets_to_count(request, (), (), [], json=True) is None
     assert facets_to_count(request, chosen(["Title, file_path"]), (), [], json=False) == ()

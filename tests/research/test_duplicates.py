@@ -8,6 +8,7 @@ from mcp_fts.model.search import Filter
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.explore import find_duplicates
 from mcp_fts.research import minhash
+from tests.support import answer, index_of
 
 
 def groups(found, library):
@@ -81,3 +82,23 @@ def test_texts_from_one_template_are_not_all_compared_and_their_twins_are_found(
     found = minhash.followers(range(320), read, 0.85)
     assert [pair[:2] for pair in found] == [(number, number - 20) for number in range(300, 320)]
     assert len(reads) <= 5 * len(texts)
+
+
+def test_bills_are_no_duplicates_and_drafts_are_versions_by_their_own_date(tmp_path):
+    terms = " ".join(f"Absatz{chr(97 + n % 26)}{chr(97 + n // 26)} gilt für beide Seiten." for n in range(90))
+    files = {
+        f"Rechnung ({month}).txt": f"Rechnungsdatum: 03.{month:02}.2024\nBetrag: {month}9,99 EUR\n{terms}"
+        for month in range(1, 13)
+    }
+    clauses = terms.replace("beide Seiten", "den Verlag")
+    files["Vertrag neu.txt"] = f"Stand: 07.02.2023\nDie Haftung ist auf den Auftragswert begrenzt.\n{clauses}"
+    files["Vertrag.txt"] = f"Stand: 09.01.2023\nDie Auftragnehmerin haftet ohne Grenze.\n{clauses}"
+    files["Vertrag Entwurf.txt"] = files["Vertrag neu.txt"].replace("07.02.2023", "02.01.2023")
+    with index_of(tmp_path, files) as index:
+        found = answer(index, "find_duplicates")
+    assert groups(found.data, tmp_path / "docs") == [
+        ["Vertrag neu.txt", "Vertrag.txt", "Vertrag Entwurf.txt"]
+    ]
+    assert (found.data.wasted, found.data.series, found.data.groups[0].keep) == (0, 12, None)
+    assert "3 versions" in found.text
+    assert "keep" not in found.text

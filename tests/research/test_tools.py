@@ -57,7 +57,7 @@ def test_similar_documents_share_lemmas(server):
 def test_duplicates(server):
     reply = server.call("find_duplicates", threshold="0.9", limit=2)
     assert reply.startswith("3 groups")
-    assert "keep this one: it is the newest text" in reply
+    assert "keep this one: it is the newest" in reply
     assert server.data("find_duplicates", kind="identical")["total"] == 2
     for threshold in (90, 0, "nan"):
         assert "0.5 to 1" in server.refusal("find_duplicates", threshold=threshold)

@@ -28,7 +28,11 @@ def put(database, path, text="", *, folder="/docs", gaps=(), size=2000, keyed=Fa
             "title": name,
         }
         document = _insert(db, "documents", file_id=file_id, **defaults | columns)
-        db.execute("INSERT INTO metadata (rowid, file_name) VALUES (?, ?)", (document, name))
+        db.execute(
+            "INSERT INTO metadata (rowid, file_name, title, author, subject, keywords, path) "
+            "VALUES (?, ?, '', '', '', '', '')",
+            (document, name),
+        )
         for gap in gaps:
             _insert(
                 db, "gaps", document_id=document, reason=str(gap.reason), detail=gap.detail, part=gap.part

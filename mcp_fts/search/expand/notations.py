@@ -92,7 +92,8 @@ def _day(day: date, text: str) -> Iterator[int]:
 def _short_year(year: str, text: str) -> Iterator[int]:
     for found in re.finditer(rf"{year[2:]}(?<=[./ -]..)(?!\d)", text):
         start = max(found.start() - 20, 0)
-        if any(start + it.end == found.end() for it in dates.find(text[start : found.end() + 3])):
+        around = dates.find(text[start : found.end() + 3])
+        if any(start + it.end == found.end() and it.days[0].year == int(year) for it in around):
             yield found.start()
 
 
@@ -121,7 +122,8 @@ def _groupings(lexicon: Lexicon, number: str, prefix: str, tier: Tier, lead: str
         if start == len(number):
             yield Sequence(slots, 0, tier, check)
         for end in cuts[start + 1 :]:
-            if (group := number[start:end]) in groups:
+            is_list = end - start == 1 and number[start - 1] in slots[-1]  # as in 2 3 4 5
+            if (group := number[start:end]) in groups and not is_list:
                 pending.append(((*slots, {group: groups[group]}), end))
 
 

@@ -54,8 +54,8 @@ def expand(expander: "Expander", query: Query, match: Match) -> Plan:
     length = len(keywords) + (len(ignored) if query.prose else 0)
     by_relevance = match == "any" or (match == "auto" and length > FEW_KEYWORDS)
     ranking = [term for term in dict.fromkeys(expander.terms.values()) if term.weight]
-    if by_relevance or query.prose:
-        ranking += expander.halves(keywords, stand_in=match == "auto")
+    absent = [term for term in keywords if not term.forms and match == "auto"]
+    ranking += expander.halves(keywords if by_relevance or query.prose else absent, stand_in=match == "auto")
     expander.name_collections(keywords)
     dropped = [leaf.text for leaf in ignored if leaf not in expander.terms]
     return Plan(
@@ -89,7 +89,7 @@ class Expander:
                 forms = self._lexicon.forms(half, Tier.PART)
                 made.setdefault(half, Term(half, None, forms, weight=HALF_WEIGHT, implied=True))
             if stand_in and not term.forms and term.field is None:
-                term.halves = tuple(made[half] for half in halves if made[half].forms)
+                term.halves = tuple(made[half] for half in halves)
         return list(made.values())
 
     def join_groups(self, keywords: list[Leaf]) -> None:

@@ -90,6 +90,11 @@ class Matcher:
                 return self._tests[node]
         return self.postings(self._expander.terms[node]).documents if strict else self._any([node])
 
+    def by_halves(self, compound: Term) -> set[int]:
+        """The documents that have both of its halves, anywhere."""
+        each = [self.postings(half).documents for half in compound.halves]
+        return set.intersection(*each) if each else set()
+
     def quoted(self, text: str) -> list[Postings]:
         """Of a text as an exact phrase; of each of its pieces, if it is long."""
         group = self._expander.group(Group((Phrase(text, 0),)), ranks=False)
@@ -118,8 +123,8 @@ class Matcher:
     def _any(self, nodes: Sequence[Node]) -> set[int]:
         """The partial matches of any of these. There, its halves stand in for an absent compound."""
         terms = [self._expander.terms[node] for node in nodes if isinstance(node, Leaf)]
-        terms += [half for term in terms if not self.postings(term) for half in term.halves]
         found = set(union([self.postings(term).document_ids for term in terms]).tolist())
+        found.update(*(self.by_halves(term) for term in terms if not self.postings(term)))
         return found.union(*(self.documents(it, strict=False) for it in nodes if not isinstance(it, Leaf)))
 
     @cached_property

@@ -1,0 +1,187 @@
+"""A document's own date, mail and e-invoices, as a user asks for them."""
+
+import base64
+import os
+import shutil
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from mcp_fts import Index, SearchRequest
+from mcp_fts.model.search import Filter
+from mcp_fts.store import schema
+from mcp_fts.store.database import Database
+from tests.store.filling import put
+from tests.support import answer, index_of, write
+
+
+def mail(number, sender, to, subject, body, *headers):
+    lines = [f"From: {sender}@example.org", f"To: {to}@example.org", f"Subject: {subject}", *headers]
+    lines += [f"Date: {number} Aug 2024 00:30 +0200", f"Message-ID: <{number}@example.org>"]
+    return "\n".join([*lines, "", body, ""])
+
+
+FIRST = mail(1, "einkauf", "verkauf", "Etiketten", "Das Budget reicht nicht.", "Cc: lager@example.org")
+CITED = "<p>Danke!</p><blockquote type=cite><p>Das Budget reicht nicht.</p></blockquote><p>Bis bald.</p>"
+ANSWER = "Dann erhöhen wir das Budget, auch wenn uns das in diesem Jahr wirklich nicht leichtfällt."
+UBL = f"""<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2">
+<ID>RE-7</ID><IssueDate>2025-02-27</IssueDate><DueDate>2025-03-13</DueDate>
+<DocumentCurrencyCode>EUR</DocumentCurrencyCode><AccountingCost>Kostenstelle Nord</AccountingCost>
+<AdditionalDocumentReference><Attachment><EmbeddedDocumentBinaryObject filename="stunden.txt"
+>{base64.b64encode(b"The timesheet of the week").decode()}</EmbeddedDocumentBinaryObject></Attachment>
+</AdditionalDocumentReference>
+<AccountingSupplierParty><Party><PartyName><Name>Beispiel GmbH</Name></PartyName></Party>
+</AccountingSupplierParty>
+<LegalMonetaryTotal><PayableAmount>2318.5</PayableAmount></LegalMonetaryTotal>
+<InvoiceLine><InvoicedQuantity unitCode="HUR">2.50</InvoicedQuantity><Item><Name>Wartung</Name></Item>
+</InvoiceLine>
+</Invoice>"""
+CII = """<r:CrossIndustryInvoice xmlns:r="urn:un:unece:uncefact:data:standard:CrossIndustryInvoice:100">
+<r:ExchangedDocument><ID>CN-8</ID><TypeCode>381</TypeCode><IssueDateTime><S>20250301</S></IssueDateTime>
+</r:ExchangedDocument>
+<r:Transaction><ApplicableHeaderTradeAgreement><SellerTradeParty><Name>Example Ltd</Name>
+<PostalTradeAddress><CountryID>GB</CountryID></PostalTradeAddress></SellerTradeParty>
+</ApplicableHeaderTradeAgreement></r:Transaction></r:CrossIndustryInvoice>"""
+FILES = {
+    "amt.txt": "Datum 14.02.2023\nEinspruch gegen die Steuer",
+    "2021-07-05 Keller.txt": "Steuer im Keller",
+    "notiz.md": "---\ndate: 2022-12-31\n---\nSteuer",
+    "zettel.txt": "Steuer auf dem Zettel",
+    "1.eml": FIRST,
+    "box.mbox": "".join(
+        f"From - Thu Aug 1 10:00:00 2024\n{each}\n"
+        for each in (
+            FIRST,
+            mail(2, "verkauf", "einkauf", "AW: Etiketten", ANSWER, "In-Reply-To: <1@example.org>"),
+        )
+    ),
+    "3.eml": mail(
+        3,
+        "verkauf",
+        "einkauf",
+        "Neu",
+        CITED,
+        "References: <0@example.org> <2@example.org>",
+        "Content-Type: text/html",
+    ),
+    "4.eml": mail(4, "einkauf", "verkauf", "AW: Etiketten", "Bestellt."),
+    "5.eml": mail(5, "fremd", "einkauf", "Re: Etiketten", "Werbung."),
+    "ubl.xml": UBL,
+    "cii.xml": CII,
+}
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    with index_of(tmp_path_factory.mktemp("paperwork"), FILES) as index:
+        yield index
+
+
+def names(index, query, **more):
+    hits = index.search(SearchRequest(query, **more)).hits
+    return [hit.document.member or Path(hit.document.path).name for hit in hits]
+
+
+def test_each_source_of_a_date_and_the_order_by_it(index):
+    hits = index.search(SearchRequest("Steuer", sort_by="date", sort_order="asc")).hits
+    assert [(hit.document.date, hit.document.date_source) for hit in hits] == [
+        ("2021-07-05", "name"),
+        ("2022-12-31", "header"),
+        ("2023-02-14", "text"),
+        (time.strftime("%Y-%m-%d", time.localtime(hits[-1].document.modified_date)), "file"),
+    ]
+    assert "`zettel.txt` · file time 20" in answer(index, "search", query="Steuer").text
+
+
+@pytest.mark.parametrize(
+    "clause", ["date:2023", "year:2023", "date:14.02.23", "date:[2023-02 TO 2023]", "date:14-FEB-2023"]
+)
+def test_a_filter_on_the_date_counts_the_files_that_have_none(index, clause):
+    result = index.search(SearchRequest(f"Steuer {clause}"))
+    assert [hit.document.date for hit in result.hits] == ["2023-02-14"]
+    assert result.notes == ["With no date of their own, and left out by the file's time: 1 document."]
+    later = index.search(SearchRequest("Steuer", filters=(Filter("date", start="2024"),)))
+    assert later.notes == ["With no date of their own, and matched by the file's time: 1 document."]
+
+
+def test_the_date_follows_a_new_name_and_a_new_time(tmp_path):
+    with index_of(tmp_path, {"2021-07-05.txt": "Keller"}) as index:
+        file = (tmp_path / "docs/2021-07-05.txt").rename(tmp_path / "docs/keller.txt")
+        os.utime(file, (1_592_222_400,) * 2)
+        index.wait(index.sync())
+        assert names(index, "date:2020-06-15") == ["keller.txt"]
+
+
+def test_a_facet_of_the_users_keeps_a_name_that_is_built_in(tmp_path):
+    rules = "\n".join(f"facets.{name} = {{ path = '/(20\\d\\d)/' }}" for name in ("year", "date", "from"))
+    write(tmp_path, {"home/config.toml": rules})
+    with index_of(tmp_path, {"2019/a.txt": "Datum: 14.02.2023"}) as index:
+        for name in ("year", "date", "from"):
+            assert names(index, f"{name}:2019") == names(index, f"{name}:[2018 TO 2020]") == ["a.txt"]
+            assert [each.value for each in index.search(SearchRequest()).facets[name]] == ["2019"]
+            assert [each.value for each in index.suggest("", name)] == ["2019"]
+
+
+def test_a_mails_people_subject_and_day(index):
+    assert set(names(index, "from:verkauf")) == {"2024-08-02 00:30 AW: Etiketten", "3.eml"}
+    assert len(names(index, "to:lager@example.org subject:Etikett date:2024-08-01")) == 2
+    assert names(index, "from:lager") == []
+    assert [each.value for each in index.suggest("fr", "from")] == ["fremd"]
+
+
+def test_quoted_words_are_labelled_and_rank_below_the_senders_own(index):
+    own, quoting = index.search(SearchRequest("Budget from:verkauf")).hits
+    assert (own.passages[0].quoted, quoting.passages[0].quoted) == (False, True)
+    assert "quoted from an earlier mail" in answer(index, "find_lines", query="Budget", path="3.eml").text
+
+
+def test_a_conversation_spans_files_and_mailboxes_and_has_each_message_once(index):
+    thread = answer(index, "get_document", path="3.eml", thread=True).data
+    bodies = [" ".join(each.text.partition("\n\n")[2].split()) for each in thread.messages]
+    assert bodies == ["Das Budget reicht nicht.", ANSWER, "Danke! Bis bald."]
+    assert "not in the index: 1 earlier mail" in thread.notes[0]
+    assert answer(index, "get_document", path="5.eml", thread=True).data.total == 1
+
+
+def test_an_answer_that_names_no_mail_is_joined_by_subject_and_people(index):
+    thread = answer(index, "get_document", path="4.eml", thread=True, max_chars=300).data
+    assert (thread.total, thread.next_offset) == (4, 1)
+    assert "joined by their subject" in thread.notes[-1]
+
+
+def test_an_e_invoice_reads_as_an_invoice(index):
+    found = index.excerpt(path="ubl.xml", limit=5000)
+    about = found.document
+    assert (about.title, about.author, about.language) == ("Rechnung RE-7", "Beispiel GmbH", "de")
+    assert (about.date, about.date_source) == ("2025-02-27", "header")
+    for text in (
+        "Fällig am: 13.03.2025",
+        "Bezeichnung | Menge\nWartung | 2,5 h",
+        "Zahlbetrag: 2.318,50 EUR",
+        "Nord",
+    ):
+        assert text in found.text
+    assert index.search(SearchRequest("timesheet")).hits[0].passages[0].attachment == "stunden.txt"
+    note = index.excerpt(path="cii.xml", limit=5000).document
+    assert (note.title, note.author, note.date) == ("Credit note CN-8", "Example Ltd", "2025-03-01")
+
+
+def test_offline_documents_of_an_older_format_get_what_their_text_allows(home, tmp_path):
+    (released := tmp_path / "migrations").mkdir()
+    for script in schema.scripts(schema.MIGRATIONS)[:3]:
+        shutil.copy(script, released)
+    with closing(Database(home / "index.db", migrations=released)) as database:
+        put(database, "/docs/amt.txt", FILES["amt.txt"])
+        put(database, "/docs/2021-07-05.txt", "Keller")
+        put(database, "/docs/1.eml", FIRST, file_type="email")
+    shutil.copy(home / "index.db", tmp_path / "old.db")
+    with Index() as index, closing(Database(tmp_path / "old.db", read_only=True)) as copy:
+        assert "just been upgraded" in index.search(SearchRequest("Keller")).notes[0]
+        index.wait(index.sync())
+        assert names(index, "from:einkauf to:lager subject:Etiketten") == ["1.eml"]
+        for database in (index, copy):
+            with database.read() as connection:
+                days = connection.execute("SELECT date FROM documents ORDER BY id").get
+                assert days == ["2023-02-14", "2021-07-05", "2024-08-01"]

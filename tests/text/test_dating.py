@@ -1,0 +1,106 @@
+from datetime import date
+
+import pytest
+
+from mcp_fts.model.documents import Section
+from mcp_fts.text import dates, dating
+from mcp_fts.text.chunking import chunk
+
+MANUAL = "The option sets how the tool behaves in such a case.\n" * 120
+
+
+def dated(text, language="en", file_type="text"):
+    return dating.of_text(chunk([Section(text)], 2000), file_type, language)
+
+
+@pytest.mark.parametrize(
+    "written",
+    "3. März 2024|03.03.24|3.3.2024|3. 3. 2024|2024-03-03|2024-03-03T10:00|2024/03/03|March 3, 2024|"
+    "Mar. 3rd 2024|3rd of March, 2024|03-MAR-2024|03MAR24|3 Mrz 2024|20240303|"
+    "03/03/24|(03.03.2024)|03.03.2024-".split("|"),
+)
+def test_a_day_in_any_notation(written):
+    assert [found.days for found in dates.find(f"am {written} um")] == [(date(2024, 3, 3),)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["10.3.3.24", "version 3.11.12", "31.02.2024", "3 March 24 people", "1.234,56", "A03.03.24", "3.3.240"],
+)
+def test_what_is_no_day(text):
+    assert not list(dates.find(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ihr Schreiben vom 28.12.2022\nDatum 14.02.2023\nZahlen Sie bis zum 15.03.2023.",
+        "Lieferdatum: 01.02.2023\nRechnungsdatum: 14.02.2023\nFälligkeitsdatum: 28.02.2023",
+        "Due Date: 28 February 2023\nInvoice date\n14 February 2023",
+        "Ihr Zeichen Ihre Nachricht vom Datum\nAB-12 01.02.2023 14.02.2023\nSehr geehrte Damen und Herren,",
+        "Kunde | Datum | Fällig\n4711 | 14.02.2023 | 28.02.2023",
+        "Frankfurt am Main, 14. Februar 2023\n\nKündigung zum 31.05.2023",
+        "Example Ltd\n1 High Street\n\nTuesday, February 14, 2023\n\nDear customer,",
+        "Rechnung Nr. 12 vom 14.02.2023\nZeitraum 01.01.2023 - 31.01.2023",
+        "BAUMARKT\nSUMME EUR 12,99\nKasse 2 14.02.23 10:31 Bon 17\nUmtausch bis 28.02.23",
+        f"Vertrag\n{MANUAL}\nKöln, den 14.02.2023\nUnterschrift",
+        "Date: 02/14/2023",
+    ],
+)
+def test_a_documents_own_date(text):
+    assert dated(text) == "2023-02-14"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Geburtsdatum: 14.02.1983",
+        "Date of birth: 14 February 1983",
+        "Start Date: 14 February 2023",
+        "Einspruch gegen den Bescheid vom 14.02.2023",
+        "Rechnung für Leistungen vom 01.02.2023 bis 14.02.2023",
+        "Die Frist endet am\n14.02.2023",
+        "Datum | Betrag\n14.02.2023 | 10,00\n15.02.2023 | 12,00",
+        "Datum | Betrag\n14.02.2023 | 10,00",
+        "14.02.2023\nGeschwommen.\n\n15.02.2023\nGelaufen.",
+        "Example:\n\n```\nDate: 2023-02-14\n```",
+        "Enter the date 14.02.2023",
+        f"{MANUAL[:2000]}\nDate: 2023-02-14\n{MANUAL}",
+        "Datum: 14.02.2099",
+        "Date: 03/04/2023",
+    ],
+)
+def test_a_day_that_is_not_plainly_its_own_is_not_taken(text):
+    assert dated(text) is None
+
+
+@pytest.mark.parametrize(
+    ("cue", "day"),
+    [
+        ("Due: 18/04/2023", "04-03"),
+        ("Due: 03/18/2023", "03-04"),
+        ("£5", "04-03"),
+        ("Austin, TX 73301", "03-04"),
+    ],
+)
+def test_the_order_of_day_and_month_is_the_documents(cue, day):
+    assert dated(f"Date: 03/04/2023\n{cue}") == f"2023-{day}"
+
+
+def test_a_date_in_a_name():
+    for name in (
+        "2021-07-05 a.txt",
+        "IMG_20210705_101500.jpg",
+        "a/Scan20210705.pdf",
+        "b_5.7.2021.doc",
+        "5 Juli 2021",
+    ):
+        assert dating.of_name(name) == "2021-07-05"
+    for name in (
+        "2021-07-05/a.txt",
+        "2021-07-05_2021-08-05.csv",
+        "120210705.pdf",
+        "python-3.11.2.txt",
+        "2021.pdf",
+    ):
+        assert dating.of_name(name) is None
