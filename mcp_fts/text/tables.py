@@ -10,7 +10,7 @@ RULE = re.compile(r"[ \t]*[-=+|:][-=+|: ]{2,}")  # between the rows of a drawn t
 
 _ROWS = re.compile(rf"^{ROW}(?:\n(?:{ROW}|[ \t]*\+[-=+]+$))*", re.M)
 _BAR = re.compile(r" \|(?= )")
-_VALUE = re.compile(r"[-+€$£]? ?\d[\d.,:/ -]*(?:\D{1,4})?")
+_VALUE = re.compile(r"[-+−–\ufffd]?[€$£]? ?\d[\d.,:/ -]*(?:\D{1,4})?")
 _DATE = re.compile(r"\d+([./-])\d\d?\1\d+")
 _PERIOD = re.compile(r"(?:\d\d?[./])?(?:19|20)\d\d(?:-\d\d)?")  # several of them may name columns
 _OPENING = 60  # rows in which a header is looked for, as a statement's account and period come first

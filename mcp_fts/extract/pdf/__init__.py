@@ -35,7 +35,7 @@ def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document, measured
     for number in range(1, len(pdf) + 1):
         source.heartbeat()
         try:
-            page = pages.read(pdf, number, source, measure=number <= measured)
+            page = pages.read(pdf, number, source, measure=number <= measured, before=found)
         except pdfium.PdfiumError:
             damaged.append(number)
             continue

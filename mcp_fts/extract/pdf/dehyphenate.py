@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from mcp_fts.extract.pdf.pages import HYPHEN, Page
+from mcp_fts.extract.pdf.glyphs import HYPHEN
+from mcp_fts.extract.pdf.pages import Page
 from mcp_fts.text import language
 from mcp_fts.text.dictionary import dictionary
+from mcp_fts.text.lines import is_row
 
 _MARGIN = 2  # lines at a page's top or bottom that may be a header or footer
 _RUNNING_LINE = 30  # characters; a shorter last line is a label or the end of its paragraph
@@ -40,7 +42,7 @@ def _join_pages(pages: list[Page]) -> None:
         keys = []
         for line in lines[:-1][:_MARGIN]:
             key = _key(line, page)
-            if heads[key] < 2 and not _PAGE_NUMBER.fullmatch(key):
+            if _is_row(line, page) or (heads[key] < 2 and not _PAGE_NUMBER.fullmatch(key)):
                 break
             keys.append(key)
         return keys
@@ -53,6 +55,8 @@ def _join_pages(pages: list[Page]) -> None:
         last = above[-1 - len(footer)].rstrip()
         if len(last) < _RUNNING_LINE or not (last[-1].isalpha() or last[-1] in f",-\xad{HYPHEN}"):
             continue
+        if _is_row(last, page):
+            continue
         heads.subtract(footer)
         header = furniture(below, following)
         heads.subtract(header)
@@ -61,6 +65,11 @@ def _join_pages(pages: list[Page]) -> None:
         if last[-1] in f"-\xad{HYPHEN}" and last[-2].isalpha() and following.text[:1].isalpha():
             rest_of_word, *others = following.text.split(None, 1)
             page.text, following.text = page.text[:-1] + HYPHEN + rest_of_word, "".join(others)
+
+
+def _is_row(line: str, page: Page) -> bool:
+    """A table's header recurs as a running head does, and a running head may have bars of its own."""
+    return bool(page.last_table) and is_row(line)
 
 
 def _lines(page: Page) -> list[str]:

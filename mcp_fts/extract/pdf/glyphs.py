@@ -10,6 +10,15 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+HYPHEN = "\ufffe"  # pdfium's stand-in for a hyphen together with the line's end after it
+UNREAD = "\ufffd"
+SPACES = " \r\n\xa0"  # `str.strip` would also take control codes, which stand for glyphs
+
+_MOVED = "\uffff"  # keeps the place of an accent that has joined its letter
+# A glyph without a name arrives as its code in the font, which may be one that means something else.
+_AMBIGUOUS = re.compile(f"[\0\2\t\r\n{HYPHEN}](?<!\r\n)(?!(?<=\r)\n)")
+_INK = 0.1  # points; a glyph so wide and high is no space
+_SOFT_MINUS = re.compile(r"\xad(?:(?= ?\d)|(?<=\d.))")  # some fonts call their dash a soft hyphen
 _ACCENTS = dict(
     zip(
         "¨´`ˆ˜¸ˇ˘˙˚˝˛",
@@ -45,12 +54,9 @@ class Line(NamedTuple):
 
 
 def lines(layer: pdfium.PdfTextPage) -> list[Line]:
-    """The upright lines. None for a scan's invisible text, whose sizes are only the guesses of OCR."""
+    """The upright lines."""
     handle = layer.raw
-    if (
-        raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(handle, 0))
-        == raw.FPDF_TEXTRENDERMODE_INVISIBLE
-    ):
+    if is_invisible(layer):
         return []
     matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
     x, y = ctypes.c_double(), ctypes.c_double()
@@ -86,17 +92,47 @@ def _is_bold(font: bytes) -> bool:
     return bool(_BOLD.search(font))
 
 
-def text(layer: pdfium.PdfTextPage) -> str:
+def is_invisible(layer: pdfium.PdfTextPage) -> bool:
+    """As the text is that OCR lays over a scan. Its sizes and places are only guesses."""
+    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(layer.raw, 0))
+    return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
+def drawn(layer: pdfium.PdfTextPage) -> str:
+    """One character for each of pdfium's, so that an offset leads to a glyph. `text` makes it readable."""
     found: str = layer.get_text_range()
-    if _ACCENT.search(found):
-        found = _UMLAUT.sub(lambda pair: _accented(pair[1], "¨") or pair[0], _with_accents(layer))
-    return found.replace("\r\n", "\n").replace("\r", "\n")
+    if len(found) != (count := layer.count_chars()):  # pdfium leaves some control codes out
+        codes = (raw.FPDFText_GetUnicode(layer.raw, index) for index in range(count))
+        found = "".join(chr(code) if code <= 0x10FFFF else UNREAD for code in codes)
+
+    def told_apart(code: re.Match[str]) -> str:
+        if code[0].isspace():
+            left, bottom, right, top = layer.get_charbox(code.start())
+            return UNREAD if min(right - left, top - bottom) > _INK else code[0].replace("\t", " ")
+        if raw.FPDFText_IsHyphen(layer.raw, code.start()):
+            return HYPHEN
+        return "\2" if code[0] == "\2" else UNREAD
+
+    if any(code in found for code in f"\0\2\t{HYPHEN}") or _has_lone_break(found):
+        found = _AMBIGUOUS.sub(told_apart, found)
+    return _with_accents(layer, list(found)) if _ACCENT.search(found) else found
 
 
-def _with_accents(layer: pdfium.PdfTextPage) -> str:
-    """The text, with each loose accent put on the letter that it is drawn over."""
-    codes = (raw.FPDFText_GetUnicode(layer.raw, index) for index in range(layer.count_chars()))
-    characters = [chr(code) if 0 < code <= 0x10FFFF else " " for code in codes]
+def text(drawn: str) -> str:
+    found = drawn.replace(_MOVED, "").replace("\r\n", "\n").replace("\r", "\n")
+    if "¨" in found:
+        found = _UMLAUT.sub(lambda pair: _accented(pair[1], "¨") or pair[0], found)
+    if "\xad" in found:
+        found = _SOFT_MINUS.sub("-", found)
+    return found.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip(SPACES)
+
+
+def _has_lone_break(found: str) -> bool:
+    return found.count("\r") + found.count("\n") != 2 * found.count("\r\n")
+
+
+def _with_accents(layer: pdfium.PdfTextPage, characters: list[str]) -> str:
+    """With each loose accent put on the letter that it is drawn over."""
 
     @cache
     def box(index: int) -> Box:
@@ -123,16 +159,15 @@ def _with_accents(layer: pdfium.PdfTextPage) -> str:
                 break
     for accent in moved:  # pdfium took the step to the accent and back for a space
         before = after = accent
-        while before > 0 and not characters[before].strip():
+        while before > 0 and not characters[before].strip(SPACES):
             before -= 1
-        while after < len(characters) - 1 and not characters[after].strip():
+        while after < len(characters) - 1 and not characters[after].strip(SPACES):
             after += 1
         between = "".join(characters[before + 1 : after])
         if between:
             characters[before + 1 : after] = [""] * (after - before - 1)
             characters[accent] = "" if touch(before, after) else "\n" if "\n" in between else " "
-    joined = "".join(characters).replace("\2", "\ufffe")  # a line-end hyphen, as the text layer gives it
-    return joined.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return "".join(character or _MOVED for character in characters)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Ligatures that a font gives no name, so that they arrive as control characters inside words.
+"""Glyphs that a font gives no name arrive as control characters. Ligatures are mended, and the rest marked.
 
 Which character stands for which ligature differs from font to font, so the dictionaries decide.
 """
@@ -6,11 +6,13 @@ Which character stands for which ligature differs from font to font, so the dict
 import re
 from collections import defaultdict
 
+from mcp_fts.extract.pdf.glyphs import UNREAD
 from mcp_fts.extract.pdf.pages import Page
 from mcp_fts.text.dictionary import dictionary
 
 _LIGATURES = ("fi", "ff", "fl", "ffi", "ffl", "ft", "tt", "ti", "tz", "ch", "ck", "Th", "Qu", "ß")
 _UNNAMED = "\1-\x08\x0b\x0c\x0e-\x1fÿ"  # ÿ is where TeX's fonts have ß
+_CONTROL = re.compile("[\1-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _IN_WORD = re.compile(f"[{_UNNAMED}](?:(?=[a-z]{{2}})|(?<=[a-z]{{2}}.))")
 _BESIDE_LETTER = re.compile(f"[{_UNNAMED}](?:(?=[a-z])|(?<=[a-zäöü].))")
 _WORD = re.compile(rf"(?<![^\W\d_])([^\W\d_ÿ]*+)([{_UNNAMED}])([^\W\d_ÿ]*+)")
@@ -20,6 +22,7 @@ _SURE = 3  # words
 
 
 def mend(pages: list[Page]) -> None:
+    pages = [page for page in pages if "ÿ" in page.text or _CONTROL.search(page.text)]
     affected = [page for page in pages if _IN_WORD.search(page.text)]
     words: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for page in affected:
@@ -31,6 +34,8 @@ def mend(pages: list[Page]) -> None:
     }
     for page in affected:
         page.text = _BESIDE_LETTER.sub(lambda found: meanings.get(found[0], found[0]), page.text)
+    for page in pages:
+        page.text = _CONTROL.sub(UNREAD, page.text)  # it may be a minus sign
 
 
 def _meaning(character: str, around: list[tuple[str, str]]) -> str:

@@ -14,12 +14,13 @@ import pypdfium2.raw as raw
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import ocr
-from mcp_fts.extract.pdf import glyphs, scans
+from mcp_fts.extract.pdf import glyphs, scans, tables
+from mcp_fts.extract.pdf.glyphs import HYPHEN
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Reason
+from mcp_fts.text.lines import is_row
 
 DAMAGED = "The PDF is damaged. Download or export it again."
-HYPHEN = "\ufffe"  # pdfium's stand-in for a hyphen together with the line's end after it
 
 _PDFIUM = threading.RLock()  # it is not thread-safe, not even for different files
 
@@ -39,6 +40,7 @@ class Page:
     lines: Sequence[glyphs.Line] = ()  # if they were measured
     ocr: bool = False  # its text was read from its picture
     doubtful: bool = False  # OCR saw more print than it could read
+    last_table: tables.Table | None = None  # it may go on overleaf
 
 
 @contextmanager
@@ -58,23 +60,34 @@ def opened(stream: BinaryIO) -> Iterator[pdfium.PdfDocument]:
             yield pdf
 
 
-def read(pdf: pdfium.PdfDocument, number: int, source: Source, *, measure: bool) -> Page:
+def read(pdf: pdfium.PdfDocument, number: int, source: Source, *, measure: bool, before: Sequence[Page]) -> Page:
     with closing(pdf[number - 1]) as page:
         with closing(page.get_textpage()) as layer:
-            text = glyphs.text(layer).strip()
+            drawn = glyphs.drawn(layer)
+            text = glyphs.text(drawn)
             lines = glyphs.lines(layer) if measure and text else []
             scanned = scans.is_scan(page, layer, text)
+            drawn, table = tables.with_rows(layer, drawn, before[-1].last_table if before else None)
         garbled = len(_UNMAPPED.findall(text, 0, 300)) > min(len(text), 300) / 3  # fonts without a map
         needs_ocr = garbled or scanned
+        text = glyphs.text(drawn) if table and not needs_ocr else text
         lines = [] if needs_ocr else lines
         recognised, doubtful = needs_ocr and ocr.ready(source), False
         if recognised:
             text, doubtful = scans.recognised(page, "" if garbled else text, source)
         notes = "\n".join(dict.fromkeys(filter(None, _notes(pdf, page))))
     label = _string(partial(raw.FPDF_GetPageLabel, pdf, number - 1))
-    text = _LINE_END_HYPHEN.sub(HYPHEN, text) if "-\n" in text or "\xad" in text else text
+    text = _LINE_END_HYPHEN.sub(_hyphen, text) if "-\n" in text or "\xad" in text else text
     label = label if label != str(number) else ""
-    return Page(number, label or None, text, notes, needs_ocr and not recognised, lines, recognised, doubtful)
+    needs_ocr = needs_ocr and not recognised
+    return Page(number, label or None, text, notes, needs_ocr, lines, recognised, doubtful, table)
+
+
+def _hyphen(end: re.Match[str]) -> str:
+    """A row does not go on in the next line: its last sign may be the minus of 500,00-."""
+    text = end.string
+    line, following = text[text.rfind("\n", 0, end.start()) + 1 : end.start()], text[end.end() :]
+    return end[0] if is_row(line) or is_row(following.partition("\n")[0]) else HYPHEN
 
 
 def _notes(pdf: pdfium.PdfDocument, page: pdfium.PdfPage) -> Iterator[str]:
