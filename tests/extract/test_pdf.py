@@ -119,7 +119,7 @@ def test_an_accent_drawn_over_a_letter_joins_it_and_one_beside_it_does_not(docs)
 def test_unnamed_ligatures_are_told_by_the_words_they_make(fi, ff):
     page = Page(1, None, f"de{fi}ne the {fi}le, o{ff}er a di{ff}erent \x10quote", "", needs_ocr=False)
     ligatures.mend([page])
-    assert page.text == "define the file, offer a different \x10quote"
+    assert page.text == "define the file, offer a different \ufffdquote"
 
 
 def test_an_embedded_file_is_cited_by_its_name(docs):

@@ -30,7 +30,8 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document, measured: int) -> list[pages.Page]:
-    found, scanned, damaged = [], [], []
+    found: list[pages.Page] = []
+    scanned, damaged = [], []
     characters = 0
     for number in range(1, len(pdf) + 1):
         source.heartbeat()

@@ -102,7 +102,9 @@ def _parted(cell: Cell, columns: list[_Column]) -> list[Cell]:
         if before.right < following.left + _EDGE and word.left > column.right - _EDGE:
             edges = (before.right - column.right, word.left - following.left, span.right - following.right)
             rest = Cell([span.part(span.words[at:])])
-            if min(map(abs, edges[:2])) < _EDGE or (rest.kind and (abs(edges[2]) < _EDGE or rest.kind == "amount")):
+            if min(map(abs, edges[:2])) < _EDGE or (
+                rest.kind and (abs(edges[2]) < _EDGE or rest.kind == "amount")
+            ):
                 return [Cell([span.part(span.words[:at])]), *_parted(rest, columns[1:])]
     return [cell]
 

@@ -127,6 +127,11 @@ def text(drawn: str) -> str:
     return found.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip(SPACES)
 
 
+def unjoined(piece: str) -> str:
+    """A piece of drawn text that no longer goes on in the line after it."""
+    return piece[:-1] + "-" if piece.endswith(HYPHEN) else piece
+
+
 def _has_lone_break(found: str) -> bool:
     return found.count("\r") + found.count("\n") != 2 * found.count("\r\n")
 

@@ -18,14 +18,15 @@ from mcp_fts.extract.pdf import glyphs, scans, tables
 from mcp_fts.extract.pdf.glyphs import HYPHEN
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Reason
-from mcp_fts.text.lines import is_row
+from mcp_fts.text.tables import ROW
 
 DAMAGED = "The PDF is damaged. Download or export it again."
 
 _PDFIUM = threading.RLock()  # it is not thread-safe, not even for different files
 
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_LINE_END_HYPHEN = re.compile(r"(?:-(?<=\w-)|\xad)\n(?=\w)")
+_LINE_END_HYPHEN = re.compile(r"(?:-(?<=\w-)(?<!\d[.,]\d\d-)|\xad)\n(?=\w)")  # but not the minus of 7,50-
+_ROW = re.compile(ROW)
 _TEXT_FIELDS = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _PASSWORD_FIELD = raw.FPDF_FORMFLAG_TEXT_PASSWORD
 
@@ -60,7 +61,9 @@ def opened(stream: BinaryIO) -> Iterator[pdfium.PdfDocument]:
             yield pdf
 
 
-def read(pdf: pdfium.PdfDocument, number: int, source: Source, *, measure: bool, before: Sequence[Page]) -> Page:
+def read(
+    pdf: pdfium.PdfDocument, number: int, source: Source, *, measure: bool, before: Sequence[Page]
+) -> Page:
     with closing(pdf[number - 1]) as page:
         with closing(page.get_textpage()) as layer:
             drawn = glyphs.drawn(layer)
@@ -84,10 +87,10 @@ def read(pdf: pdfium.PdfDocument, number: int, source: Source, *, measure: bool,
 
 
 def _hyphen(end: re.Match[str]) -> str:
-    """A row does not go on in the next line: its last sign may be the minus of 500,00-."""
+    """A row does not go on in the next line, nor a line in a row."""
     text = end.string
-    line, following = text[text.rfind("\n", 0, end.start()) + 1 : end.start()], text[end.end() :]
-    return end[0] if is_row(line) or is_row(following.partition("\n")[0]) else HYPHEN
+    line = text[text.rfind("\n", 0, end.start()) + 1 : end.start()]
+    return end[0] if _ROW.match(line) or _ROW.match(text, end.end()) else HYPHEN
 
 
 def _notes(pdf: pdfium.PdfDocument, page: pdfium.PdfPage) -> Iterator[str]:

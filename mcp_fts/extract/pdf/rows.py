@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from mcp_fts.extract.pdf import figures
-from mcp_fts.extract.pdf.glyphs import HYPHEN
+from mcp_fts.extract.pdf.glyphs import HYPHEN, unjoined
 from mcp_fts.extract.pdf.spans import Span
 
 # Lengths are in units of the type's size.
@@ -36,8 +36,7 @@ class Cell:
     @property
     def text(self) -> str:
         lines = (_BROKEN.sub(lambda end: end[0][0] + HYPHEN, span.text) for span in self.spans)
-        text = " ".join(lines).replace(f"{HYPHEN} ", HYPHEN)
-        return text[:-1] + "-" if text.endswith(HYPHEN) else text
+        return unjoined(" ".join(lines).replace(f"{HYPHEN} ", HYPHEN))
 
     def with_unit(self, unit: "Cell") -> "Cell":
         """It stays where its figure is, as that is what a column is flush with."""
@@ -129,7 +128,7 @@ def _tied(spans: list[Span], lines: list[_Line]) -> Iterator[Row]:
             first -= 1
         while is_tied[last + 1]:
             last += 1
-        if last - first < _TALLEST and all(map(_is_one_cell, _cells(lines[first : last + 1]))):
+        if last - first < _TALLEST and _is_one_row(lines[first : last + 1]):
             is_tied[first + 1 : last + 1] = [True] * (last - first)
     starts = [number for number, tied in enumerate(is_tied) if not tied]
     return (_cells(lines[start:end]) for start, end in pairwise(starts))
@@ -164,8 +163,13 @@ def _cells(lines: list[_Line]) -> Row:
     return [Cell(sorted(stack, key=lambda span: -span.y)) for stack in stacks]
 
 
+def _is_one_row(lines: list[_Line]) -> bool:
+    """Rather than a whole table that is drawn column by column."""
+    with_amounts = sum(any(figures.kind(span.text) == "amount" for span in line) for line in lines)
+    return with_amounts < 2 and all(map(_is_one_cell, _cells(lines)))
+
+
 def _is_one_cell(cell: Cell) -> bool:
-    """Rather than a whole column, in a table that is drawn column by column."""
     if len(cell.spans) == 1:
         return True
     kinds = [figures.kind(span.text) for span in cell.spans]
@@ -198,7 +202,9 @@ def _continued(found: list[Row], part: Row, ahead: list[Row]) -> Row | None:
         steps.append(bottom(following[0]) - top(following[1]))
     is_tight = len(part) < len(row) or bool(following)
     is_tight = is_tight and step < min(steps, default=0) * _TIGHT
-    is_wording = not any(cells[0].kind or (part[1:] and below.kind) for cells, below in zip(above, part, strict=True))
+    is_wording = not any(
+        cells[0].kind or (part[1:] and below.kind) for cells, below in zip(above, part, strict=True)
+    )
     has_figures = has_amount(row) or (bool(ahead) and has_amount(ahead[0]) and not any(c.kind for c in part))
     if has_figures and not has_amount(row) and step > size * _NAME_LEADING:  # a subtitle below the header
         return None

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -16,6 +17,7 @@ from mcp_fts.extract.pdf.glyphs import HYPHEN
 _LINE = re.compile(f"[^ \r\n](?:[^\r\n{HYPHEN}]*[^ \r\n])?")
 _WORD = re.compile("[^ \xa0]+")
 _GAP = 0.7  # times the type's size; a monospaced space has 0.6
+_EVEN = 0.15  # times the type's size; gaps that differ by less are alike
 _SPARSE = 0.56  # of its height for each character; a line of prose takes less room
 _SPELLED = 0.2  # of a page's spaces; if so many are glyphs, its program draws every space between words
 
@@ -51,6 +53,13 @@ class Span:
         return Span(text, words, words[0].left, words[-1].right, self.y, self.size)
 
 
+def is_monospaced(spans: list[Span]) -> bool:
+    """Whether most of them are."""
+    pitches = sorted((span.right - span.left) / len(span.text) / span.size for span in spans)
+    usual = pitches[len(pitches) // 2] if pitches else 0
+    return sum(abs(pitch - usual) < 0.004 for pitch in pitches) > len(pitches) * 0.8
+
+
 class Layout:
     """Measures on demand, as a look at every word costs half as much as reading the page."""
 
@@ -69,7 +78,7 @@ class Layout:
             if self._drawn.find(" ", start, end) > 0:
                 left, _, height = self._edges(start)
                 if self._edges(end - 1)[1] - left > (end - start) * height * _SPARSE:
-                    yield list(self._spans(start, end, spelled=False))
+                    yield self._spans(start, end, spelled=False)
 
     def spans(self) -> list[Span]:
         """All upright ones, in the order in which they are drawn."""
@@ -79,7 +88,8 @@ class Layout:
         spelled = glyphs > len(spaces) * _SPELLED
         return [span for start, end in self._lines for span in self._spans(start, end, spelled=spelled)]
 
-    def _spans(self, start: int, end: int, *, spelled: bool) -> Iterator[Span]:
+    def _spans(self, start: int, end: int, *, spelled: bool) -> list[Span]:
+        spans: list[Span] = []
         span = None
         for found in _WORD.finditer(self._drawn, start, end):
             first, last = found.span()
@@ -91,14 +101,22 @@ class Layout:
             ):
                 span.words.append(word)
                 span.right = word.right
-                continue
-            if span:
-                span.text = self._drawn[span.start : span.end]
-                yield span
-            span = self._opened(word)
-        if span:
+            elif span := self._opened(word):
+                spans.append(span)
+        for span in spans:
             span.text = self._drawn[span.start : span.end]
-            yield span
+        if self._is_justified(spans):
+            spans[0].text = self._drawn[spans[0].start : spans[-1].end]
+            return [spans[0].part([span.words[0] for span in spans])]
+        return spans
+
+    def _is_justified(self, spans: list[Span]) -> bool:
+        """Whether they are the words of a line whose spaces were all stretched alike."""
+        if len(spans) < 3 or any(span.words[1:] for span in spans) or is_monospaced(spans):
+            return False
+        gaps = [following.left - span.right for span, following in pairwise(spans)]
+        is_spaced = not any(raw.FPDFText_IsGenerated(self._handle, span.end) for span in spans[:-1])
+        return is_spaced and max(gaps) - min(gaps) < spans[0].size * _EVEN
 
     def _opened(self, word: Word) -> Span | None:
         if self._turn(word.start) != self._turns:

@@ -9,10 +9,8 @@ import pypdfium2 as pdfium
 
 from mcp_fts.extract.pdf import columns, figures, glyphs
 from mcp_fts.extract.pdf.columns import Placed
-from mcp_fts.extract.pdf.rows import (
-    Cell, Row, bottom, flows, has_amount, overlap, rows, size_of, top
-)
-from mcp_fts.extract.pdf.spans import Layout, Span
+from mcp_fts.extract.pdf.rows import Cell, Row, bottom, flows, has_amount, overlap, rows, size_of, top
+from mcp_fts.extract.pdf.spans import Layout, Span, is_monospaced
 from mcp_fts.extract.sections import table_row
 
 _APART = 4.5  # times the type's size; a longer step down ends a table
@@ -22,7 +20,7 @@ _SUBTITLES = 3  # lines between two rows
 _DETAILS = 10  # or so many, if they are indented
 _LONGEST_NAME = 60  # characters, of a column
 _MOST_SPANS = 20_000  # a page with more is a map or a plan
-_LAST_FIGURE = re.compile(r"\d[^\r\n]{0,5}(?=\r|$)")
+_DIGIT = re.compile(r"\d")
 _NAME = re.compile(r"[^\W\d_]{2}")
 _LEADER = re.compile(r"(?:\. ?){4}|…{2}")
 
@@ -60,17 +58,20 @@ def _may_have_table(layout: Layout, drawn: str) -> bool:
     """A quick look, as most pages have none."""
     amounts = numbers = 0
     for line in drawn.split("\r\n"):
-        if _LAST_FIGURE.search(line[-6:]):
-            words = line.rsplit(" ", 2)
+        if _DIGIT.search(line[-7:]):
+            words = line.rstrip(" ").rsplit(" ", 2)
             amounts += "amount" in (figures.kind(words[-1]), figures.kind(" ".join(words[-2:])))
             numbers += bool(figures.kind(line))
     if amounts > 1 or numbers > 3:  # each may be a line of its own, where columns are drawn one by one
         return True
-    figured = amounts
-    for line in layout.sparse_lines():
-        if line[1:] and not any(_LEADER.search(span.text) for span in line):
-            figured += bool(figures.kind(line[-1].text))
-            if line[2:] or figured > 1:
+    parted, is_row = amounts, False
+    for spans in layout.sparse_lines():
+        if len(spans) < 2 or any(_LEADER.search(span.text) for span in spans):
+            continue
+        if amounts or not is_monospaced(spans):
+            parted += 1
+            is_row = is_row or len(spans) > 2 or bool(parted > 1 and figures.kind(spans[-1].text))
+            if is_row and parted > 1:
                 return True
     return False
 
@@ -86,7 +87,7 @@ def _tables(page: list[Row], above: Table | None) -> Iterator[_Found]:
             above = None
         if above and above.header:
             # Rows in columns of their own would be read under the header above them.
-            found = _continued(part, above, overleaf=last_end is None)
+            found = _continued(part, above.header, above.sample, overleaf=last_end is None)
             found = found or (_table(part) if _is_header(part[0], part[1:]) else None)
         else:
             found = _table(part)
@@ -108,10 +109,18 @@ def _extent(page: list[Row], start: int) -> list[Row]:
         row = page[at]
         is_larger = size_of(row) > size * _LARGER and not has_amount(row)
         is_alike = has_amount(row) and len(row) > 2 and overlap(row[0], page[at - 1][0])
-        if bottom(page[at - 1]) - top(row) > size * (_TALL if is_alike else _APART) or is_larger or _is_entry(row):
+        if (
+            bottom(page[at - 1]) - top(row) > size * (_TALL if is_alike else _APART)
+            or is_larger
+            or _is_entry(row)
+        ):
             break
         unindented = sum(each[0].left < page[start][0].right for each in page[end:at])
-        if unindented > _SUBTITLES or at - end > _DETAILS or _opens_another(page[start:at], row, page[at + 1 : at + 5]):
+        if (
+            unindented > _SUBTITLES
+            or at - end > _DETAILS
+            or _opens_another(page[start:at], row, page[at + 1 : at + 5])
+        ):
             break
         if row[1:] or has_amount(row):
             end = at + 1
@@ -168,14 +177,13 @@ def _table(part: list[Row]) -> _Found | None:
     return _Found(part, placed, Table(header, _sample(part[headed:], placed[headed:])))
 
 
-def _continued(part: list[Row], above: Table, *, overleaf: bool) -> _Found | None:
+def _continued(part: list[Row], header: Row, sample: list[Row], *, overleaf: bool) -> _Found | None:
     """The rows in the columns of the table above, some of which may be empty here."""
-    assert above.header
     has_amounts = any(map(has_amount, part))
     headed = _is_header(part[0], part[1:])
     if (headed and any(cell.kind for row in part for cell in row)) or not (has_amounts or part[0][2:]):
         return None
-    known = [above.header, *above.sample]
+    known = [header, *sample]
     before, placed = columns.placed(known, headed=True), columns.placed(known + part, headed=True)
     own = placed[len(known) :]
     if not (placed[0] and own[0] and placed[: len(known)] == before):
@@ -190,7 +198,7 @@ def _continued(part: list[Row], above: Table, *, overleaf: bool) -> _Found | Non
         is_alike |= len(cells) > 1 and not astray and bool(cells[0][1])
     if not is_alike:
         return None
-    table = Table(above.header, _sample(above.sample + part, placed[1:]))
+    table = Table(header, _sample(sample + part, placed[1:]))
     return _Found(part, own, table, placed[0] if overleaf and has_amounts else None)
 
 
@@ -203,8 +211,8 @@ def _sample(part: list[Row], placed: list[Placed | None]) -> list[Row]:
     pairs = [(row, cells) for row, cells in zip(part, placed, strict=True) if cells and row[1:]]
     chosen = set()
     for column in range(len(pairs[0][1]) if pairs else 0):
-        filled = ((len(row), row, cells[column], at) for at, (row, cells) in enumerate(pairs))
-        ranked = [(count, cell.right - cell.left, at) for count, _, cell, at in filled if cell]
+        filled = ((len(row), cells[column], at) for at, (row, cells) in enumerate(pairs))
+        ranked = [(count, cell.right - cell.left, at) for count, cell, at in filled if cell]
         chosen |= {max(ranked)[2]} if ranked else set()
     return [pairs[at][0] for at in sorted(chosen)]
 
@@ -232,11 +240,9 @@ def _is_table(part: list[Row], placed: list[Placed | None], *, headed: bool) -> 
 
 
 def _is_listing(part: list[Row]) -> bool:
-    """Whether most of it is monospaced."""
-    spans = [span for row in part for cell in row for span in cell.spans if _NAME.search(span.text)]
-    pitches = sorted((span.right - span.left) / len(span.text) / span.size for span in spans)
-    usual = pitches[len(pitches) // 2] if pitches else 0
-    return sum(abs(pitch - usual) < 0.004 for pitch in pitches) > len(pitches) * 0.8
+    return is_monospaced(
+        [span for row in part for cell in row for span in cell.spans if _NAME.search(span.text)]
+    )
 
 
 def _is_form(cells: list[Cell]) -> bool:
@@ -249,7 +255,10 @@ def _rewritten(drawn: str, found: list[_Found]) -> str:
     """Each table stands where its last row begins: a printed form's header is drawn long before."""
     cuts: list[tuple[Span, str]] = []
     for each in found:
-        lines = [_line(cells) if cells else " ".join(cell.text for cell in row) for row, cells in zip(each.rows, each.placed, strict=True)]
+        lines = [
+            _line(cells) if cells else " ".join(cell.text for cell in row)
+            for row, cells in zip(each.rows, each.placed, strict=True)
+        ]
         text = "\n".join([_line(each.repeated), *lines] if each.repeated else lines)
         place = each.rows[-1][0].spans[0]
         spans = (span for row in each.rows for cell in row for span in cell.spans)
@@ -258,17 +267,13 @@ def _rewritten(drawn: str, found: list[_Found]) -> str:
     done, follows_table = 0, False
     for span, text in sorted(cuts, key=lambda cut: cut[0].start):
         if between := drawn[done : span.start].strip(glyphs.SPACES):
-            parts.append(_ended(between))
+            parts.append(glyphs.unjoined(between))
             follows_table = False
         if text:
             parts.append(f"\n{text}" if follows_table else text)
             follows_table = True
         done = span.end
     return "\n".join([*parts, drawn[done:].lstrip(glyphs.SPACES)])
-
-
-def _ended(text: str) -> str:
-    return text[:-1] + "-" if text.endswith(glyphs.HYPHEN) else text
 
 
 def _line(cells: Placed) -> str:
