@@ -12,9 +12,9 @@ import pypdfium2.raw as raw
 
 HYPHEN = "\ufffe"  # pdfium's stand-in for a hyphen together with the line's end after it
 UNREAD = "\ufffd"
-SPACES = " \r\n\xa0"  # `str.strip` would also take control codes, which stand for glyphs
+MOVED = "\uffff"  # keeps the place of an accent that has joined its letter
+SPACES = f" \r\n\xa0{MOVED}"  # `str.strip` would also take control codes, which stand for glyphs
 
-_MOVED = "\uffff"  # keeps the place of an accent that has joined its letter
 # A glyph without a name arrives as its code in the font, which may be one that means something else.
 _AMBIGUOUS = re.compile(f"[\0\2\t\r\n{HYPHEN}](?<!\r\n)(?!(?<=\r)\n)")
 _INK = 0.1  # points; a glyph so wide and high is no space
@@ -119,7 +119,7 @@ def drawn(layer: pdfium.PdfTextPage) -> str:
 
 
 def text(drawn: str) -> str:
-    found = drawn.replace(_MOVED, "").replace("\r\n", "\n").replace("\r", "\n")
+    found = drawn.replace(MOVED, "").replace("\r\n", "\n").replace("\r", "\n")
     if "¨" in found:
         found = _UMLAUT.sub(lambda pair: _accented(pair[1], "¨") or pair[0], found)
     if "\xad" in found:
@@ -172,7 +172,7 @@ def _with_accents(layer: pdfium.PdfTextPage, characters: list[str]) -> str:
         if between:
             characters[before + 1 : after] = [""] * (after - before - 1)
             characters[accent] = "" if touch(before, after) else "\n" if "\n" in between else " "
-    return "".join(character or _MOVED for character in characters)
+    return "".join(character or MOVED for character in characters)
 
 
 @cache

@@ -166,7 +166,8 @@ def _cells(lines: list[_Line]) -> Row:
 def _is_one_row(lines: list[_Line]) -> bool:
     """Rather than a whole table that is drawn column by column."""
     with_amounts = sum(any(figures.kind(span.text) == "amount" for span in line) for line in lines)
-    return with_amounts < 2 and all(map(_is_one_cell, _cells(lines)))
+    has_header = len(lines[0]) > 2 and not any(figures.kind(span.text) for span in lines[0])
+    return with_amounts + has_header < 2 and all(map(_is_one_cell, _cells(lines)))
 
 
 def _is_one_cell(cell: Cell) -> bool:

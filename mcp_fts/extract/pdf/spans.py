@@ -12,10 +12,10 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from mcp_fts.extract.pdf.glyphs import HYPHEN
+from mcp_fts.extract.pdf.glyphs import HYPHEN, SPACES
 
-_LINE = re.compile(f"[^ \r\n](?:[^\r\n{HYPHEN}]*[^ \r\n])?")
-_WORD = re.compile("[^ \xa0]+")
+_LINE = re.compile(f"[^{SPACES}](?:[^\r\n{HYPHEN}]*[^{SPACES}])?")
+_WORD = re.compile(f"[^{SPACES}](?:[^ \xa0]*[^{SPACES}])?")
 _GAP = 0.7  # times the type's size; a monospaced space has 0.6
 _EVEN = 0.15  # times the type's size; gaps that differ by less are alike
 _SPARSE = 0.56  # of its height for each character; a line of prose takes less room
@@ -66,6 +66,7 @@ class Layout:
     def __init__(self, layer: pdfium.PdfTextPage, drawn: str) -> None:
         self._handle, self._drawn = layer.raw, drawn
         self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._box_pointer = ctypes.pointer(self._box)  # or ctypes makes one for each call
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._lines = [line.span() for line in _LINE.finditer(drawn)]
         sample = self._lines[:: len(self._lines) // 5 + 1]
@@ -90,10 +91,10 @@ class Layout:
 
     def _spans(self, start: int, end: int, *, spelled: bool) -> list[Span]:
         spans: list[Span] = []
-        span = None
+        span, edges = None, self._edges
         for found in _WORD.finditer(self._drawn, start, end):
             first, last = found.span()
-            word = Word(first, last, self._edges(first)[0], self._edges(last - 1)[1])
+            word = Word(first, last, edges(first)[0], edges(last - 1)[1])
             if (
                 span
                 and abs(word.left - span.right) < span.size * _GAP
@@ -145,7 +146,7 @@ class Layout:
     def _edges(self, index: int) -> tuple[float, float, float]:
         """A glyph's left, right and height."""
         box = self._box
-        raw.FPDFText_GetLooseCharBox(self._handle, index, box)
+        raw.FPDFText_GetLooseCharBox(self._handle, index, self._box_pointer)
         if self._turns == 0:
             return box.left, box.right, box.top - box.bottom
         if self._turns == 2:

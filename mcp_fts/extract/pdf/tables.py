@@ -9,7 +9,18 @@ import pypdfium2 as pdfium
 
 from mcp_fts.extract.pdf import columns, figures, glyphs
 from mcp_fts.extract.pdf.columns import Placed
-from mcp_fts.extract.pdf.rows import Cell, Row, bottom, flows, has_amount, overlap, rows, size_of, top
+from mcp_fts.extract.pdf.rows import (
+    Cell,
+    Row,
+    are_flush,
+    bottom,
+    flows,
+    has_amount,
+    overlap,
+    rows,
+    size_of,
+    top,
+)
 from mcp_fts.extract.pdf.spans import Layout, Span, is_monospaced
 from mcp_fts.extract.sections import table_row
 
@@ -22,6 +33,7 @@ _LONGEST_NAME = 60  # characters, of a column
 _MOST_SPANS = 20_000  # a page with more is a map or a plan
 _DIGIT = re.compile(r"\d")
 _NAME = re.compile(r"[^\W\d_]{2}")
+_NO_NAME = re.compile(r"[\\={}]|^\d+ |(?:\S+ ){6}")  # code, a numbered line or a sentence
 _LEADER = re.compile(r"(?:\. ?){4}|…{2}")
 
 
@@ -64,15 +76,21 @@ def _may_have_table(layout: Layout, drawn: str) -> bool:
             numbers += bool(figures.kind(line))
     if amounts > 1 or numbers > 3:  # each may be a line of its own, where columns are drawn one by one
         return True
-    parted, is_row = amounts, False
+    inner: list[Span] = []
+    has_row = False
     for spans in layout.sparse_lines():
         if len(spans) < 2 or any(_LEADER.search(span.text) for span in spans):
             continue
-        if amounts or not is_monospaced(spans):
-            parted += 1
-            is_row = is_row or len(spans) > 2 or bool(parted > 1 and figures.kind(spans[-1].text))
-            if is_row and parted > 1:
+        if amounts and (spans[2:] or figures.kind(spans[-1].text)):
+            return True
+        if not is_monospaced(spans[1:] if spans[2:] else spans):
+            # Last words are flush in justified text too.
+            own = spans[1:] if figures.kind(spans[-1].text) else spans[1:-1] or spans[1:]
+            has_row = has_row or bool(spans[2:])
+            is_flush = any(are_flush(span, other, span.size) for span in own for other in inner[-30:])
+            if is_flush and (has_row or figures.kind(spans[-1].text)):
                 return True
+            inner += own
     return False
 
 
@@ -229,6 +247,8 @@ def _is_table(part: list[Row], placed: list[Placed | None], *, headed: bool) -> 
         is_aligned = any(cells[1:] and columns.is_aligned(cells) for cells in amounts)
         return is_aligned or (headed and all(map(columns.is_aligned, shared)))
     if not (headed and shared and all(map(columns.is_aligned, shared))):
+        return False
+    if any(_NO_NAME.search(cell.text) for cell in part[0]):
         return False
     if _is_listing(part) or any(map(_is_form, by_column)) or not placed[0] or placed[0][1:].count(None):
         return False
