@@ -18,7 +18,7 @@ _LINE = re.compile(f"[^{SPACES}](?:[^\r\n{HYPHEN}]*[^{SPACES}])?")
 _WORD = re.compile(f"[^{SPACES}](?:[^ \xa0]*[^{SPACES}])?")
 _GAP = 0.7  # times the type's size; a monospaced space has 0.6
 _EVEN = 0.15  # times the type's size; gaps that differ by less are alike
-_SPARSE = 0.56  # of its height for each character; a line of prose takes less room
+_SPARSE = 0.66  # of its height for each character; a line of prose or code takes less room
 _SPELLED = 0.2  # of a page's spaces; if so many are glyphs, its program draws every space between words
 
 

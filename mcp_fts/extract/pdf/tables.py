@@ -56,7 +56,7 @@ class _Found:
 def with_rows(layer: pdfium.PdfTextPage, drawn: str, above: Table | None) -> tuple[str, Table | None]:
     """The drawn text with its tables as rows, and the last of them. `above` is that of the page before."""
     layout = Layout(layer, drawn)
-    if not (above or _may_have_table(layout, drawn)) or glyphs.is_invisible(layer):
+    if not _may_have_table(layout, drawn, goes_on=bool(above)) or glyphs.is_invisible(layer):
         return drawn, None
     if len(spans := layout.spans()) > _MOST_SPANS:
         return drawn, None
@@ -66,7 +66,7 @@ def with_rows(layer: pdfium.PdfTextPage, drawn: str, above: Table | None) -> tup
     return (_rewritten(drawn, found), found[-1].table) if found else (drawn, None)
 
 
-def _may_have_table(layout: Layout, drawn: str) -> bool:
+def _may_have_table(layout: Layout, drawn: str, *, goes_on: bool) -> bool:
     """A quick look, as most pages have none."""
     amounts = numbers = 0
     for line in drawn.split("\r\n"):
@@ -74,14 +74,15 @@ def _may_have_table(layout: Layout, drawn: str) -> bool:
             words = line.rstrip(" ").rsplit(" ", 2)
             amounts += "amount" in (figures.kind(words[-1]), figures.kind(" ".join(words[-2:])))
             numbers += bool(figures.kind(line))
-    if amounts > 1 or numbers > 3:  # each may be a line of its own, where columns are drawn one by one
+    # Each figure may be a line of its own, where columns are drawn one by one.
+    if amounts + goes_on > 1 or numbers > 3:
         return True
     inner: list[Span] = []
     has_row = False
     for spans in layout.sparse_lines():
         if len(spans) < 2 or any(_LEADER.search(span.text) for span in spans):
             continue
-        if amounts and (spans[2:] or figures.kind(spans[-1].text)):
+        if (spans[2:] and (amounts or goes_on)) or (amounts and figures.kind(spans[-1].text)):
             return True
         if not is_monospaced(spans[1:] if spans[2:] else spans):
             # Last words are flush in justified text too.
