@@ -33,12 +33,13 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document, measured: int) -> list[pages.Page]:
-    found, scanned, damaged = [], [], []
+    found: list[pages.Page] = []
+    scanned, damaged = [], []
     characters = 0
     for number in range(1, len(pdf) + 1):
         source.heartbeat()
         try:
-            page = pages.read(pdf, number, source, measure=number <= measured)
+            page = pages.read(pdf, number, source, measure=number <= measured, before=found)
         except pdfium.PdfiumError:
             damaged.append(number)
             continue

@@ -14,17 +14,19 @@ import pypdfium2.raw as raw
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import ocr
-from mcp_fts.extract.pdf import glyphs, scans
+from mcp_fts.extract.pdf import glyphs, scans, tables
+from mcp_fts.extract.pdf.glyphs import HYPHEN
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Reason
+from mcp_fts.text.tables import ROW
 
 DAMAGED = "The PDF is damaged. Download or export it again."
-HYPHEN = "\ufffe"  # pdfium's stand-in for a hyphen together with the line's end after it
 
 _PDFIUM = threading.RLock()  # it is not thread-safe, not even for different files
 
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_LINE_END_HYPHEN = re.compile(r"(?:-(?<=\w-)|\xad)\n(?=\w)")
+_LINE_END_HYPHEN = re.compile(r"(?:-(?<=\w-)(?<!\d[.,]\d\d-)|\xad)\n(?=\w)")  # but not the minus of 7,50-
+_ROW = re.compile(ROW)
 _TEXT_FIELDS = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _PASSWORD_FIELD = raw.FPDF_FORMFLAG_TEXT_PASSWORD
 
@@ -39,6 +41,7 @@ class Page:
     lines: Sequence[glyphs.Line] = ()  # if they were measured
     ocr: bool = False  # its text was read from its picture
     doubtful: bool = False  # OCR saw more print than it could read
+    last_table: tables.Table | None = None  # it may go on overleaf
 
 
 @contextmanager
@@ -58,23 +61,36 @@ def opened(stream: BinaryIO) -> Iterator[pdfium.PdfDocument]:
             yield pdf
 
 
-def read(pdf: pdfium.PdfDocument, number: int, source: Source, *, measure: bool) -> Page:
+def read(
+    pdf: pdfium.PdfDocument, number: int, source: Source, *, measure: bool, before: Sequence[Page]
+) -> Page:
     with closing(pdf[number - 1]) as page:
         with closing(page.get_textpage()) as layer:
-            text = glyphs.text(layer).strip()
+            drawn = glyphs.drawn(layer)
+            text = glyphs.text(drawn)
             lines = glyphs.lines(layer) if measure and text else []
             scanned = scans.is_scan(page, layer, text)
+            drawn, table = tables.with_rows(layer, drawn, before[-1].last_table if before else None)
         garbled = len(_UNMAPPED.findall(text, 0, 300)) > min(len(text), 300) / 3  # fonts without a map
         needs_ocr = garbled or scanned
+        text = glyphs.text(drawn) if table and not needs_ocr else text
         lines = [] if needs_ocr else lines
         recognised, doubtful = needs_ocr and ocr.ready(source), False
         if recognised:
             text, doubtful = scans.recognised(page, "" if garbled else text, source)
         notes = "\n".join(dict.fromkeys(filter(None, _notes(pdf, page))))
     label = _string(partial(raw.FPDF_GetPageLabel, pdf, number - 1))
-    text = _LINE_END_HYPHEN.sub(HYPHEN, text) if "-\n" in text or "\xad" in text else text
+    text = _LINE_END_HYPHEN.sub(_hyphen, text) if "-\n" in text or "\xad" in text else text
     label = label if label != str(number) else ""
-    return Page(number, label or None, text, notes, needs_ocr and not recognised, lines, recognised, doubtful)
+    needs_ocr = needs_ocr and not recognised
+    return Page(number, label or None, text, notes, needs_ocr, lines, recognised, doubtful, table)
+
+
+def _hyphen(end: re.Match[str]) -> str:
+    """A row does not go on in the next line, nor a line in a row."""
+    text = end.string
+    line = text[text.rfind("\n", 0, end.start()) + 1 : end.start()]
+    return end[0] if _ROW.match(line) or _ROW.match(text, end.end()) else HYPHEN
 
 
 def _notes(pdf: pdfium.PdfDocument, page: pdfium.PdfPage) -> Iterator[str]:
