@@ -42,7 +42,9 @@ CODE = Format(
     textual=True,
 )
 PDF = Format("pdf", "pdf", "pdf", "pdf")
-IMAGE = Format("image", "ocr.image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif")
+IMAGE = Format(
+    "image", "ocr.image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif heic heif hif", version=2
+)
 WORD = Format("office", "office.microsoft", "document", "doc dot docx docm dotx dotm")
 EXCEL = Format("office", "office.microsoft", "spreadsheet", "xls xlt xlsx xlsm xltx xltm")
 POWERPOINT = Format("office", "office.microsoft", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm")
@@ -94,7 +96,6 @@ FOREIGN = {
         Foreign("document", "pub vsd vsdx mpp xps oxps djvu ps indd chm", "Export or print it as PDF."),
         Foreign("ebook", "mobi azw azw3", "Convert it to EPUB or PDF."),
         Foreign("data", "mdb accdb", "Export its tables as XLSX or CSV."),
-        Foreign("image", "heic heif", "If it shows a document, export it as JPEG or PDF."),
         Foreign("archive", "7z rar tar gz tgz bz2 xz zst", "Unpack it, or pack it as ZIP."),
     )
     for extension in kind.extensions.split()

@@ -28,8 +28,10 @@ def render(path: Path, page: int | None) -> tuple[bytes, str]:
             picture = image.opened(stream)
         except Unreadable as error:
             raise InvalidRequest(f"{path.name} is no PDF or image that can be shown.") from error
-        _check(number, getattr(picture, "n_frames", 1))
-        picture.seek(number - 1)
+        is_heic = picture.format == "HEIF"  # it opens at its main picture, which need not be the first
+        _check(number, 1 if is_heic else getattr(picture, "n_frames", 1))
+        if not is_heic:
+            picture.seek(number - 1)
         picture.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
         return _encoded(image.upright(picture, "RGB"))
 

@@ -29,6 +29,7 @@ class Reason(StrEnum):
     DAMAGED = "damaged"
     TOO_LARGE = "too large"
     NEEDS_OCR = "needs OCR"
+    ILLEGIBLE = "hard to read"  # OCR has tried
     UNSUPPORTED = "unsupported"
     NO_PERMISSION = "no permission"
     IN_CLOUD = "only in the cloud"

@@ -1,18 +1,55 @@
+import base64
 import os
 import random
+from datetime import datetime
 from importlib.util import find_spec
 
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from mcp_fts import extract
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract.ocr import tesseract
+from mcp_fts.extract import ocr, page_image
+from mcp_fts.extract.ocr import layout, tesseract
 from mcp_fts.extract.ocr.screening import may_hold_text
+from mcp_fts.extract.ocr.straighten import straightened
 from mcp_fts.model.documents import Reason
 from tests.extract.samples import pdf, printed, read, saved, scan, settings, text
 
 SENTENCE = "Die Rechnung ist binnen zwei Wochen zu bezahlen.\n"
+# `printed("Quittung Nummer 4711", (320, 80), 24)`, saved by pillow-heif: pi-heif has no encoder.
+HEIC = base64.b64decode(
+    "AAAAHGZ0eXBoZWl4AAAAAG1pZjFoZWl4bWlhZgAAAU9tZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAAAAAAAAAA"
+    "ACJpbG9jAAAAAERAAAEAAQAAAAABcwABAAAAAAAAAjUAAAAjaWluZgAAAAAAAQAAABVpbmZlAgAAAAABAABodmMxAAAAAA5waXRt"
+    "AAAAAAABAAAAz2lwcnAAAACwaXBjbwAAAHNodmNDAQQIAAAAn/gAAAAAHvAA/Pz4+AAADwNgAAEAF0ABDAH//wQIAAADAJ/4AAAD"
+    "AAAeugJAYQABACdCAQEECAAAAwCf+AAAAwAAHsAoIFFlupJKa5sCAAADADIAAAMAAhBiAAEAB0QBwXKwYkAAAAATY29scm5jbHgA"
+    "AQANAAaAAAAAFGlzcGUAAAAAAAABQAAAAFAAAAAOcGl4aQAAAAABCAAAABdpcG1hAAAAAAAAAAEAAQSBAgMEAAACPW1kYXQAAAIx"
+    "KAGuFqFQ9Gf///nZnPEPXfWF+G91uWwjrv2lk6moOxJDIcIcrTkxLqxRWdata3kZ9vA+dQjNYNik4KOvZfiaC9DZ33Mn8aXoJwLr"
+    "0QVex/RwMReTywDPmRFHrOlLMIQboNwL0QyNL7B79O/yHz5dpBsv6ga7x1iLBb4txgduqaVod7y/Ida9aBJHHmsAFbRweKj/uQJA"
+    "YQ+dEx0okgib04rVCwtm3D9jvGHjgCfoBhQ8TJF+ufaedyQatRUgbaDkmwLyweDvDecWuFoTjI6td/rb0iHQ9PJ8+iNIrXv+udbd"
+    "tSa08F4Ag4XsTeePDrjPCgm54tw4gKXDcBAPXa5ozkfPOjK3b8pL/N+aIUhZxk4CKK71RfecIQ8wffLOjlLGqYMmJOCBxoUhSiQ0"
+    "Omyt1CFLzWqNQf9G7Th+07iylVqXeZZ7Ebd8lw/5xawy5XJxmGWq8VcCoMC+b2fEishf5aMyVRt5CYkvXzWbcImPVall+XPCIi/H"
+    "F8JltWVNCcM5qwHKt1O9zl2OayQkVw+W58SHu7HKVP9Pes8P0F0I4H2CIzavoiTu6AJBH13zQvf8WChysCXeXLkFnqGlokl6Mrj+"
+    "SF9mYdNxq4hRCO4cHLmYpsi8KobtU7cXhyUSqVhfLpQpeWH4jBQ8yGaYZ/FwVV/SYIvFuoEIO1MxwLwoKCKqQUDGeEOIo5P8DLUg"
+    "wKriUGmjpR1OYCvbzdIfNOLQobFnKhl2BasEO5QyzENeRDGT"
+)
+BILL = [("Schreibtischlampe", "24,99"), ("Lieferung und Aufbau", "129,90"), ("SUMME EUR", "154,89")]
+
+
+def bill():
+    picture = Image.new("L", (640, 220), 235)
+    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(28)
+    for number, (label, amount) in enumerate(BILL):
+        pen.text((40, 50 + 40 * number), label, 20, font)
+        pen.text((600, 50 + 40 * number), amount, 20, font, anchor="ra")
+    return picture
+
+
+def column(left, top, lines):
+    return [
+        layout.Box(line, left, top + 14 * number, left + 5 * len(line), top + 14 * number + 10)
+        for number, line in enumerate(lines)
+    ]
 
 
 @pytest.fixture
@@ -23,9 +60,11 @@ def without_tesseract(monkeypatch, tmp_path):
 
 
 @pytest.fixture(params=["tesseract", "rapidocr"])
-def engine(request):
+def engine(request, monkeypatch):
     if request.param == "rapidocr":
         request.getfixturevalue("without_tesseract")
+    else:
+        monkeypatch.setattr(ocr, "_has_rapidocr", lambda: False)
     if not (extract.ocr_recipe(settings()) or "").startswith(request.param):
         pytest.skip(f"{request.param} is not installed")
 
@@ -59,12 +98,86 @@ def test_a_picture_is_read_as_a_viewer_shows_it(docs, engine):
         assert "Quittung" in text(read(docs, "a.jpg", content, ocr=True))
 
 
-def test_a_page_that_was_scanned_upside_down_is_read(docs):
-    if not (program := tesseract.find()) or not program.turns_pages:
-        pytest.skip("Tesseract with its orientation data is not installed")
-    words = SENTENCE + "For questions, please call the office, Monday to Friday.\nThe key lies at the gate.\n"
-    page = printed(words * 4, (1200, 700), 40).rotate(180)
-    assert "Rechnung" in text(read(docs, "a.png", saved(page, "PNG"), ocr=True))
+@pytest.mark.parametrize("angle", [9, 183, 270])
+def test_a_label_keeps_its_amount_however_the_paper_lies(docs, engine, angle):
+    photograph = bill().rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=235)
+    document = read(docs, "a.jpg", saved(photograph, "JPEG"), ocr=True)
+    assert text(document).splitlines() == [" | ".join(row) for row in BILL]
+    assert (document.gaps, document.sections[0].ocr) == ([], True)
+
+
+def test_lines_that_draw_together_are_made_level():
+    page = printed(f"{SENTENCE}\n" * 8, (800, 600), 30)
+    aslant = page.transform(
+        page.size, Image.Transform.PERSPECTIVE, (1, 0, 0, 0, 1, 0, 0.0002, 0), fillcolor=255
+    )
+    for picture, lines in (aslant, range(8)), (straightened(aslant), [8]):
+        inked = "".join("x" if shade < 235 else " " for shade in picture.reduce((picture.width, 1)).tobytes())
+        assert len([band for band in inked.split() if 12 < len(band) < 30]) in lines
+
+
+def test_print_that_cannot_be_read_is_a_gap(docs, engine):
+    page = printed("Mahnung vom Januar\n\n" + f"{SENTENCE}\n" * 3, (800, 280), 28)
+    page.paste(page.crop((0, 70, 800, 280)).filter(ImageFilter.GaussianBlur(3.5)), (0, 70))
+    for name, content, part in (
+        ("a.png", saved(page, "PNG"), "some of the print"),
+        ("a.pdf", saved(page, "PDF", resolution=300), "page 1"),
+    ):
+        document = read(docs, name, content, ocr=True)
+        assert "Mahnung" in text(document)
+        assert [(gap.reason, gap.part) for gap in document.gaps] == [(Reason.ILLEGIBLE, part)]
+
+
+def test_a_blank_scan_is_no_gap(docs, engine):
+    assert read(docs, "a.pdf", saved(printed(""), "PDF", resolution=300), ocr=True).gaps == []
+
+
+@pytest.mark.parametrize("offset", [0, 7])
+def test_columns_of_running_text_follow_one_another_and_a_table_keeps_its_rows(offset):
+    left = [
+        "Der Mieter zahlt die Miete bis",
+        "zum dritten Werktag eines jeden",
+        "Monats auf das Konto, das ihm",
+        "genannt wird.",
+    ]
+    right = [
+        "Der Vermieter rechnet einmal im",
+        "Jahr über die Nebenkosten ab und",
+        "legt auf Wunsch die Belege dafür",
+        "vor.",
+    ]
+    boxes = column(0, 0, left) + column(180, offset, right)
+    boxes += column(0, 70, ["Miete", "Garage"]) + column(180, 70, ["800,00", "60,00"])
+    lines = list(filter(None, layout.text(boxes).splitlines()))
+    assert lines == [*left, *right, "Miete | 800,00", "Garage | 60,00"]
+
+
+def test_a_table_of_long_phrases_is_no_running_text():
+    labels = ["Name und Anschrift des Mieters", "Lage und Größe der Wohnung", "Beginn und Dauer des Vertrags"]
+    values = [
+        "Katrin Vogt, Lindenstraße in Köln",
+        "Zweiter Stock links, drei Zimmer",
+        "Ab Januar auf unbestimmte Zeit",
+    ]
+    lines = layout.text(column(0, 0, labels) + column(200, 0, values)).splitlines()
+    assert lines == [" | ".join(row) for row in zip(labels, values, strict=True)]
+
+
+def test_heic_is_read_under_any_name_and_shown(docs, engine):
+    for name in "IMG_1.HEIC", "photo":
+        assert text(read(docs, name, HEIC, ocr=True)) == "Quittung Nummer 4711"
+    assert page_image.render(docs / "photo", None)[1] == "image/png"
+
+
+@pytest.mark.parametrize(
+    ("original", "date"),
+    [("2024:05:18 12:32:00", datetime(2024, 5, 18, 12, 32)), ("0000:00:00 00:00:00", datetime(2025, 1, 2))],
+)
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_a_picture_is_dated_by_its_exif_data(docs, kind, original, date):
+    exif = Image.Exif()
+    exif[0x0132], exif[0x8769] = "2025:01:02 00:00:00", {0x9003: original}
+    assert read(docs, "a.jpg", saved(printed(""), kind, exif=exif)).created == date
 
 
 def test_with_no_engine_a_scan_says_how_to_get_one(docs, without_tesseract):
@@ -82,7 +195,7 @@ def test_missing_german_data_is_reported(monkeypatch, tmp_path):
     (tmp_path / "eng.traineddata").touch()
     monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)  # what was found on the old one is kept
-    assert extract.ocr_recipe(settings()) == "tesseract eng"
+    assert extract.ocr_recipe(settings()).startswith("tesseract eng")
     assert "no German data" in extract.ocr_advice(settings())
 
 
@@ -118,8 +231,8 @@ def test_photographs_and_icons_are_no_gap(docs):
             (chance.randrange(1600), chance.randrange(1200)), 60, chance.randrange(256)
         )
     assert not may_hold_text(meadow)
-    for picture, ocr in (meadow, True), (printed("OK", (64, 64), 20), False):
-        document = read(docs, "a.jpg", saved(picture, "JPEG"), ocr=ocr)
+    for picture, now in (meadow, True), (printed("OK", (64, 64), 20), False):
+        document = read(docs, "a.jpg", saved(picture, "JPEG"), ocr=now)
         assert (document.file_type, document.sections, document.gaps) == ("image", [], [])
 
 

@@ -1,8 +1,8 @@
-"""Text from pictures, by the `tesseract` program or else by rapidocr."""
+"""Text from pictures, by the `tesseract` program and by rapidocr: which are there, and what is missing."""
 
 from functools import cache
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mcp_fts import bundled
 from mcp_fts.config import Settings
@@ -10,10 +10,9 @@ from mcp_fts.extract.ocr import tesseract
 from mcp_fts.model.documents import Gap, Reason
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
-
     from mcp_fts.extract.source import Source
 
+_VERSION = 2  # raise it when OCR gives other text: scans and pictures are then read again
 _INSTALL = (
     "Install Tesseract with its German data (macOS: `brew install tesseract tesseract-lang`; Debian or "
     "Ubuntu: `apt install tesseract-ocr tesseract-ocr-deu`; Windows: the UB Mannheim installer, with "
@@ -25,13 +24,27 @@ _INSTALL_WITHOUT_TERMINAL = (
 )
 
 
+class Engines(NamedTuple):
+    tesseract: tesseract.Tesseract | None
+    rapidocr: bool
+
+
+def engines() -> Engines:
+    """Tesseract does not count if it lacks German and rapidocr is there to do better."""
+    program = tesseract.find()
+    return Engines(
+        None if program and program.language != "deu" and _has_rapidocr() else program, _has_rapidocr()
+    )
+
+
 def recipe(settings: Settings) -> str | None:
-    """The engine and its languages; None if there is none or it is turned off."""
+    """The engines and how they are used; None if there is none or OCR is turned off."""
     if not settings.ocr:
         return None
-    if program := _tesseract():
-        return f"tesseract {program.languages}"
-    return "rapidocr" if _has_rapidocr() else None
+    program, rapidocr = engines()
+    names = [f"tesseract {program.language}"] if program else []
+    names += ["rapidocr"] if rapidocr else []
+    return f"{', '.join(names)} (version {_VERSION})" if names else None
 
 
 def advice(settings: Settings) -> str | None:
@@ -41,7 +54,7 @@ def advice(settings: Settings) -> str | None:
         return "OCR is turned off. Set `ocr = true` in config.toml to read scans."
     if recipe(settings) is None:
         return f"No OCR engine is installed. {install}"
-    if (program := _tesseract()) and "deu" not in program.languages:
+    if (program := engines().tesseract) and program.language != "deu":
         return f"Tesseract has no German data, so it misreads umlauts. {install}"
     return None
 
@@ -56,19 +69,10 @@ def gap(settings: Settings, part: str | None = None) -> Gap:
     return Gap(Reason.NEEDS_OCR, f"It is a picture, with no text layer. {remedy}", part)
 
 
-def recognise(picture: "Image", settings: Settings) -> str:
-    """The text in a greyscale picture. Call it only when `ready`."""
-    if program := _tesseract():
-        return program.recognise(picture, settings.max_read_seconds)
-    from mcp_fts.extract.ocr import rapid
-
-    return rapid.recognise(picture)
-
-
-def _tesseract() -> tesseract.Tesseract | None:
-    """Tesseract, unless it lacks German and rapidocr is there to do better."""
-    program = tesseract.find()
-    return None if program and "deu" not in program.languages and _has_rapidocr() else program
+def doubt(part: str | None) -> Gap:
+    """For print that OCR saw and could not read."""
+    detail = "OCR could not read all of the print, so words and figures may be missing or wrong."
+    return Gap(Reason.ILLEGIBLE, f"{detail} Look at the picture, or scan it again.", part)
 
 
 @cache

@@ -1,25 +1,31 @@
 """Scans, screenshots and photographs, read by OCR if they look as if they held text."""
 
+import re
+import struct
 from collections.abc import Iterator
+from datetime import datetime
 from typing import BinaryIO
 
-from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+import pi_heif
+from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract import ocr
+from mcp_fts.extract import dates, ocr
+from mcp_fts.extract.ocr.recognition import recognise
 from mcp_fts.extract.ocr.screening import may_hold_text
+from mcp_fts.extract.page_ranges import named_pages
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason, Section
 
 _ICON = 128  # pixels; nothing as small as this on both sides is a document
 _SCREENING_SIDE = 1200
-_OCR_PIXELS = 16_000_000  # A4 at 400 dots an inch
-_SCREEN_PIXELS = 1_000_000  # smaller pictures are enlarged: OCR wants letters some 20 pixels high
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
 
 
 def read(source: Source) -> Iterator[Document]:
-    document = Document()
     picture = opened(source.stream)
+    document = Document(created=taken(picture))
     if max(picture.size) > _ICON:
         if not source.ocr and ocr.recipe(source.settings):  # not even decoded until its turn comes
             document.gaps.append(ocr.gap(source.settings))
@@ -31,11 +37,25 @@ def read(source: Source) -> Iterator[Document]:
 def opened(stream: BinaryIO) -> Image.Image:
     try:
         # Only these: for some others, Pillow would start a program.
-        return Image.open(stream, formats=("JPEG", "PNG", "TIFF", "GIF", "BMP", "WEBP", "AVIF"))
+        return Image.open(stream, formats=("JPEG", "PNG", "TIFF", "GIF", "BMP", "WEBP", "AVIF", "HEIF"))
     except Image.DecompressionBombError as error:
         raise Unreadable(Reason.TOO_LARGE, "The picture has too many pixels. Save a smaller copy.") from error
     except UnidentifiedImageError as error:
         raise Unreadable(Reason.DAMAGED, "The picture is damaged. Open it and save it again.") from error
+
+
+def taken(picture: Image.Image) -> datetime | None:
+    """The date in its EXIF data, for which the picture is not decoded."""
+    try:
+        exif = Image.Image.getexif(picture)  # PNG's own method decodes it, to look behind the pixels
+        stated = (
+            exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal),
+            exif.get(ExifTags.Base.DateTime),
+        )
+    except (OSError, SyntaxError, ValueError, struct.error):  # damaged EXIF data must not cost the text
+        return None
+    written = (re.sub(r"^(\d{4}):(\d\d):", r"\1-\2-", str(each).strip("\0")) for each in stated)
+    return next(filter(None, map(dates.parse, written)), None)
 
 
 def upright(picture: Image.Image, mode: str) -> Image.Image:
@@ -56,6 +76,7 @@ def _read_pages(picture: Image.Image, source: Source, document: Document) -> Non
         source.stream.seek(0)
         picture = opened(source.stream)
     paged = picture.format == "TIFF"  # the frames of other formats are an animation or a preview
+    doubtful = []
     for number, frame in enumerate(ImageSequence.Iterator(picture) if paged else [picture], 1):
         source.heartbeat()
         page = upright(frame, "L")
@@ -64,10 +85,11 @@ def _read_pages(picture: Image.Image, source: Source, document: Document) -> Non
         if not ocr.ready(source):
             document.gaps.append(ocr.gap(source.settings))
             return
-        text = ocr.recognise(_sized(page), source.settings)
-        document.sections.append(Section(text, page=number if paged else None))
-
-
-def _sized(page: Image.Image) -> Image.Image:
-    pixels = page.width * page.height
-    return ImageOps.scale(page, 2 if pixels < _SCREEN_PIXELS else min(1, (_OCR_PIXELS / pixels) ** 0.5))
+        text, in_doubt = recognise(page, source)
+        if text:
+            document.sections.append(Section(text, page=number if paged else None, ocr=True))
+        if in_doubt:
+            doubtful.append(number)
+    if doubtful:
+        part = named_pages(doubtful) if paged else "some of the print"
+        document.gaps.append(ocr.doubt(part if document.sections else None))

@@ -1,15 +1,21 @@
 """The `tesseract` program: finding it, and running it on one picture."""
 
+import csv
 import io
 import os
+import re
 import shutil
 import subprocess
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from mcp_fts.errors import Unreadable
+from mcp_fts.extract.ocr.layout import Box, print_height
 from mcp_fts.model.documents import Reason
 
 if TYPE_CHECKING:
@@ -29,26 +35,75 @@ USUAL_FOLDERS = (
 _PROGRAM = "tesseract.exe" if os.name == "nt" else "tesseract"
 _RECHECK_SECONDS = 60  # so that a running server notices an installation
 
+# Its page segmentation modes. Those that look for columns drop whole columns of figures.
+BLOCK, SPARSE = "6", "11"
+_SURE, _NOISE = 70, 50  # of 100
+_SIGNS = re.compile(r"(?![^\W\d]{3}).{1,5}")
+_DOTS = 0.85  # of the print's height; no line stands so close above another
+_SPECK = re.compile(r"\D{1,3}|[\W_]+")  # as dirt and edges are read
+_SECTION_SIGN = re.compile(r"([$8&])\1? \d+[a-z]? (?:Abs\b|Satz\b|ff\b|[A-Z][A-Za-z]{0,4}(?:G|GB|O)\b)")
+
 
 @dataclass(frozen=True, slots=True)
 class Tesseract:
     program: str
-    languages: str  # as its option takes them: "deu+eng"
-    turns_pages: bool  # it has the data to notice a page that is sideways or upside down
+    language: str  # "deu" if it has that: it reads English too, while "deu+eng" makes "fiir" of "für"
 
-    def recognise(self, picture: "Image", seconds: float) -> str:
+    def read(self, picture: "Image", mode: str, seconds: float) -> list[Box]:
         data = io.BytesIO()
         picture.save(data, "PPM")
-        command = [self.program, "stdin", "stdout", "-l", self.languages]
-        if self.turns_pages:  # with the default margin of 7, a full page may stay upside down
-            command += ["--psm", "1", "-c", "min_orientation_margin=4"]
+        command = [self.program, "stdin", "stdout", "-l", self.language, "--psm", mode]
+        command += ["-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0"]
         try:
-            return _run(command, data.getvalue(), seconds)
+            return _words(_run(command, data.getvalue(), seconds))
         except subprocess.TimeoutExpired as error:
             raise Unreadable(Reason.TOO_LARGE, "OCR took too long. Raise `max_read_seconds`.") from error
         except subprocess.CalledProcessError as error:
             said = error.stderr.decode(errors="replace").strip()[-200:]
             raise Unreadable(Reason.DAMAGED, f"Tesseract failed on it: {said}") from error
+
+
+def _words(table: str) -> list[Box]:
+    words: list[Box] = []
+    rows = csv.DictReader(table.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
+    for _, line in groupby(rows, itemgetter("block_num", "par_num", "line_num")):
+        words += _of_one_height(list(filter(None, map(_word, line))))
+    return list(_with_section_signs(_without_dots(words)))
+
+
+def _without_dots(words: list[Box]) -> list[Box]:
+    """Beside lines that are not level with its own, a word may lose its dots to a line of stray signs."""
+    strays = [word for word in words if _SIGNS.fullmatch(word.text)]
+    pairs = [(dots, word) for dots in strays for word in words if _is_above(dots, word)]
+    lost, robbed = {dots for dots, _ in pairs}, {word for _, word in pairs}
+    return [word._replace(sure=False) if word in robbed else word for word in words if word not in lost]
+
+
+def _is_above(dots: Box, word: Box) -> bool:
+    within = word.left < (dots.left + dots.right) / 2 < word.right
+    return within and 0 < word.middle - dots.middle < _DOTS * dots.height
+
+
+def _word(row: dict[str, str]) -> Box | None:
+    text, score = (row["text"] or "").strip(" |"), float(row["conf"])  # a table's rules are read as bars
+    if not text or (score < _NOISE and _SPECK.fullmatch(text)):
+        return None
+    left, top = int(row["left"]), int(row["top"])
+    return Box(text, left, top, left + int(row["width"]), top + int(row["height"]), score >= _SURE)
+
+
+def _of_one_height(line: list[Box]) -> Iterator[Box]:
+    """So that a dash or a word of small letters stays in its row."""
+    for word in line:
+        half = max(word.height, print_height(line)) / 2
+        yield word._replace(top=word.middle - half, bottom=word.middle + half)
+
+
+def _with_section_signs(words: list[Box]) -> Iterator[Box]:
+    """It reads the sign in "§ 573 BGB" as a dollar or an eight."""
+    for number, word in enumerate(words):
+        cites = _SECTION_SIGN.match(" ".join(each.text for each in words[number : number + 3]))
+        yield word._replace(text="§" * len(word.text), sure=True) if cites else word
 
 
 def find() -> Tesseract | None:
@@ -66,8 +121,7 @@ def _find(folders: tuple[str, ...], _period: float) -> Tesseract | None:
         installed = _run([program, "--list-langs"], b"", 30).split()
     except (OSError, subprocess.SubprocessError):
         return None
-    languages = "+".join(language for language in ("deu", "eng") if language in installed)
-    return Tesseract(program, languages, "osd" in installed) if languages else None
+    return next((Tesseract(program, language) for language in ("deu", "eng") if language in installed), None)
 
 
 def _run(command: list[str], data: bytes, seconds: float) -> str:

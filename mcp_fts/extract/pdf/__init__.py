@@ -1,12 +1,12 @@
 """PDF, cited by page, printed page label and heading."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
 import pypdfium2 as pdfium
 
 from mcp_fts.extract import ocr
 from mcp_fts.extract.nested import attachments
+from mcp_fts.extract.page_ranges import named_pages
 from mcp_fts.extract.pdf import bookmarks, dehyphenate, ligatures, metadata, pages, typography
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Gap, Reason
@@ -45,9 +45,13 @@ def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document, measured
         characters += len(page.text)
         source.check_text(characters)
     if scanned:
-        document.gaps.append(ocr.gap(source.settings, _named(scanned) if characters or damaged else None))
+        document.gaps.append(
+            ocr.gap(source.settings, named_pages(scanned) if characters or damaged else None)
+        )
+    if doubtful := [page.number for page in found if page.doubtful]:
+        document.gaps.append(ocr.doubt(named_pages(doubtful) if characters or damaged else None))
     if damaged:
-        document.gaps.append(Gap(Reason.DAMAGED, pages.DAMAGED, _named(damaged) if found else None))
+        document.gaps.append(Gap(Reason.DAMAGED, pages.DAMAGED, named_pages(damaged) if found else None))
     return found
 
 
@@ -57,10 +61,3 @@ def _attach(attachment: pdfium.PdfAttachment, source: Source, document: Document
         attachments.attach(document, name, bytes(attachment.get_data()), source)
     except pdfium.PdfiumError:
         document.gaps.append(Gap(Reason.DAMAGED, pages.DAMAGED, name))
-
-
-def _named(numbers: list[int]) -> str:
-    """Such as "pages 3-5, 9"."""
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
-    ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"pages {ranges}" if len(numbers) > 1 else f"page {ranges}"

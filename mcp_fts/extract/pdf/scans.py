@@ -3,7 +3,6 @@
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from mcp_fts.extract import ocr
 from mcp_fts.extract.source import Source
 
 _STAMP = 100  # characters; a scanner or fax may add so many to a page that is a picture
@@ -11,7 +10,6 @@ _MARGIN_STAMPS = 1000  # or so many, if all stand in the margins
 _MARGIN = 0.1  # of the page, on each side
 _OUTLINED = 100  # shapes; so many on a page without text may be letters drawn as outlines
 _OCR_SCALE = 300 / 72
-_OCR_PIXELS = 16_000_000
 
 
 def is_scan(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, text: str) -> bool:
@@ -40,7 +38,11 @@ def _is_picture(page: pdfium.PdfPage, has_text: bool) -> bool:
 
 def recognised(page: pdfium.PdfPage, stamp: str, source: Source) -> tuple[str, bool]:
     """The page's text, and whether some of it is in doubt."""
-    scale = min(_OCR_SCALE, (_OCR_PIXELS / (page.get_width() * page.get_height())) ** 0.5)
+    from mcp_fts.extract.ocr.recognition import MOST_PIXELS, recognise  # most PDFs need no NumPy
+
+    scale = min(_OCR_SCALE, (MOST_PIXELS / (page.get_width() * page.get_height())) ** 0.5)
     picture = page.render(scale, grayscale=True, draw_annots=False, may_draw_forms=False).to_pil()
-    text = ocr.recognise(picture, source.settings).strip()
-    return "\n".join([*(line for line in stamp.split("\n") if line.strip() not in text), text]).strip(), False
+    text, doubtful = recognise(picture, source)
+    return "\n".join(
+        [*(line for line in stamp.split("\n") if line.strip() not in text), text]
+    ).strip(), doubtful
