@@ -48,6 +48,14 @@ def read(picture: Image.Image) -> Reading:
     return Reading(picture, boxes, smudged)
 
 
+def starts() -> bool:
+    try:
+        _engine()
+    except Unreadable:
+        return False
+    return True
+
+
 def _lines(picture: Image.Image) -> list[Corners]:
     scale = min(1, (_FINDING_PIXELS / (picture.width * picture.height)) ** 0.5)
     small = ImageOps.scale(picture, scale).convert("RGB")

@@ -1,5 +1,6 @@
 """One engine's reading of a picture, and how far it can be trusted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from mcp_fts.extract.ocr.screening import printed_area
 # Shares of a picture's print that were read with confidence:
 _CLEAN = 0.97
 _TRUSTED = 0.85
-_LEGIBLE = 0.3
+_LEGIBLE = 0.35
 _MANY = 100  # characters
 # Overlooked print, in squares of a line's height:
 _A_WORD = 3
@@ -27,7 +28,7 @@ class Reading:
     @cached_property
     def characters(self) -> int:
         """The letters and digits that the engine is sure of."""
-        return _characters([box for box in self.boxes if box.sure])
+        return sum(sum(map(str.isalnum, box.text)) for box in self.boxes if box.sure)
 
     @cached_property
     def overlooked(self) -> float:
@@ -43,24 +44,21 @@ class Reading:
     @cached_property
     def share(self) -> float:
         """Of the print, how much is read for sure."""
-        if not self.characters:
-            return 0
         found = sum((box.right - box.left) * box.height for box in self.boxes)
-        return self.characters / _characters(self.boxes) * found / (found + self.overlooked)
+        return self._sure_share(str.isalnum) * found / (found + self.overlooked) if self.characters else 0
 
     @property
     def clean(self) -> bool:
         """No further try is worth its time."""
-        unsure = "".join(box.text for box in self.boxes if not box.sure)
-        return self._reaches(_CLEAN, _A_WORD) and not any(map(str.isdigit, unsure))
+        return self._reaches(_CLEAN, _A_WORD) and self._sure_share(str.isdigit) == 1
 
     @property
     def doubtful(self) -> bool:
-        return not self._reaches(_TRUSTED, _A_LINE)
+        return not self._reaches(_TRUSTED, _A_LINE) or self._sure_share(str.isdigit) < _TRUSTED
 
     @property
     def legible(self) -> bool:
-        return self.share >= _LEGIBLE
+        return bool(self.characters) and self._sure_share(str.isalnum) >= _LEGIBLE
 
     @property
     def upright(self) -> bool:
@@ -75,6 +73,6 @@ class Reading:
     def _reaches(self, share: float, overlooked: float) -> bool:
         return self.share >= share and self.overlooked < overlooked * print_height(self.boxes) ** 2
 
-
-def _characters(boxes: list[Box]) -> int:
-    return sum(sum(map(str.isalnum, box.text)) for box in boxes)
+    def _sure_share(self, counts: Callable[[str], bool]) -> float:
+        sure = [box.sure for box in self.boxes for character in box.text if counts(character)]
+        return sum(sure) / len(sure) if sure else 1

@@ -47,7 +47,7 @@ def _read(picture: Image.Image, source: Source, *, persist: bool) -> Reading:
     first = by_tesseract(0, BLOCK)
     if first.clean or not (persist or first.legible):
         return first
-    if has_rapidocr:
+    if has_rapidocr and rapid.starts():
         second = rapid.read(picture)
         return first if first.characters > _CLEARLY_MORE * second.characters else second
     turn, block = 0, first

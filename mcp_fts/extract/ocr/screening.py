@@ -36,11 +36,20 @@ def may_hold_text(picture: Image.Image) -> bool:
 def printed_area(picture: Image.Image) -> float:
     """Roughly how many pixels the level lines of print cover, also those that are out of focus."""
     views = list(_views(picture))
+    looks = [(view, _CONTRAST, 2) for view in views]
+    # Grain makes faint bands too, but short ones.
+    looks += [(view, faint, _SHORTEST_LINE) for view in views[-2:] for faint in (_BLURRED, _BLURRED - 2)]
     return max(
-        _STRIP
-        * (picture.width / view.width) ** 2
-        * sum(height for length, height in _bands(view, contrast) if length > 1)
-        for view, contrast in (*((view, _CONTRAST) for view in views), (views[-2], _BLURRED))
+        _covered(view, contrast, shortest) * (picture.width / view.width) ** 2
+        for view, contrast, shortest in looks
+    )
+
+
+def _covered(picture: Image.Image, contrast: int, shortest: int) -> int:
+    """A line counts from its start, once it is long enough."""
+    bands = _bands(picture, contrast)
+    return _STRIP * sum(
+        height * (length if length == shortest else length > shortest) for length, height in bands
     )
 
 
