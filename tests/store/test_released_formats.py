@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from string import digits
 
 import pytest
 
@@ -77,7 +78,9 @@ def test_an_upgrade_has_just_those_files_read_again_that_may_hold_a_secret(home,
         assert folders.removed(connection) == {"/docs/a:b": Removal(("12:34",)), "/docs/c": Removal()}
 
 
-def test_no_file_of_a_released_index_is_read_again_for_a_change_of_names(file):
+def test_no_reader_of_a_released_index_has_changed_its_name(file):
+    """That would have its files read again for nothing."""
     with closing(Database(file)) as database, database.read() as connection:
         for path, recipe in connection.execute("SELECT path, recipe FROM files"):
-            assert recipe.split()[1] == formats.recipe(Path(path).name, load_settings())
+            current = formats.recipe(Path(path).name, load_settings())
+            assert recipe.split()[1].rstrip(digits) == current.rstrip(digits)

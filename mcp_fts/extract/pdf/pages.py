@@ -69,6 +69,7 @@ def read(
             drawn = glyphs.drawn(layer)
             text = glyphs.text(drawn)
             lines = glyphs.lines(layer) if measure and text else []
+            by_scanner = bool(text) and glyphs.is_invisible(layer)  # its own OCR may have misread too
             scanned = scans.is_scan(page, layer, text)
             drawn, table = tables.with_rows(layer, drawn, before[-1].last_table if before else None)
         garbled = len(_UNMAPPED.findall(text, 0, 300)) > min(len(text), 300) / 3  # fonts without a map
@@ -83,7 +84,9 @@ def read(
     text = _LINE_END_HYPHEN.sub(_hyphen, text) if "-\n" in text or "\xad" in text else text
     label = label if label != str(number) else ""
     needs_ocr = needs_ocr and not recognised
-    return Page(number, label or None, text, notes, needs_ocr, lines, recognised, doubtful, table)
+    return Page(
+        number, label or None, text, notes, needs_ocr, lines, recognised or by_scanner, doubtful, table
+    )
 
 
 def _hyphen(end: re.Match[str]) -> str:
