@@ -21,7 +21,7 @@ from mcp_fts.model.crawl import Progress, Report, Requester
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
 from mcp_fts.search.unfinished import unfinished
-from mcp_fts.store import history, maintenance
+from mcp_fts.store import backfill, history, maintenance
 from mcp_fts.store.backup import backups
 from mcp_fts.store.connection import make_folder
 from mcp_fts.store.database import Database
@@ -69,7 +69,9 @@ class Index:
     def open(self) -> Database:
         """Open the file, and create or upgrade it if need be. Every method does this; it may be repeated."""
         with self._lock:
-            self._database = self._database or Database(self.path, backup_folder=self.settings.backup_folder)
+            self._database = self._database or Database(
+                self.path, backup_folder=self.settings.backup_folder, complete=backfill.finish
+            )
             if not self._database.read_only:
                 with suppress(ConfigError):  # what needs no setting goes on while config.toml is faulty
                     self._claim.follow(self.settings)

@@ -53,5 +53,8 @@ UPDATE chunks SET ocr = 1 WHERE id IN (
 );
 CREATE INDEX documents_by_date ON documents (date, created_date);
 
+-- A word of letters and digits now has both as its parts.
+UPDATE words SET keyed = 0 WHERE word GLOB '*[0-9]*' AND word GLOB '*[a-z]*';
+
 -- The rest takes a look at the stored text of the documents up to this one: see store/backfill.py.
 INSERT INTO state SELECT 'backfill', id FROM documents ORDER BY id DESC LIMIT 1;

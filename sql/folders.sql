@@ -116,6 +116,7 @@ DELETE FROM mounts WHERE path = :path OR path >= :from AND path < :to;
 -- name: forget_all
 INSERT INTO content (content) VALUES ('delete-all');
 DELETE FROM metadata;
+DELETE FROM correspondents;
 DELETE FROM lemma_de;
 DELETE FROM lemma_en;
 DELETE FROM reversed;

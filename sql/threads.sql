@@ -23,6 +23,6 @@ CROSS JOIN correspondents ON correspondents.rowid = metadata.rowid
 CROSS JOIN documents ON id = metadata.rowid
 WHERE created_date NOTNULL ORDER BY created_date;
 
--- name: own_text
+-- name: text
 SELECT substr(text, 1, length) FROM chunks
-WHERE id BETWEEN ? AND ? AND attachment IS NULL AND NOT quoted ORDER BY id;
+WHERE id BETWEEN ? AND ? AND attachment IS NULL ORDER BY id;

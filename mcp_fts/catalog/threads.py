@@ -1,7 +1,6 @@
 """A mail's conversation, across files and mailboxes."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 import apsw
@@ -11,6 +10,7 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.catalog import Message, Thread
 from mcp_fts.model.documents import id_range
 from mcp_fts.model.search import DocumentInfo
+from mcp_fts.store import backfill
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text import quotes
 from mcp_fts.text.normalise import normalise, visible
@@ -20,6 +20,8 @@ from mcp_fts.text.wording import counted
 _SQL = load("threads")
 _PREFIXES = re.compile(r"(?:\s*(?:re|aw|antw|antwort|fwd?|wg)(?:\[\d+\])? ?:)*", re.I)
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
+_FRAME_WORDS = "am um schrieb on at wrote von an gesendet betreff sent original message nachricht".split()
+_NEW_SHARE = 0.3  # of a quotation's words; with more that no mail so far has, it is of another mail
 _LATEST_ANSWER = 90 * 86_400  # seconds
 _MESSAGE_FRAME = 200  # characters that a reply adds to each
 
@@ -49,17 +51,28 @@ def thread(connection: apsw.Connection, mail: DocumentInfo, offset: int, room: i
         raise InvalidRequest(f"`offset` is past the end: there are {counted(len(ordered), 'message')}.")
 
     messages: list[Message] = []
-    for info in ordered[offset:]:
-        text = _own_text(connection, info)
+    said = set(_FRAME_WORDS)
+    quotes_more = False
+    for number, info in enumerate(ordered):
+        text, quoted = _split(connection, info)
+        said.update(tokens(text))
+        if number < offset:
+            continue
         if messages and len(text) > room:
             break
+        words = [word for word in tokens(quoted) if word.isalpha()]
+        quotes_more |= sum(word not in said for word in words) > _NEW_SHARE * len(words)
         messages.append(Message(info, info.created_date, text[:room], len(text) > room))
         room -= len(text) + _MESSAGE_FRAME
-    notes = []
+    notes = [backfill.NOTE] * backfill.is_due(connection)
     if absent := len(earlier - set(own.values())):
         notes.append(
             f"Referred to, but not in the index: {counted(absent, 'earlier mail')}. "
             "Without `thread`, a mail shows what it quotes of them."
+        )
+    elif quotes_more:
+        notes.append(
+            "A mail quotes or forwards text that no earlier one has. Without `thread`, it shows that."
         )
     if members != certain:
         notes.append("Some of these name no earlier mail, and are joined by their subject and people.")
@@ -72,20 +85,23 @@ def _linked(connection: apsw.Connection, documents: set[int]) -> set[int]:
 
 
 def _answers_by_subject(connection: apsw.Connection, subject: str) -> Iterator[set[int]]:
-    """Each answer that names no earlier mail, with the last one of that subject that its sender had."""
+    """Each answer that names no earlier mail, with the last one of that subject between the same people."""
     words = _topic(subject)[1]
-    last: defaultdict[str, tuple[int, float]] = defaultdict(lambda: (0, float("-inf")))  # by address
+    last: dict[frozenset[str], tuple[int, int]] = {}  # by the two between whom it went
     for document, written, sender, recipients, sent, names_earlier in connection.execute(
         _SQL["with_subject"], (" ".join(words),)
     ):
         is_answer, topic = _topic(written)
         if topic == words:
-            senders = _ADDRESS.findall(sender.lower()) or [sender.lower()]
-            before, then = last[senders[0]]
-            if is_answer and not names_earlier and sent - then <= _LATEST_ANSWER:
+            pairs = [frozenset((_people(sender)[0], each)) for each in _people(recipients)]
+            then, before = max((last[pair] for pair in pairs if pair in last), default=(None, 0))
+            if is_answer and not names_earlier and then and sent - then <= _LATEST_ANSWER:
                 yield {document, before}
-            for person in senders + (_ADDRESS.findall(recipients.lower()) or recipients.lower().split(", ")):
-                last[person] = document, sent
+            last |= dict.fromkeys(pairs, (sent, document))
+
+
+def _people(header: str) -> list[str]:
+    return _ADDRESS.findall(header.lower()) or header.lower().split(", ")
 
 
 def _topic(subject: str) -> tuple[bool, list[str]]:
@@ -94,9 +110,10 @@ def _topic(subject: str) -> tuple[bool, list[str]]:
     return bare != subject, tokens(normalise(bare))
 
 
-def _own_text(connection: apsw.Connection, mail: DocumentInfo) -> str:
-    stored = visible("".join(text for (text,) in connection.execute(_SQL["own_text"], id_range(mail.id))))
+def _split(connection: apsw.Connection, mail: DocumentInfo) -> tuple[str, str]:
+    """Its headers and own words, and what it quotes. Chunks of an older format do not tell which."""
+    stored = visible("".join(text for (text,) in connection.execute(_SQL["text"], id_range(mail.id))))
     headers, _, body = stored.partition("\n\n")
-    # The chunks of an older format have no marks for quotations.
-    own = "".join(text for text, quoted in quotes.split(body) if not quoted)
-    return f"{headers}\n\n{own}".strip()
+    runs = list(quotes.split(body))
+    own, quoted = ("".join(text for text, kind in runs if kind is wanted) for wanted in (False, True))
+    return f"{headers}\n\n{own}".strip(), quoted

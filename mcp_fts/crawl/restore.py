@@ -75,8 +75,7 @@ def prepare(content: Database, settings: Settings, present: Present, requester: 
     """Apply today's removals and settings to a copy of the backup."""
     with Writer(content) as writer:
         connection = writer.connection
-        while backfill.step(connection):
-            pass
+        backfill.finish(connection)
         held, theirs = held_files(connection), folders.removed(connection)
         revived, _ = present.removed_since(held, requester)
         for path, removal in present.removed.items():

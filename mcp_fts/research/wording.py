@@ -3,46 +3,45 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import NamedTuple
 
 from mcp_fts.text.dates import MONTHS
-from mcp_fts.text.tokens import tokens
+from mcp_fts.text.normalise import visible
 
 _MONTHS = frozenset(name for names in MONTHS for name in names) - {"may"}
-_PAGE_NUMBER = re.compile(r"(?im)^\W*(?:page|seite) \d+(?: ?(?:of|von|/) ?\d+)?\W*$")
-_MINUS = re.compile(r"(?<!\w)[-−](?=\d)|(?<=[.,]\d\d)-(?!\w)")
+_PAGE_NUMBER = re.compile(r"(?im)^[^\w\n]*+(?:page|seite) \d+(?: ?(?:of|von|/) ?\d+)?[^\w\n]*$")
+# Words, and the signs that carry meaning: a minus, a table's cell, a currency, a tick.
+_TOKEN = re.compile(
+    r"\d+(?:[.,]\d+)+|\w+|(?<!\w)[-−](?=\d)|(?<=[.,]\d\d)-(?!\w)|\|(?= +\|)|^\||[$%£¥€<>=+\u2600-\u27bf]",
+    re.M,
+)
 _DRAFT = re.compile(
-    r"(?i)(?<![^\W_])(?:entwurf|draft|final|fassung|version|rev|korr\w*|überarbeitet|revised|v)(?![^\W\d_])"
+    r"(?i)(?<![^\W_])(?:entwurf|draft|final|fassung|version|rev|korr\w*|überarbeitet|revised|neu|new|alt|old|v(?=\d))"
+    r"(?![^\W\d_])"
 )
 
 
 class Wording(NamedTuple):
     words: Counter[str]
-    figures: tuple[str, ...]  # in order: two amounts may have changed places
-
-    @property
-    def key(self) -> int:
-        """Equal for the same text in another layout or format."""
-        return hash((frozenset(self.words.items()), self.figures))
+    figures: Counter[str]
+    key: bytes  # equal only for the same text, whatever its layout or format
 
 
 def of(pieces: Iterable[str]) -> Wording:
-    words: Counter[str] = Counter()
-    figures: list[str] = []
+    counts, digest = Counter[str](), sha256()
     for text in pieces:
-        for word in tokens(_MINUS.sub(" 0minus ", _PAGE_NUMBER.sub("", text))):
-            if word.isalpha() and word not in _MONTHS:
-                words[word] += 1
-            else:
-                figures.append(word)
-    return Wording(words, tuple(figures))
+        counts.update(found := _TOKEN.findall(_PAGE_NUMBER.sub("", visible(text).lower())))
+        digest.update(" ".join([*found, ""]).encode())
+    words = Counter({word: n for word, n in counts.items() if word.isalpha() and word not in _MONTHS})
+    return Wording(words, counts - words, digest.digest())
 
 
 def are_versions(first: Wording, second: Wording, names: Iterable[str]) -> bool:
     """Drafts differ mostly in their words, or are named as drafts. A series differs mostly in its figures."""
     words = _changed(first.words, second.words)
-    figures = _changed(Counter(first.figures), Counter(second.figures))
-    return words > figures or any(map(_DRAFT.search, names))
+    figures = _changed(first.figures, second.figures)
+    return words >= figures or any(map(_DRAFT.search, names))
 
 
 def _changed(first: Counter[str], second: Counter[str]) -> int:

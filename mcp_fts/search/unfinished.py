@@ -10,9 +10,7 @@ _STATES = {"indexing": "is in progress", "paused": "is paused", "interrupted": "
 
 def unfinished(connection: apsw.Connection) -> list[str]:
     if backfill.is_due(connection):
-        return [
-            "The index has just been upgraded. Until indexing has run, dates, `from` and `to` are incomplete."
-        ]
+        return [backfill.NOTE]
     progress = jobs.progress(connection)
     if progress.state == "idle" or progress.phase == "embedding":  # a search says itself what that lacks
         return []

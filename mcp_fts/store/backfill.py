@@ -4,17 +4,19 @@ Reading a file again gives more, but that takes longer, and an offline folder or
 """
 
 import re
-from email.utils import parsedate
 
 import apsw
 
 from mcp_fts.model.documents import Chunk
 from mcp_fts.store import queries
-from mcp_fts.text import dating
+from mcp_fts.store.tables import words
 from mcp_fts.text.normalise import visible
+
+NOTE = "The index has just been upgraded. Until indexing has run, dates and mail fields are incomplete."
 
 _SQL = queries.load("backfill")
 _AT_ONCE = 1000  # documents
+_FRONT_MATTER = re.compile(r"---\n(?:(?!---).*\n)*?date:(.*)")
 _HEADER = re.compile(r"^(From|To|Cc|Bcc|Date|Subject): (.*)", re.M)
 
 
@@ -22,10 +24,21 @@ def is_due(connection: apsw.Connection) -> bool:
     return bool(connection.execute(_SQL["is_due"]).get)
 
 
+def finish(connection: apsw.Connection) -> None:
+    """All that an upgraded copy lacks, where no sync will follow."""
+    while step(connection):
+        pass
+    words.make_keys(connection)
+
+
 def step(connection: apsw.Connection) -> bool:
     """Do some of it, inside the caller's transaction. False when nothing is left."""
+    from email.utils import parsedate
+
+    from mcp_fts.text import dates, dating  # compiling their patterns would slow every command
+
     rows = sorted(connection.execute(_SQL["documents"], (_AT_ONCE,)))
-    dates, subjects, people = [], [], []
+    days, subjects, people = [], [], []
     for document, file_type, language, member, names in rows:
         chunks = [
             Chunk(*row) for row in connection.execute(_SQL["chunks"], (document, dating.OPENING_CHUNKS))
@@ -37,11 +50,14 @@ def step(connection: apsw.Connection) -> bool:
             recipients = ", ".join(filter(None, map(headers.get, ("To", "Cc", "Bcc"))))
             people.append((document, headers.get("From", ""), recipients))
             subjects.append((headers.get("Subject", ""), document))
-            sent = parsedate(headers.get("Date", ""))
+            parsed = parsedate(headers.get("Date", ""))
+            sent = parsed and "{:04}-{:02}-{:02}".format(*parsed)
+        elif file_type == "markdown" and chunks and (front := _FRONT_MATTER.match(chunks[0].text)):
+            sent = next((str(it.days[0]) for it in dates.find(front[1])), None)
         written = dating.of_text(chunks, file_type, language)
         named = dating.of_name(member or visible(names).partition("\n")[0])
-        dates.append((sent and "{:04}-{:02}-{:02}".format(*sent), written, named, document))
-    connection.executemany(_SQL["set_dates"], dates)
+        days.append((sent, written, named, document))
+    connection.executemany(_SQL["set_dates"], days)
     connection.executemany(_SQL["set_subject"], subjects)
     connection.executemany(_SQL["add_correspondents"], people)
     connection.execute(*((_SQL["go_on_below"], (rows[0][0],)) if rows else (_SQL["done"],)))

@@ -28,7 +28,8 @@ class Database:
     """One index file. Safe to share between threads: each transaction borrows a connection of its own.
 
     The file is created or upgraded if need be, an upgrade after a backup into `backup_folder`. With
-    `read_only`, and for a backup, it is never written: an older format is upgraded in a temporary copy.
+    `read_only`, and for a backup, it is never written: an older format is upgraded in a temporary copy, and
+    `complete` does to that what indexing would do next.
     """
 
     def __init__(
@@ -38,7 +39,9 @@ class Database:
         read_only: bool = False,
         backup_folder: Path | None = None,
         migrations: Path = schema.MIGRATIONS,
+        complete: Callable[[apsw.Connection], None] = lambda _: None,
     ) -> None:
+        self._complete = complete
         self.path = path
         self.read_only = read_only
         self.backup_folder = backup_folder or path.parent / "backups"
@@ -116,7 +119,7 @@ class Database:
             migrate(self.path, self._migrations, self.backup_folder)
 
     def _upgrade_copy(self) -> None:
-        from mcp_fts.store import backfill, drafts, migrate, snapshot
+        from mcp_fts.store import drafts, migrate, snapshot
 
         copy = self._drafts.enter_context(drafts.draft_in())
         with self.read() as connection:
@@ -124,8 +127,7 @@ class Database:
         self._readers.close()
         migrate.apply(copy, schema.scripts(self._migrations))
         with closing(connect(copy)) as connection, transaction(connection):
-            while backfill.step(connection):
-                pass
+            self._complete(connection)
         self._file = copy
 
     def _identity(self) -> int:

@@ -43,6 +43,9 @@ _NOTATIONS = (
 # Not a part of a longer number or version, such as 10.3.3.24. A time may follow.
 PATTERN = rf"(?<![^\W_])(?<!\d[./])(?i:{'|'.join(_NOTATIONS)})(?=T\d|[.,/-](?!\d)|[-,]\d\d|[^\w.,/-]|_|$)"
 _DATE = re.compile(PATTERN, re.VERBOSE)
+_CLUE = re.compile(
+    r"\d(?:[./-] ?\d\d?[./-]|(?<=[a-zA-Z.,/ \n-]\d)(?:(?<=1)9|(?<=2)0)\d\d|[ .-]*+\w{3,9}[ .-]*+\d\d\b)"
+)
 _PARTS = re.compile(rf"\d+|{_NAME}", re.I)
 _VERSION = re.compile(r"(?i)(?:\bv|version|release)\W{0,2}$")
 
@@ -60,6 +63,11 @@ def find(text: str) -> Iterator[Written]:
             found[0][-3] == "." and _VERSION.search(text, max(start - 10, 0), start)
         ):
             yield Written(start, end, days)
+
+
+def may_be_in(text: str) -> bool:
+    """A quick look, which spares most text the whole pattern."""
+    return bool(_CLUE.search(text))
 
 
 def month(name: str) -> int | None:

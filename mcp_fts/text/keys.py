@@ -12,7 +12,7 @@ from mcp_fts.text.dictionary import dictionary
 from mcp_fts.text.normalise import SIGN_MARKS
 
 # Raise this when a word would get other keys: the word tables are then rebuilt, but no file is read again.
-KEYS_VERSION = 2
+KEYS_VERSION = 1
 
 _LONGEST_WORD = 64  # a longer one is data, not language
 _SHORTEST_HUMP = 3  # of a word that a dictionary knows

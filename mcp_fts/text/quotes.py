@@ -6,13 +6,15 @@ from itertools import groupby
 
 _MARKED = re.compile(r"[ \t]{0,3}>(?!From )")
 # As mail programs announce a quotation. A long one is wrapped over two lines.
+_DAY = r"(?:\d[./-] ?\d\d?[./-]|(?:19|20)\d\d|\d:\d\d)"
 _ATTRIBUTION = re.compile(
-    r"\s*(?:(?:Am|On|Le) (?=.*\d).{0,200}\b(?:schrieb|wrote|geschrieben|a écrit)\b.{0,150}"
+    rf"\s*(?:(?:Am|On|Le) (?=.{{0,60}}{_DAY}).{{0,200}}"
+    r"\b(?:schrieb(?! (?:ich|wir|mir|uns)\b)|wrote|geschrieben|a écrit)\b.{0,150}"
     r"|.{0,100}@.{0,60} (?:schrieb|wrote|writes|hat am)\b.{0,80}"
     r"|.{0,80} schrieb am \d.{0,40}|Zitat von .{1,150}):\s*",
     re.S,
 )
-_WRAPPED = re.compile(r"(?:Am|On) (?=.*\d).*[^.!?]")
+_WRAPPED = re.compile(r"(?:Am|On) .{0,40}(?:19|20)\d\d.{0,15}\d:\d\d.*")
 _ATTRIBUTING = re.compile("schrieb|wr[oi]te|écrit|Zitat")
 _SEPARATOR = re.compile(
     r"\s*(?:[-_]{2,} ?(?:original[ -](?:message|nachricht)|originalnachricht|urspr\w+ nachricht"
@@ -22,22 +24,18 @@ _SEPARATOR = re.compile(
 )
 _HEADER = re.compile(r"\s*\*{0,2}(?:(From|Von)|Sent|Gesendet|Date|Datum|To|An|Cc|(Subject|Betreff)) ?:")
 _HEADER_LINES = 8  # within which Outlook's block of From, Sent, To and Subject ends
+_MARKS_WITHIN = 3  # lines after their announcement
 _CLUE = re.compile(r">|:\s*$|(?:From|Von) ?:|[-_]{2}", re.M)
 
 
-def split(text: str, *, quoting: bool = False) -> Iterator[tuple[str, bool]]:
-    """The text in runs, each with whether it is quoted. `quoting` says that it starts in an earlier mail."""
-    if quoting or not _CLUE.search(text):
-        yield text, quoting
+def split(text: str) -> Iterator[tuple[str, bool]]:
+    """The text in runs, each with whether it is quoted."""
+    if not _CLUE.search(text):
+        yield text, False
         return
     lines = text.splitlines(keepends=True)
     for quoted, run in groupby(zip(lines, _flags(lines), strict=True), key=lambda pair: pair[1]):
         yield "".join(line for line, _ in run), quoted
-
-
-def is_open(quoted: str) -> bool:
-    """Whether a quoted run has no marks to end it, so that all the rest of the mail belongs to it."""
-    return not _MARKED.match(quoted.rstrip().rpartition("\n")[2])
 
 
 def _flags(lines: list[str]) -> list[bool]:
@@ -46,8 +44,8 @@ def _flags(lines: list[str]) -> list[bool]:
     quoted = [bool(_MARKED.match(text)) for text in texts]
     for at in range(len(texts)):
         if not quoted[at] and (size := _opening(texts[at : at + _HEADER_LINES])):
-            # Below marked lines the sender may answer. Without marks, nothing tells where the quotation ends.
-            end = at + size if quoted[at + size : at + size + 1] == [True] else len(texts)
+            # Below marked lines the sender may answer. Without any, nothing tells where the quotation ends.
+            end = at + size if any(quoted[at + size : at + size + _MARKS_WITHIN]) else len(texts)
             quoted[at:end] = [True] * (end - at)
     by_line, flags = dict(zip(filled, quoted, strict=True)), [bool(quoted) and quoted[0]]
     for number in range(len(lines)):  # a blank line goes with the one above

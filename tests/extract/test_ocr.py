@@ -240,3 +240,13 @@ def test_a_picture_that_was_cut_short_is_damaged(docs):
     with pytest.raises(Unreadable) as caught:
         read(docs, "a.png", saved(printed(SENTENCE), "PNG")[:900], ocr=True)
     assert caught.value.gap.reason == Reason.DAMAGED
+
+
+def test_a_scanned_figure_stays_in_its_column():
+    rows = [{0: "Datum", 200: "Text", 400: "Soll", 600: "Haben"}, {0: "02.03.", 200: "Lohn", 590: "500,00"}]
+    boxes = [
+        layout.Box(text, x, 30 * y, x + 80, 30 * y + 20)
+        for y, row in enumerate(rows)
+        for x, text in row.items()
+    ]
+    assert layout.text(boxes).endswith("02.03. | Lohn |  | 500,00")

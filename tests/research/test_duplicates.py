@@ -7,7 +7,7 @@ import pytest
 from mcp_fts.model.search import Filter
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.explore import find_duplicates
-from mcp_fts.research import minhash
+from mcp_fts.research import minhash, wording
 from tests.support import answer, index_of
 
 
@@ -102,3 +102,17 @@ def test_bills_are_no_duplicates_and_drafts_are_versions_by_their_own_date(tmp_p
     assert (found.data.wasted, found.data.series, found.data.groups[0].keep) == (0, 12, None)
     assert "3 versions" in found.text
     assert "keep" not in found.text
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Mieter zahlt Vermieter", "Vermieter zahlt Mieter"),
+        ("☒ Ja ☐ Nein", "☐ Ja ☒ Nein"),
+        ("5 €", "5 $"),
+        ("a | 5", "a |  | 5"),
+        ("5", "-5"),
+    ],
+)
+def test_texts_with_the_same_words_may_say_different_things(one, other):
+    assert wording.of([one]).key != wording.of([other]).key

@@ -11,7 +11,7 @@ import pytest
 
 from mcp_fts import Index, SearchRequest
 from mcp_fts.model.search import Filter
-from mcp_fts.store import schema
+from mcp_fts.store import backfill, schema
 from mcp_fts.store.database import Database
 from tests.store.filling import put
 from tests.support import answer, index_of, write
@@ -68,6 +68,8 @@ FILES = {
     ),
     "4.eml": mail(4, "einkauf", "verkauf", "AW: Etiketten", "Bestellt."),
     "5.eml": mail(5, "fremd", "einkauf", "Re: Etiketten", "Werbung."),
+    "konto.txt": "Konto 0815 und Auftrag 47110, Telefon (555) 123-4567",
+    "torn.xml": UBL.replace("VGhl", "ä").replace("Wartung", "Reparatur"),
     "ubl.xml": UBL,
     "cii.xml": CII,
 }
@@ -124,6 +126,11 @@ def test_a_facet_of_the_users_keeps_a_name_that_is_built_in(tmp_path):
             assert [each.value for each in index.suggest("", name)] == ["2019"]
 
 
+@pytest.mark.parametrize("query", ["0815 47110", "+1 555 123 4567"])
+def test_numbers_that_look_like_a_telephone_number(index, query):
+    assert names(index, query) == ["konto.txt"]
+
+
 def test_a_mails_people_subject_and_day(index):
     assert set(names(index, "from:verkauf")) == {"2024-08-02 00:30 AW: Etiketten", "3.eml"}
     assert len(names(index, "to:lager@example.org subject:Etikett date:2024-08-01")) == 2
@@ -164,6 +171,7 @@ def test_an_e_invoice_reads_as_an_invoice(index):
     ):
         assert text in found.text
     assert index.search(SearchRequest("timesheet")).hits[0].passages[0].attachment == "stunden.txt"
+    assert index.search(SearchRequest("Reparatur")).hits[0].document.unread == "stunden.txt: damaged"
     note = index.excerpt(path="cii.xml", limit=5000).document
     assert (note.title, note.author, note.date) == ("Credit note CN-8", "Example Ltd", "2025-03-01")
 
@@ -177,7 +185,10 @@ def test_offline_documents_of_an_older_format_get_what_their_text_allows(home, t
         put(database, "/docs/2021-07-05.txt", "Keller")
         put(database, "/docs/1.eml", FIRST, file_type="email")
     shutil.copy(home / "index.db", tmp_path / "old.db")
-    with Index() as index, closing(Database(tmp_path / "old.db", read_only=True)) as copy:
+    with (
+        Index() as index,
+        closing(Database(tmp_path / "old.db", read_only=True, complete=backfill.finish)) as copy,
+    ):
         assert "just been upgraded" in index.search(SearchRequest("Keller")).notes[0]
         index.wait(index.sync())
         assert names(index, "from:einkauf to:lager subject:Etiketten") == ["1.eml"]
@@ -185,3 +196,15 @@ def test_offline_documents_of_an_older_format_get_what_their_text_allows(home, t
             with database.read() as connection:
                 days = connection.execute("SELECT date FROM documents ORDER BY id").get
                 assert days == ["2023-02-14", "2021-07-05", "2024-08-01"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"), [("purge_index", {"confirm": True}), ("remove_folder", {"path": "1.eml"})]
+)
+def test_a_mails_people_are_erased_with_it(tmp_path, tool, arguments):
+    with index_of(tmp_path, {"1.eml": FIRST, "other.txt": "Keller"}) as index:
+        answer(
+            index, tool, **{k: str(tmp_path / "docs" / v) if k == "path" else v for k, v in arguments.items()}
+        )
+        assert index.check() == []
+    assert not any(b"lager" in file.read_bytes() for file in (tmp_path / "home").glob("index.db*"))

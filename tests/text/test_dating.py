@@ -45,6 +45,13 @@ def test_what_is_no_day(text):
         "BAUMARKT\nSUMME EUR 12,99\nKasse 2 14.02.23 10:31 Bon 17\nUmtausch bis 28.02.23",
         f"Vertrag\n{MANUAL}\nKöln, den 14.02.2023\nUnterschrift",
         "Date: 02/14/2023",
+        "Köln, 14.02.2023\nSehr geehrte Damen,\nRechnungsdatum: 01.02.2023\nStand: 01.01.2019",
+        "www.example.org\n14.02.2023\nSteuerbescheid 2022 vom 01.02.2023\nSehr geehrte Damen,",
+        "Admission Date: 1 February 2023\nGuest: Example Date: 14 February 2023",
+        "50667 Köln      14.02.2023",
+        "Ihr Zeichen | Ihre Nachricht vom | Unser Zeichen | Datum\nAB | 01.02.2023 | me | 14.02.2023",
+        "Rechnungs-/Lieferdatum: 14.02.2023",
+        "Wien, am 14. Februar 2023",
     ],
 )
 def test_a_documents_own_date(text):
@@ -67,6 +74,11 @@ def test_a_documents_own_date(text):
         "Enter the date 14.02.2023",
         f"{MANUAL[:2000]}\nDate: 2023-02-14\n{MANUAL}",
         "Datum: 14.02.2099",
+        "Zahlungsziel: 14.02.2023\nSumme 50,00",
+        "Geb. Datum: 14.02.1983",
+        "Versicherungsbeginn\n14.02.2023",
+        "Patientin:  Beispiel, 14.02.1983",
+        "Mein Ausweis wurde ausgestellt am 14.02.2023 und gilt.",
         "Date: 03/04/2023",
     ],
 )

@@ -27,10 +27,11 @@ def test_what_mail_programs_quote(quotation):
 
 def test_answers_between_quoted_lines_are_the_senders():
     assert own("Am 2.8.24 schrieb Einkauf:\n> eins?\n\nja\n\n> zwei?\nnein\n") == ["ja", "nein"]
+    assert own("Am 5. Mai gern\nAm 2.8.24 schrieb Einkauf:\n[...]\n> Wann?\nja")[3::2] == ["gern", "ja"]
 
 
 @pytest.mark.parametrize(
-    "text", ["Von: Köln\nNach: Bonn\nDatum: Montag", "Am Montag schrieb ich dir:\nKomm."]
+    "text", ["Von: Köln\nNach: Bonn\nDatum: Montag", "Am 3.5.2024 schrieb mir das Amt:\nNein.\nWas nun?"]
 )
 def test_own_words_that_look_alike(text):
     assert own(text) == text.split()

@@ -3,12 +3,14 @@
 import base64
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from itertools import compress
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from mcp_fts.extract import dates
+from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.invoice import terms
 from mcp_fts.extract.invoice.terms import Term
 from mcp_fts.extract.nested.attachments import attach
@@ -74,8 +76,11 @@ class _Invoice:
         document = Document(
             flow.sections(), FILE_TYPE, title.strip(), author, issued=issued, language=self._language
         )
-        for name, data in files:
-            attach(document, name, data, self._source)
+        for name, encoded in files:
+            try:
+                attach(document, name, base64.b64decode(encoded + "=="), self._source)
+            except ValueError as error:
+                document.gaps.append(replace(damaged(error).gap, part=name))
         return document
 
     def _write(self, flow: Flow, some: tuple[Term, ...]) -> None:
@@ -99,10 +104,10 @@ class _Invoice:
         used = [any(row[column] for row in rows) for column in range(len(names))]
         flow.paragraph("\n".join(table_row(compress(row, used)) for row in (names, *rows)))
 
-    def _files(self) -> Iterator[tuple[str, bytes]]:
+    def _files(self) -> Iterator[tuple[str, str]]:
         for element in self._root.iter():
             if tag(element).endswith("BinaryObject") and element.text:
-                yield element.get("filename") or "attachment", base64.b64decode(element.text + "==")
+                yield element.get("filename") or "attachment", element.text
                 element.clear()
 
     def _written_in(self) -> str:

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -28,14 +29,18 @@ def complete(
 
 
 def _with_quotations(sections: list[Section]) -> Iterator[Section]:
-    quoting = False
-    for section in sections:
-        if section.attachment:
-            yield section
-            continue
-        for text, quoted in quotes.split(section.text, quoting=quoting):
-            yield replace(section, text=text, quoted=quoted)
-        quoting = quoting or (quoted and quotes.is_open(text))
+    """A quotation may go on under a heading of its own, so the text is judged as one."""
+    own = [section for section in sections if not section.attachment]
+    runs = deque(quotes.split("".join(section.text for section in own)))
+    for section in own:
+        left = len(section.text)
+        while left:
+            text, quoted = runs.popleft()
+            yield replace(section, text=text[:left], quoted=quoted)
+            if text[left:]:
+                runs.appendleft((text[left:], quoted))
+            left -= len(text[:left])
+    yield from (section for section in sections if section.attachment)
 
 
 def _message_ids(links: dict[str, str]) -> Iterator[tuple[int, str]]:

@@ -16,6 +16,7 @@ _BLOCK_GAP = 3
 
 _PROSE_WORDS, _PROSE_LETTERS = 3, 18  # the least in a full line of running text
 _COLUMN_LINES = 3
+_HEADER_CELLS = 3
 
 
 class Box(NamedTuple):
@@ -49,7 +50,29 @@ Row = list[Box]  # from left to right
 
 
 def text(boxes: Sequence[Box]) -> str:
-    return "\n\n".join(_paragraphs(_rows(boxes)))
+    paragraphs, header = [], []
+    for paragraph in _paragraphs(_rows(boxes)):
+        lines = []
+        for cells in map(_cells, paragraph):
+            if len(cells) >= _HEADER_CELLS and not any(map(str.isdigit, "".join(it.text for it in cells))):
+                header = cells
+            lines.append(table_row(_under(header, cells)))
+        paragraphs.append("\n".join(lines))
+    return "\n\n".join(paragraphs)
+
+
+def _under(header: Row, cells: Row) -> list[str]:
+    """With an empty cell for each column that the row leaves free, lest a credit stand under "Soll"."""
+
+    def column(cell: Box) -> int:
+        gaps = [max(name.left - cell.right, cell.left - name.right) for name in header]
+        return gaps.index(min(gaps))
+
+    if 1 < len(cells) < len(header) and len(placed := {column(cell): cell.text for cell in cells}) == len(
+        cells
+    ):
+        return [placed.get(number, "") for number in range(len(header))]
+    return [cell.text for cell in cells]
 
 
 def _rows(boxes: Sequence[Box]) -> list[Row]:
@@ -69,7 +92,7 @@ def _continues(last: Box, box: Box) -> bool:
     return abs(last.middle - box.middle) < _SAME_ROW * height and box.left > last.right - height
 
 
-def _paragraphs(rows: list[Row]) -> Iterator[str]:
+def _paragraphs(rows: list[Row]) -> Iterator[list[Row]]:
     for block in _parted(rows, _BLOCK_GAP):
         if columns := max(_columns(block), key=lambda found: found[1] - found[0], default=None):
             start, end, gutter = columns
@@ -78,8 +101,7 @@ def _paragraphs(rows: list[Row]) -> Iterator[str]:
             for part in block[:start], _rows(left), _rows(right), block[end:]:
                 yield from _paragraphs(part)
         else:
-            for paragraph in _parted(block, _PARAGRAPH_GAP):
-                yield "\n".join(table_row(_cells(row)) for row in paragraph)
+            yield from _parted(block, _PARAGRAPH_GAP)
 
 
 def _parted(rows: list[Row], gap: float) -> list[list[Row]]:
@@ -141,7 +163,7 @@ def _is_column(lines: list[Row]) -> bool:
 
 def _is_prose(row: Row) -> bool:
     return all(
-        len(cell.split()) >= _PROSE_WORDS and sum(map(str.isalpha, cell)) >= _PROSE_LETTERS
+        len(cell.text.split()) >= _PROSE_WORDS and sum(map(str.isalpha, cell.text)) >= _PROSE_LETTERS
         for cell in _cells(row)
     )
 
@@ -150,13 +172,13 @@ def _is_last_line(row: Row) -> bool:
     return len(_cells(row)) == 1 and row[-1].text.endswith(".") and not row[-1].text[-2:-1].isdigit()
 
 
-def _cells(row: Row) -> list[str]:
-    cells, gap = [row[0].text], _CELL_GAP * print_height(row)
+def _cells(row: Row) -> Row:
+    cells, gap = [row[0]], _CELL_GAP * print_height(row)
     for last, box in pairwise(row):
         if box.left - last.right > gap:
-            cells.append(box.text)
+            cells.append(box)
         else:
-            cells[-1] += f" {box.text}"
+            cells[-1] = cells[-1]._replace(text=f"{cells[-1].text} {box.text}", right=box.right)
     return cells
 
 

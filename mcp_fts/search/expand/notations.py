@@ -61,6 +61,8 @@ def of_number(lexicon: Lexicon, text: str) -> Iterator[Sequence]:
         country, national = phone.groups()
         code = _BETWEEN.join(country) if country else r"[1-9]\d{0,2}"
         trunk = rf"(?:(?:\+|00) ?{code}{_BETWEEN}0?|0){_BETWEEN}"
+        if country:  # some countries dial no 0 at home
+            trunk = rf"(?:{trunk}|(?<!\d[ (-])(?<!\d \())"
         yield from _groupings(lexicon, national, rf"(?:\+?{code}|00{code}|)0?", Tier.LEMMA, trunk)
     letters = "[a-z]*" if compact[0].isdigit() else ""
     yield from _groupings(lexicon, compact, letters, Tier.LEMMA, letters)

@@ -27,6 +27,7 @@ HALF_WEIGHT = 0.35  # of each half of a compound, in a query that is ranked by r
 _LONGEST_PHRASE = 140
 _SHORTEST_JOINED = 3  # letters: "no table" is not notable
 _DIGIT = re.compile(r"\d")
+_NUMBER_PAIR = re.compile(r"(?:0|\+?\d{3})\d+ \d+")
 _GROUP = re.compile(r"\d+|[A-Z]{1,4}")
 _IDENTIFIER = re.compile(r"[^\W\d]\w(?:_|\.|::)[^\W\d]")
 _UNSPACED_SENTENCE = re.compile(f"[{UNSPACED}]{{5,}}")
@@ -113,6 +114,8 @@ class Expander:
 
     def _keyword(self, node: Node) -> list[Node]:
         """A sentence in a script without spaces is searched by its pairs of characters."""
+        if isinstance(node, Word) and self._are_two_numbers(node.text):
+            return [replace(node, text=number) for number in node.text.lstrip("+").split()]
         if self._exact or not isinstance(node, Word) or not _UNSPACED_SENTENCE.search(node.text):
             return [node]
         pieces: list[Node] = []
@@ -120,6 +123,12 @@ class Expander:
             texts = [run[i : i + 2] for i in range(len(run) - 1)] if number % 2 else [run]
             pieces += [replace(node, text=text) for text in texts if tokens(normalise(text))]
         return pieces
+
+    def _are_two_numbers(self, text: str) -> bool:
+        """0815 47110 looks like a telephone number, but this index may have only its two halves."""
+        if not _NUMBER_PAIR.fullmatch(text) or any(notations.of_number(self._lexicon, text)):
+            return False
+        return len(self._lexicon.written(halves := set(tokens(text)))) == len(halves)
 
     def _node(self, node: Node, ranks: bool) -> Node:
         match node:

@@ -1,0 +1,183 @@
+"""The ways in which letters, bills and receipts give their own date, told by what stands around a day."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from mcp_fts.text import dates
+from mcp_fts.text.chunking import code_blocks
+
+_TOP_LINES = 20  # a date that stands alone must be among these
+_LONGEST_LINE = 200
+
+_KINDS = (
+    r"\w*(?:rechnung|bescheid|quittung|beleg|bon|auszug|protokoll|angebot|gutschrift|mahnung|bestätigung"
+    r"|bescheinigung|lieferschein|attest|befund|bericht|gutachten|vermerk|notiz)"
+    r"|(?:tax\ )?invoice|receipt|statement|minutes|memo|quote|quotation|credit\ note|report"
+)
+_OWN_LABEL = (
+    r"(?:rechnungs|beleg|bescheid|ausstellungs|brief|auszugs|erstell(?:ungs)?|angebots|gutschrifts?|dokument"
+    r"|sitzungs|quittungs|bon|rechn\.?\ ?)-?(?:(?:datum)?\ ?(?:/|und)\ ?l\w+datum|dat(?:um|\.))"
+    r"|datum\ de[rs]\ (?:rechnung|bescheide?s|ausstellung|schreibens) | (?:ausgestellt|erstellt)\ am"
+    r"|(?:invoice|inv\.?|issue|bill(?:ing)?|statement|receipt|letter|document|doc\.?|meeting|report)\ date"
+    r"|date\ of\ (?:issue|invoice|meeting) | date\ issued | issued(?:\ on)?"
+)
+_OTHER_LABEL = (
+    r"(?:due|start|end|expiry|birth|delivery|order|effective|payment|ship)\ date"
+    r"| [\w./-]+datum | date\ (?:of|due)\b | datum\ de[rs] | \w+\ (?:vom|bis|am)"
+    r"| fällig\w* | geb\b\.? | geboren | deadline | arrival | departure | period"
+    r"| \w*(?:beginn|ende|tstag|termin|frist|sziel|ablauf|[ns]tritt|reise|zeitraum)"
+    r"| due | dob | born | birthday | expires | starts? | ends? | until"
+)
+_LABEL = re.compile(
+    rf"""(?<![\w-])(?: (?P<own>{_OWN_LABEL}) | (?P<plain>(?:ort[,/]\ ?)?datum | date(?!\ of|\ due) | ^dated)
+       | (?P<other>{_OTHER_LABEL}) )(?!\w) (?:\ ?[/&]\ ?(?:time|uhrzeit|zeit|date))?""",
+    re.I | re.VERBOSE,
+)
+# In "Admission Date" the word before says that it is another day. In "Name: Jo Smith Date" it does not.
+_QUALIFIER = re.compile(r"[^\W\d] $")
+_FILLER = r"[\s:.,|*_#>()\[\]-]*"
+_WEEKDAY = (
+    r"(?i:(?:mo|di|mi|do|fr|sa|so|tu|we|th|su)(?:[a-z]{0,7}(?:tag|day|woch)|[a-z]?)\.?,?\ (?:de[nm]\ )?)?"
+)
+# One word, or several that no person's name would be.
+_NAME = r"[A-ZÄÖÜ][^\W\d]+"
+_LINK = r"(?:[/-]| \(| (?:am|im|an|ob|in|[aidv]\.) ?(?:der |d\. ?)?)"
+_PLACE = rf"(?:(?:Bad|St\.|Sankt|New|San|Los) )?{_NAME}(?:{_LINK}(?:{_NAME}\)?|[A-Z]\.))?"
+_AFTER_LABEL = re.compile(rf"{_FILLER}(?:{_PLACE}, (?:den )?)?{_WEEKDAY}")
+_PLACE_BEFORE = re.compile(
+    rf"(?:^|(?<!:\s)(?<!:)\s\s|(?<!: )\| |\d |Ort[,/] ?Datum:? )[\s*_]*"
+    rf"{_PLACE}(?:, ?|, am |,? den ){_WEEKDAY}$"
+    rf"|{_NAME}, den $|\b\d{{4,5}} {_PLACE}[\s|]+$"
+)
+_NO_PLACE = re.compile(r"(?i)^\W*\w+(?:tag|woch|day),|geboren|version")
+_KIND_BEFORE = re.compile(
+    rf"{_FILLER}(?:ihre\ )?(?:{_KINDS})\b[^,;]{{0,60}}?\b(?:vom|dated|of|am)\ {_WEEKDAY}", re.I
+)
+_NOT_ITS_DAY = re.compile(r"(?i).\b(?:ihr\w*|your|für|for|zum?|zur|über|fällig|zahlbar|gültig|zeitraum|as)\b")
+_STATE_BEFORE = re.compile(rf"{_FILLER}(?:Stand|Dated){_FILLER}")
+_ALONE_BEFORE = re.compile(rf"{_FILLER}{_WEEKDAY}")
+_TIME = r"(?:um )?[0-2]?\d:[0-5]\d"
+_LINE_END = re.compile(rf"{_FILLER}(?:{_TIME}[\w :]{{0,9}}|(?:Seite|Page|Blatt) \d.{{0,8}})?$|\s\s+{_PLACE},")
+_TIME_AFTER = re.compile(rf"\W{{0,3}}(?:\w{{3,7}}\W{{1,3}})?{_TIME}")
+_PERIOD_AFTER = re.compile(r" ?(?:[-–]|bis|to|until) ?\d\d?[./ ]", re.I)
+_AMOUNT = re.compile(r"\d[.,]\d\d(?![.\d])")
+
+
+class Mention(NamedTuple):
+    """A day in a text, with what stands around it."""
+
+    days: tuple[date, ...]
+    before: str  # in its line
+    after: str
+    above: str  # the last line with text before its own
+    below: str
+    line: int  # among those with text
+    offset: int
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    """Without those in code, and those that begin a period."""
+    for start, end in code_blocks(text):
+        text = text[:start] + re.sub(r"\d", "x", text[start:end]) + text[end:]
+    lines = list(re.finditer(r"(?m)^[ \t]*+\S.*", text))
+    for number, line in enumerate(lines):
+        if len(line[0]) <= _LONGEST_LINE and dates.may_be_in(line[0]):
+            above = lines[number - 1][0] if number else ""
+            below = lines[number + 1][0] if number + 1 < len(lines) else ""
+            for start, end, days in dates.find(line[0]):
+                before, after = line[0][:start], line[0][end:]
+                if not (line[0][start:end].isdigit() or _PERIOD_AFTER.match(after)):
+                    yield Mention(
+                        days,
+                        before,
+                        after,
+                        above[:_LONGEST_LINE],
+                        below[:_LONGEST_LINE],
+                        number,
+                        line.start(),
+                    )
+
+
+def has_own_label(it: Mention) -> bool:
+    """Such as "Rechnungsdatum"."""
+    return _label(it) == "own"
+
+
+def has_plain_label(it: Mention) -> bool:
+    """Just "Datum" or "Date"."""
+    return _label(it) == "plain"
+
+
+def follows_place(it: Mention) -> bool:
+    """As in "Köln, den 22. Januar 2024"."""
+    place = _PLACE_BEFORE.search(it.before)
+    return bool(place and not _NO_PLACE.search(place[0]) and _LINE_END.match(it.after) and not _in_list(it))
+
+
+def follows_kind(it: Mention) -> bool:
+    """As in "Rechnung Nr. 12 vom 3.3.2024", but not "Mahnung zur Rechnung vom"."""
+    return (
+        it.line < _TOP_LINES
+        and bool(_KIND_BEFORE.fullmatch(it.before) and _LINE_END.match(it.after))
+        and not _NOT_ITS_DAY.search(it.before.lstrip(" #*"))
+        and not _in_list(it)
+    )
+
+
+def gives_state(it: Mention) -> bool:
+    return bool(_STATE_BEFORE.fullmatch(it.before) and _LINE_END.match(it.after))
+
+
+def stands_alone(it: Mention) -> bool:
+    """Unless the line above announces it."""
+    last = it.above.rstrip().rpartition(" ")[2]
+    is_announced = _label(it) or last.endswith(":") or (last.isalpha() and last.islower())
+    return (
+        bool(_ALONE_BEFORE.fullmatch(it.before) and _LINE_END.match(it.after))
+        and it.line < _TOP_LINES
+        and not (is_announced or _in_list(it))
+    )
+
+
+def has_time(it: Mention) -> bool:
+    return bool(_TIME_AFTER.match(it.after)) and _label(it) != "other"
+
+
+def has_no_label(it: Mention) -> bool:
+    return not (_LABEL.search(it.above) or re.search(r"(?<!\S)[^\W\d]+[\s:.|]*$", it.before))
+
+
+def _label(it: Mention) -> str | None:
+    """The kind of the label that stands before the day, or over it."""
+    *_, last = None, *_LABEL.finditer(it.before.lstrip(" \t*_#>|-"))
+    if last and _AFTER_LABEL.fullmatch(last.string, last.end()):
+        return _kind(last, beside_others=False)
+    if last or any(dates.find(it.above)) or _AMOUNT.search(it.above):
+        return None
+    if any(dates.find(it.below)) and not _LABEL.search(it.below):  # a table's column of dates
+        return None
+    above, (earlier, later) = it.above, (len(list(dates.find(side))) for side in (it.before, it.after))
+    if "|" in above and above.count("|") == (it.before + it.after).count("|"):
+        above, earlier, later = above.split("|")[it.before.count("|")], 0, 0
+    labels = list(_LABEL.finditer(above.strip()))
+    is_sentence = len(above.split()) > 4 and (above.rstrip()[-1] in ".:" or above.islower())
+    if len(labels) != earlier + 1 + later or is_sentence:
+        return None
+    kind = _kind(labels[earlier], beside_others=bool((it.before + it.after).strip()))
+    return None if kind == "plain" and _AMOUNT.search(it.after) else kind  # a statement's one entry
+
+
+def _kind(label: re.Match[str], *, beside_others: bool) -> str | None:
+    before = label.string[: label.start()]
+    last = before[:-1].rpartition(" ")[2]
+    in_sentence = before.endswith(" ") and last.isalpha() and last.islower()
+    is_qualified = label[0].lower().startswith("date") and _QUALIFIER.search(before) and ":" not in before
+    return (
+        "other" if not beside_others and (in_sentence or is_qualified or last == "Geb.") else label.lastgroup
+    )
+
+
+def _in_list(it: Mention) -> bool:
+    return it.before.lstrip().startswith(("- ", "* ", "• "))
