@@ -8,21 +8,40 @@ from mcp_fts.model.documents import Reason
 
 _HOLE = re.compile(rb"\0{16}(?:\0{4})*+")  # what a crash leaves in a log; whole characters of any width
 _COLOURS = re.compile(rb"\x1b\[[0-9;]*[mK]")  # a terminal's codes, as logs keep them
+_CONTROLS = bytes([*range(9), *range(14, 32)])
+_STRAYS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 
 
 def as_text(data: bytes) -> str | None:
     """The text, with every line ending in a line feed; None if the bytes are no text."""
-    import chardet
+    data = _COLOURS.sub(b"", data) if b"\x1b" in data else data
+    if (text := as_utf8(data)) is None:
+        import chardet
 
-    data = _COLOURS.sub(b"", data)
-    found = chardet.detect(
-        data, include_encodings=_encodings(), max_bytes=len(data) or 1, prefer_superset=True
-    )
-    encoding = found["encoding"]
-    if encoding is None:
-        return None
-    text = data.decode(encoding, "replace").removeprefix("\ufeff")
+        found = chardet.detect(
+            data, include_encodings=_encodings(), max_bytes=len(data), prefer_superset=True
+        )
+        if found["encoding"] is None:
+            return None
+        text = data.decode(found["encoding"], "replace")
+    text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def as_utf8(data: bytes) -> str | None:
+    """Also with stray bytes of Windows-1252, which would have a detector misread all the other umlauts.
+
+    None if it has more of those than of true UTF-8, or control codes, as binary data and UTF-16 have.
+    """
+    if len(data.translate(None, _CONTROLS)) < len(data):
+        return None
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        valid = data.decode(errors="ignore")
+    strays = len(data) - len(valid.encode())
+    is_utf8 = strays <= len(valid) - len(valid.encode("ascii", "ignore"))
+    return data.decode(errors="surrogateescape").translate(_STRAYS) if is_utf8 else None
 
 
 def decode(data: bytes) -> str:

@@ -14,6 +14,7 @@ from mcp_fts.model.documents import Reason
 _HEAD = 4096
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_TNEF = b"\x78\x9f\x3e\x22"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _IMAGE = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0"
@@ -65,6 +66,8 @@ def identify(name: str, stream: BinaryIO, settings: Settings) -> Format | None:
         return _compound(stream, named)
     if _IMAGE.match(head):
         return formats.IMAGE
+    if head.startswith(_TNEF):
+        return formats.TNEF
     if _RTF.match(head):
         return formats.RTF
     if _MAILBOX.match(head) and named is not formats.MAIL:

@@ -53,10 +53,11 @@ CALC = Format("opendocument", "office.opendocument", "spreadsheet", "ods ots")
 IMPRESS = Format("opendocument", "office.opendocument", "presentation", "odp otp")
 RTF = Format("rtf", "office.rtf", "document", "rtf")
 EPUB = Format("epub", "web.epub", "ebook", "epub")
-MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True)
+MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True, version=2)
 WEB_ARCHIVE = Format("mail", "mail.mime", "html", "mht mhtml", textual=True)
 MAILBOX = Format("mailbox", "mail.mailbox", "email", "mbox mbx", textual=True)
 OUTLOOK = Format("outlook", "mail.outlook", "email", "msg oft")
+TNEF = Format("tnef", "mail.tnef", "email", "tnef")
 ZIP = Format("archive", "nested.archive", "archive", "zip")
 
 UNSTRUCTURED = Format("unstructured", "unstructured", "other", "")
@@ -67,7 +68,7 @@ _BY_EXTENSION = {
     for found in (
         *(TEXT, CARDS, MARKDOWN, RST, HTML, TABLE, XML, JSON, NOTEBOOK, SETTINGS, CODE, PDF, IMAGE),
         *(WORD, EXCEL, POWERPOINT, WRITER, CALC, IMPRESS, RTF, EPUB),
-        *(MAIL, WEB_ARCHIVE, MAILBOX, OUTLOOK, ZIP),
+        *(MAIL, WEB_ARCHIVE, MAILBOX, OUTLOOK, TNEF, ZIP),
     )
     for extension in found.extensions.split()
 }

@@ -12,12 +12,14 @@ from mcp_fts.extract import detect, formats, secrets
 from mcp_fts.extract.decoding import decode
 from mcp_fts.extract.faults import parsing, too_large
 from mcp_fts.extract.members import Members
+from mcp_fts.extract.repair import repair
 from mcp_fts.extract.skip import member_rule
-from mcp_fts.model.documents import Document, Reason
+from mcp_fts.model.documents import Document, Gap, Reason
 from mcp_fts.model.skips import CONTENT
 
 MB = 1_000_000
 _WIDEST_CHARACTER = 4  # bytes
+_NO_TEXT = Gap(Reason.NO_TEXT, "No text was found in it. If it shows some, print or export it as PDF.")
 
 
 @dataclass(slots=True)
@@ -100,4 +102,15 @@ class Source:
                     self.members.skip(self.name, CONTENT)
                     continue
                 secrets.redact(document)
+                repair(document)  # afterwards: a key is known by its base64
+                if document.member is None and self._is_silent(document, found):
+                    document.gaps.append(_NO_TEXT)
                 yield document
+
+    def _is_silent(self, document: Document, found: formats.Format) -> bool:
+        """Whether a file with content gave no text and no reason. A photograph needs none."""
+        if document.gaps or document.skipped or found is formats.IMAGE:
+            return False
+        if not all(section.text.isspace() or not section.text for section in document.sections):
+            return False
+        return not found.textual or (found.file_type in ("html", "code") and bool(self.text().strip()))

@@ -30,6 +30,7 @@ class Reason(StrEnum):
     TOO_LARGE = "too large"
     NEEDS_OCR = "needs OCR"
     ILLEGIBLE = "hard to read"  # OCR has tried
+    NO_TEXT = "no text found"
     UNSUPPORTED = "unsupported"
     NO_PERMISSION = "no permission"
     IN_CLOUD = "only in the cloud"

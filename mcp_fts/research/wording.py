@@ -13,7 +13,8 @@ _MONTHS = frozenset(name for names in MONTHS for name in names) - {"may"}
 _PAGE_NUMBER = re.compile(r"(?im)^[^\w\n]*+(?:page|seite) \d+(?: ?(?:of|von|/) ?\d+)?[^\w\n]*$")
 # Words, and the signs that carry meaning: a minus, a table's cell, a currency, a tick.
 _TOKEN = re.compile(
-    r"\d+(?:[.,]\d+)+|\w+|(?<!\w)[-−](?=\d)|(?<=[.,]\d\d)-(?!\w)|\|(?= +\|)|^\||[$%£¥€<>=+\u2600-\u27bf]",
+    r"\d+(?:[.,]\d+)+|\w+|(?<!\w)[-−](?=\d)|(?<=[.,]\d\d)-(?!\w)"
+    r"|\|(?= +\|)|^\||[$%£¥€<>=+\u2600-\u27bf]",
     re.M,
 )
 _DRAFT = re.compile(

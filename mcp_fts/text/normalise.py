@@ -37,7 +37,9 @@ _REPLACEMENTS = {"drop": "", "space": " ", "surrogate": "\ufffd"}
 _UNUSUAL = re.compile("[\x80-\xa0\xad\xb2\xb3\xb9\u0300-\u200f\u2028-\U0010ffff]")
 _ALONE = re.compile(f"(?:[{UNSPACED}{_SYMBOLS}][{_VOWEL_SIGNS}]*)+")
 _LETTER = re.compile(f".[{_VOWEL_SIGNS}]*")
-_FOOTNOTE = re.compile(r"[¹²³⁰⁴-⁹](?<=[^\W\d_¹²³⁰⁴-⁹]{3}.)")  # Vertrag², but not m²
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_RAISED = re.compile("[¹²³⁰⁴-⁹]+")
+_UNIT = re.compile(r"(?<![^\W\d_])[^\W\d_A-Z]{1,2}$")
 # Each starts with its literal, which `re` finds quickly.
 _SIGNS = {
     "++": re.compile(r"\+\+(?<=[^\W\d_]\+\+)(?![+a-zA-Z])"),
@@ -66,7 +68,7 @@ def normalise(text: str) -> str:
             text = pattern.sub(SIGN_MARKS[sign] + sign, text)
     if not unusual:
         return text
-    text = _FOOTNOTE.sub(BREAK + r"\g<0>", text)
+    text = _RAISED.sub(_apart, text)
     return _ALONE.sub(lambda run: BREAK + BREAK.join(_LETTER.findall(run[0])) + BREAK, text)
 
 
@@ -80,6 +82,14 @@ def spelled(word: str) -> str:
     for sign, mark in SIGN_MARKS.items():
         word = word.replace(mark, sign)
     return word
+
+
+def _apart(raised: re.Match[str]) -> str:
+    """A footnote's mark is no part of its word or amount, but m² is one word."""
+    text, (start, end) = raised.string, raised.span()
+    if raised[0] in "²³" and _UNIT.search(text, max(start - 2, 0), start):
+        return raised[0]
+    return BREAK * text[start - 1 : start].isalnum() + raised[0] + BREAK * text[end : end + 1].isalnum()
 
 
 def _without_controls(text: str) -> str:

@@ -1,8 +1,10 @@
 import base64
+import random
 import struct
 from datetime import UTC, datetime
 
 import pytest
+from asn1crypto.cms import ContentInfo
 
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import document, holding, message, saved, text, zipped
@@ -119,6 +121,43 @@ def test_the_files_in_winmail_dat_are_read():
     )
     found = read(message(attachments={"winmail.dat": wrapped}))
     assert holding(found, "Wasseruhr").attachment == "Zählerstände.txt"
+
+
+def test_winmail_dat_may_keep_files_and_text_as_properties():
+    def record(level, key, *properties):
+        data = struct.pack("<I", len(properties)) + b"".join(properties)
+        return struct.pack("<BHHI", level, key, 6, len(data)) + data + bytes(2)
+
+    def value(kind, key, data):
+        return struct.pack("<HHII", kind, key, 1, len(data)) + data + bytes(-len(data) % 4)
+
+    named = struct.pack("<HH16sII8s", 0x40, 0x8001, b"", 0, 7, b"")
+    files = record(2, 0x9002) + record(
+        2, 0x9005, named, value(0x1E, 0x3707, b"a.txt"), value(0x102, 0x3701, b"Uhr")
+    )
+    wrapped = b"\x78\x9f\x3e\x22\0\0" + record(1, 0x9003, value(0x102, 0x1013, b"<p>Keller</p>")) + files
+    for found in (read(message(attachments={"winmail.dat": wrapped})), document("winmail.dat", wrapped)):
+        assert [holding(found, word).attachment for word in ("Uhr", "Keller")] == ["a.txt", "message.html"]
+    chance = random.Random(3)
+    for _ in range(200):
+        torn = bytearray(wrapped)
+        torn[chance.randrange(6, len(torn))] = chance.randrange(256)
+        assert "Anbei" in text(read(message(attachments={"winmail.dat": bytes(torn)})))
+
+
+def test_a_mail_that_is_wrapped_in_its_signature_is_read():
+    inner = {"content_type": "data", "content": bytes(message(attachments={"a.txt": b"Uhr"}))}
+    signed = {"version": "v1", "digest_algorithms": [], "encap_content_info": inner, "signer_infos": []}
+    mail = message()
+    mail.set_content(
+        ContentInfo({"content_type": "signed_data", "content": signed}).dump(), "application", "pkcs7-mime"
+    )
+    found = read(mail)
+    assert ("Anbei" in text(found), holding(found, "Uhr").attachment, found.gaps) == (True, "a.txt", [])
+
+
+def test_an_attachment_that_is_kept_beside_the_message_is_named():
+    assert "Attachments: Police.pdf" in text(read(message(attachments={"Police.pdf": b""})))
 
 
 def test_a_richer_form_that_only_points_elsewhere_is_not_the_only_one():

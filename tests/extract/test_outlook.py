@@ -1,3 +1,4 @@
+import struct
 from datetime import UTC, datetime
 
 from mcp_fts.model.documents import Reason
@@ -78,3 +79,12 @@ def test_a_signed_mail_is_read_and_an_encrypted_one_is_a_gap():
 
 def test_another_compound_file_is_no_message():
     assert refusal("a.msg", compound({"Other": b"x"})).reason is Reason.DAMAGED
+
+
+def test_a_contact_has_its_details():
+    names = {"__nameid_version1.0": {"__substg1.0_00030102": struct.pack("<IHH", 0x8083, 6, 2)}}
+    found = read(
+        {CLASS: "IPM.Contact", 0x3A16: "Beispiel AG", 0x3A1C: "0171 2345678", 0x8002: "a@example.org"},
+        **names,
+    )
+    assert text(found) == "Company: Beispiel AG\nE-mail: a@example.org\nTelephone: 0171 2345678\n\n"

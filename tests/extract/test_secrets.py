@@ -183,7 +183,8 @@ PUBLIC = "\n".join(wrapped(material(300, seed=9)))
 )
 def test_what_is_public_stays_even_after_a_key_without_an_end(docs, public):
     for key in (pem(material()), pem(material())[:-1], [BEGIN]):
-        assert public in text(read(docs, "a.txt", "\n".join([BEFORE, *key, public])))
+        alone = text(read(docs, "b.txt", public))
+        assert alone in text(read(docs, "a.txt", "\n".join([BEFORE, *key, public])))
 
 
 @pytest.mark.parametrize(

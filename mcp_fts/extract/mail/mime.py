@@ -6,6 +6,7 @@ import mimetypes
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from email.errors import HeaderParseError
 from email.header import decode_header
@@ -13,8 +14,10 @@ from email.message import Message
 from email.policy import Compat32
 from email.utils import collapse_rfc2231_value, parseaddr, parsedate_to_datetime
 
+from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
-from mcp_fts.extract.decoding import as_text
+from mcp_fts.extract.decoding import as_text, as_utf8
+from mcp_fts.extract.faults import parsing
 from mcp_fts.extract.mail import tnef
 from mcp_fts.extract.mail.message import complete
 from mcp_fts.extract.nested.attachments import attach
@@ -27,7 +30,6 @@ ENCRYPTED = Gap(
     "The mail is encrypted, and needs its owner's key or password. Save a decrypted copy to search it.",
     "its text",
 )
-_WRAPPED = Gap(Reason.UNSUPPORTED, "Its text is wrapped in a signature. Print it as PDF.", "its text")
 
 _EMLX_LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bq]\?[^?]*\?=)*", re.I)
@@ -82,21 +84,37 @@ def add_content(document: Document, message: Message, source: Source) -> list[st
     files: list[tuple[str, bytes]] = []
     for part in _parts(message):
         kind, name = part.get_content_type(), _file_name(part)
-        if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
-            document.gaps.append(_WRAPPED if part.get_param("smime-type") == "signed-data" else ENCRYPTED)
+        if kind == "multipart/encrypted" or _is_smime(part):
+            document.gaps.append(ENCRYPTED)
         elif kind in (*_BODY_TYPES, "message/delivery-status") and not name:
             document.sections += _body(part)
-        elif not (data := _content(part)) or kind.endswith("-signature"):
+        elif kind.endswith("-signature"):
             continue
+        elif not (data := _content(part)).strip():  # Apple Mail keeps it in a file beside the message
+            files += [(name, b"")] * bool(name)
         elif data.startswith(tnef.SIGNATURE):
-            files += tnef.files(data)
+            try:
+                with parsing():
+                    files += tnef.files(data)  # those before a fault stay
+            except Unreadable as error:
+                document.gaps.append(replace(error.gap, part="winmail.dat"))
         elif name or kind not in ("text/css", "text/javascript"):
             is_embedded = "Content-ID" in part or "Content-Location" in part
             if not (is_embedded and is_logo(kind, data)):
                 files.append((_with_extension(name or "attachment", kind), data))
     for name, data in files:
-        attach(document, name, data, source)
+        if data:
+            attach(document, name, data, source)
     return [name for name, _ in files]
+
+
+def signed_content(data: bytes) -> bytes | None:
+    """What a signature (CMS) is wrapped around; None if it is encrypted, or no such wrapping."""
+    from asn1crypto.cms import ContentInfo
+
+    with suppress(ValueError, TypeError, KeyError):
+        return bytes(ContentInfo.load(data)["content"]["encap_content_info"]["content"].native)
+    return None
 
 
 def is_logo(kind: str, data: bytes) -> bool:
@@ -110,7 +128,9 @@ def plain_body(text: str) -> list[Section]:
 def _parts(part: Message) -> Iterator[Message]:
     """The parts that a mail program shows."""
     children = _children(part)
-    if (
+    if _is_smime(part) and (signed := signed_content(_content(part))):
+        yield from _parts(email.message_from_bytes(signed, policy=POLICY))
+    elif (
         not children
         or part.get_content_maintype() != "multipart"
         or part.get_content_subtype() == "encrypted"
@@ -126,6 +146,10 @@ def _parts(part: Message) -> Iterator[Message]:
     else:
         for child in children:
             yield from _parts(child)
+
+
+def _is_smime(part: Message) -> bool:
+    return part.get_content_type().endswith("pkcs7-mime") or _file_name(part).lower() == "smime.p7m"
 
 
 def _children(part: Message) -> list[Message]:
@@ -157,7 +181,9 @@ def _body(part: Message) -> list[Section]:
 
 
 def decoded(data: bytes, charset: str | None) -> str:
-    """By the declared encoding where that is true. Mail that says Latin-1 means Windows' superset of it."""
+    """By the declared encoding, unless it is plainly UTF-8. Latin-1 means Windows' superset of it."""
+    if not data.isascii() and (text := as_utf8(data)):
+        return text
     with suppress(LookupError, ValueError):
         return data.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
     with suppress(ValueError):

@@ -15,6 +15,7 @@ from mcp_fts.extract import dates
 from mcp_fts.extract.decoding import decode
 from mcp_fts.extract.definitions import option_rows, subdivided
 from mcp_fts.extract.headings import Heading, OpenHeadings, title_among
+from mcp_fts.extract.inline import hidden_address, raised
 from mcp_fts.extract.sections import table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.extract.web.nesting import flattened
@@ -51,6 +52,8 @@ _TERM_LEVEL = 7  # of a defined term: below all headings
 _SYNONYM = "\20"
 _QUOTE, _QUOTE_END = "\21\22"
 _QUOTE_MARK = re.compile(f"([{_QUOTE}{_QUOTE_END}]\n*)")
+_LINK, _LINK_END = "\23\24"
+_ADDRESS = re.compile(f"{_LINK}([^{_LINK_END}]*){_LINK_END}")
 _CITATION = "blockquote[type=cite], blockquote.gmail_quote, .gmail_quote > blockquote"
 _DEFINING = 5  # words in a definition, on average
 _LEAST_LINKS, _LINK_SHARE = 10, 0.5  # with so many, and so much of its text in them, a page is navigation
@@ -119,6 +122,8 @@ def _sections(tree: LexborHTMLParser) -> tuple[list[Section], str]:
     parts = [Section(_layout(preamble))]
     above, headings = OpenHeadings(), []
     for level, marked, body in zip(map(int, rest[::3]), rest[1::3], rest[2::3], strict=True):
+        marked, addresses = _without_addresses(marked)
+        body = addresses + _PARAGRAPH + body if addresses else body
         title = ", ".join(_flat(name).rstrip(" ¶") for name in marked.split(_SYNONYM))
         if title or level >= _TERM_LEVEL:  # a term without a name ends its list
             parts.append(Section(f"{title}\n\n{_layout(body)}".lstrip(), above.enter(level, title)))
@@ -137,6 +142,12 @@ def _marked_text(tree: LexborHTMLParser) -> str:
     body.strip_tags(_UNSEEN)
     for node in reversed(body.css(_CLUTTER)):
         node.decompose()
+    for node in body.css('a[href^="http"], a[href^="mailto:"]'):
+        if address := hidden_address(node.attrs.get("href") or "", node.text()):
+            node.insert_after(f"{_LINK}{address}{_LINK_END}")
+    for node in reversed(body.css("sup")):
+        if (mark := raised(text := node.text())) != text:
+            node.replace_with(mark)
     for node in body.css("dl"):
         _mark_terms(node)
     for node in body.css(_SHAPING):
@@ -176,7 +187,7 @@ def _only_lists(definition: LexborNode) -> bool:
 
 def _row(found: re.Match[str]) -> str:
     """A row of data is one line. A table that only lays out the page keeps its paragraphs."""
-    cells = [_flat(cell) for cell in found[1].split(_CELL)[1:]]
+    cells = [_flat("".join(_without_addresses(cell))) for cell in found[1].split(_CELL)[1:]]
     if len(cells) < 2:
         return _PARAGRAPH + found[1] + _PARAGRAPH
     return table_row(cells) + _LINE
@@ -186,16 +197,26 @@ def _layout(marked: str) -> str:
     blocks = []
     for number, part in enumerate(_LISTING.split(marked)):
         if number % 2:
-            if code := _MARK.sub("\n", part).strip("\n").rstrip():
+            if code := _MARK.sub("\n", _without_addresses(part)[0]).strip("\n").rstrip():
                 fence = "~~~~" if "```" in code else "```"
                 blocks.append(f"{fence}\n{code}\n{fence}\n\n")
             continue
         for paragraph in _BREAK.split(" ".join(part.split())):
+            if _LINK in paragraph:
+                paragraph = _LINE.join("".join(_without_addresses(line)) for line in paragraph.split(_LINE))
             if paragraph := paragraph.strip(" " + _LINE):
                 if _LINE in paragraph:
                     paragraph = "\n".join(line.strip() for line in paragraph.split(_LINE))
                 blocks.append(paragraph + "\n\n")
     return "".join(blocks)
+
+
+def _without_addresses(marked: str) -> tuple[str, str]:
+    """The text, and its links' addresses. These follow the line, lest they break its phrases."""
+    if _LINK not in marked:
+        return marked, ""
+    pieces = _ADDRESS.split(marked)
+    return "".join(pieces[::2]).rstrip(), "".join(f" <{each}>" for each in dict.fromkeys(pieces[1::2]))
 
 
 def _flat(marked: str) -> str:

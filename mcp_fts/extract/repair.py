@@ -1,0 +1,106 @@
+"""Faults of text that any format can have: wrong decoding, base64, letter-spacing and ¬ for a hyphen."""
+
+import re
+import string
+from dataclasses import replace
+from itertools import pairwise
+
+from mcp_fts.model.documents import Document, Gap, Reason
+
+_ENCODED_FILE = Gap(
+    Reason.UNSUPPORTED, "It holds a document in base64. Save that as a file of its own.", "an embedded file"
+)
+_LITERAL_TYPES = ("code", "data")  # in which spaces between letters mean something
+
+# Each letter or digit as one "a": far quicker to search for long runs, or lone letters, than any pattern.
+_LETTERS = bytes([*(string.ascii_letters + string.digits + "+/").encode(), *range(0xC2, 0xC6)])
+_SHAPES = bytes.maketrans(_LETTERS, b"a" * len(_LETTERS))
+_CONTINUATIONS = bytes(range(0x80, 0xC0))
+
+_LEADS = "ÃÂâÐÑÅÄ"  # what the first byte of a character in UTF-8 looks like in Windows-1252
+_MOJIBAKE = re.compile(f"[{_LEADS}][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
+_SHORTEST_LINE, _SHORTEST_BASE64 = 60, 200  # characters. Hashes, keys and ids are shorter
+_DIGIT = "[A-Za-z0-9+/]"
+_BASE64 = re.compile(
+    rf"(?<!{_DIGIT})(?:{_DIGIT}{{{_SHORTEST_LINE},}}+\s*+)++"
+    rf"(?:{_DIGIT}*+==?|{_DIGIT}++(?=[<)\"'])|{_DIGIT}{{20,}}+(?!\S))?"
+)
+_DOCUMENTS = ("JVBERi0", "UEsDB", "0M8R4KGx", "e1xydGY")  # how PDF, ZIP, compound and RTF files start
+_SPACED = re.compile(
+    r"(?<![^\s(„\"*])(?:[^\W\d_] ){4,}[^\W\d_](?:  +(?:[^\W\d_] )+[^\W\d_])*(?![^\s.,:;!?)“\"*])"
+)
+_NOT_SIGN = re.compile(r"(?<=[^\W\d_]{2})¬ ?(\n?)([a-zäöüß]{2,}\S*) ?")
+
+
+def repair(document: Document) -> None:
+    spaced = document.file_type not in _LITERAL_TYPES
+    paths: dict[tuple[str, ...], tuple[str, ...]] = {}
+    for section in document.sections:
+        before = section.text
+        section.text = _repaired(before, spaced=spaced)
+        if section.heading not in paths:
+            paths[section.heading] = tuple(_repaired(each, spaced=spaced) for each in section.heading)
+        section.heading = paths[section.heading]
+        if (
+            section.text is not before
+            and _has_lost_file(before, section.text)
+            and _ENCODED_FILE not in document.gaps
+        ):
+            document.gaps.append(_ENCODED_FILE)
+    document.title = _repaired(document.title, spaced=spaced)
+    document.author, document.subject, document.keywords = map(
+        _decoded_again, (document.author, document.subject, document.keywords)
+    )
+    if mail := document.envelope:
+        sender, recipients = map(_decoded_again, (mail.sender, mail.recipients))
+        document.envelope = replace(mail, sender=sender, recipients=recipients)
+
+
+def _repaired(text: str, *, spaced: bool) -> str:
+    if not text.isascii():
+        text = _decoded_again(text)
+        if "¬" in text:  # the word's end moves up, so that lines keep their numbers
+            text = _NOT_SIGN.sub(lambda end: end[2] + (end[1] or " " * end[0].endswith(" ")), text)
+    shape = text.encode(errors="replace").translate(_SHAPES, _CONTINUATIONS)
+    if b"a" * _SHORTEST_LINE in shape:
+        text = _BASE64.sub(_without_base64, text)
+    if spaced and b"a a a a a" in shape:
+        text = _SPACED.sub(_closed_up, text)
+    return text
+
+
+def _decoded_again(text: str) -> str:
+    """UTF-8 that was read as Windows-1252, once or more. Line by line, as a file may have both kinds."""
+    if not (any(lead in text for lead in _LEADS) and _MOJIBAKE.search(text)):
+        return text
+    from ftfy import fix_encoding
+
+    return "\n".join(fix_encoding(line) if _MOJIBAKE.search(line) else line for line in text.split("\n"))
+
+
+def _without_base64(found: re.Match[str]) -> str:
+    """Not a long path, a gene or hexadecimal digits, which have fewer capitals or fewer small letters."""
+    data = found[0].rstrip()
+    sample = data[:2000]
+    is_long = len(data) >= _SHORTEST_BASE64 or found.string.endswith("base64,", 0, found.start())
+    has_both_cases = sample != sample.upper() and 5 * sum(map(str.isupper, sample)) > len(sample)
+    if not (is_long and (has_both_cases or "AAAAAAAA" in sample) and re.search(r"[^ACGTN\s]", sample)):
+        return found[0]
+    return "[…]" + "\n" * data.count("\n") + found[0][len(data) :]
+
+
+def _has_lost_file(before: str, after: str) -> bool:
+    return any(
+        start not in after and re.search(rf"{start}(?<!{_DIGIT}{start}){_DIGIT}{{40}}", before)
+        for start in _DOCUMENTS
+    )
+
+
+def _closed_up(found: re.Match[str]) -> str:
+    """Not letters that are meant singly: A B C D E, or M D M D F S S."""
+    words = [word.replace(" ", "") for word in re.split("  +", found[0])]
+    letters = "".join(words).lower()
+    vowels = sum(letter in "aeiouyäöü" for letter in letters)
+    in_order = sum(ord(second) - ord(first) in (0, 1) for first, second in pairwise(letters))
+    is_word = len(letters) / 8 <= vowels <= 0.7 * len(letters) and 2 * in_order < len(letters) - 1
+    return " ".join(words) if is_word else found[0]
