@@ -41,7 +41,7 @@ CODE = Format(
     "sh bash zsh fish ps1 bat cmd sql css scss sass less proto graphql tf cmake mk diff patch",
     textual=True,
 )
-PDF = Format("pdf", "pdf", "pdf", "pdf")
+PDF = Format("pdf", "pdf", "pdf", "pdf", version=2)
 IMAGE = Format(
     "image", "ocr.image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif heic heif hif", version=2
 )

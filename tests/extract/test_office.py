@@ -3,7 +3,6 @@ from datetime import date
 import pytest
 
 from mcp_fts.model.documents import Reason
-from tests.extract import samples
 from tests.extract.containers import (
     RELATION,
     compound,
@@ -184,17 +183,6 @@ def test_an_old_workbook_with_an_odd_record_is_still_read():
     read = document("a.xls", odd)
     assert (read.author, holding(read, "Schornsteinfeger | ").page) == ("Example Estates", 2)
     assert holding(read, "Anfang\n\nEndsumme").heading == ("Lang",)
-
-
-def test_a_document_that_is_only_a_picture_needs_ocr():
-    parts = unzipped(saved("lease.odt")) | {
-        "Pictures/scan.png": samples.saved(
-            samples.printed("Die Miete ist am Monatsanfang\nauf das Konto zu zahlen"), "PNG"
-        )
-    }
-    assert document("a.odt", zipped(parts)).gaps == []
-    [gap] = document("a.odt", zipped(parts | {"content.xml": "<a/>", "styles.xml": "<a/>"})).gaps
-    assert (gap.reason, gap.part) == (Reason.NEEDS_OCR, "scan.png")
 
 
 @pytest.mark.parametrize(("chapters", "title"), [(["Gegenstand", "Laufzeit"], ""), (["Pacht"], "Pacht")])

@@ -174,3 +174,24 @@ def test_a_busy_photograph_is_rendered_within_bounds(docs):
     (path := docs / "a.bmp").write_bytes(saved(Image.effect_noise((1600, 1600), 90), "BMP"))
     data, kind = page_image.render(path, None)
     assert (kind, len(data) <= page_image.MOST_BYTES) == ("image/jpeg", True)
+
+
+def test_a_link_gives_the_address_that_the_page_does_not_print(docs):
+    addresses = (
+        "https://example.org/login",
+        "https://www.example.com/",
+        "javascript:go",
+        "mailto:a@example.net",
+    )
+    links = " ".join(f"<< /Subtype /Link /Rect [0 0 9 9] /A << /S /URI /URI ({it}) >> >>" for it in addresses)
+    document = read(docs, "a.pdf", pdf(lines("Portal, example.com"), first_page=f"/Annots [{links}]"))
+    assert text(document) == "Portal, example.com\n\n<https://example.org/login>\n<mailto:a@example.net>"
+
+
+def test_a_paperclip_file_is_read_once_and_one_that_is_not_embedded_is_listed(docs):
+    files = "/F (a.txt) /EF << /F 4 0 R >>", "/F (a.txt) /EF << /F 4 0 R >>", "/F (b.txt)"
+    clips = " ".join(f"<< /Subtype /FileAttachment /Rect [0 0 9 9] /FS << {it} >> >>" for it in files)
+    stream = "<< /Length 4 >>\nstream\nDach\nendstream"
+    document = read(docs, "a.pdf", pdf(lines("Brief"), objects=[stream], first_page=f"/Annots [{clips}]"))
+    assert [(it.text, it.attachment) for it in document.sections] == [("Brief", None), ("Dach", "a.txt")]
+    assert [(gap.reason, gap.part) for gap in document.gaps] == [(Reason.UNSUPPORTED, "b.txt")]

@@ -1,7 +1,5 @@
 """Files inside files. One that cannot be read costs only itself."""
 
-import posixpath
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -9,11 +7,8 @@ from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats
 from mcp_fts.extract.faults import parsing
 from mcp_fts.extract.members import Members
-from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason
-
-_PICTURE = re.compile(r"(?:/media|^Pictures)/[^/]+\.(?:png|jpe?g|tiff?|bmp|gif)$", re.I)
 
 
 def guarded(name: str, read: Callable[[], Iterator[Document]]) -> Iterator[Document]:
@@ -41,13 +36,6 @@ def attach(mail: Document, name: str, data: bytes, source: Source) -> list[Docum
         include(mail, _path(name, document.member), document)
     source.check_text(sum(len(section.text) for section in mail.sections))
     return attached
-
-
-def attach_pictures(document: Document, package: Package, source: Source) -> None:
-    """A document without text may be a wrapper for scans."""
-    if not any(section.text.strip() for section in document.sections):
-        for part in filter(_PICTURE.search, package.names()):
-            attach(document, posixpath.basename(part), package.open(part).read(), source)
 
 
 def include(mail: Document, name: str, attached: Document) -> None:

@@ -63,10 +63,12 @@ def ready(source: "Source") -> bool:
     return source.ocr and recipe(source.settings) is not None
 
 
-def gap(settings: Settings, part: str | None = None) -> Gap:
+def gap(
+    settings: Settings, part: str | None = None, cause: str = "It is a picture, with no text layer."
+) -> Gap:
     """For pictures of text that are not read now."""
     remedy = "It is read by OCR after all other files." if recipe(settings) else advice(settings)
-    return Gap(Reason.NEEDS_OCR, f"It is a picture, with no text layer. {remedy}", part)
+    return Gap(Reason.NEEDS_OCR, f"{cause} {remedy}", part)
 
 
 def doubt(part: str | None) -> Gap:

@@ -68,10 +68,21 @@ def upright(picture: Image.Image, mode: str) -> Image.Image:
     return picture.convert(mode)
 
 
+def upright_size(picture: Image.Image) -> tuple[int, int]:
+    """Without decoding it."""
+    is_turned = Image.Image.getexif(picture).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return (picture.height, picture.width) if is_turned else picture.size
+
+
+def preview(picture: Image.Image) -> Image.Image:
+    """In greyscale, for screening. A JPEG is decoded small, and must be opened again for more."""
+    picture.draft("L", (_SCREENING_SIDE, _SCREENING_SIDE))
+    return upright(picture, "L")
+
+
 def _read_pages(picture: Image.Image, source: Source, document: Document) -> None:
     if picture.format in ("JPEG", "MPO"):  # it can be decoded small, which settles most photographs
-        picture.draft("L", (_SCREENING_SIDE, _SCREENING_SIDE))
-        if not may_hold_text(upright(picture, "L")):
+        if not may_hold_text(preview(picture)):
             return
         source.stream.seek(0)
         picture = opened(source.stream)

@@ -1,5 +1,6 @@
 """Lines from an engine's boxes: a row stays one line, and columns of running text follow one another."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
@@ -17,6 +18,9 @@ _BLOCK_GAP = 3
 _PROSE_WORDS, _PROSE_LETTERS = 3, 18  # the least in a full line of running text
 _COLUMN_LINES = 3
 _HEADER_CELLS = 3
+
+NOT_SIGN_HYPHEN = re.compile(r"¬(?<=[^\W\d]{2}¬) *$", re.M)  # as OCR programs write a line-end hyphen
+_BROKEN_WORD = re.compile(rf"{NOT_SIGN_HYPHEN.pattern}\n(?=[a-zäöü])", re.M)
 
 
 class Box(NamedTuple):
@@ -58,7 +62,7 @@ def text(boxes: Sequence[Box]) -> str:
                 header = cells
             lines.append(table_row(_under(header, cells)))
         paragraphs.append("\n".join(lines))
-    return "\n\n".join(paragraphs)
+    return _BROKEN_WORD.sub("", "\n\n".join(paragraphs))
 
 
 def _under(header: Row, cells: Row) -> list[str]:

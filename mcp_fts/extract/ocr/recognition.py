@@ -19,11 +19,14 @@ _WORD = re.compile(r"\w{3}|\d[.,]\d")
 _CLEARLY_MORE = 1.05
 
 
-def recognise(picture: Image.Image, source: Source) -> tuple[str, bool]:
-    """The text in a greyscale picture, and whether print was left unread. Call it only when `ocr.ready`."""
-    level = straightened(_sized(picture))
-    seen = may_hold_text(level)
-    best = _read(level, source, persist=seen)
+def recognise(picture: Image.Image, source: Source, *, typeset: bool = False) -> tuple[str, bool]:
+    """The text in a greyscale picture, and whether print was left unread. Call it only when `ocr.ready`.
+
+    A `typeset` page is level and sharp: what one try does not read of it is in another script.
+    """
+    level = _sized(picture) if typeset else straightened(_sized(picture))
+    seen = typeset or may_hold_text(level)
+    best = _read(level, source, persist=seen, once=typeset)
     # What is left of an illegible picture is noise, but for the words that the engine is sure of.
     boxes = [box for box in best.boxes if best.legible or (box.sure and _WORD.search(box.text))]
     if not any(_WORD.search(box.text) for box in boxes):
@@ -31,7 +34,7 @@ def recognise(picture: Image.Image, source: Source) -> tuple[str, bool]:
     return layout.text(boxes), best.doubtful
 
 
-def _read(picture: Image.Image, source: Source, *, persist: bool) -> Reading:
+def _read(picture: Image.Image, source: Source, *, persist: bool, once: bool) -> Reading:
     """Without `persist`, a blank page or a picture in a PDF costs only one try."""
     program, has_rapidocr = ocr.engines()
     if program is None:
@@ -45,7 +48,7 @@ def _read(picture: Image.Image, source: Source, *, persist: bool) -> Reading:
 
     # Tesseract is the faster engine, and as good on a clean page.
     first = by_tesseract(0, BLOCK)
-    if first.clean or not (persist or first.legible):
+    if once or first.clean or not (persist or first.legible):
         return first
     if has_rapidocr and rapid.starts():
         second = rapid.read(picture)

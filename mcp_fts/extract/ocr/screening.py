@@ -33,6 +33,19 @@ def may_hold_text(picture: Image.Image) -> bool:
     return _has_line(level) or any(length >= _BLURRED_LINE for length, _ in blurred)
 
 
+def has_print(picture: Image.Image, squares: int, *, askew: bool) -> bool:
+    """Whether its lines are together so many times as long as they are high."""
+    if any(_length(view) >= squares for view in _turned_views(picture)):
+        return True
+    return askew and has_print(
+        straightened(_reduced(picture, _TILTED_SIDE), keystone=False), squares, askew=False
+    )
+
+
+def _length(picture: Image.Image) -> float:
+    return sum(_STRIP * _counted(length, _SHORTEST_LINE) / height for length, height in _bands(picture))
+
+
 def printed_area(picture: Image.Image) -> float:
     """Roughly how many pixels the level lines of print cover, also those that are out of focus."""
     views = list(_views(picture))
@@ -46,16 +59,20 @@ def printed_area(picture: Image.Image) -> float:
 
 
 def _covered(picture: Image.Image, contrast: int, shortest: int) -> int:
-    """A line counts from its start, once it is long enough."""
-    bands = _bands(picture, contrast)
-    return _STRIP * sum(
-        height * (length if length == shortest else length > shortest) for length, height in bands
-    )
+    return _STRIP * sum(height * _counted(length, shortest) for length, height in _bands(picture, contrast))
+
+
+def _counted(length: int, shortest: int) -> int:
+    """The strips that a band adds: a line counts from its start, once it is long enough."""
+    return length if length == shortest else length > shortest
 
 
 def _has_line(picture: Image.Image) -> bool:
-    views = (turned for view in _views(picture) for turned in (view, view.rotate(90, expand=True)))
-    return any(length >= _SHORTEST_LINE for view in views for length, _ in _bands(view))
+    return any(length >= _SHORTEST_LINE for view in _turned_views(picture) for length, _ in _bands(view))
+
+
+def _turned_views(picture: Image.Image) -> Iterator[Image.Image]:
+    return (turned for view in _views(picture) for turned in (view, view.rotate(90, expand=True)))
 
 
 def _views(picture: Image.Image) -> Iterator[Image.Image]:

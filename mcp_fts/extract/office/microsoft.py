@@ -8,7 +8,8 @@ import olefile
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import damaged, locked
-from mcp_fts.extract.nested.attachments import attach, attach_pictures
+from mcp_fts.extract.nested.attachments import attach
+from mcp_fts.extract.nested.pictures import attach_pictures
 from mcp_fts.extract.office import title, word_powerpoint
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source

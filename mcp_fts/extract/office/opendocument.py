@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 
 from mcp_fts.extract.faults import locked
-from mcp_fts.extract.nested.attachments import attach_pictures
+from mcp_fts.extract.nested.pictures import attach_pictures
 from mcp_fts.extract.office import title
 from mcp_fts.extract.package import Package, attribute, described, resolve, tag
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row

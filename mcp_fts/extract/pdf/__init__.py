@@ -1,15 +1,29 @@
 """PDF, cited by page, printed page label and heading."""
 
+import ctypes
 from collections.abc import Iterator
 
 import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 
-from mcp_fts.extract import invoice, ocr
+from mcp_fts.extract import invoice
 from mcp_fts.extract.nested import attachments
+from mcp_fts.extract.ocr.inset import MANUAL_PAGES
 from mcp_fts.extract.page_ranges import named_pages
-from mcp_fts.extract.pdf import bookmarks, dehyphenate, ligatures, metadata, pages, typography
+from mcp_fts.extract.pdf import (
+    bookmarks,
+    dehyphenate,
+    insets,
+    ligatures,
+    metadata,
+    pages,
+    pictures,
+    typography,
+)
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Gap, Reason
+
+_NOT_EMBEDDED = "The PDF only refers to this file. Add the file itself."
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -24,8 +38,9 @@ def read(source: Source) -> Iterator[Document]:
         document.title = document.title or typography.title(found)
         headings = bookmarks.headings(found, marks) if marks else typography.headings(found)
         document.sections = bookmarks.sections(found, headings)
-        files = map(pdf.get_attachment, range(pdf.count_attachments()))  # a portfolio is nothing but these
-        attached = [inner for file in files for inner in _attach(file, source, document)]
+        files = [*map(pdf.get_attachment, range(pdf.count_attachments()))]  # a portfolio is nothing but these
+        files += (file for page in found for file in page.files)
+        attached = list(_attached(files, source, document))
         if len(invoices := [it for it in attached if it.file_type == invoice.FILE_TYPE]) == 1:
             [data] = invoices  # ZUGFeRD: the same invoice, for programs
             document.issued, document.author = data.issued, data.author
@@ -34,35 +49,33 @@ def read(source: Source) -> Iterator[Document]:
 
 def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document, measured: int) -> list[pages.Page]:
     found: list[pages.Page] = []
-    scanned, damaged = [], []
+    damaged = []
+    illustrated = insets.may_have(source, in_manual=len(pdf) > MANUAL_PAGES)
     characters = 0
     for number in range(1, len(pdf) + 1):
         source.heartbeat()
         try:
-            page = pages.read(pdf, number, source, measure=number <= measured, before=found)
+            page = pages.read(pdf, number, measure=number <= measured, illustrated=illustrated, before=found)
         except pdfium.PdfiumError:
             damaged.append(number)
             continue
         found.append(page)
-        if page.needs_ocr:
-            scanned.append(number)
         characters += len(page.text)
         source.check_text(characters)
-    if scanned:
-        document.gaps.append(
-            ocr.gap(source.settings, named_pages(scanned) if characters or damaged else None)
-        )
-    if doubtful := [page.number for page in found if page.doubtful]:
-        document.gaps.append(ocr.doubt(named_pages(doubtful) if characters or damaged else None))
+    document.gaps += pictures.read(pdf, found, source)
     if damaged:
         document.gaps.append(Gap(Reason.DAMAGED, pages.DAMAGED, named_pages(damaged) if found else None))
     return found
 
 
-def _attach(attachment: pdfium.PdfAttachment, source: Source, document: Document) -> list[Document]:
-    name = attachment.get_name()
-    try:
-        return attachments.attach(document, name, bytes(attachment.get_data()), source)
-    except pdfium.PdfiumError:
-        document.gaps.append(Gap(Reason.DAMAGED, pages.DAMAGED, name))
-        return []
+def _attached(files: list[pdfium.PdfAttachment], source: Source, document: Document) -> Iterator[Document]:
+    seen = set()  # a paperclip's file may be in the document's list too
+    for file in files:
+        name, size = file.get_name() or "attachment", ctypes.c_ulong()
+        if not raw.FPDFAttachment_GetFile(file, None, 0, size):
+            document.gaps.append(Gap(Reason.UNSUPPORTED, _NOT_EMBEDDED, name))
+            continue
+        data = bytes(file.get_data()) if size.value else b""
+        if (key := (name, hash(data))) not in seen:
+            seen.add(key)
+            yield from attachments.attach(document, name, data, source)

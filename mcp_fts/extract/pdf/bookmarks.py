@@ -28,6 +28,7 @@ def sections(pages: list[Page], headings: dict[int, list[Heading]]) -> list[Sect
             parts.append(Section(text[start:offset], path, page.number, page.label, ocr=page.ocr))
             start, path = offset, above.enter(level, title)
         parts.append(Section(text[start:], path, page.number, page.label, ocr=page.ocr))
+        parts.append(Section(page.inset_text, path, page.number, page.label, ocr=True))
     return [part for part in parts if part.text.strip()]
 
 

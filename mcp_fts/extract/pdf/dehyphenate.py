@@ -24,7 +24,7 @@ _PUNCTUATION = ".,;:!?()[]\"'„“”‘’»«"
 def mend(pages: list[Page]) -> None:
     _join_pages(pages)
     if any(HYPHEN in page.text for page in pages):
-        written = {word for page in pages for word in page.text.lower().split()}
+        written = set[str]().union(*(page.text.lower().split() for page in pages))
         words = {word.strip(_PUNCTUATION) for word in written}
         english = language.detect(" ".join(page.text for page in pages)) == "en"
         for page in pages:
@@ -85,6 +85,8 @@ def _margins(page: Page) -> set[str]:
 def _key(line: str, page: Page) -> str:
     """The line, with a mark in place of its page's own number."""
     number = page.label or str(page.number)
+    if number not in line:
+        return line.strip()
     return _WORD.sub(lambda word: "\0" if word[0] == number else word[0], line.strip())
 
 

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from mcp_fts.extract.pdf.glyphs import MOVED, SUPERSCRIPTS
+
 Kind = Literal["amount", "date", "number"]
 
 _SIGN = "[-+−–\1-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\ufffd\ufffe]"  # also one that could not be read
@@ -24,7 +26,7 @@ _LONGEST = 30  # characters
 
 @lru_cache(4096)
 def kind(text: str) -> Kind | None:
-    found = _KINDS.fullmatch(text) if len(text) <= _LONGEST else None
+    found = _KINDS.fullmatch(text.rstrip(SUPERSCRIPTS + MOVED)) if len(text) <= _LONGEST else None
     return None if not found else "date" if found["date"] else "amount" if found["amount"] else "number"
 
 

@@ -10,9 +10,12 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from mcp_fts.extract.pdf import unchecked
+
 HYPHEN = "\ufffe"  # pdfium's stand-in for a hyphen together with the line's end after it
 UNREAD = "\ufffd"
-MOVED = "\uffff"  # keeps the place of an accent that has joined its letter
+MOVED = "\uffff"  # keeps the place of an accent that has joined its letter, or of a space that is none
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
 SPACES = f" \r\n\xa0{MOVED}"  # `str.strip` would also take control codes, which stand for glyphs
 
 # A glyph without a name arrives as its code in the font, which may be one that means something else.
@@ -53,7 +56,7 @@ class Line(NamedTuple):
     width: float
 
 
-def lines(layer: pdfium.PdfTextPage) -> list[Line]:
+def lines(layer: pdfium.PdfTextPage, drawn: str) -> list[Line]:
     """The upright lines."""
     handle = layer.raw
     if is_invisible(layer):
@@ -61,29 +64,27 @@ def lines(layer: pdfium.PdfTextPage) -> list[Line]:
     matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
     x, y = ctypes.c_double(), ctypes.c_double()
 
-    def look(position: int) -> tuple[Style, float, float]:
-        index = raw.FPDFText_GetCharIndexFromTextIndex(handle, position)
+    def look(index: int) -> tuple[Style, float, float]:
         name.value = b""
         raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
-        raw.FPDFText_GetCharOrigin(handle, index, x, y)
-        is_upright = raw.FPDFText_GetMatrix(handle, index, matrix) and abs(matrix.b) < matrix.a / 100
-        size = abs(raw.FPDFText_GetFontSize(handle, index) * matrix.d) if is_upright else 0
+        unchecked.origin(handle, index, ctypes.byref(x), ctypes.byref(y))
+        is_upright = unchecked.matrix(handle, index, ctypes.byref(matrix)) and abs(matrix.b) < matrix.a / 100
+        size = abs(unchecked.font_size(handle, index) * matrix.d) if is_upright else 0
         bold = _is_bold(name.value) or raw.FPDFText_GetFontWeight(handle, index) >= _BOLD_WEIGHT
         return Style(round(size * 2, 0) / 2, bold), x.value, y.value
 
     found = []
-    position = 0  # in UTF-16 units, as pdfium counts
-    for line in layer.get_text_range().split("\n"):
-        units = len(line.encode("utf-16-le")) // 2
-        words = " ".join(line.split())
+    position = 0
+    for line in drawn.split("\n"):
+        words = " ".join(text(line).split())
         if words.strip(_LOOSE):  # a loose accent may come as a line of its own
-            style, left, baseline = look(position + len(line) - len(line.lstrip()))
+            style, left, baseline = look(position + len(line) - len(line.lstrip(SPACES)))
             end, right = style, left
             if len(words) <= _SHORT_LINE:
-                end, right, _ = look(position + units - 1 - len(line) + len(line.rstrip()))
+                end, right, _ = look(position + len(line.rstrip(SPACES)) - 1)
             if 0 < style.size < math.inf and math.isfinite(baseline):
                 found.append(Line(words, style, end, baseline, right - left))
-        position += units + 1
+        position += len(line) + 1
     return found
 
 
@@ -102,7 +103,7 @@ def drawn(layer: pdfium.PdfTextPage) -> str:
     """One character for each of pdfium's, so that an offset leads to a glyph. `text` makes it readable."""
     found: str = layer.get_text_range()
     if len(found) != (count := layer.count_chars()):  # pdfium leaves some control codes out
-        codes = (raw.FPDFText_GetUnicode(layer.raw, index) for index in range(count))
+        codes = (unchecked.code(layer.raw, index) for index in range(count))
         found = "".join(chr(code) if code <= 0x10FFFF else UNREAD for code in codes)
 
     def told_apart(code: re.Match[str]) -> str:

@@ -18,7 +18,7 @@ _TIGHT = 0.88  # of the step between rows; a shorter one is between the lines of
 _TALLEST = 60  # lines of a row
 _COLUMN_LINES = 6  # of running text, so that it counts as a column of the page
 _PROSE = re.compile(r"(?:\S+ +){3}")
-_BROKEN = re.compile(r"[^\W\d][-\xad]$")
+_BROKEN = re.compile(r"[^\W\d][-\xad¬]$")
 
 
 class Cell:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from mcp_fts.extract.pdf import unchecked
 from mcp_fts.extract.pdf.glyphs import HYPHEN, SPACES
 
 _LINE = re.compile(f"[^{SPACES}](?:[^\r\n{HYPHEN}]*[^{SPACES}])?")
@@ -66,7 +67,7 @@ class Layout:
     def __init__(self, layer: pdfium.PdfTextPage, drawn: str) -> None:
         self._handle, self._drawn = layer.raw, drawn
         self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
-        self._box_pointer = ctypes.pointer(self._box)  # or ctypes makes one for each call
+        self._box_pointer = ctypes.byref(self._box)
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._lines = [line.span() for line in _LINE.finditer(drawn)]
         sample = self._lines[:: len(self._lines) // 5 + 1]
@@ -85,7 +86,7 @@ class Layout:
         """All upright ones, in the order in which they are drawn."""
         spaces = [space.start() for space in re.finditer(" ", self._drawn)]
         spaces = spaces[:: len(spaces) // 40 + 1]
-        glyphs = sum(not raw.FPDFText_IsGenerated(self._handle, space) for space in spaces)
+        glyphs = sum(not unchecked.is_generated(self._handle, space) for space in spaces)
         spelled = glyphs > len(spaces) * _SPELLED
         return [span for start, end in self._lines for span in self._spans(start, end, spelled=spelled)]
 
@@ -116,15 +117,15 @@ class Layout:
         if len(spans) < 3 or any(span.words[1:] for span in spans) or is_monospaced(spans):
             return False
         gaps = [following.left - span.right for span, following in pairwise(spans)]
-        is_spaced = not any(raw.FPDFText_IsGenerated(self._handle, span.end) for span in spans[:-1])
+        is_spaced = not any(unchecked.is_generated(self._handle, span.end) for span in spans[:-1])
         return is_spaced and max(gaps) - min(gaps) < spans[0].size * _EVEN
 
     def _opened(self, word: Word) -> Span | None:
         if self._turn(word.start) != self._turns:
             return None
-        size = abs(raw.FPDFText_GetFontSize(self._handle, word.start))
+        size = abs(unchecked.font_size(self._handle, word.start))
         size *= math.hypot(self._matrix.c, self._matrix.d)
-        raw.FPDFText_GetCharOrigin(self._handle, word.start, self._x, self._y)
+        unchecked.origin(self._handle, word.start, ctypes.byref(self._x), ctypes.byref(self._y))
         x, y = self._x.value, self._y.value
         y = (y, -x, -y, x)[self._turns]
         is_sound = size > 0 and math.isfinite(size + y + word.left + word.right)
@@ -132,21 +133,21 @@ class Layout:
 
     def _is_apart(self, before: Word, word: Word) -> bool:
         """Cells may stand as close as words do, but each is drawn by itself, with no space between."""
-        if not raw.FPDFText_IsGenerated(self._handle, before.end):
+        if not unchecked.is_generated(self._handle, before.end):
             return False
         one, other = (raw.FPDFText_GetTextObject(self._handle, at) for at in (before.end - 1, word.start))
         return bool(ctypes.cast(one, ctypes.c_void_p).value != ctypes.cast(other, ctypes.c_void_p).value)
 
     def _turn(self, index: int) -> int:
         """The quarter turns of a glyph, counterclockwise; -1 for one at a slant, such as a watermark's."""
-        raw.FPDFText_GetMatrix(self._handle, index, self._matrix)
+        unchecked.matrix(self._handle, index, ctypes.byref(self._matrix))
         turns = math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)
         return round(turns) % 4 if math.isfinite(turns) and abs(turns - round(turns)) < 0.01 else -1
 
     def _edges(self, index: int) -> tuple[float, float, float]:
         """A glyph's left, right and height."""
         box = self._box
-        raw.FPDFText_GetLooseCharBox(self._handle, index, self._box_pointer)
+        unchecked.loose_box(self._handle, index, self._box_pointer)
         if self._turns == 0:
             return box.left, box.right, box.top - box.bottom
         if self._turns == 2:

@@ -345,4 +345,4 @@ def _placed(block: _Block, level: int) -> Heading | None:
 
 def _letters(text: str) -> str:
     """Without the accents, hyphens and spaces that mending changes."""
-    return _NOT_WORD.sub("", unicodedata.normalize("NFD", text))
+    return _NOT_WORD.sub("", unicodedata.normalize("NFKD", text))
