@@ -9,7 +9,7 @@ from tests.extract.samples import lines, pdf, printed, read, saved, scan, settin
 
 PROSE = lines(*["Anbei erhalten Sie die Unterlagen zu unserem Schreiben."] * 3)
 WORDS = "Quittung Nummer 4711 der Firma\nBetrag dankend erhalten am Montag\n"
-NOTE, RECEIPT = printed(WORDS, (480, 120), 24), printed(WORDS * 5, (480, 500), 24)
+NOTE, RECEIPT = printed(WORDS, (480, 120), 24), printed(WORDS * 5, (480, 620), 24)
 
 
 def pasted(picture, y=300):

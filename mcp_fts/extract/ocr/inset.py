@@ -9,6 +9,7 @@ MANUAL_PAGES = 20  # a longer document is taken for a manual or a book
 MANUAL_CHARACTERS = 50_000  # the same, where there are no pages
 
 _SMALLEST = 60, 300  # pixels, on the shorter side and the longer
+_SHEET = 600  # pixels high; a dialog box has fewer
 _PHOTOGRAPH = 500_000  # pixels; a picture so large may be of a sheet that lies askew
 # In squares of a line's height, each of which holds a letter or two:
 _A_SENTENCE = 20
@@ -18,7 +19,8 @@ _A_RECEIPT = 80
 def may_be_print(size: tuple[int, int], *, in_manual: bool) -> bool:
     """By its size in pixels. A manual's screenshots and diagrams lie, where a sheet of paper stands."""
     width, height = size
-    return min(size) >= _SMALLEST[0] and max(size) >= _SMALLEST[1] and (height > width or not in_manual)
+    is_sheet = height > width and height >= _SHEET
+    return min(size) >= _SMALLEST[0] and max(size) >= _SMALLEST[1] and (is_sheet or not in_manual)
 
 
 def shows_print(picture: "Image", *, in_manual: bool) -> bool:
