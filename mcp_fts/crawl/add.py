@@ -11,6 +11,7 @@ from mcp_fts.crawl.disk import paths, removals
 from mcp_fts.crawl.disk.rules import Rules
 from mcp_fts.crawl.disk.walk import Walk
 from mcp_fts.errors import InvalidRequest, NotFound
+from mcp_fts.extract import package_folder
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Folder, Requester
 from mcp_fts.store.database import Database
@@ -34,7 +35,8 @@ def add(
         is_added = any(each.path == path for each in added)
         was_removed = removals.let_in(connection, path, requester)
         returns = was_removed and not collection and _is_reached(connection, settings, path, added)
-        if is_added or (os.path.isdir(paths.on_disk(path)) and not returns):
+        is_folder = os.path.isdir(disk := paths.on_disk(path)) and not package_folder.parts(disk)
+        if is_added or (is_folder and not returns):
             chooser: Requester = "tool" if requester == "tool" else "user"
             folders.register(connection, path, collection, chooser)
             jobs.queue(connection, "add", [path], collection, chooser)

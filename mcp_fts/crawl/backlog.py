@@ -1,6 +1,5 @@
 """The files that wait to be read: each goes to a worker, and what comes back is written."""
 
-import os
 from collections.abc import Collection, Sequence
 
 from mcp_fts.crawl.changes.apply import Next, Recorder
@@ -43,6 +42,8 @@ class Backlog:
 
     def scan(self, scope: Sequence[str], suspect: Collection[str] = ()) -> list[Work]:
         """Compare these paths with the index, and submit the files that differ. Returns those."""
+        scope = [*scope, *walk.packages_around(scope, self._context.folders)]
+        suspect = {*suspect, *walk.packages_around(suspect, self._context.folders)}
         for path in suspect:
             if work := self.pending.get(path):
                 work.again = True
@@ -119,8 +120,7 @@ class Backlog:
 
 def _has_changed(work: Work) -> bool:
     try:
-        status = os.lstat(work.found.on_disk)
+        now = walk.state(work.found.on_disk)
     except OSError:
         return True
-    now = status.st_size, walk.modified(status), walk.signature(status, status.st_ino)
     return work.again or now != (work.found.size, work.found.modified_ns, work.found.signature)

@@ -5,22 +5,26 @@ from typing import BinaryIO
 
 from mcp_fts.config import Settings
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract import formats
+from mcp_fts.extract import formats, package_folder
 from mcp_fts.extract.decoding import as_text
 from mcp_fts.extract.formats import Format
 from mcp_fts.extract.secrets import is_secret
 from mcp_fts.model.documents import Reason
 
+TAR_BLOCK = 512
+
 _HEAD = 4096
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd")
 _IMAGE = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0"
     rb"|\0\0..ftyp(?:hei[cxms]|mif1|avif)",
     re.S,
 )
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-\d")
+_SAFARI = re.compile(rb"bplist00.{,200}Web(?:MainResource|Subresources|SubframeArchives)", re.S)
 _RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
 _MAILBOX = re.compile(rb"(?:\xef\xbb\xbf)?\s*From \S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b.*\d:\d\d.*\n[\w-]+:")
 _HTML = re.compile(
@@ -55,6 +59,10 @@ def identify(name: str, stream: BinaryIO, settings: Settings) -> Format | None:
         return None
     if named is formats.UNSTRUCTURED:
         return named
+    if named is formats.COMPRESSED and (head.startswith(_COMPRESSED) or is_tar(head)):
+        return named
+    if head.startswith((b"bplist", b"<?xml")) and (named is formats.SAFARI or _SAFARI.match(head)):
+        return formats.SAFARI
     if _PDF.match(head):
         return formats.PDF
     if named is formats.UNSUPPORTED:
@@ -79,6 +87,17 @@ def identify(name: str, stream: BinaryIO, settings: Settings) -> Format | None:
         raise Unreadable(Reason.DAMAGED, "The file is empty. Copy or download it again.")
     text = as_text(head)
     return named if text is None else _textual(text, named)
+
+
+def is_tar(head: bytes) -> bool:
+    """By its first header's checksum, since the oldest kind has no signature. An empty one is all zeros."""
+    import tarfile
+
+    try:
+        tarfile.TarInfo.frombuf(head[:TAR_BLOCK], "latin-1", "strict")
+    except tarfile.HeaderError:
+        return head[:TAR_BLOCK] == bytes(TAR_BLOCK)
+    return True
 
 
 def _textual(text: str, named: Format | None) -> Format:
@@ -114,6 +133,12 @@ def _zipped(stream: BinaryIO, named: Format | None) -> Format | None:
                 return found
     if named is formats.EPUB and "META-INF/container.xml" in names:
         return named
+    if named and named.id == "iwork" and package_folder.root(names) is not None:
+        return named
+    if "Index/Document.iwa" in names or {"Index.zip", "Metadata/DocumentIdentifier"}.issubset(names):
+        return formats.PAGES  # its reader tells which of the three it is
+    if named is formats.KEYNOTE:  # it may hold keys
+        return None
     return formats.ZIP if named else None  # many programs keep their own data in a ZIP file
 
 

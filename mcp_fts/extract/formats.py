@@ -1,5 +1,6 @@
 """The table of formats: which module reads which extension."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -58,6 +59,11 @@ WEB_ARCHIVE = Format("mail", "mail.mime", "html", "mht mhtml", textual=True)
 MAILBOX = Format("mailbox", "mail.mailbox", "email", "mbox mbx", textual=True)
 OUTLOOK = Format("outlook", "mail.outlook", "email", "msg oft")
 ZIP = Format("archive", "nested.archive", "archive", "zip")
+COMPRESSED = Format("compressed", "nested.compressed", "archive", "tar tgz tbz tbz2 txz tzst gz bz2 xz zst")
+SAFARI = Format("safari", "web.safari", "html", "webarchive")
+PAGES = Format("iwork", "iwork", "document", "pages")
+NUMBERS = Format("iwork", "iwork", "spreadsheet", "numbers")
+KEYNOTE = Format("iwork", "iwork", "presentation", "key keynote")
 
 UNSTRUCTURED = Format("unstructured", "unstructured", "other", "")
 UNSUPPORTED = Format("unsupported", "unsupported", "other", "")
@@ -68,6 +74,7 @@ _BY_EXTENSION = {
         *(TEXT, CARDS, MARKDOWN, RST, HTML, TABLE, XML, JSON, NOTEBOOK, SETTINGS, CODE, PDF, IMAGE),
         *(WORD, EXCEL, POWERPOINT, WRITER, CALC, IMPRESS, RTF, EPUB),
         *(MAIL, WEB_ARCHIVE, MAILBOX, OUTLOOK, ZIP),
+        *(COMPRESSED, SAFARI, PAGES, NUMBERS, KEYNOTE),
     )
     for extension in found.extensions.split()
 }
@@ -86,9 +93,9 @@ FOREIGN = {
     extension: kind
     for kind in (
         Foreign("email", "pst ost olm", "Save its mails from Outlook as MSG or EML, or convert it to mbox."),
-        Foreign("document", "pages", "In Pages, choose File > Export To > Word or PDF."),
-        Foreign("spreadsheet", "numbers", "In Numbers, choose File > Export To > Excel."),
-        Foreign("presentation", "key keynote", "In Keynote, choose File > Export To > PowerPoint or PDF."),
+        Foreign(
+            "other", "iwa", "Add the folder around the Pages, Numbers or Keynote document that it is in."
+        ),
         Foreign("document", "one onepkg", "In OneNote, choose File > Export > Word or PDF."),
         Foreign("document", "gdoc gsheet gslides", "It is only a link: download it from Google Drive."),
         Foreign("spreadsheet", "xlsb xlr sxc sdc wk1 dbf", "Open it and save it as XLSX."),
@@ -96,7 +103,7 @@ FOREIGN = {
         Foreign("document", "pub vsd vsdx mpp xps oxps djvu ps indd chm", "Export or print it as PDF."),
         Foreign("ebook", "mobi azw azw3", "Convert it to EPUB or PDF."),
         Foreign("data", "mdb accdb", "Export its tables as XLSX or CSV."),
-        Foreign("archive", "7z rar tar gz tgz bz2 xz zst", "Unpack it, or pack it as ZIP."),
+        Foreign("archive", "7z rar", "Unpack it, or pack it as ZIP."),
     )
     for extension in kind.extensions.split()
 }
@@ -106,6 +113,11 @@ def extension(name: str) -> str:
     """In lower case, without its dot. Sphinx publishes its sources as `x.rst.txt`."""
     name = name.lower().rpartition("/")[2]
     return "rst.txt" if name.endswith(".rst.txt") else name.rpartition(".")[2] if "." in name else ""
+
+
+def uncompressed(name: str) -> str:
+    """`a.txt` for `a.txt.gz`, and `a.tar` for `a.tgz`."""
+    return re.sub(r"(?i)\.(?:gz|bz2|xz|zst)$", "", re.sub(r"(?i)\.t(?:gz|bz2?|xz|zst)$", ".tar", name))
 
 
 def by_name(name: str, settings: Settings) -> Format | None:
@@ -132,7 +144,7 @@ def file_type(name: str) -> str:
 def recipe(name: str, settings: Settings) -> str:
     """A fingerprint of what decides how this file is read. When it changes, the file is read again."""
     found = by_name(name, settings)
-    if found and found.file_type not in ("email", "archive"):
+    if found and found is not SAFARI and found.file_type not in ("email", "archive"):
         return f"{found.id}{found.version}"
     # It may be, or hold, a file of any format.
     chosen = "" if _unstructured_adds() is None else "+" + ",".join(sorted(settings.unstructured_formats))

@@ -4,7 +4,7 @@ import re
 
 from mcp_fts.config import Settings
 from mcp_fts.extract import globs
-from mcp_fts.extract.formats import UNSTRUCTURED, by_name, extension
+from mcp_fts.extract.formats import UNSTRUCTURED, by_name, extension, uncompressed
 from mcp_fts.extract.secrets.passwords import names_list
 from mcp_fts.model.skips import CLUTTER, EXCLUDED, SECRET
 
@@ -33,7 +33,7 @@ _BY_EXTENSION = {
 
 # Where programs keep their secrets. A letter or manual about passwords has another extension.
 _DATA = r"(?:json|ya?ml|toml|ini|cfg|conf|xml|properties|csv|tsv)"
-_LISTS = r"(?:txt|md|rtf|docx?|odt|xlsx?|ods|pdf)"
+_LISTS = r"(?:txt|md|rtf|docx?|odt|xlsx?|ods|pdf|pages|numbers)"
 _PASSWORDS = (
     r"(?:passwords?|passw(?:ö|oe|o\u0308|o)rter|passwort(?:liste)?|kennw(?:ö|oe|o\u0308)rter|zugangsdaten)"
 )
@@ -75,7 +75,7 @@ _COPY = re.compile(r"\.(?:bak|backup|old|orig)$")
 
 def skip_rule(name: str, settings: Settings) -> str | None:
     """The rule by which a file of this name is never read, if there is one."""
-    name = _COPY.sub("", name.lower().rpartition("/")[2])
+    name = _COPY.sub("", uncompressed(name.lower().rpartition("/")[2]))
     if found := _NAMES.fullmatch(name):
         return _RULES[(found.lastindex or 0) - 1]
     if names_list(name):

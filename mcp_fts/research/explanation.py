@@ -1,6 +1,5 @@
 """Why one document ranks where it does, or not at all, and which change would bring it in."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -168,10 +167,9 @@ class Explainer:
     def _seems_changed(self) -> bool:
         path, size, modified_ns, _ = self._connection.execute(_SQL["file_state"], (self._id,)).get
         try:
-            status = os.lstat(paths.on_disk(path))
+            return walk.state(paths.on_disk(path))[:2] != (size, modified_ns)
         except OSError:
             return True
-        return (status.st_size, walk.modified(status)) != (size, modified_ns)
 
     # ---- What would bring it in ----
 

@@ -2,19 +2,18 @@
 
 import os
 import stat
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from mcp_fts.crawl.disk import access, paths, rules
-from mcp_fts.extract import unsupported
+from mcp_fts.extract import package_folder
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Folder, Mount, Removal
-from mcp_fts.model.documents import Gap, Reason
+from mcp_fts.model.documents import Gap
 from mcp_fts.store.tables.folders import prefix
 
 _JUNCTION = 0xA0000003  # Windows: IO_REPARSE_TAG_MOUNT_POINT, a link that `S_ISLNK` does not report
-_PACKAGES = (".pages", ".numbers", ".key")  # folders that macOS shows as one document
 _LATEST_NS = 2**63 - 1  # the most that SQLite stores
 _MISSING = "It is missing. If it is on a drive or share, connect that."
 _UNMOUNTED = "It is empty and not the folder that it was, as when a drive or share is not connected."
@@ -151,21 +150,21 @@ class Walk:
             name = name[1:-7]
             path = start + name
         inode = status.st_ino or (entry.inode() if entry else 0)  # on Windows, a listing's status has none
+        parts = package_folder.parts(disk) if is_folder else {}  # a package counts as a file
         # The user's own choices go first: under another rule's name, such a path might be shown.
-        rule = self.rules.setting(folder, path, is_folder=is_folder)
+        rule = self.rules.setting(folder, path, is_folder=is_folder and not parts)
         if removal := self.rules.removal(path, status, inode):
             self.removed[path] = removal
             rule = rule or skips.REMOVED
-        if rule := rule or self._rule_of_kind(path, name, status):
+        if rule := rule or (self.rules.file(path, name) if parts else self._rule_of_kind(path, name, status)):
             self.skipped[path] = rule
             return None
-        if is_file:
-            size, obstacle = status.st_size, access.IN_CLOUD if stub else access.obstacle(disk, status)
-        elif name.lower().endswith(_PACKAGES) and os.path.lexists(os.path.join(disk, "Index.zip")):
-            size, obstacle = 0, Gap(Reason.UNSUPPORTED, unsupported.advice(name))
-        else:
+        if not (is_file or parts):
             return path
-        self.files[path] = Found(path, disk, name, size, modified(status), signature(status, inode), obstacle)
+        obstacle = access.IN_CLOUD if stub else access.obstacle(disk, status)
+        for part, part_status in parts.items():
+            obstacle = obstacle or access.obstacle(os.path.join(disk, *part.split("/")), part_status)
+        self.files[path] = Found(path, disk, name, *_state(status, inode, parts.values()), obstacle)
         return None
 
     def _rule_of_kind(self, path: str, name: str, status: os.stat_result) -> str | None:
@@ -182,6 +181,26 @@ class Walk:
         if removal := self.rules.removed.get(folder.path):
             self.skipped[folder.path], self.removed[folder.path] = skips.REMOVED, removal
         return not removal
+
+
+def state(disk: str) -> tuple[int, int, str]:
+    """The size, time and signature that a walk would find now."""
+    status = os.lstat(disk)
+    return _state(status, status.st_ino, package_folder.parts(disk).values())
+
+
+def _state(status: os.stat_result, inode: int, parts: Collection[os.stat_result]) -> tuple[int, int, str]:
+    """A package's own status does not show a change inside it."""
+    if not parts:
+        return status.st_size, modified(status), signature(status, inode)
+    latest = max(parts, key=lambda part: part.st_ctime_ns)
+    return sum(part.st_size for part in parts), max(map(modified, parts)), signature(latest, inode)
+
+
+def packages_around(changed: Collection[str], folders: Sequence[Folder]) -> set[str]:
+    """By name alone, since a folder becomes a package, or ceases to be one, by a change inside it."""
+    named = {each for path in changed for each in paths.lineage(path) if package_folder.has_ending(each)}
+    return {each for each in named if (folder := paths.owner(each, folders)) and folder.path != each}
 
 
 def signature(status: os.stat_result, inode: int) -> str:

@@ -175,9 +175,10 @@ class _Worker:
             characters += sum(chunk.length for chunk in reading.documents[-1].chunks)
 
     def _hash(self, path: str) -> str | None:
-        with open(path, "rb", buffering=0) as file:
-            if os.fstat(file.fileno()).st_size > self._settings.max_file_mb * 2**20:
+        with extract.open_file(path, self._settings) as file:
+            if file.seek(0, os.SEEK_END) > self._settings.max_file_mb * 2**20:
                 return None
+            file.seek(0)
             digest = hashlib.sha256()
             while block := file.read(_HASH_BLOCK):
                 digest.update(block)

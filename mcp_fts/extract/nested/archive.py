@@ -1,25 +1,23 @@
 """ZIP files: each member is a document of its own."""
 
-import hashlib
 import stat
 import struct
 import unicodedata
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from zipfile import ZipFile, ZipInfo
 
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract.faults import locked, too_large
-from mcp_fts.extract.members import KEY_LENGTH, Names
-from mcp_fts.extract.nested.attachments import check_depth, guarded
+from mcp_fts.extract.faults import locked
+from mcp_fts.extract.nested import entries
+from mcp_fts.extract.nested.attachments import check_depth
+from mcp_fts.extract.nested.entries import Entry
 from mcp_fts.extract.package import is_encrypted, open_zip
-from mcp_fts.extract.skip import member_rule
-from mcp_fts.extract.source import MB, Source
+from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason
-from mcp_fts.model.skips import HIDDEN, LINK
+from mcp_fts.model.skips import LINK
 
 _UTF8_NAME = 0x800
 _UNICODE_PATH = 0x7075
@@ -27,59 +25,29 @@ _UNICODE_PATH = 0x7075
 
 def read(source: Source) -> Iterator[Document]:
     check_depth(source)  # once, and not for each member
-    archive = open_zip(source)
-    wanted = []
-    for member in archive.infolist():
-        if (name := _name(member)).endswith("/"):
-            continue
-        if rule := _rule(name, member, source):
-            source.members.skip(name, rule)
-        else:
-            wanted.append((name, member))
-    if wanted and all(is_encrypted(member) for _, member in wanted):
+    wanted = entries.wanted(list(_entries(open_zip(source))), source)
+    if wanted and all(entry.encrypted for entry in wanted):
         raise locked()
-    names = Names(source.members)
-    for name, member in wanted:
-        for document in guarded(name, partial(_documents, archive, member, name, source, names)):
-            if document.member is None:
-                document.size, document.modified = member.file_size, _modified(member)
-            whole = f"{name}/{document.member}" if document.member else name
-            if unique := names.unique(whole, document.member_key):
-                document.member = unique
-                yield document
+    yield from entries.documents(wanted, source)
 
 
-def _documents(
-    archive: ZipFile, member: ZipInfo, name: str, source: Source, names: Names
-) -> Iterator[Document]:
+def _entries(archive: ZipFile) -> Iterator[Entry]:
+    for member in archive.infolist():
+        if not (name := _name(member)).endswith("/"):
+            rule = LINK if stat.S_ISLNK(member.external_attr >> 16) else None
+            content = partial(_read, archive, member)
+            yield Entry(name, member.file_size, _modified(member), content, rule, is_encrypted(member))
+
+
+def _read(archive: ZipFile, member: ZipInfo) -> bytes:
     if is_encrypted(member):
         raise locked()
-    if member.file_size > source.settings.max_file_mb * MB:
-        raise too_large("The file", "max_file_mb", source.settings.max_file_mb)
     try:
         with archive.open(member) as stream:
-            data = stream.read(member.file_size + 1)  # without a size, all is inflated before it is checked
+            return stream.read(member.file_size + 1)  # without a size, all is inflated before it is checked
     except NotImplementedError as error:
         advice = "It is packed by a method that cannot be read. Unpack the archive."
         raise Unreadable(Reason.UNSUPPORTED, advice) from error
-    content_hash = hashlib.sha256(data).hexdigest()
-    key = content_hash[:KEY_LENGTH] + "".join(map(str, member.date_time))
-    source.heartbeat()
-    if names.keep(key, name):
-        return
-    for document in source.nested(name, data):
-        document.content_hash = document.content_hash or content_hash
-        if document.member is None:  # a member of an inner archive or mailbox has its own
-            document.member_key = key
-        yield document
-
-
-def _rule(name: str, member: ZipInfo, source: Source) -> str | None:
-    if rule := member_rule(name, source.settings):
-        return rule
-    if any(part.startswith(".") and part.strip(".") for part in name.split("/")):
-        return HIDDEN
-    return LINK if stat.S_ISLNK(member.external_attr >> 16) else None
 
 
 def _name(member: ZipInfo) -> str:
@@ -87,8 +55,10 @@ def _name(member: ZipInfo) -> str:
     name = member.orig_filename
     if not member.flag_bits & _UTF8_NAME:
         raw = name.encode("cp437")
-        with suppress(UnicodeDecodeError):
+        try:
             name = (_unicode_path(member.extra, raw) or raw).decode()
+        except UnicodeDecodeError:
+            name = raw.decode("cp850")  # Western Europe's; America's has the same letters, and fewer
     return unicodedata.normalize("NFC", name.replace("\\", "/").replace("\0", ""))
 
 

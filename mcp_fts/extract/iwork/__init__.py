@@ -1,0 +1,50 @@
+"""Pages, Numbers and Keynote: a ZIP file of binary objects since 2013, and of one XML file before."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+from mcp_fts.extract import package_folder
+from mcp_fts.extract.faults import damaged, locked, too_large
+from mcp_fts.extract.iwork import legacy, modern
+from mcp_fts.extract.iwork.iwa import Objects
+from mcp_fts.extract.nested import compression
+from mcp_fts.extract.package import is_encrypted, open_zip
+from mcp_fts.extract.source import MB, Source
+from mcp_fts.model.documents import Document
+
+_LAST_ZIP_METHOD = 99  # iWork '09 marks what it has encrypted with a method of its own
+
+
+def read(source: Source) -> Iterator[Document]:
+    archive = open_zip(source)
+    root = package_folder.root(archive.namelist()) or ""
+    names = {name.removeprefix(root) for name in archive.namelist()}
+    if names.intersection(package_folder.ENCRYPTED) or any(
+        is_encrypted(part) or part.compress_type > _LAST_ZIP_METHOD for part in archive.infolist()
+    ):
+        raise locked()
+    if "Index.zip" in names:
+        archive = open_zip(replace(source, stream=io.BytesIO(_part(archive, root + "Index.zip", source))))
+    if names.intersection(package_folder.MODERN):
+        parts = (_part(archive, name, source) for name in archive.namelist() if _has_objects(name))
+        yield modern.read(Objects(parts, source), source)
+    elif index := next(filter(names.__contains__, package_folder.LEGACY), None):
+        stream = compression.opened(io.BytesIO(_part(archive, root + index, source)), source)
+        yield legacy.read(ElementTree.fromstring(compression.content(stream, source)), source)
+    else:
+        raise damaged("it lacks its index")
+
+
+def _has_objects(name: str) -> bool:
+    return name.endswith(".iwa") and not name.rpartition("/")[2].startswith(".")
+
+
+def _part(archive: ZipFile, name: str, source: Source) -> bytes:
+    size = archive.getinfo(name).file_size
+    if size > source.settings.max_file_mb * MB:
+        raise too_large("The unpacked file", "max_file_mb", source.settings.max_file_mb)
+    with archive.open(name) as stream:
+        return stream.read(size + 1)
