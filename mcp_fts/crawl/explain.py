@@ -58,6 +58,8 @@ def _explain(database: Database, settings: Settings, given: Path) -> str:
         return f"{where} is out of reach. {why}"
     for where, rule in ({path: skip.rule} if skip and not walk.skipped else walk.skipped).items():
         return _skipped(where, rule)
+    for package in walk.files.keys() - {path}:
+        return f"{path} is part of the document {package}."
     if is_folder:
         return f"{path} is a folder. Name a file in it."
     if not os.path.lexists(paths.on_disk(path)):

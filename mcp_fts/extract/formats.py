@@ -93,9 +93,7 @@ FOREIGN = {
     extension: kind
     for kind in (
         Foreign("email", "pst ost olm", "Save its mails from Outlook as MSG or EML, or convert it to mbox."),
-        Foreign(
-            "other", "iwa", "Add the folder around the Pages, Numbers or Keynote document that it is in."
-        ),
+        Foreign("other", "iwa", "It is in a Pages, Numbers or Keynote file: add the folder around that."),
         Foreign("document", "one onepkg", "In OneNote, choose File > Export > Word or PDF."),
         Foreign("document", "gdoc gsheet gslides", "It is only a link: download it from Google Drive."),
         Foreign("spreadsheet", "xlsb xlr sxc sdc wk1 dbf", "Open it and save it as XLSX."),

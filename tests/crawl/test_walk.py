@@ -178,13 +178,6 @@ def test_what_may_not_be_read_keeps_its_text_and_is_tried_again(site):
     assert site.contents() == site.fresh_contents()
 
 
-def test_a_pages_document_that_is_a_folder_is_one_unread_file(site):
-    site.index({"Brief.pages/Index.zip": "PK", "Brief.pages/a.plist": "x", "web.pages/b.txt": "x"})
-    site.sync()
-    assert site.files() == ["Brief.pages", "web.pages/b.txt"]
-    assert "Export To" in site.gaps()["Brief.pages"]
-
-
 def test_a_new_exclusion_reaches_into_archives(site):
     site.index({"a.zip": zipped({"diary.txt": "Lindwurm", "b.txt": "Wasserhahn"})})
     site.configure('exclude = ["diary.txt"]')

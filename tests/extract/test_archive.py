@@ -34,6 +34,11 @@ def test_names_come_out_right_without_the_flag_for_utf8(raw):
     assert document("a.zip", data).member == "Büro.txt"
 
 
+def test_a_name_from_german_windows_keeps_its_section_sign():
+    data = zipped({"xxxxxxx.txt": "Text"}).replace(b"xxxxxxx", "§ 3 Maß".encode("cp850"))
+    assert document("a.zip", data).member == "§ 3 Maß.txt"
+
+
 def test_members_of_one_name_are_told_apart():
     data = zipped({"a.txt": "eins", "b.txt": "zwei"}).replace(b"b.txt", b"a.txt")
     found = [(read.member, text(read)) for read in documents("a.zip", data)]

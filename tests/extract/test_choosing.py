@@ -150,10 +150,9 @@ def test_a_text_about_passwords_is_not_skipped_by_its_name(name):
     ("name", "content", "advice", "file_type"),
     [
         ("mail.PST", b"!BDN".ljust(1_000_001, b"\0"), "Outlook", "email"),
-        ("letter.pages", zipped("Index/Document.iwa", "a"), "Export To", "document"),
-        ("talk.key", zipped("Index/Document.iwa", "a"), "Keynote", "presentation"),
+        ("plan.vsdx", zipped("visio/document.xml", "a"), "as PDF", "document"),
     ],
-    ids=["Outlook", "Pages", "Keynote"],
+    ids=["Outlook", "Visio"],
 )
 def test_a_format_without_a_reader_says_how_to_export(docs, name, content, advice, file_type):
     with pytest.raises(Unreadable, match=advice) as caught:

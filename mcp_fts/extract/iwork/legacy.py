@@ -71,7 +71,8 @@ class _Reader:
         if name in _UNSEEN or element in self._seen:
             return
         self._seen.add(element)
-        self._output.has_pictures |= name in ("media", "image")
+        if name in ("media", "image"):
+            self._output.picture(_value(element, ".//{*}data", "path"))
         if name == "p":
             self._output.paragraph(_inline(element), self._style_name(attribute(element, "style")))
             for link in element.iterfind(".//{*}link"):

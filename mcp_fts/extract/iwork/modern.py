@@ -1,7 +1,7 @@
 """The format since 2013. Only what the document refers to is read, which leaves its template out."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import zip_longest
 
 from mcp_fts.extract.faults import damaged
@@ -13,7 +13,7 @@ from mcp_fts.extract.iwork.values import Values
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
 
-_ROOT = 1
+_ROOT, _METADATA = 1, 2
 _PAGES_DOCUMENT, _FORM = 10000, 3
 _STORAGES, _LINK, _TEXT_BOX, _COMMENT, _CHART = (2001, 2005), 2032, 2011, 3056, 5021
 _PICTURE, _FILM, _GROUP = 3005, 3007, 3008
@@ -31,7 +31,7 @@ _HOLDERS = {
 }
 _SECTION, _CONTENTS_ANCHOR, _STICKY_NOTE = 10011, 2241, 2014
 # Page and footnote numbers, bare shapes, masks, lines, and the stand-in for a caption.
-_WITHOUT_TEXT = frozenset({2002, 2004, 2007, 2009, 2010, 2043, 2242, 3004, 3006, 3009, 3097})
+_WITHOUT_TEXT = frozenset({2004, 2007, 2009, 2010, 2043, 2242, 3004, 3006, 3009, 3097})
 
 
 def read(objects: Objects, source: Source) -> Document:
@@ -57,6 +57,10 @@ class _Reader:
         self._output = output
         self._seen: set[int] = set()
         self._style_name = cache(partial(storage.style_name, objects=objects))
+
+    @cached_property
+    def _file_names(self) -> dict[int, str]:
+        return {data.number(1): data.text(3) for data in self._objects[_METADATA].all(4)}
 
     def pages(self, root: Message) -> None:
         self._visit(root.references(4, 5))  # the body, and the first section
@@ -121,18 +125,20 @@ class _Reader:
             for paragraph in storage.paragraphs(found, self._objects):
                 output.paragraph(paragraph.text, self._style_name(paragraph.style))
                 self._visit(paragraph.anchored)
+        elif kind == _STICKY_NOTE and 2 in found:  # its shape repeats the comment
+            self._visit(found.references(2))
         elif kind in _SHAPES:
             shape = found.at(*[1] * _SHAPES[kind])
             self._visit(shape.references(3) + (shape.references(4) or shape.references(2)))
-            self._visit(found.references(2) if kind == _STICKY_NOTE else ())
             self._labels(shape.at(1, 1))
         elif kind in _TABLES:
             info = found.at(*[1] * _TABLES[kind])
             self._table(self._objects.one(info, 2))
             self._labels(info.at(1))
         elif kind in (_GROUP, _PICTURE, _FILM, _CHART):
-            output.has_pictures |= kind == _PICTURE
-            if kind == _CHART:
+            if kind == _PICTURE:
+                output.picture(self._file_names.get(found.at(11).number(1), ""))
+            elif kind == _CHART:
                 self._chart(found.at(10000))
             self._visit(found.references(2) if kind == _GROUP else ())
             self._labels(found.at(1))

@@ -18,9 +18,9 @@ _EXPORT = "Export the document as PDF to search that."
 class Output:
     def __init__(self, source: Source) -> None:
         self.document = Document()
-        self.has_pictures = False
+        self._has_pictures = False
         self._flow = Flow(source)
-        self._place: str | None = None
+        self._place = "a part"
         self._in_margin = False
         self._opening: list[tuple[bool, str]] = []
         self._gaps: dict[Gap, None] = {}
@@ -50,6 +50,12 @@ class Output:
         for row in rows:
             add(table_row(row))
 
+    def picture(self, file_name: str) -> None:
+        """A placed PDF counts as a picture, and so does an equation, but both have text."""
+        self._has_pictures = True
+        if file_name.lower().endswith(".pdf"):
+            self.unknown("a placed PDF or an equation")
+
     def unknown(self, what: str) -> None:
         """Note something that may hold text, and is not understood."""
         self._gap(Reason.UNSUPPORTED, f"It has {what} that cannot be read. {_EXPORT}")
@@ -78,11 +84,12 @@ class Output:
         document = self.document
         document.sections = self._flow.sections()
         document.title = title.among(self._opening) or document.title
-        if self.has_pictures and not document.sections:
-            self._place = None
-            self._gap(Reason.UNSUPPORTED, f"It has only pictures, whose print is not read. {_EXPORT}")
         document.gaps = list(self._gaps)
+        if self._has_pictures and not (document.sections or document.gaps):
+            document.gaps.append(
+                Gap(Reason.UNSUPPORTED, f"It has only pictures, which are not read. {_EXPORT}")
+            )
         return document
 
     def _gap(self, reason: Reason, detail: str) -> None:
-        self._gaps[Gap(reason, detail, self._place or ("a part" if self._opening else None))] = None
+        self._gaps[Gap(reason, detail, self._place)] = None

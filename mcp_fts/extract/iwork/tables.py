@@ -9,7 +9,7 @@ from mcp_fts.extract.iwork.output import Output
 from mcp_fts.extract.iwork.values import Values
 
 _EMPTY, _NUMBER, _TEXT, _DATE, _TRUTH, _DURATION, _ERROR, _RICH_TEXT, _MONEY = 0, 2, 3, 5, 6, 7, 8, 9, 10
-_FIRST_NUMBER_FORMAT = 256
+_FIRST_NUMBER_FORMAT, _MENU_FORMAT = 256, 266
 _NO_CELL = 0xFFFF
 _DECIMAL_BIAS = 6176
 
@@ -21,8 +21,7 @@ _FIELDS: _Layout = (
     *((0x2000, "format"), (0x4000, "money format"), (0x8000, "date format")),
 )
 _OLD_FIELDS: _Layout = (  # before version 5
-    (0x2, "format"),
-    *((flag, "") for flag in (0x80, 0x400, 0x800, 0x4, 0x8, 0x100)),
+    *((0x2, ""), (0x80, ""), (0x400, ""), (0x800, ""), (0x4, "format"), (0x8, ""), (0x100, "")),
     *((0x200, "rich text"), (0x1000, ""), (0x2000, ""), (0x10, "text"), (0x20, "double"), (0x40, "seconds")),
 )
 _WIDTHS = {"decimal": 16, "double": 8, "seconds": 8}
@@ -46,6 +45,7 @@ class Table:
         self._text_of = text_of
         self._texts, self._rich_texts = self._list(4), self._list(17)
         self._formats, self._old_formats = self._list(22), self._list(11)
+        self._menus = self._list(16)
 
     def rows(self) -> Iterator[list[str]]:
         first_rows = {node.number(2): node.number(1) for node in self._store.at(9).all(1)}
@@ -96,8 +96,20 @@ class Table:
         if kind not in (_NUMBER, _MONEY):
             self._output.unknown("a kind of cell")
             return ""
+        if shown.number(1) == _MENU_FORMAT and version < 5:
+            return self._choice(self._menus[shown.number(39)], int(value))
         style = shown.number(1) - _FIRST_NUMBER_FORMAT
         return self._values.number(value, style, shown.number(2, -1), bool(shown.number(5)), shown.text(3))
+
+    def _choice(self, entry: Message, number: int) -> str:
+        """An old cell with a pop-up menu holds only the number of the item that is chosen."""
+        menu = self._objects.one(entry, 4)
+        item = (menu.all(2) or menu.all(1))[number]
+        if 3 in item:
+            return self._values.date(item.at(3).double(1))
+        if 2 in item:
+            return self._values.truth(bool(item.at(2).number(1)))
+        return self._values.number(item.at(4).double(1)) if 4 in item else item.at(5).text(1)
 
 
 def _fields(cells: bytes, at: int) -> dict[str, bytes]:

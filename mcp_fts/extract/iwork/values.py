@@ -58,7 +58,7 @@ class Values:
 
 def _date_code(pattern: str) -> str:
     """Empty if the pattern has something that a format code cannot say, such as a week's number."""
-    codes = []
+    codes: list[str] = []
     for found in _PATTERN_PART.finditer(pattern):
         if not found[1]:
             codes += ("\\" + character for character in found[0].strip("'"))

@@ -1,4 +1,4 @@
-"""Safari's web archives: a property list of a page, its frames, and the pictures and scripts that they use."""
+"""Safari's web archives: a property list of a page, its frames, and their pictures and scripts."""
 
 import mimetypes
 import plistlib
