@@ -45,13 +45,15 @@ PDF = Format("pdf", "pdf", "pdf", "pdf")
 IMAGE = Format(
     "image", "ocr.image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif heic heif hif", version=2
 )
-WORD = Format("office", "office.microsoft", "document", "doc dot docx docm dotx dotm")
-EXCEL = Format("office", "office.microsoft", "spreadsheet", "xls xlt xlsx xlsm xltx xltm")
-POWERPOINT = Format("office", "office.microsoft", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm")
-WRITER = Format("opendocument", "office.opendocument", "document", "odt ott odm odg")
-CALC = Format("opendocument", "office.opendocument", "spreadsheet", "ods ots")
-IMPRESS = Format("opendocument", "office.opendocument", "presentation", "odp otp")
-RTF = Format("rtf", "office.rtf", "document", "rtf")
+WORD = Format("office", "office.microsoft", "document", "doc dot docx docm dotx dotm", version=2)
+EXCEL = Format("office", "office.microsoft", "spreadsheet", "xls xlt xlsx xlsm xlsb xltx xltm", version=2)
+POWERPOINT = Format(
+    "office", "office.microsoft", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm", version=2
+)
+WRITER = Format("opendocument", "office.opendocument", "document", "odt ott odm odg", version=2)
+CALC = Format("opendocument", "office.opendocument", "spreadsheet", "ods ots", version=2)
+IMPRESS = Format("opendocument", "office.opendocument", "presentation", "odp otp", version=2)
+RTF = Format("rtf", "office.rtf", "document", "rtf", version=2)
 EPUB = Format("epub", "web.epub", "ebook", "epub")
 MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True)
 WEB_ARCHIVE = Format("mail", "mail.mime", "html", "mht mhtml", textual=True)
@@ -91,7 +93,7 @@ FOREIGN = {
         Foreign("presentation", "key keynote", "In Keynote, choose File > Export To > PowerPoint or PDF."),
         Foreign("document", "one onepkg", "In OneNote, choose File > Export > Word or PDF."),
         Foreign("document", "gdoc gsheet gslides", "It is only a link: download it from Google Drive."),
-        Foreign("spreadsheet", "xlsb xlr sxc sdc wk1 dbf", "Open it and save it as XLSX."),
+        Foreign("spreadsheet", "xlr sxc sdc wk1 dbf", "Open it and save it as XLSX."),
         Foreign("document", "wps wpd wri sxw sdw hwp abw", "Open it and save it as DOCX."),
         Foreign("document", "pub vsd vsdx mpp xps oxps djvu ps indd chm", "Export or print it as PDF."),
         Foreign("ebook", "mobi azw azw3", "Convert it to EPUB or PDF."),

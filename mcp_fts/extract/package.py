@@ -34,7 +34,10 @@ def tag(element: Element) -> str:
 
 
 def attribute(element: Element, name: str) -> str:
-    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "")
+    for key, value in element.items():
+        if key.rpartition("}")[2] == name:
+            return value
+    return ""
 
 
 def texts(root: Element, name: str) -> list[str]:
@@ -67,6 +70,9 @@ class Package:
     def __init__(self, source: Source) -> None:
         self._archive = open_zip(source)
         self._parts = {part.filename.lower(): part for part in self._archive.infolist()}
+        self._read: set[str] = set()
+        self._relationships: dict[str, list[Element]] = {}
+        self._addresses: dict[str, dict[str, str]] = {}
         if any(map(is_encrypted, self._parts.values())):
             raise locked()
 
@@ -79,7 +85,15 @@ class Package:
     def open(self, name: str) -> IO[bytes]:
         if name not in self:
             raise damaged(f"it lacks {name}")
+        self._read.add(name.lower())
         return self._archive.open(self._parts[name.lower()])
+
+    def was_read(self, name: str) -> bool:
+        return name.lower() in self._read
+
+    def described(self) -> Document:
+        """A document with an Office package's properties."""
+        return described(self.xml(self.linked("", "core-properties") or "docProps/core.xml"))
 
     def xml(self, name: str) -> Element:
         """An empty element for a part that is absent."""
@@ -89,15 +103,27 @@ class Package:
 
     def links(self, part: str) -> dict[str, tuple[str, str]]:
         """An Office part's relationships inside the package: by id, each one's kind and part."""
-        folder, name = posixpath.split(part)
         return {
             link.get("Id", ""): (
                 link.get("Type", "").rpartition("/")[2],
                 resolve(part, link.get("Target", "")),
             )
-            for link in self.xml(posixpath.join(folder, "_rels", f"{name}.rels"))
+            for link in self._related(part)
             if link.get("TargetMode") != "External"
         }
+
+    def addresses(self, part: str) -> dict[str, str]:
+        """Where an Office part's hyperlinks lead, by id."""
+        if part not in self._addresses:
+            links = (link for link in self._related(part) if link.get("Type", "").endswith("/hyperlink"))
+            self._addresses[part] = {link.get("Id", ""): link.get("Target", "") for link in links}
+        return self._addresses[part]
+
+    def _related(self, part: str) -> list[Element]:
+        if part not in self._relationships:
+            folder, name = posixpath.split(part)
+            self._relationships[part] = list(self.xml(posixpath.join(folder, "_rels", f"{name}.rels")))
+        return self._relationships[part]
 
     def linked(self, part: str, kind: str) -> str:
         return next((target for found, target in self.links(part).values() if found == kind), "")

@@ -35,6 +35,7 @@ class Flow:
         self._margins: dict[str, None] = {}
         self._characters = 0
         self._after_empty_row = False
+        self._in_list = False
 
     def page(self, number: int, name: str = "") -> None:
         """Begin a slide or sheet."""
@@ -51,8 +52,13 @@ class Flow:
     def paragraph(self, text: str) -> None:
         self._add("\n\n", text.strip())
 
+    def item(self, text: str) -> None:
+        """A paragraph of a list, which keeps together with the items before it."""
+        self._add("\n" if self._in_list else "\n\n", text.strip())
+        self._in_list = True
+
     def line(self, text: str) -> None:
-        """A table's row or a list's item. An empty row leaves a blank line, as it may part two tables."""
+        """A table's row. An empty row leaves a blank line, as it may part two tables."""
         self._add("\n\n" if self._after_empty_row else "\n", text.strip())
         self._after_empty_row = not text
 
@@ -67,6 +73,7 @@ class Flow:
 
     def _add(self, separator: str, text: str) -> None:
         if text:
+            self._in_list = False
             self._source.heartbeat()
             self._characters += len(text)
             self._source.check_text(self._characters)

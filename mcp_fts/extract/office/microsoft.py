@@ -3,13 +3,17 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from xml.etree.ElementTree import ParseError
 
 import olefile
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import damaged, locked
 from mcp_fts.extract.nested.attachments import attach, attach_pictures
-from mcp_fts.extract.office import title, word_powerpoint
+from mcp_fts.extract.office import legacy, oxide, parts
+from mcp_fts.extract.office.ole.objects import Objects
+from mcp_fts.extract.office.slides import pptx
+from mcp_fts.extract.office.word import docx
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason
@@ -17,6 +21,8 @@ from mcp_fts.model.documents import Document, Reason
 # What the programs write when nobody gave a title.
 _NO_TITLE = re.compile(r"(?:powerpoint[ -]pr(?:e|ä)sentation|(?:slide|folie) 1|no slide title)", re.I)
 _BARE_WORKSHEET = re.compile(rb"\x09[\0\2\4\x08]")  # Excel 2 to 4 wrote no container
+# Word 1 and 2, Word for DOS and Write, Word for the Mac, WordPerfect, Lotus 1-2-3 and Works.
+_ANCIENT = re.compile(rb"[\x9b\xdb]\xa5|[12]\xbe\0\0|\xfe[27]\0|\xffWPC|[\0\xff]\0[\2\x1a]\0[\0-\6][\4\x10]")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -29,44 +35,64 @@ def read(source: Source) -> Iterator[Document]:
 
 def _modern(source: Source) -> Document:
     package = Package(source)
-    main = package.linked("", "officeDocument").lower()
-    if main.endswith(".bin"):
-        raise Unreadable(Reason.UNSUPPORTED, "It is a binary workbook (XLSB). Open it and save it as XLSX.")
-    if "workbook" in main or main.startswith("xl/"):
-        from mcp_fts.extract.office import xlsx
+    main = package.linked("", "officeDocument")
+    if main.lower().endswith(".bin"):
+        from mcp_fts.extract.office.sheets import xlsb
+
+        document = xlsb.read(source, package)
+    elif "workbook" in main.lower() or main.lower().startswith("xl/"):
+        from mcp_fts.extract.office.sheets import xlsx
 
         document = xlsx.read(source, package)
-    elif "presentation" in main:
-        document = word_powerpoint.read(source, "pptx")
     else:
-        document = word_powerpoint.read(source, "docx")
-        document.title = title.of_docx(package, main) or document.title
-    for part in _embedded(package):
-        attach(document, posixpath.basename(part), package.open(part).read(), source)
+        is_slides = "presentation" in main.lower()
+        try:
+            document = (pptx if is_slides else docx).read(source, package, main)
+        except (ParseError, RecursionError):  # office-oxide forgives more than expat, but reads less
+            document = oxide.read(source, "pptx" if is_slides else "docx")
+            document.gaps = [oxide.INCOMPLETE]
+    for name, data in docx.chunks(package, main):
+        attach(document, name, data, source)
+    objects = Objects(document, source)
+    for part in parts.embedded(package):
+        objects.add(package.open(part).read() if part in package else b"", posixpath.basename(part))
+    if oxide.INCOMPLETE not in document.gaps:
+        document.gaps += parts.unread(package)
     attach_pictures(document, package, source)
     return document
 
 
-def _embedded(package: Package) -> list[str]:
-    """Office files placed in this one, such as a workbook in a letter. A chart's own data is no such file."""
-    holders = (name for name in package.names() if name.endswith(".xml") and "/charts/" not in name)
-    links = (link for holder in holders for link in package.links(holder).values())
-    return sorted({part for kind, part in links if kind == "package" and part in package})
-
-
 def _legacy(source: Source, head: bytes) -> Document:
-    if head == olefile.MAGIC:
-        streams = {path[0].lower() for path in olefile.OleFileIO(source.stream).listdir()}
-    else:
-        streams = {"book"} if _BARE_WORKSHEET.match(head) else set()
+    if _BARE_WORKSHEET.match(head):
+        return _workbook(source)
+    if _ANCIENT.match(head):
+        raise _other_program()
+    if head != olefile.MAGIC:
+        raise damaged("it holds no Word, Excel or PowerPoint document")
+    file = olefile.OleFileIO(source.stream)
+    streams = {path[0].lower() for path in file.listdir()}
     if streams & {"encryptedpackage", "encryptedsummary"}:
         raise locked()
     if "worddocument" in streams:
-        return word_powerpoint.read(source, "doc")
-    if "powerpoint document" in streams:
-        return word_powerpoint.read(source, "ppt")
-    if streams & {"workbook", "book"}:
-        from mcp_fts.extract.office import xls
+        document = legacy.text(source, file)
+    elif "powerpoint document" in streams:
+        document = legacy.presentation(source, file)
+    elif streams & {"workbook", "book"}:
+        document = _workbook(source)
+    elif streams and not file.parsing_issues:
+        raise _other_program()
+    else:
+        raise damaged("it holds no Word, Excel or PowerPoint document")
+    Objects(document, source).add_folders(file)
+    return document
 
-        return xls.read(source)
-    raise damaged("it holds no Word, Excel or PowerPoint document")
+
+def _workbook(source: Source) -> Document:
+    from mcp_fts.extract.office.sheets import xls
+
+    return xls.read(source)
+
+
+def _other_program() -> Unreadable:
+    advice = "It is from a very old version, or another program. Open it and save it in a current format."
+    return Unreadable(Reason.UNSUPPORTED, advice)

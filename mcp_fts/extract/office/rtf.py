@@ -7,7 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from mcp_fts.extract.office import title
+from mcp_fts.extract.inline import raised
+from mcp_fts.extract.office import fields, title
+from mcp_fts.extract.office.numbering import LEAST_LIFT, MARK
+from mcp_fts.extract.office.ole.objects import Objects
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
@@ -18,9 +21,14 @@ _TOKEN = re.compile(
     re.S,
 )
 _SYMBOL = re.compile("[\uf000-\uf0ff]")  # a bullet from a symbol font
+_NOT_HEX = re.compile("[^0-9a-fA-F]+")
 _CHARACTERS = {
     "tab": "\t",
     "line": "\n",
+    "column": "\n",
+    "softcol": "\n",
+    "softpage": "\n",
+    **{f"p{anchor}tabq{side}": "\t" for anchor in ("mar", "ind") for side in "lcr"},
     "emdash": "—",
     "endash": "–",
     "emspace": " ",
@@ -38,6 +46,7 @@ _CHARACTERS = {
 }
 # The code pages of \fcharsetN. Any other font has the document's own.
 _CHARSETS = {
+    0: "cp1252",
     77: "mac_roman",
     128: "cp932",
     129: "cp949",
@@ -61,9 +70,7 @@ _MARGINS = frozenset(side + pages for side in ("header", "footer") for pages in 
 _ASIDES = frozenset({"footnote", "annotation", "shptxt", "dptxbxtext"})
 _HOLDERS = frozenset({"shpinst", "do", "ud", "nesttableprops"})  # with something seen further inside
 _TABLES = frozenset({"info", "upr", "fonttbl", "stylesheet"})  # likewise, but their own text is unseen
-_UNSEEN = frozenset(
-    {"colortbl", "pict", "objdata", "fldinst", "sp", "shprslt", "nonshppict", "nonesttables", "xe", "tc"}
-)
+_UNSEEN = frozenset({"colortbl", "pict", "sp", "shprslt", "nonshppict", "nonesttables", "xe", "tc"})
 
 
 @dataclass
@@ -82,6 +89,12 @@ class _Story:
 
 
 @dataclass
+class _Field:
+    start: int  # among its story's pieces
+    instruction: str = ""
+
+
+@dataclass
 class _Group:
     """The state that a pair of braces saves and restores."""
 
@@ -92,6 +105,9 @@ class _Group:
     level: int | None = None
     in_cell: bool = False
     deleted: bool = False
+    is_raised: bool = False
+    is_lifted: bool = False
+    field: _Field | None = None
     stand_ins: int = 1  # how many bytes follow each \uN, for programs that know no Unicode
 
 
@@ -113,6 +129,8 @@ class _Parser:
     def __init__(self, source: Source) -> None:
         self.document = Document(file_type="document")
         self.flow = Flow(source)
+        self.source = source
+        self.objects: list[bytes] = []
         self.body = _Story("body")
         self.group = _Group(self.body)
         self.outer: list[_Group] = []
@@ -128,18 +146,22 @@ class _Parser:
         self.to_skip = 0
 
     def run(self, data: bytes) -> Document:
-        position, starred, unseen_depth = 0, False, 0
+        position, opens, starred, unseen_depth = 0, False, False, 0
         while token := _TOKEN.search(data, position):
             position = token.end()
             word = (token["word"] or token["symbol"] or b"").decode("latin-1")
             if word == "bin":
                 position += max(int(token["number"] or 0), 0)
+                if not unseen_depth and self.group.story and self.group.story.kind == "objdata":
+                    self._decode()
+                    self._write(data[token.end() : position].hex())
             elif unseen_depth:
                 unseen_depth += {b"{": 1, b"}": -1}.get(token["brace"], 0)
                 if not unseen_depth:
                     self._close()
             elif word in ("", "\\", "{", "}") and not token["brace"]:
                 self._bytes(token["text"] or token["symbol"] or bytes([int(token["hex"], 16)]))
+                opens = opens and not (token["text"] or b"x").strip()
             else:
                 self._decode()
                 if token["brace"] == b"{":
@@ -152,7 +174,8 @@ class _Parser:
                         unseen_depth = 1
                     else:
                         self._control(word, int(token["number"] or (word == "deleted")))
-                starred = word == "*"
+                # Old StarOffice also stars words in mid-group, where they begin nothing.
+                opens, starred = token["brace"] == b"{", opens and word == "*"
         self._decode()
         while self.outer:  # a file that breaks off still gives what it has
             self._close()
@@ -162,6 +185,9 @@ class _Parser:
         self.document.created, self.document.saved = map(_time, self.times.values())
         self.document.title = title.among(self.opening) or self.document.title
         self.document.sections = self.flow.sections()
+        objects = Objects(self.document, self.source)
+        for stored in self.objects:
+            objects.add_ole1(stored)
         return self.document
 
     def _enter(self, word: str) -> bool:
@@ -169,6 +195,10 @@ class _Parser:
         group = self.group
         if word in _MARGINS or word in _ASIDES or (word in _PROPERTIES and group.table == "info"):
             group.story, group.in_cell, group.level, group.style = _Story(word), False, None, 0
+        elif word in ("fldinst", "objdata"):
+            group.story, group.is_raised = _Story(word), False
+        elif word == "field":
+            group.field = _Field(len(group.story.pieces) if group.story else 0)
         elif word in _TABLES or word in self.times:
             group.table = group.table if word == "upr" else word
             group.story = None
@@ -182,11 +212,23 @@ class _Parser:
         self.to_skip = 0
         if not self.outer:
             return
-        story, self.group = self.group.story, self.outer.pop()
+        story, ended, self.group = self.group.story, self.group.field, self.outer.pop()
+        if story and ended and ended is not self.group.field and ended.instruction:
+            readings: list[str] = []
+            result = "".join(story.pieces[ended.start :])
+            story.pieces[ended.start :] = [fields.shown(ended.instruction, result, readings)]
+            self.asides += readings
         if story is None or story is self.body or story is self.group.story:
             return
         if story.kind in _PROPERTIES:
             setattr(self.document, story.kind, story.take())
+        elif story.kind == "fldinst":
+            if ended:
+                ended.instruction = story.take()
+        elif story.kind == "objdata":
+            digits = _NOT_HEX.sub("", story.take())
+            if not self.group.deleted:
+                self.objects.append(bytes.fromhex(digits[: len(digits) // 2 * 2]))
         elif story.kind in _MARGINS:
             self.flow.margin(story.take())
         else:
@@ -223,7 +265,11 @@ class _Parser:
             case "deff":
                 self.default_font = number
             case "plain":
-                group.font, group.deleted = None, False
+                group.font, group.deleted, group.is_raised, group.is_lifted = None, False, False, False
+            case "super" | "sub" | "nosupersub":
+                group.is_raised = word == "super"
+            case "up":
+                group.is_lifted = number >= LEAST_LIFT
             case "deleted":
                 group.deleted = bool(number)
             case "fcharset" if number in _CHARSETS:
@@ -250,7 +296,9 @@ class _Parser:
 
     def _write(self, text: str) -> None:
         if self.group.story and not self.group.deleted:
-            self.group.story.pieces.append(text)
+            pieces = self.group.story.pieces
+            is_mark = self.group.is_lifted and pieces and MARK.fullmatch(text)
+            pieces.append(raised(text) if self.group.is_raised or is_mark else text)
         elif self.group.table == "stylesheet" and title.STYLE.fullmatch(text.strip(" ;")):
             self.title_styles.add(self.group.style)
 

@@ -9,25 +9,19 @@ from datetime import datetime
 from functools import lru_cache
 from xml.etree.ElementTree import Element, iterparse
 
-from mcp_fts.extract.office.number_format import NumberStyle
-from mcp_fts.extract.package import Package, attribute, described, tag, texts
+from mcp_fts.extract.inline import linked
+from mcp_fts.extract.office.sheets.around import CellLinks, attached, margin_text, string, unescaped
+from mcp_fts.extract.office.sheets.number_format import NumberStyle
+from mcp_fts.extract.package import Package, attribute, described, texts
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
 
-_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_MARGIN_CODE = re.compile(r'&(?:"[^"]*"|\d+|K[0-9A-Fa-f+-]{6}|.)')
-_DRAWN = ("drawing", "chart", "chartEx", "chartUserShapes", "diagramData")
+_LINK_FORMULA = re.compile(r'HYPERLINK\("([^"]+)"\s*[,)]')
 
 
 def read(source: Source, package: Package) -> Document:
     return _Workbook(source, package).read()
-
-
-def margin_text(code: str) -> str:
-    """A printed header or footer, less its codes for position, font, page number and the like."""
-    spelled = {"&&": "&", "&L": "\n", "&C": "\n", "&R": "\n"}
-    return _MARGIN_CODE.sub(lambda found: spelled.get(found[0], ""), code)
 
 
 class _Workbook:
@@ -38,7 +32,7 @@ class _Workbook:
         self.root = package.xml(self.part)
         self.properties = package.xml(package.linked("", "core-properties"))
         shared = package.linked(self.part, "sharedStrings")
-        self.strings = list(map(_string, self._elements(shared, "}si"))) if shared in package else []
+        self.strings = list(map(string, self._elements(shared, "}si"))) if shared in package else []
         styles = package.xml(package.linked(self.part, "styles"))
         # German Excel calls the normal style "Standard"; LibreOffice states its language.
         german = styles.find(".//{*}cellStyle[@builtinId='0'][@name='Standard']") is not None
@@ -53,7 +47,7 @@ class _Workbook:
     def read(self) -> Document:
         links = self.package.links(self.part)
         for number, sheet in enumerate(self.root.iterfind("{*}sheets/{*}sheet"), 1):
-            self.flow.page(number, _unescaped(sheet.get("name", "")))
+            self.flow.page(number, unescaped(sheet.get("name", "")))
             if link := links.get(attribute(sheet, "id")):
                 self._sheet(link[1])
         document = described(self.properties)
@@ -68,32 +62,44 @@ class _Workbook:
                 element.clear()
 
     def _sheet(self, part: str) -> None:
-        previous = 0
+        previous, links = 0, self._links(part)
         for element in self._elements(part, "}row", "}headerFooter"):
             if element.tag.endswith("}row"):
                 number = int(written) if (written := element.get("r", "")).isdecimal() else previous + 1
                 if number > previous + 1:  # empty rows are not stored
                     self.flow.line("")
                 previous = number
-                self.flow.line(table_row(self._cells(element)))
+                self.flow.line(table_row(self._cells(element, number, links)))
             else:
                 for margin in element:
                     self.flow.paragraph(margin_text(margin.text or ""))
-        for text in dict.fromkeys(self._attached(part, {part})):
+        for text in dict.fromkeys(attached(self.package, part)):
             self.flow.paragraph(text)
 
-    def _cells(self, row: Element) -> Iterator[str]:
-        value_tag, string_tag = (row.tag.removesuffix("row") + name for name in ("v", "is"))
+    def _links(self, part: str) -> CellLinks:
+        """They stand after the rows, so a sheet that has any is read twice."""
+        links: CellLinks = {}
+        addresses = self.package.addresses(part)
+        for element in self._elements(part, "}row", "}hyperlink") if addresses else ():
+            if cell := re.match(r"([A-Z]+)(\d+)", element.get("ref", "")):
+                links[int(cell[2]), _column(cell[1])] = addresses.get(attribute(element, "id"), "")
+        return links
+
+    def _cells(self, row: Element, number: int, links: CellLinks) -> Iterator[str]:
+        value_tag, string_tag, formula_tag = (row.tag.removesuffix("row") + name for name in ("v", "is", "f"))
         previous = 0
         for cell in row:
             column = _column(cell.get("r", "").rstrip("0123456789")) or previous + 1
             if column > previous + 1:
                 yield from [""] * min(column - previous - 1, MOST_EMPTY_CELLS)
             previous = column
-            if cell.get("t") == "inlineStr":
-                yield "" if (item := cell.find(string_tag)) is None else _string(item)
+            if (kind := cell.get("t")) == "inlineStr":
+                text = "" if (item := cell.find(string_tag)) is None else string(item)
             else:
-                yield self._shown(cell, value) if (value := cell.findtext(value_tag)) else ""
+                text = self._shown(cell, value) if (value := cell.findtext(value_tag)) else ""
+            if kind == "str" and (formula := _LINK_FORMULA.match(cell.findtext(formula_tag, ""))):
+                text = linked(text, formula[1])
+            yield linked(text, links[number, column]) if links and (number, column) in links else text
 
     def _shown(self, cell: Element, value: str) -> str:
         try:
@@ -109,51 +115,7 @@ class _Workbook:
                     return self.style.show(serial, self.codes.get(cell.get("s", ""), self.style.built_in(14)))
         except (ValueError, IndexError):
             pass  # it is shown as it is stored
-        return _unescaped(value)
-
-    def _attached(self, part: str, seen: set[str]) -> Iterator[str]:
-        """The text of the comments, text boxes, charts and SmartArt that a part leads to."""
-        links = self.package.links(part).values()
-        threaded = any(kind == "threadedComment" for kind, _ in links)
-        for kind, target in links:
-            if target in seen:
-                continue
-            seen.add(target)
-            if kind == "threadedComment":
-                yield from texts(self.package.xml(target), "text")
-            elif kind == "comments":
-                root = self.package.xml(target)
-                # Each thread has a stand-in for old versions, by an author such as "tc={...}".
-                authors = enumerate(root.iterfind(".//{*}author"))
-                stand_ins = {str(i) for i, name in authors if threaded and (name.text or "")[:3] == "tc="}
-                for comment in root.iterfind(".//{*}comment"):
-                    if comment.get("authorId") not in stand_ins:
-                        yield from map(_string, comment.iterfind("{*}text"))
-            elif kind in _DRAWN:
-                root = self.package.xml(target)
-                for paragraph in root.iterfind(".//{*}p"):
-                    yield "".join("\n" if tag(e) == "br" else e.findtext("{*}t", "") for e in paragraph)
-                for labels in root.iterfind(".//{*}strCache"):
-                    yield table_row(texts(labels, "v"))
-                yield from self._attached(target, seen)
-
-
-def _string(item: Element) -> str:
-    """Plain text or formatted runs, without the phonetic hints beside them."""
-    pieces = []
-    for child in item:
-        if child.tag.endswith("}t"):
-            pieces.append(child.text or "")
-        elif child.tag.endswith("}r"):
-            pieces.append(child.findtext(child.tag[:-1] + "t", ""))
-    return _unescaped("".join(pieces))
-
-
-def _unescaped(text: str) -> str:
-    if "_x" not in text:
-        return text
-    halves = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
-    return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return unescaped(value)
 
 
 @lru_cache(maxsize=1024)

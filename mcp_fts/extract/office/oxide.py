@@ -1,7 +1,9 @@
 """Word and PowerPoint files, through the document tree of office-oxide."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby
 from typing import Any, Literal
 
 import office_oxide
@@ -9,6 +11,7 @@ import office_oxide
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.faults import damaged, locked
+from mcp_fts.extract.inline import linked, raised
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Gap, Reason
@@ -23,11 +26,21 @@ INCOMPLETE = Gap(
 )
 
 _MARGINS = [pages + side for side in ("header", "footer") for pages in ("", "first_page_", "even_page_")]
+_ADDRESS = re.compile(r" <(?:http|mailto)[^<>]*>", re.I)
 _CUT_SHORT = re.compile(r"\[(?:output truncated: [^\]]*|[^\[\]]{0,80} document truncated)\]")
 
 
-def read(source: Source, kind: Kind) -> Document:
+def read(
+    source: Source,
+    kind: Kind,
+    *,
+    reword: Callable[[str], str | None] | None = None,
+    further: Mapping[int, list[str]] | None = None,
+) -> Document:
+    """`reword` may know a paragraph better. `further` has lines that a slide may lack; under 0, of no slide."""
     tree = parse(source, kind).to_ir()
+    if reword:
+        _reword(tree["sections"], reword)
     document = _described(tree)
     flow = Flow(source)
     if kind.startswith("doc"):
@@ -35,7 +48,7 @@ def read(source: Source, kind: Kind) -> Document:
         _pages(tree["sections"], flow)
     else:
         document.file_type = "presentation"
-        _slides(tree["sections"], flow)
+        _slides(tree["sections"], flow, further or {})
     document.sections = flow.sections()
     chapters = list(dict.fromkeys(section.heading[0] for section in document.sections if section.heading))
     if document.file_type == "document" and chapters[1:] and document.title == chapters[0]:
@@ -59,6 +72,15 @@ def parse(source: Source, kind: Kind) -> office_oxide.Document:
         raise damaged(error) from error
 
 
+def _reword(node: Any, reword: Callable[[str], str | None]) -> None:
+    if isinstance(node, dict) and node.get("type") in ("paragraph", "heading"):
+        if better := reword("".join(run.get("text") or "" for run in node["content"])):
+            node["content"] = [{"type": "text", "text": better}]
+    elif isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            _reword(child, reword)
+
+
 def _described(tree: Node) -> Document:
     about = tree["metadata"]
     return Document(
@@ -80,17 +102,28 @@ def _margins(section: Node) -> list[str]:
     return [_text(section[name]["content"]) for name in _MARGINS if section.get(name)]
 
 
-def _slides(slides: list[Node], flow: Flow) -> None:
+def _slides(slides: list[Node], flow: Flow, further: Mapping[int, list[str]]) -> None:
+    everywhere: list[str] = []
     for number, slide in enumerate(slides, 1):
         title = slide.get("title") or ""
         if title == "Slide Master" and number == len(slides):  # the library adds what every slide shows
             flow.margin(_text(slide["elements"]))
             continue
         flow.page(number, "" if title == f"Slide {number}" else title)  # the library's stand-in
-        for block in (*slide["elements"], *(slide.get("speaker_notes") or ())):
-            flow.paragraph(_text([block]))
-        for margin in _margins(slide):
-            flow.paragraph(margin)
+        blocks = (*slide["elements"], *(slide.get("speaker_notes") or ()))
+        texts = [*(_text([block]) for block in blocks), *_margins(slide)]
+        for text in (*texts, _lacking(further.get(number, []), texts)):
+            flow.paragraph(text)
+        everywhere += texts
+    flow.margin(_lacking(further.get(0, []), everywhere))
+
+
+def _lacking(lines: list[str], texts: list[str]) -> str:
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", _ADDRESS.sub("", text))))
+
+    known = letters("\n".join(texts)) if lines else ""
+    return "\n".join(line for line in lines if letters(line) not in known)
 
 
 def _pages(sections: list[Node], flow: Flow) -> None:
@@ -126,12 +159,16 @@ def _references(node: Node) -> Iterator[tuple[str, int | None]]:
                 yield from _references(child)
 
 
+def _run(run: Node) -> str:
+    text = "\n" if run["type"] == "line_break" else run.get("text") or ""
+    return raised(text) if run.get("vertical_align") == "superscript" else text
+
+
 def _lines(node: Node) -> Iterator[str]:
     match node.get("type"):
         case "paragraph" | "heading":
-            yield "".join(
-                "\n" if run["type"] == "line_break" else run.get("text") or "" for run in node["content"]
-            )
+            links = groupby(node["content"], lambda run: run.get("hyperlink") or "")
+            yield "".join(linked("".join(map(_run, runs)), address) for address, runs in links)
         case "table":
             yield from filter(None, [node.get("caption")])
             rows = (table_row(_text(cell["content"]) for cell in row["cells"]) for row in node["rows"])

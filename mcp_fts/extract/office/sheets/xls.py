@@ -15,17 +15,19 @@ from xlrd.biffh import unpack_string, unpack_unicode
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.faults import locked
-from mcp_fts.extract.office import word_powerpoint
-from mcp_fts.extract.office.number_format import NumberStyle
-from mcp_fts.extract.office.xlsx import margin_text
+from mcp_fts.extract.inline import linked
+from mcp_fts.extract.office import oxide
+from mcp_fts.extract.office.sheets.around import margin_text, with_marks
+from mcp_fts.extract.office.sheets.number_format import NumberStyle
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Section
+from mcp_fts.model.documents import Document, Reason, Section
 
 # Record types, from [MS-XLS].
 _BEGIN, _END, _CONTINUE, _SHEET = 0x809, 0x0A, 0x3C, 0x85
 _MARGINS, _TEXT_OBJECT, _CHART_TEXT = (0x14, 0x15), 0x1B6, 0x100D
 _GERMAN_COUNTRIES = (43, 49)  # by dialling code
+_OLD_VERSION = re.compile(rb"\x09[\0\2\4]|\x09\x08.\0.[^\6]", re.S)  # before Excel 97
 _ESCAPED = re.compile(r"\\([^\w\s]|_)")
 _CUT_SHORT = re.compile(r"\[[^\[\]\n]{0,80}(?:output|workbook|worksheet) truncated")
 
@@ -45,10 +47,13 @@ def read(source: Source) -> Document:
     except Exception as error:
         if "encrypted" in str(error):
             raise locked() from error
-        markdown = word_powerpoint.parse(source, "xls").to_markdown()
+        if _OLD_VERSION.match(stream):
+            document.sections = _old(stream, Flow(source))
+            return document
+        markdown = oxide.parse(source, "xls").to_markdown()
         document.sections = _unformatted(markdown, Flow(source))
         if _CUT_SHORT.search(markdown):
-            document.gaps.append(word_powerpoint.INCOMPLETE)
+            document.gaps.append(oxide.INCOMPLETE)
     return document
 
 
@@ -67,6 +72,40 @@ def _unformatted(markdown: str, flow: Flow) -> list[Section]:
     return flow.sections()
 
 
+def _old(stream: bytes, flow: Flow) -> list[Section]:
+    """Early versions, and programs that imitate them, often state neither formats nor a known code page."""
+    try:
+        book = xlrd.open_workbook(
+            file_contents=stream, logfile=io.StringIO(), ragged_rows=True, encoding_override="cp1252"
+        )
+    except MemoryError:
+        raise
+    except Exception as error:
+        advice = "It is a very old workbook that cannot be read. Open it and save it as XLSX."
+        raise Unreadable(Reason.UNSUPPORTED, advice) from error
+    shown = _display(book)
+    for number, sheet in enumerate(book.sheets(), 1):
+        flow.page(number, sheet.name)
+        for row in sheet.get_rows():
+            flow.line(table_row(map(shown, row)))
+    return flow.sections()
+
+
+def _rows(
+    sheet: xlrd.sheet.Sheet, shown: Callable[[xlrd.sheet.Cell], str], raised_fonts: set[int]
+) -> Iterator[str]:
+    links = {
+        (link.frowx, link.fcolx): link.url_or_path for link in sheet.hyperlink_list if link.type == "url"
+    }
+    runs = sheet.rich_text_runlist_map if raised_fonts else {}
+    for number, row in enumerate(sheet.get_rows()):
+        cells = list(map(shown, row))
+        for column, text in enumerate(cells) if links or runs else ():
+            marked = with_marks(text, runs.get((number, column), ()), raised_fonts)
+            cells[column] = linked(marked, str(links.get((number, column), "")))
+        yield table_row(cells)
+
+
 def _formatted(stream: bytes, flow: Flow) -> list[Section]:
     book = xlrd.open_workbook(
         file_contents=stream, logfile=io.StringIO(), formatting_info=True, ragged_rows=True
@@ -74,10 +113,11 @@ def _formatted(stream: bytes, flow: Flow) -> list[Section]:
     around = _around_cells(stream, book)
     sheets = {sheet.name: sheet for sheet in book.sheets()}
     shown = _display(book)
+    raised_fonts = {index for index, font in enumerate(book.font_list) if font.escapement == 1}
     for number, name in enumerate(dict.fromkeys([*around, *sheets]), 1):  # xlrd leaves out chart sheets
         flow.page(number, name)
-        for row in sheets[name].get_rows() if name in sheets else ():
-            flow.line(table_row(map(shown, row)))
+        for row in _rows(sheets[name], shown, raised_fonts) if name in sheets else ():
+            flow.line(row)
         for text in around.get(name, ()):
             flow.paragraph(text)
     return flow.sections()
@@ -115,7 +155,10 @@ def _display(book: xlrd.book.Book) -> Callable[[xlrd.sheet.Cell], str]:
 
     def shown(cell: xlrd.sheet.Cell) -> str:
         if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
-            return style.show(float(cell.value), codes.get(cell.xf_index or 0, "General"))
+            plain = style.built_in(14) if cell.ctype == xlrd.XL_CELL_DATE else "General"
+            return style.show(
+                float(cell.value), codes.get(-1 if cell.xf_index is None else cell.xf_index, plain)
+            )
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:
             return style.truth(bool(cell.value))
         if cell.ctype == xlrd.XL_CELL_ERROR:

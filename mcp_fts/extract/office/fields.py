@@ -1,0 +1,59 @@
+"""Word's fields, as DOC, DOCX and RTF all write them: an instruction, and the result that is shown."""
+
+import re
+
+from mcp_fts.extract.inline import linked
+
+_LINK = re.compile(r'\s*HYPERLINK\s+(?:\\[a-z]\s+(?:"[^"]*"\s+)?)*?"?((?:https?|mailto):[^"\s]+)', re.I)
+_RUBY = re.compile(r"\s*EQ\b.*\\s\\up ?\d+\(([^()]*)\)[,;]([^()]*)\)", re.S)
+_BUTTON = re.compile(r"\s*(?:MACRO|GOTO)BUTTON\s+\S+\s+(.*)", re.S)
+
+
+def shown(instruction: str, result: str, readings: list[str]) -> str:
+    """The field's text. The reading of ruby text is added to `readings`, so as not to split a word."""
+    if link := _LINK.match(instruction):
+        return linked(result, link[1])
+    if not result and (ruby := _RUBY.match(instruction)):
+        readings.append(ruby[1])
+        return ruby[2]
+    if not result and (button := _BUTTON.match(instruction)):
+        return button[1]
+    return result
+
+
+class OpenFields:
+    """A paragraph's text, in which fields begin, turn from instruction to result, and end."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.readings: list[str] = []
+        self._open: list[tuple[int, str | None]] = []  # where each begins, and its instruction once whole
+
+    def begin(self) -> None:
+        self._open.append((len(self.pieces), None))
+
+    def separate(self) -> None:
+        if self._open and self._open[-1][1] is None:
+            start, _ = self._open.pop()
+            self._open.append((start, self.cut(start)))
+
+    def end(self) -> None:
+        if self._open:
+            self.separate()
+            start, instruction = self._open.pop()
+            self.pieces.append(shown(instruction or "", self.cut(start), self.readings))
+
+    def instruct(self, code: str) -> None:
+        if self._open and self._open[-1][1] is None:
+            self.pieces.append(code)
+
+    def cut(self, start: int) -> str:
+        text = "".join(self.pieces[start:])
+        del self.pieces[start:]
+        return text
+
+    def text(self) -> str:
+        """A field that goes on in the next paragraph, as a table of contents does, ends here."""
+        while self._open:
+            self.end()
+        return self.cut(0)

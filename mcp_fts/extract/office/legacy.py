@@ -1,0 +1,48 @@
+"""DOC and PPT files: office-oxide's text, with what it leaves out taken from their records."""
+
+import struct
+import zlib
+from typing import Any
+
+import olefile
+
+from mcp_fts.extract.office import oxide
+from mcp_fts.extract.office.ole.objects import Objects
+from mcp_fts.extract.office.slides.ppt import Presentation
+from mcp_fts.extract.office.word import doc
+from mcp_fts.extract.source import MB, Source
+from mcp_fts.model.documents import Document
+
+_BROKEN = (struct.error, zlib.error, LookupError, ValueError, OSError, StopIteration, RecursionError)
+
+
+def text(source: Source, file: "olefile.OleFileIO[Any]") -> Document:
+    try:
+        wordings = doc.wordings(lambda name: file.openstream(name).read())
+    except _BROKEN:
+        return _incomplete(oxide.read(source, "doc"))
+    return oxide.read(source, "doc", reword=wordings.take)
+
+
+def presentation(source: Source, file: "olefile.OleFileIO[Any]") -> Document:
+    try:
+        records = Presentation(
+            *(file.openstream(name).read() for name in ("PowerPoint Document", "Current User"))
+        )
+        lines = records.lines()
+    except _BROKEN:
+        return _incomplete(oxide.read(source, "ppt"))
+    document = oxide.read(source, "ppt", further=lines)
+    objects = Objects(document, source)
+    try:
+        for data in records.objects(source.settings.max_file_mb * MB + 1):
+            objects.add(data)
+    except _BROKEN:
+        return _incomplete(document)
+    return document
+
+
+def _incomplete(document: Document) -> Document:
+    if oxide.INCOMPLETE not in document.gaps:
+        document.gaps.append(oxide.INCOMPLETE)
+    return document

@@ -1,0 +1,46 @@
+"""The parts of an Office package beside its main text: embedded objects, and those that no reader reached."""
+
+import re
+from collections.abc import Iterator
+
+from mcp_fts.extract.package import Package
+from mcp_fts.model.documents import Gap, Reason
+
+# Relationships that lead to no text of the document: building blocks, templates, and copies of other parts.
+_NOT_SHOWN = frozenset(
+    "glossaryDocument slideLayout slideMaster notesMaster handoutMaster theme customXml diagramDrawing "
+    "diagramLayout externalLink pivotCacheDefinition revisionHeaders sharedStrings".split()
+)
+_CHARTS = ("chart", "chartEx")
+_TEXT = re.compile(rb"<(?:\w+:)?(?:t|text)(?: [^<>]{0,200})?(?<!/)>\s{0,200}[^<\s]")
+_MOST_NAMED = 3
+
+
+def embedded(package: Package) -> list[str]:
+    """The objects placed in a document. A chart's own data is no such object."""
+    links = _reachable(package, skipped=_NOT_SHOWN - {"slideLayout", "slideMaster"} | set(_CHARTS))
+    return sorted({part for kind, part in links if kind in ("package", "oleObject")})
+
+
+def unread(package: Package) -> list[Gap]:
+    missed = [
+        part
+        for _, part in _reachable(package, skipped=_NOT_SHOWN)
+        if part.endswith(".xml") and part in package and not package.was_read(part)
+        if _TEXT.search(package.open(part).read())
+    ]
+    if not missed:
+        return []
+    names = ", ".join(missed[:_MOST_NAMED]) + (" and others" if missed[_MOST_NAMED:] else "")
+    advice = f"It has text in a place that is not read ({names}). Export it as PDF."
+    return [Gap(Reason.UNSUPPORTED, advice, "part of the text")]
+
+
+def _reachable(package: Package, skipped: frozenset[str]) -> Iterator[tuple[str, str]]:
+    waiting, seen = [""], {""}
+    while waiting:
+        for kind, part in package.links(waiting.pop()).values():
+            if part not in seen and kind not in skipped:
+                seen.add(part)
+                waiting.append(part)
+                yield kind, part
