@@ -5,6 +5,7 @@ ElementTree's parser loads no DTD and no external entity, and expat refuses enti
 
 import posixpath
 import zipfile
+from functools import lru_cache
 from typing import IO
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -30,12 +31,17 @@ def is_encrypted(member: zipfile.ZipInfo) -> bool:
 
 def tag(element: Element) -> str:
     """Without its namespace, which differs between the versions of a format."""
-    return element.tag.rpartition("}")[2]
+    return _local(element.tag)
+
+
+@lru_cache(maxsize=4096)
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
 
 
 def attribute(element: Element, name: str) -> str:
     for key, value in element.items():
-        if key.rpartition("}")[2] == name:
+        if _local(key) == name:
             return value
     return ""
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_fts.extract.office.sheets.number_format import NumberStyle
+from mcp_fts.extract.office.number_format import NumberStyle
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import SHEET, document, refusal, relations, text, workbook
 
@@ -98,6 +98,7 @@ def test_charts_and_threaded_comments_are_read():
             ("drawing", "drawing.xml"), ("threadedComment", "thread.xml"), ("comments", "notes.xml")
         ),
         "xl/_rels/drawing.xml.rels": relations(("chart", "chart.xml"), ("drawing", "drawing.xml")),
+        "xl/drawing.xml": "<drawing/>",
         "xl/chart.xml": "<chart><p><r><t>Um</t></r><r><t>satz</t></r></p>"
         "<strCache><v>Mai</v></strCache></chart>",
         "xl/thread.xml": "<threads><comment><text>Bitte prüfen</text></comment></threads>",

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from mcp_fts.extract.inline import linked, raised
+from mcp_fts.extract.inline import raised
+from mcp_fts.extract.office.marks import linked
+from mcp_fts.extract.office.number_format import NumberStyle
 from mcp_fts.extract.office.numbering import numbered, numeral, whole
 from mcp_fts.extract.package import Package, attribute, tag, texts
 from mcp_fts.extract.sections import table_row
@@ -51,7 +54,9 @@ def own_text(package: Package, part: str, element: Element) -> list[str] | None:
     """None for an element that only holds others."""
     match tag(element):
         case "txBody" | "rich" | "t" if len(element):
-            return ["\n".join(_paragraphs(element, package.addresses(part)))]
+            return ["\n".join(_paragraphs(element.iterfind("{*}p"), package.addresses(part)))]
+        case "p":
+            return list(_paragraphs([element], package.addresses(part)))
         case "tbl":
             rows = (
                 table_row(" ".join(blocks(package, part, cell)) for cell in row.iterfind("{*}tc"))
@@ -64,7 +69,7 @@ def own_text(package: Package, part: str, element: Element) -> list[str] | None:
             return [element.get("string", "")]
         case "chart" | "relIds" if key := attribute(element, "id") or attribute(element, "dm"):
             return part_text(package, package.links(part).get(key, ("", ""))[1])
-        case "ser":
+        case "ser" if not part.startswith("xl/"):  # a workbook has the figures in its cells
             titles = [
                 text for child in element for text in blocks(package, part, child) if tag(child) == "dLbls"
             ]
@@ -76,10 +81,7 @@ def own_text(package: Package, part: str, element: Element) -> list[str] | None:
 
 def _series(series: Element) -> Iterator[str]:
     """A chart's series: its name, then each category with its value."""
-    columns = {
-        tag(child): {p.get("idx"): p.findtext("{*}v", "") for p in child.iterfind(".//{*}pt")}
-        for child in series
-    }
+    columns = {tag(child): _points(child) for child in series}
     yield " ".join(text for name in series.iterfind("{*}tx") for text in texts(name, "v"))
     labels, values = (columns.get(a) or columns.get(b) or {} for a, b in (("cat", "xVal"), ("val", "yVal")))
     if series.find("{*}cat//{*}lvl") is not None:  # categories in several levels
@@ -89,14 +91,24 @@ def _series(series: Element) -> Iterator[str]:
         yield table_row([labels.get(index, ""), values.get(index, "")])
 
 
+def _points(column: Element) -> dict[str, str]:
+    """By index, as they are displayed."""
+    points = {point.get("idx", ""): point.findtext("{*}v", "") for point in column.iterfind(".//{*}pt")}
+    if code := column.findtext(".//{*}formatCode"):
+        for index, stored in points.items():
+            with suppress(ValueError):
+                points[index] = NumberStyle(german=False, from_1904=False).show(float(stored), code)
+    return points
+
+
 def _address(properties: Element, addresses: dict[str, str]) -> str:
     link = properties.find(".//{*}hlinkClick") if addresses else None
     return "" if link is None else addresses.get(attribute(link, "id"), "")
 
 
-def _paragraphs(body: Element, addresses: dict[str, str]) -> Iterator[str]:
+def _paragraphs(paragraphs: Iterable[Element], addresses: dict[str, str]) -> Iterator[str]:
     counts: defaultdict[int, int] = defaultdict(int)
-    for paragraph in body.iterfind("{*}p"):
+    for paragraph in paragraphs:
         runs = groupby(paragraph, lambda run: _address(run, addresses))
         text = "".join(linked("".join(map(_run, same)), address) for address, same in runs)
         if not text.strip():

@@ -2,7 +2,7 @@
 
 import re
 
-from mcp_fts.extract.inline import linked
+from mcp_fts.extract.office.marks import linked
 
 _LINK = re.compile(r'\s*HYPERLINK\s+(?:\\[a-z]\s+(?:"[^"]*"\s+)?)*?"?((?:https?|mailto):[^"\s]+)', re.I)
 _RUBY = re.compile(r"\s*EQ\b.*\\s\\up ?\d+\(([^()]*)\)[,;]([^()]*)\)", re.S)
@@ -22,30 +22,24 @@ def shown(instruction: str, result: str, readings: list[str]) -> str:
 
 
 class OpenFields:
-    """A paragraph's text, in which fields begin, turn from instruction to result, and end."""
+    """A paragraph's text, in which fields begin and end."""
 
     def __init__(self) -> None:
         self.pieces: list[str] = []
         self.readings: list[str] = []
-        self._open: list[tuple[int, str | None]] = []  # where each begins, and its instruction once whole
+        self._open: list[tuple[int, list[str]]] = []  # where each begins, and its instruction
 
     def begin(self) -> None:
-        self._open.append((len(self.pieces), None))
+        self._open.append((len(self.pieces), []))
 
-    def separate(self) -> None:
-        if self._open and self._open[-1][1] is None:
-            start, _ = self._open.pop()
-            self._open.append((start, self.cut(start)))
+    def instruct(self, code: str) -> None:
+        if self._open:
+            self._open[-1][1].append(code)
 
     def end(self) -> None:
         if self._open:
-            self.separate()
             start, instruction = self._open.pop()
-            self.pieces.append(shown(instruction or "", self.cut(start), self.readings))
-
-    def instruct(self, code: str) -> None:
-        if self._open and self._open[-1][1] is None:
-            self.pieces.append(code)
+            self.pieces.append(shown("".join(instruction), self.cut(start), self.readings))
 
     def cut(self, start: int) -> str:
         text = "".join(self.pieces[start:])

@@ -11,7 +11,7 @@ from mcp_fts.extract.office.ole.objects import Objects
 from mcp_fts.extract.office.slides.ppt import Presentation
 from mcp_fts.extract.office.word import doc
 from mcp_fts.extract.source import MB, Source
-from mcp_fts.model.documents import Document
+from mcp_fts.model.documents import Document, Section
 
 _BROKEN = (struct.error, zlib.error, LookupError, ValueError, OSError, StopIteration, RecursionError)
 
@@ -21,7 +21,10 @@ def text(source: Source, file: "olefile.OleFileIO[Any]") -> Document:
         wordings = doc.wordings(lambda name: file.openstream(name).read())
     except _BROKEN:
         return _incomplete(oxide.read(source, "doc"))
-    return oxide.read(source, "doc", reword=wordings.take)
+    document = oxide.read(source, "doc", reword=wordings.take)
+    if missed := oxide.lacking(wordings.untaken(), [section.text for section in document.sections]):
+        document.sections.append(Section(f"\n\n{missed}"))
+    return document
 
 
 def presentation(source: Source, file: "olefile.OleFileIO[Any]") -> Document:

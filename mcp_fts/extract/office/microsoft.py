@@ -51,8 +51,8 @@ def _modern(source: Source) -> Document:
         except (ParseError, RecursionError):  # office-oxide forgives more than expat, but reads less
             document = oxide.read(source, "pptx" if is_slides else "docx")
             document.gaps = [oxide.INCOMPLETE]
-    for name, data in docx.chunks(package, main):
-        attach(document, name, data, source)
+    for part in parts.chunks(package):
+        attach(document, posixpath.basename(part), package.open(part).read(), source)
     objects = Objects(document, source)
     for part in parts.embedded(package):
         objects.add(package.open(part).read() if part in package else b"", posixpath.basename(part))
@@ -79,7 +79,7 @@ def _legacy(source: Source, head: bytes) -> Document:
         document = legacy.presentation(source, file)
     elif streams & {"workbook", "book"}:
         document = _workbook(source)
-    elif streams and not file.parsing_issues:
+    elif any(name >= " " for name in streams):  # more than OLE's own
         raise _other_program()
     else:
         raise damaged("it holds no Word, Excel or PowerPoint document")

@@ -4,10 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-# A note's number may be typed, and lifted off the line instead of being set as a superscript.
-MARK = re.compile(r"\d{1,3}\)?")
-LEAST_LIFT = 4  # half-points; less only evens out a line
-
 _PLACEHOLDER = re.compile(r"%(\d)")
 _ROMAN = dict(
     zip(
@@ -56,13 +52,11 @@ class Counter:
 
 
 def numeral(number: int, style: str) -> str:
-    """A style that is not known here, such as one in words, gives figures."""
+    """A style that is not known here, such as one in words or ordinals, gives figures."""
     if style in ("none", "bullet"):
         return ""
     if not style.endswith(("Letter", "Roman")) or not 0 < number < _MOST_SPELLED:
-        return (
-            f"{number:02}" if style == "decimalZero" else f"{number}." if style == "ordinal" else str(number)
-        )
+        return f"{number:02}" if style == "decimalZero" else str(number)
     if style.endswith("Letter"):
         text = chr(ord("A") + (number - 1) % 26) * ((number + 25) // 26)
     else:

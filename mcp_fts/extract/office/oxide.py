@@ -11,7 +11,8 @@ import office_oxide
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.faults import damaged, locked
-from mcp_fts.extract.inline import linked, raised
+from mcp_fts.extract.inline import raised
+from mcp_fts.extract.office.marks import linked
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Gap, Reason
@@ -37,7 +38,7 @@ def read(
     reword: Callable[[str], str | None] | None = None,
     further: Mapping[int, list[str]] | None = None,
 ) -> Document:
-    """`reword` may know a paragraph better. `further` has lines that a slide may lack; under 0, of no slide."""
+    """`reword` may know a paragraph better. `further` has lines that a slide, or under 0 all, may lack."""
     tree = parse(source, kind).to_ir()
     if reword:
         _reword(tree["sections"], reword)
@@ -112,13 +113,15 @@ def _slides(slides: list[Node], flow: Flow, further: Mapping[int, list[str]]) ->
         flow.page(number, "" if title == f"Slide {number}" else title)  # the library's stand-in
         blocks = (*slide["elements"], *(slide.get("speaker_notes") or ()))
         texts = [*(_text([block]) for block in blocks), *_margins(slide)]
-        for text in (*texts, _lacking(further.get(number, []), texts)):
+        for text in (*texts, lacking(further.get(number, []), texts)):
             flow.paragraph(text)
         everywhere += texts
-    flow.margin(_lacking(further.get(0, []), everywhere))
+    flow.margin(lacking(further.get(0, []), everywhere))
 
 
-def _lacking(lines: list[str], texts: list[str]) -> str:
+def lacking(lines: list[str], texts: list[str]) -> str:
+    """Those of the lines whose letters are not in the texts."""
+
     def letters(text: str) -> str:
         return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", _ADDRESS.sub("", text))))
 

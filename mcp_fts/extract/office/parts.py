@@ -9,7 +9,7 @@ from mcp_fts.model.documents import Gap, Reason
 # Relationships that lead to no text of the document: building blocks, templates, and copies of other parts.
 _NOT_SHOWN = frozenset(
     "glossaryDocument slideLayout slideMaster notesMaster handoutMaster theme customXml diagramDrawing "
-    "diagramLayout externalLink pivotCacheDefinition revisionHeaders sharedStrings".split()
+    "diagramLayout externalLink pivotCacheDefinition revisionHeaders sharedStrings stylesWithEffects".split()
 )
 _CHARTS = ("chart", "chartEx")
 _TEXT = re.compile(rb"<(?:\w+:)?(?:t|text)(?: [^<>]{0,200})?(?<!/)>\s{0,200}[^<\s]")
@@ -20,6 +20,11 @@ def embedded(package: Package) -> list[str]:
     """The objects placed in a document. A chart's own data is no such object."""
     links = _reachable(package, skipped=_NOT_SHOWN - {"slideLayout", "slideMaster"} | set(_CHARTS))
     return sorted({part for kind, part in links if kind in ("package", "oleObject")})
+
+
+def chunks(package: Package) -> list[str]:
+    """The files that Word merges into the text when it opens the document (`altChunk`)."""
+    return [part for kind, part in _reachable(package, skipped=_NOT_SHOWN) if kind.lower() == "afchunk"]
 
 
 def unread(package: Package) -> list[Gap]:

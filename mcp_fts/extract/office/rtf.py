@@ -9,7 +9,7 @@ from datetime import datetime
 
 from mcp_fts.extract.inline import raised
 from mcp_fts.extract.office import fields, title
-from mcp_fts.extract.office.numbering import LEAST_LIFT, MARK
+from mcp_fts.extract.office.marks import LEAST_LIFT, MARK
 from mcp_fts.extract.office.ole.objects import Objects
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
@@ -80,6 +80,7 @@ class _Story:
     kind: str
     pieces: list[str] = field(default_factory=list)
     cells: list[str] = field(default_factory=list)
+    is_lifted: bool = False  # its last piece of ordinary text
 
     def take(self) -> str:
         # Characters beyond the first 65,536 arrive as two halves.
@@ -195,6 +196,7 @@ class _Parser:
         group = self.group
         if word in _MARGINS or word in _ASIDES or (word in _PROPERTIES and group.table == "info"):
             group.story, group.in_cell, group.level, group.style = _Story(word), False, None, 0
+            group.is_raised = group.is_lifted = False  # a note stands inside its raised mark
         elif word in ("fldinst", "objdata"):
             group.story, group.is_raised = _Story(word), False
         elif word == "field":
@@ -296,9 +298,10 @@ class _Parser:
 
     def _write(self, text: str) -> None:
         if self.group.story and not self.group.deleted:
-            pieces = self.group.story.pieces
-            is_mark = self.group.is_lifted and pieces and MARK.fullmatch(text)
-            pieces.append(raised(text) if self.group.is_raised or is_mark else text)
+            story, is_lifted = self.group.story, self.group.is_lifted
+            is_mark = is_lifted and not story.is_lifted and bool(story.pieces and MARK.fullmatch(text))
+            story.pieces.append(raised(text) if self.group.is_raised or is_mark else text)
+            story.is_lifted = is_lifted and not is_mark
         elif self.group.table == "stylesheet" and title.STYLE.fullmatch(text.strip(" ;")):
             self.title_styles.add(self.group.style)
 

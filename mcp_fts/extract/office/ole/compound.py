@@ -1,4 +1,4 @@
-"""Writes a compound file ([MS-CFB]), so that a document which is a folder inside another can be read alone."""
+"""Writes a compound file ([MS-CFB]), so that a document that is a folder in another can be read alone."""
 
 import struct
 from collections.abc import Mapping

@@ -28,14 +28,14 @@ _DOCUMENTS = {
 _WRAPPERS = ("package", "package_stream", "embeddedodf", "contents")  # streams that may be a whole file
 _SIGNATURES = {
     rb"(?s).{0,1024}?%PDF-": "pdf",
-    rb"(?s)PK\3\4.*word/document": "docx",
-    rb"(?s)PK\3\4.*xl/workbook": "xlsx",
-    rb"(?s)PK\3\4.*ppt/presentation": "pptx",
-    rb"(?s)PK\3\4.{26}mimetype.{0,99}opendocument.spreadsheet": "ods",
-    rb"(?s)PK\3\4.{26}mimetype.{0,99}opendocument.presentation": "odp",
-    rb"(?s)PK\3\4.{26}mimetype.{0,99}opendocument": "odt",
+    rb"(?s)PK\x03\x04.*word/document": "docx",
+    rb"(?s)PK\x03\x04.*xl/workbook": "xlsx",
+    rb"(?s)PK\x03\x04.*ppt/presentation": "pptx",
+    rb"(?s)PK\x03\x04.{26}mimetype.{0,99}opendocument.spreadsheet": "ods",
+    rb"(?s)PK\x03\x04.{26}mimetype.{0,99}opendocument.presentation": "odp",
+    rb"(?s)PK\x03\x04.{26}mimetype.{0,99}opendocument": "odt",
     rb"\{\\rtf": "rtf",
-    rb"\x09[\0\2\4\x08].\0": "xls",
+    rb"\x09[\0\2\4\x08][\4-\x10]\0": "xls",
 }
 _BITMAP = re.compile(rb"BM....\0\0\0\0", re.S)  # from Paint: a picture like any other in the document
 _FOLDER = re.compile(r"MBD[0-9A-F]{8}", re.I)  # where Excel keeps an object

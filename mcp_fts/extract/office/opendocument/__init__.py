@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 
 from mcp_fts.extract.faults import locked
-from mcp_fts.extract.inline import linked, raised
+from mcp_fts.extract.inline import raised
 from mcp_fts.extract.nested.attachments import attach_pictures
 from mcp_fts.extract.office import title
+from mcp_fts.extract.office.marks import linked
 from mcp_fts.extract.office.numbering import numbered
 from mcp_fts.extract.office.ole.objects import Objects
 from mcp_fts.extract.office.opendocument.styles import Styles

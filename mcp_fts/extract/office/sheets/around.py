@@ -1,4 +1,4 @@
-"""What the kinds of workbook share beside their values: margins, links, raised marks, comments and drawings."""
+"""What all workbooks have beside their values: margins, links, raised marks, comments and drawings."""
 
 import re
 from collections.abc import Container, Iterable, Iterator

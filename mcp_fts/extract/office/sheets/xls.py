@@ -15,10 +15,10 @@ from xlrd.biffh import unpack_string, unpack_unicode
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.faults import locked
-from mcp_fts.extract.inline import linked
 from mcp_fts.extract.office import oxide
+from mcp_fts.extract.office.marks import linked
+from mcp_fts.extract.office.number_format import NumberStyle
 from mcp_fts.extract.office.sheets.around import margin_text, with_marks
-from mcp_fts.extract.office.sheets.number_format import NumberStyle
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Reason, Section

@@ -7,12 +7,12 @@ import struct
 from collections.abc import Iterator
 
 from xlrd import error_text_from_code
-from xlrd.sheet import unpack_RK  # type: ignore[attr-defined]
+from xlrd.sheet import unpack_RK
 
 from mcp_fts.extract.faults import damaged
-from mcp_fts.extract.inline import linked
+from mcp_fts.extract.office.marks import linked
+from mcp_fts.extract.office.number_format import NumberStyle
 from mcp_fts.extract.office.sheets.around import CellLinks, attached, margin_text, with_marks
-from mcp_fts.extract.office.sheets.number_format import NumberStyle
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source

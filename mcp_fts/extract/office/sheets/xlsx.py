@@ -9,9 +9,9 @@ from datetime import datetime
 from functools import lru_cache
 from xml.etree.ElementTree import Element, iterparse
 
-from mcp_fts.extract.inline import linked
+from mcp_fts.extract.office.marks import linked
+from mcp_fts.extract.office.number_format import NumberStyle
 from mcp_fts.extract.office.sheets.around import CellLinks, attached, margin_text, string, unescaped
-from mcp_fts.extract.office.sheets.number_format import NumberStyle
 from mcp_fts.extract.package import Package, attribute, described, texts
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source

@@ -40,7 +40,7 @@ class Presentation:
         self._document = self._at(self._offsets[next(iter(edits.values()))])
 
     def lines(self) -> dict[int, list[str]]:
-        """By slide, from 1: its text in the outline and on its notes page. Under 0 are headers and footers."""
+        """By slide, from 1: its text in the outline and on its notes page. Under 0, headers and footers."""
         found: defaultdict[int, list[str]] = defaultdict(list)
         numbers: dict[int, int] = {}
         for child in _children(self._document.body):

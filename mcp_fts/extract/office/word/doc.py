@@ -14,17 +14,11 @@ from mcp_fts.extract.office.numbering import Counter, Level, numbered
 Properties = dict[int, int]  # by the code of each "sprm"
 
 _WORD_97 = 0xC1
-_STYLES, _RUN_PAGES, _PARAGRAPH_PAGES, _PIECES, _LISTS, _LIST_USES = (
-    1,
-    12,
-    13,
-    33,
-    73,
-    74,
-)  # places in the FIB
+# Places in the file's table of contents, the FIB.
+_STYLES, _RUN_PAGES, _PARAGRAPH_PAGES, _PIECES, _LISTS, _LIST_USES = 1, 12, 13, 33, 73, 74
 _DELETED, _POSITION, _RUN_STYLE, _DEPTH, _LIST_USE, _STYLE = 0x0800, 0x2A48, 0x4A30, 0x260A, 0x460B, 0x4600
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
-_NUMERALS = {1: "upperRoman", 2: "lowerRoman", 3: "upperLetter", 4: "lowerLetter", 5: "ordinal"}
+_NUMERALS = {1: "upperRoman", 2: "lowerRoman", 3: "upperLetter", 4: "lowerLetter"}
 _NUMERALS |= {22: "decimalZero", 23: "bullet", 255: "none"}
 _CONTROL = re.compile("([\r\x07\x0c\x13-\x15])")
 _CHARACTERS = dict.fromkeys([*range(9), 0x1F]) | {0x0B: "\n", 0x0E: "\n", 0x1E: "-"}
@@ -35,16 +29,20 @@ class Wordings:
     """Each paragraph as Word shows it, found by its bare letters. Paragraphs that read alike come in turn."""
 
     def __init__(self) -> None:
-        self._waiting: defaultdict[str, deque[str | None]] = defaultdict(deque)
+        self._waiting: defaultdict[str, deque[tuple[str, str]]] = defaultdict(deque)
 
-    def add(self, bare: str, shown: str | None) -> None:
-        if key := _key(bare):
-            self._waiting[key].append(shown)
+    def add(self, bare: str, shown: str) -> None:
+        self._waiting[_key(bare)].append((bare, shown))
 
     def take(self, bare: str) -> str | None:
         """None where there is nothing to add."""
-        waiting = self._waiting.get(_key(bare))
-        return waiting.popleft() if waiting else None
+        if not (key := _key(bare)) or not self._waiting.get(key):
+            return None
+        plain, shown = self._waiting[key].popleft()
+        return None if shown == plain else shown
+
+    def untaken(self) -> list[str]:
+        return [bare if key else shown for key, waiting in self._waiting.items() for bare, shown in waiting]
 
 
 def wordings(stream: Callable[[str], bytes]) -> Wordings:
@@ -53,19 +51,19 @@ def wordings(stream: Callable[[str], bytes]) -> Wordings:
     if version < _WORD_97 or flags & 0x100:  # or it is encrypted, which office-oxide reports
         return found
     file = _File(main, stream("1Table" if flags & 0x200 else "0Table"))
-    shown, bare = OpenFields(), OpenFields()
+    shown, bare = OpenFields(), list[str]()
     in_code: list[bool] = []
     for text, offset, properties in file.runs():
         if text in ("\r", "\x07", "\x0c"):
-            plain, label = bare.cut(0), file.label(offset) if text != "\x0c" else ""
+            plain, label = "".join(bare), file.label(offset) if text != "\x0c" else ""
             full = "\n".join(filter(None, [numbered(label, shown.text()), "".join(shown.readings)]))
-            found.add(plain, None if full == plain else full)
+            found.add(plain, full)
             shown.readings.clear()
+            bare.clear()
         elif text == "\x13":
             shown.begin()
             in_code.append(True)
         elif text == "\x14":
-            shown.separate()
             in_code[-1:] = [False]
         elif text == "\x15":
             shown.end()
@@ -73,7 +71,7 @@ def wordings(stream: Callable[[str], bytes]) -> Wordings:
         elif any(in_code):
             shown.instruct(text)
         elif not properties.get(_DELETED, 0) & 1:
-            bare.pieces.append(text := text.translate(_CHARACTERS))
+            bare.append(text := text.translate(_CHARACTERS))
             shown.pieces.append(raised(text) if properties.get(_POSITION) == 1 else text)
     return found
 

@@ -3,14 +3,14 @@
 office-oxide's tree lacks automatic numbers, ruby text and alignment tabs, and does not say what it left out.
 """
 
-import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
-from mcp_fts.extract.inline import linked, raised
+from mcp_fts.extract.inline import raised
 from mcp_fts.extract.office import drawing, fields, title
-from mcp_fts.extract.office.numbering import LEAST_LIFT, MARK, numbered, whole
+from mcp_fts.extract.office.marks import LEAST_LIFT, MARK, linked
+from mcp_fts.extract.office.numbering import numbered, whole
 from mcp_fts.extract.office.word.styles import BODY_TEXT, Style, Styles, value
 from mcp_fts.extract.package import Package, attribute, tag
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
@@ -31,13 +31,6 @@ def read(source: Source, package: Package, main: str) -> Document:
     document.file_type, document.sections = "document", reader.flow.sections()
     document.title = title.among(reader.opening) or document.title or reader.lone_chapter()
     return document
-
-
-def chunks(package: Package, main: str) -> Iterator[tuple[str, bytes]]:
-    """The files that Word merges into the text when it opens the document (`altChunk`)."""
-    for kind, part in package.links(main).values():
-        if kind.lower() == "afchunk":
-            yield posixpath.basename(part), package.open(part).read()
 
 
 class _Paragraph(fields.OpenFields):
@@ -143,11 +136,15 @@ class _Reader:
             match name := tag(child):
                 case "t":
                     text = child.text or ""
-                    lifted = lift - paragraph.baseline >= LEAST_LIFT and pieces and MARK.fullmatch(text)
-                    pieces.append(raised(text) if is_raised or lifted else text)
-                    paragraph.baseline = paragraph.baseline if lifted else lift
+                    if lift - paragraph.baseline >= LEAST_LIFT and pieces and MARK.fullmatch(text):
+                        pieces.append(raised(text))
+                    else:
+                        pieces.append(raised(text) if is_raised else text)
+                        paragraph.baseline = lift
                 case "r":
                     self._inline(child, paragraph)
+                case "pPr" | "proofErr" | "bookmarkStart" | "bookmarkEnd":  # common, and empty
+                    pass
                 case "rPr":
                     is_raised, lift = self._position(child)
                 case "fldChar":
@@ -203,8 +200,6 @@ class _Reader:
                 chosen = whole(value(mark, ".//{*}result"))  # a form's list box stores no text of its choice
                 paragraph.pieces += entries[chosen : chosen + 1]
                 paragraph.begin()
-            case "separate":
-                paragraph.separate()
             case "end":
                 paragraph.end()
 
