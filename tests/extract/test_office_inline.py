@@ -1,10 +1,13 @@
 """Numbers, raised marks, links and ruby text, in each office format."""
 
+import re
+
 import pytest
 
+from mcp_fts.extract.office.ole.compound import packed
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import document, holding, saved, text, unzipped, workbook, zipped
-from tests.extract.office.build import LINK, SPACES, docx, replaced, run, xlsb
+from tests.extract.office.build import LINK, SPACES, docx, replaced, run, streams, xlsb
 
 RAISED = '<w:vertAlign w:val="superscript"/>'
 FIELD = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'
@@ -67,6 +70,18 @@ def test_word_counts_lists_and_headings():
     read = document("a.docx", docx(body, numbering=numbering, styles=styles))
     assert text(read) == "§ 1 Tiere\n\n1.1 A\n\n§ 2 Tiere\n\n2.1 B\na) C\n2.2 D\n§ 7 E\n\n"
     assert holding(read, "2.2 D").heading == ("§ 2 Tiere",)
+
+
+def test_an_old_word_file_has_its_numbers_and_marks():
+    parts = streams("lease.doc")
+    mark = re.search(rb"(?<=[a-z.]\0)\x02\0", parts["WordDocument"]).start()  # the footnote's, which is raised
+    parts["WordDocument"] = parts["WordDocument"][:mark] + b"7" + parts["WordDocument"][mark + 1 :]
+    # Each level of bullets becomes one of figures, whose pattern is the outermost number.
+    level = re.compile(rb"(?s)(?<=\1\0\0\0)\x17(.{23,80}?\1\0)(?:\x22\x20|.\xf0|.\x25)")
+    parts["1Table"] = level.sub(lambda found: b"\0" + found[1] + b"\0\0", parts["1Table"])
+    found = text(document("a.doc", packed(parts)))
+    assert "⁷" in found
+    assert "1 Listenwort" in found
 
 
 def test_an_opendocument_has_its_numbers_marks_and_links():

@@ -1,12 +1,10 @@
 """Files inside office documents, and office documents that are old or damaged."""
 
-import io
 import random
 import struct
 import zlib
 from contextlib import suppress
 
-import olefile
 import pytest
 
 from mcp_fts.errors import Unreadable
@@ -14,15 +12,10 @@ from mcp_fts.extract.office.ole.compound import packed
 from mcp_fts.extract.office.slides.ppt import Presentation
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import compound, document, holding, refusal, saved, text, unzipped, zipped
-from tests.extract.office.build import counted, docx, packaged, rtf_object, run, xlsb
+from tests.extract.office.build import counted, docx, packaged, rtf_object, run, streams, xlsb
 from tests.extract.samples import lines, pdf
 
 NOTE = {"\1Ole10Native": counted(packaged("Größe.txt", b"Zisterne"))}
-
-
-def streams(name):
-    file = olefile.OleFileIO(io.BytesIO(saved(name)))
-    return {path[0]: file.openstream(path).read() for path in file.listdir()}
 
 
 def in_docx(storage):

@@ -35,7 +35,8 @@ def read(source: Source) -> Iterator[Document]:
 
 def _modern(source: Source) -> Document:
     package = Package(source)
-    main = package.linked("", "officeDocument")
+    usual = (name for name in ("word/document.xml", "ppt/presentation.xml") if name in package)
+    main = package.linked("", "officeDocument") or next(usual, "")
     if main.lower().endswith(".bin"):
         from mcp_fts.extract.office.sheets import xlsb
 

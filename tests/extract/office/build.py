@@ -1,6 +1,9 @@
 """Builds small Office files."""
 
+import io
 import struct
+
+import olefile
 
 from tests.extract.containers import RELATION, relations, saved, unzipped, zipped
 
@@ -28,6 +31,11 @@ def docx(body, *, numbering="", styles="", links=(), parts=None):
             **(parts or {}),
         }
     )
+
+
+def streams(name):
+    file = olefile.OleFileIO(io.BytesIO(saved(name)))
+    return {path[0]: file.openstream(path).read() for path in file.listdir()}
 
 
 def replaced(name, part, old, new):

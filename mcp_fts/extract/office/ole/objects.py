@@ -3,6 +3,7 @@
 import io
 import re
 import struct
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import PureWindowsPath
@@ -35,9 +36,9 @@ _SIGNATURES = {
     rb"(?s)PK\x03\x04.{26}mimetype.{0,99}opendocument.presentation": "odp",
     rb"(?s)PK\x03\x04.{26}mimetype.{0,99}opendocument": "odt",
     rb"\{\\rtf": "rtf",
+    rb"(?s)BM....\0\0\0\0": "bmp",  # from Paint
     rb"\x09[\0\2\4\x08][\4-\x10]\0": "xls",
 }
-_BITMAP = re.compile(rb"BM....\0\0\0\0", re.S)  # from Paint: a picture like any other in the document
 _FOLDER = re.compile(r"MBD[0-9A-F]{8}", re.I)  # where Excel keeps an object
 _PROGRAM = re.compile(rb"[A-Za-z][\w.]{2,38}(?=\0)")
 _EMBEDDED = 2  # an OLE 1 object that is not linked
@@ -62,12 +63,17 @@ class Objects:
 
     def add_folders(self, file: "olefile.OleFileIO[Any]") -> None:
         """The objects of a DOC or XLS file."""
-        for path in file.listdir(streams=False, storages=True):
-            if _FOLDER.fullmatch(path[-1]) if len(path) == 1 else path[:-1] == ["ObjectPool"]:
-                self._attach(partial(_folder, file, path))
+        folders: defaultdict[tuple[str, ...], list[list[str]]] = defaultdict(list)
+        for path in file.listdir():
+            depth = 2 if path[0] == "ObjectPool" else 1 if _FOLDER.fullmatch(path[0]) else len(path)
+            if path[depth:]:
+                folders[tuple(path[:depth])].append(path[depth:])
+        for folder, inside in folders.items():
+            self._attach(partial(_folder, file, folder, inside))
 
     def _attach(self, unwrap: Callable[[], File]) -> None:
         self._count += 1
+        self._source.heartbeat()
         try:
             with parsing():
                 found = unwrap()
@@ -84,19 +90,17 @@ class Objects:
 
 def _file(data: bytes, name: str = "", program: str = "") -> File:
     if data.startswith(olefile.MAGIC):
-        return _folder(olefile.OleFileIO(io.BytesIO(data)), [])
+        file = olefile.OleFileIO(io.BytesIO(data))
+        return _folder(file, (), file.listdir())
     if not data:
         raise damaged("an object is empty")
-    if _BITMAP.match(data):
-        return None
     for signature, extension in _SIGNATURES.items():
         if re.match(signature, data):
             return name if "." in name and not name.endswith(".bin") else f".{extension}", data
     raise _unknown(program or name)
 
 
-def _folder(file: "olefile.OleFileIO[Any]", path: list[str]) -> File:
-    inside = [found[len(path) :] for found in file.listdir() if found[: len(path)] == path]
+def _folder(file: "olefile.OleFileIO[Any]", path: tuple[str, ...], inside: list[list[str]]) -> File:
     names = {found[0].lower() for found in inside}
 
     def stream(*name: str) -> bytes:

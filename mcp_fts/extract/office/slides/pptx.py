@@ -1,8 +1,10 @@
 """PPTX presentations: each slide with its notes page and comments, then what their masters show."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.office import drawing
 from mcp_fts.extract.package import Package, attribute, tag, texts
 from mcp_fts.extract.sections import Flow
@@ -15,13 +17,15 @@ _MASTERS = ("slideLayout", "slideMaster", "notesMaster", "handoutMaster")
 
 
 def read(source: Source, package: Package, main: str) -> Document:
-    flow = Flow(source)
+    document, flow = package.described(), Flow(source)
     package.open(main)  # the one part that must be there
     links = package.links(main)
     _masters(package, main, flow, "handoutMaster")
     for number, entry in enumerate(package.xml(main).iterfind("{*}sldIdLst/{*}sldId"), 1):
         part = next((links[key][1] for name, key in entry.items() if "}" in name and key in links), "")
-        package.open(part)
+        if part not in package:
+            document.gaps.append(replace(damaged("a slide is missing").gap, part=f"slide {number}"))
+            continue
         shapes = list(_shapes(package, part))
         flow.page(number, next((text for role, text in shapes if role in _TITLES), ""))
         for _, text in sorted(shapes, key=lambda shape: shape[0] not in _TITLES):
@@ -36,7 +40,6 @@ def read(source: Source, package: Package, main: str) -> Document:
                 for text in (*texts(root, "text"), *drawing.blocks(package, target, root)):
                     flow.paragraph(text)
         _masters(package, part, flow, *_MASTERS)
-    document = package.described()
     document.file_type, document.sections = "presentation", flow.sections()
     document.title = document.title or next((s.heading[0] for s in document.sections[:1] if s.heading), "")
     return document
