@@ -74,10 +74,12 @@ def test_word_counts_lists_and_headings():
 
 def test_an_old_word_file_has_its_numbers_and_marks():
     parts = streams("lease.doc")
-    mark = re.search(rb"(?<=[a-z.]\0)\x02\0", parts["WordDocument"]).start()  # the footnote's, which is raised
+    mark = re.search(
+        rb"(?<=[a-z.]\0)\x02\0", parts["WordDocument"]
+    ).start()  # the footnote's, which is raised
     parts["WordDocument"] = parts["WordDocument"][:mark] + b"7" + parts["WordDocument"][mark + 1 :]
     # Each level of bullets becomes one of figures, whose pattern is the outermost number.
-    level = re.compile(rb"(?s)(?<=\1\0\0\0)\x17(.{23,80}?\1\0)(?:\x22\x20|.\xf0|.\x25)")
+    level = re.compile(rb"(?s)(?<=\x01\0\0\0)\x17(.{23,80}?\x01\0)(?:\x22\x20|.\xf0|.\x25)")
     parts["1Table"] = level.sub(lambda found: b"\0" + found[1] + b"\0\0", parts["1Table"])
     found = text(document("a.doc", packed(parts)))
     assert "⁷" in found
