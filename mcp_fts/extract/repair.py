@@ -5,6 +5,7 @@ import string
 from dataclasses import replace
 from itertools import pairwise
 
+from mcp_fts.extract.inline import with_addresses_last, without_addresses
 from mcp_fts.model.documents import Document, Gap, Reason
 
 _ENCODED_FILE = Gap(
@@ -37,9 +38,11 @@ def repair(document: Document) -> None:
     paths: dict[tuple[str, ...], tuple[str, ...]] = {}
     for section in document.sections:
         before = section.text
-        section.text = _repaired(before, spaced=spaced)
+        section.text = _repaired(with_addresses_last(before), spaced=spaced)
         if section.heading not in paths:
-            paths[section.heading] = tuple(_repaired(each, spaced=spaced) for each in section.heading)
+            paths[section.heading] = tuple(
+                _repaired(without_addresses(each), spaced=spaced) for each in section.heading
+            )
         section.heading = paths[section.heading]
         if (
             section.text is not before
@@ -47,7 +50,7 @@ def repair(document: Document) -> None:
             and _ENCODED_FILE not in document.gaps
         ):
             document.gaps.append(_ENCODED_FILE)
-    document.title = _repaired(document.title, spaced=spaced)
+    document.title = _repaired(without_addresses(document.title), spaced=spaced)
     document.author, document.subject, document.keywords = map(
         _decoded_again, (document.author, document.subject, document.keywords)
     )

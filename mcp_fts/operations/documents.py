@@ -40,7 +40,7 @@ def get_document(
     member: Annotated[
         str,
         Arg(
-            "A document inside a ZIP file or mailbox.", "Without it, the members are listed.", metavar="NAME"
+            "A document inside an archive or mailbox.", "Without it, the members are listed.", metavar="NAME"
         ),
     ] = "",
     chunk_id: Annotated[

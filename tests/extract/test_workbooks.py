@@ -98,6 +98,7 @@ def test_charts_and_threaded_comments_are_read():
             ("drawing", "drawing.xml"), ("threadedComment", "thread.xml"), ("comments", "notes.xml")
         ),
         "xl/_rels/drawing.xml.rels": relations(("chart", "chart.xml"), ("drawing", "drawing.xml")),
+        "xl/drawing.xml": "<drawing/>",
         "xl/chart.xml": "<chart><p><r><t>Um</t></r><r><t>satz</t></r></p>"
         "<strCache><v>Mai</v></strCache></chart>",
         "xl/thread.xml": "<threads><comment><text>Bitte prüfen</text></comment></threads>",
