@@ -5,8 +5,10 @@ import re
 from mcp_fts.text.normalise import SUPERSCRIPTS
 
 _RAISED_FIGURES = re.compile(r"[\d\s,()\[\]+*−–-]*")
-_ORDINAL = re.compile(r"(?i)st|nd|rd|th|er?|re|ème|o|tm|\W*")
+_ORDINAL = re.compile(r"(?i)st|nd|rd|th|ème|tm|\W*")
 _SCHEME = re.compile(r"(?i)(?:https?://(?:www\.)?|mailto:)")
+_LOGIN = re.compile(r"//[^/?#]*@")
+_SECRET_PARAMETER = re.compile(r"(?i)[?&#][\w-]*(?:token|key|pass\w*|pwd|secret|sig\w*|auth\w*|code)=")
 _LINK, _LINK_END = "\23\24"
 _ADDRESS = re.compile(f"{_LINK}([^{_LINK_END}\\s]*){_LINK_END}?")
 _LONGEST_ADDRESS = 120  # characters; what a longer one has past its site is for tracking
@@ -23,8 +25,9 @@ def hidden_address(address: str, text: str) -> str | None:
     """The address of a link to the web or to a mailbox, unless the link's text shows it."""
     if not (scheme := _SCHEME.match(address := "".join(filter(str.isprintable, address.strip())))):
         return None
-    if len(address) > _LONGEST_ADDRESS:
-        address = address.partition("?")[0]
+    address = _LOGIN.sub("//", address, count=1)
+    if len(address) > _LONGEST_ADDRESS or _SECRET_PARAMETER.search(address):
+        address = re.split("[?#]", address)[0]
     if len(address) > _LONGEST_ADDRESS:
         address = address[: address.find("/", scheme.end()) + 1]
     shown = address[scheme.end() :].partition("?" if address[0] in "mM" else "\0")[0].rstrip("/")

@@ -19,18 +19,23 @@ _SHAPES = bytes.maketrans(_LETTERS, b"a" * len(_LETTERS))
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 
 _LEADS = "ÃÂâÐÑÅÄ"  # what the first byte of a character in UTF-8 looks like in Windows-1252
-_MOJIBAKE = re.compile(f"[{_LEADS}][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
+_FOLLOWING = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+_MOJIBAKE = re.compile(f"[ÃÂâ](?<![A-Z].(?=[”’»…])){_FOLLOWING}|[ÐÑÅÄ]{_FOLLOWING}[a-zÐÑ]")  # not IRMÃ” or Å²
 _SHORTEST_LINE, _SHORTEST_BASE64 = 60, 200  # characters. Hashes, keys and ids are shorter
 _DIGIT = "[A-Za-z0-9+/]"
+_LINE = f"{_DIGIT}{{{_SHORTEST_LINE},}}+"
+_NEXT = r"(?: *\n[ \t>]*+| ++)"  # a mail may quote it, and XML may have had its line ends spelled out
 _BASE64 = re.compile(
-    rf"(?<!{_DIGIT})(?:{_DIGIT}{{{_SHORTEST_LINE},}}+\s*+)++"
-    rf"(?:{_DIGIT}*+==?|{_DIGIT}++(?=[<)\"'])|{_DIGIT}{{20,}}+(?!\S))?"
+    rf"(?<!{_DIGIT}){_LINE}(?:(?:{_NEXT}{_LINE})++(?:{_NEXT}(?:{_DIGIT}{{4}})*+"
+    rf"(?:{_DIGIT}{{2}}==|{_DIGIT}{{3}}=|(?<={_DIGIT}{{12}})(?<![a-z]{{8}}))(?=[\s<)\"']|$))?)?=*",
+    re.M,
 )
 _DOCUMENTS = ("JVBERi0", "UEsDB", "0M8R4KGx", "e1xydGY")  # how PDF, ZIP, compound and RTF files start
 _SPACED = re.compile(
     r"(?<![^\s(„\"*])(?:[^\W\d_] ){4,}[^\W\d_](?:  +(?:[^\W\d_] )+[^\W\d_])*(?![^\s.,:;!?)“\"*])"
 )
-_NOT_SIGN = re.compile(r"(?<=[^\W\d_]{2})¬ ?(\n?)([a-zäöüß]{2,}\S*) ?")
+_NOT_SIGN = re.compile(r"(?<=[^\W\d_]{2})¬ ?(\n?)(?!(?:und|oder|bzw)\b)([a-zäöüß]{2,}\S*) ?")
+_KEPT_HYPHEN = re.compile(r"(?<=[^\W\d_]{2})¬(?=\s+[^\W\d])")
 
 
 def repair(document: Document) -> None:
@@ -64,6 +69,7 @@ def _repaired(text: str, *, spaced: bool) -> str:
         text = _decoded_again(text)
         if "¬" in text:  # the word's end moves up, so that lines keep their numbers
             text = _NOT_SIGN.sub(lambda end: end[2] + (end[1] or " " * end[0].endswith(" ")), text)
+            text = _KEPT_HYPHEN.sub("-", text)
     shape = text.encode(errors="replace").translate(_SHAPES, _CONTINUATIONS)
     if b"a" * _SHORTEST_LINE in shape:
         text = _BASE64.sub(_without_base64, text)
@@ -87,6 +93,8 @@ def _without_base64(found: re.Match[str]) -> str:
     sample = data[:2000]
     is_long = len(data) >= _SHORTEST_BASE64 or found.string.endswith("base64,", 0, found.start())
     has_both_cases = sample != sample.upper() and 5 * sum(map(str.isupper, sample)) > len(sample)
+    if 16 * sample.count("/") > len(sample) and "+" not in sample and "///" not in sample:
+        return found[0]
     if not (is_long and (has_both_cases or "AAAAAAAA" in sample) and re.search(r"[^ACGTN\s]", sample)):
         return found[0]
     return "[…]" + "\n" * data.count("\n") + found[0][len(data) :]
@@ -100,10 +108,10 @@ def _has_lost_file(before: str, after: str) -> bool:
 
 
 def _closed_up(found: re.Match[str]) -> str:
-    """Not letters that are meant singly: A B C D E, or M D M D F S S."""
+    """Not letters that are meant singly: M D M D F S S, or notes and answers from A to H."""
     words = [word.replace(" ", "") for word in re.split("  +", found[0])]
     letters = "".join(words).lower()
     vowels = sum(letter in "aeiouyäöü" for letter in letters)
     in_order = sum(ord(second) - ord(first) in (0, 1) for first, second in pairwise(letters))
     is_word = len(letters) / 8 <= vowels <= 0.7 * len(letters) and 2 * in_order < len(letters) - 1
-    return " ".join(words) if is_word else found[0]
+    return " ".join(words) if is_word and max(letters) > "h" else found[0]

@@ -31,6 +31,8 @@ FIELD = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'
             "Anna <mailto:a@example.org>",
         ),
         (FIELD.format("begin") + run("offen"), "offen"),
+        ('<w:r><w:sym w:font="Symbol" w:char="F02D"/></w:r>' + run("5") + run("x", "<w:vanish/>"), "−5"),
+        (run("1") + run("s", RAISED) + run("t", RAISED), "1st"),
         (
             f"<w:r><w:ruby><w:rt>{run('とう')}</w:rt><w:rubyBase>{run('東')}</w:rubyBase></w:ruby></w:r>"
             + run("京"),

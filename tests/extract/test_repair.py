@@ -52,6 +52,28 @@ def test_base64_is_no_text_and_lines_keep_their_numbers(name, frame, encode):
     assert name == "a.html" or found.count("\n") == written.count("\n")
 
 
+@pytest.mark.parametrize("written", ["„ich weiß“", "Gruß\xa0an alle, die da sind"])
+def test_windows_text_that_looks_like_utf8(written):
+    mail = b"Subject: a\nContent-Type: text/plain; charset=windows-1252\n\n" + written.encode("cp1252")
+    assert written in text(document("a.eml", mail))
+
+
+@pytest.mark.parametrize(
+    "following", ["\nKaufpreis) danach", "\nSumme=500", "\nGrundstücksverkehrsgesetz", "Haus"]
+)
+def test_text_after_base64_stays(following):
+    assert following in text(document("a.txt", base64.encodebytes(NOISE[:570]) + following.encode()))
+
+
+def test_a_links_login_and_token_stay_out():
+    assert text(
+        document("a.html", b'<a href="https://u:pw@a.example/x?access_token=1">hier</a>')
+    ).split() == [
+        "hier",
+        "<https://a.example/x>",
+    ]
+
+
 def test_a_document_in_base64_is_listed():
     [gap] = document("a.xml", b"<a>" + base64.b64encode(b"%PDF-1.7" + NOISE) + b"</a>").gaps
     assert gap.part == "an embedded file"
@@ -59,7 +81,18 @@ def test_a_document_in_base64_is_listed():
 
 @pytest.mark.parametrize(
     "kept",
-    [NOISE.hex(), "ACGT" * 80, "/usr/share/doc" * 20, "A B C D E F", "M D M D F S S", "1 2 3 4 5 6", "a ¬b"],
+    [
+        NOISE.hex(),
+        "ACGT" * 80,
+        "/usr/share/doc" * 20,
+        "A B C D E F",
+        "M D M D F S S",
+        "1 2 3 4 5 6",
+        "a ¬b",
+        "12 Å² IRMÃ”",
+        "B A D C A B",
+        "/Users/ACME/HR/DE/Vertrag/2024/Q1/NDA/KundeBMW/Anlage/A1/B2/C3\n" * 4,
+    ],
 )
 def test_what_only_looks_like_a_fault_stays(kept):
     assert text(document("a.txt", kept.encode())) == kept

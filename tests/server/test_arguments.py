@@ -53,7 +53,7 @@ def test_null_is_not_given():
         ({"page": 1.5}, "whole number"),
         ({"page": True}, "whole number"),
         ({"exact": "maybe"}, "true or false"),
-        ({"sort_by": "date"}, "modified_date"),
+        ({"sort_by": "age"}, "modified_date"),
         ({"filters": "language:de"}, '"field": "language"'),
         ({"filters": [{"value": "de"}]}, '"field": "language"'),
         ({"filters": [{"field": "file_size", "gte": 5}]}, "from, to"),

@@ -16,7 +16,7 @@ from email.utils import collapse_rfc2231_value, parseaddr, parsedate_to_datetime
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
-from mcp_fts.extract.decoding import as_text, as_utf8
+from mcp_fts.extract.decoding import decoded
 from mcp_fts.extract.faults import parsing
 from mcp_fts.extract.mail import tnef
 from mcp_fts.extract.mail.message import complete
@@ -33,7 +33,6 @@ ENCRYPTED = Gap(
 
 _EMLX_LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bq]\?[^?]*\?=)*", re.I)
-_ENOUGH_TO_DETECT = 200  # bytes. In a few words, umlauts pass for Cyrillic
 _LINKS = ("Message-ID", "In-Reply-To", "References", "Thread-Index")
 _BODY_TYPES = ("text/plain", "text/html")
 _LARGEST_LOGO = 30_000  # bytes. A larger picture in a mail's text may be a screenshot, and is worth OCR
@@ -178,17 +177,6 @@ def _body(part: Message) -> list[Section]:
     if str(part.get_param("delsp")).lower() == "yes":  # lines were broken inside words
         text = re.sub(r"(?<!^--) \r?\n", "", text, flags=re.M)
     return plain_body(text)
-
-
-def decoded(data: bytes, charset: str | None) -> str:
-    """By the declared encoding, unless it is plainly UTF-8. Latin-1 means Windows' superset of it."""
-    if not data.isascii() and (text := as_utf8(data)):
-        return text
-    with suppress(LookupError, ValueError):
-        return data.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
-    with suppress(ValueError):
-        return data.decode()
-    return (len(data) >= _ENOUGH_TO_DETECT and as_text(data)) or data.decode("cp1252", "replace")
 
 
 def _header(message: Message, name: str) -> str:

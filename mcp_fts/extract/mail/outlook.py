@@ -12,6 +12,7 @@ from functools import partial
 import compressed_rtf
 import olefile
 
+from mcp_fts.extract.decoding import decoded
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.mail import mime
 from mcp_fts.extract.mail.message import complete
@@ -108,7 +109,7 @@ def _details(item: Storage) -> dict[str, str]:
 
 
 def _body(message: Storage, source: Source) -> list[Section]:
-    markup = message.text(_HTML) or mime.decoded(message.binary(_HTML), message.codec_of(INTERNET_CODE_PAGE))
+    markup = message.text(_HTML) or decoded(message.binary(_HTML), message.codec_of(INTERNET_CODE_PAGE))
     return (
         html.mail_sections(markup)
         or mime.plain_body(message.text(_TEXT))

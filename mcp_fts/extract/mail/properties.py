@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import olefile
 
 from mcp_fts.extract import dates
-from mcp_fts.extract.mail import mime
+from mcp_fts.extract.decoding import decoded
 
 CODE_PAGE, INTERNET_CODE_PAGE = 0x3FFD, 0x3FDE
 _NAME_ENTRIES = ["__nameid_version1.0", "__substg1.0_00030102"]
@@ -56,7 +56,7 @@ class Storage:
         for key in keys:
             wide = self._stream(f"__substg1.0_{key:04x}001f").decode("utf-16-le", "replace")
             narrow = self._stream(f"__substg1.0_{key:04x}001e").rstrip(b"\0")
-            if text := (wide or mime.decoded(narrow, self.codec)).rstrip("\0").strip():
+            if text := (wide or decoded(narrow, self.codec)).rstrip("\0").strip():
                 return text
         return ""
 

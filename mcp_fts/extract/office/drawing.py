@@ -107,6 +107,7 @@ def _address(properties: Element, addresses: dict[str, str]) -> str:
 
 def _paragraphs(paragraphs: Iterable[Element], addresses: dict[str, str]) -> Iterator[str]:
     counts: defaultdict[int, int] = defaultdict(int)
+    schemes: dict[int, dict[str, str]] = {}
     for paragraph in paragraphs:
         runs = groupby(paragraph, lambda run: _address(run, addresses))
         text = "".join(linked("".join(map(_run, same)), address) for address, same in runs)
@@ -118,6 +119,8 @@ def _paragraphs(paragraphs: Iterable[Element], addresses: dict[str, str]) -> Ite
             del counts[ended]
         if scheme is not None:
             kind = scheme.get("type", "")
+            if schemes.setdefault(depth, scheme.attrib) != scheme.attrib:  # another list begins
+                counts[depth], schemes[depth] = 0, scheme.attrib
             number = numeral(
                 whole(scheme.get("startAt"), 1) + counts[depth], _SCHEMES.get(kind[:7], "decimal")
             )

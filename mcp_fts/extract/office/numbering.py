@@ -48,15 +48,19 @@ class Counter:
             style = levels[which].style
             return numeral(counts[which], "decimal" if level.legal and style != "decimalZero" else style)
 
-        return "" if level.style == "bullet" else _PLACEHOLDER.sub(filled, level.pattern).strip()
+        return (
+            ""
+            if level.style == "bullet"
+            else _PLACEHOLDER.sub(filled, level.pattern).replace("..", ".").strip()
+        )
 
 
 def numeral(number: int, style: str) -> str:
-    """A style that is not known here, such as one in words or ordinals, gives figures."""
+    """A style that is not known here, such as one in words, gives figures."""
     if style in ("none", "bullet"):
         return ""
     if not style.endswith(("Letter", "Roman")) or not 0 < number < _MOST_SPELLED:
-        return f"{number:02}" if style == "decimalZero" else str(number)
+        return f"{number:02}" if style == "decimalZero" else str(number) + "." * (style == "ordinal")
     if style.endswith("Letter"):
         text = chr(ord("A") + (number - 1) % 26) * ((number + 25) // 26)
     else:

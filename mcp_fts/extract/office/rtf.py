@@ -9,7 +9,7 @@ from datetime import datetime
 
 from mcp_fts.extract.inline import raised
 from mcp_fts.extract.office import fields, title
-from mcp_fts.extract.office.marks import LEAST_LIFT, MARK
+from mcp_fts.extract.office.marks import LEAST_LIFT, MARK, SIGNS
 from mcp_fts.extract.office.ole.objects import Objects
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     rb"|\\'(?P<hex>[0-9a-fA-F]{2})|\\(?P<symbol>.)|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)",
     re.S,
 )
-_SYMBOL = re.compile("[\uf000-\uf0ff]")  # a bullet from a symbol font
+_SYMBOL = re.compile("[\uf000-\uf0ff]")  # from a symbol font: a sign, or else a bullet
 _NOT_HEX = re.compile("[^0-9a-fA-F]+")
 _CHARACTERS = {
     "tab": "\t",
@@ -86,7 +86,7 @@ class _Story:
         # Characters beyond the first 65,536 arrive as two halves.
         text = "".join(self.pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         self.pieces.clear()
-        return _SYMBOL.sub("", text).strip()
+        return _SYMBOL.sub(lambda sign: SIGNS.get(ord(sign[0]) & 0xFF, ""), text).strip()
 
 
 @dataclass

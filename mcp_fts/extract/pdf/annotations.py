@@ -1,18 +1,17 @@
 """What is laid on a page: comments, form values, links and attached files."""
 
 import ctypes
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from mcp_fts.extract.inline import hidden_address
 from mcp_fts.extract.pdf.glyphs import HYPHEN
 
 _TEXT_FIELDS = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _PASSWORD_FIELD = raw.FPDF_FORMFLAG_TEXT_PASSWORD
-_ADDRESS = re.compile(r"(?:https?://|mailto:)(?:www\.)?(\S+?)/?", re.I)
 _BREAKS = dict.fromkeys(map(ord, f" \n-{HYPHEN}"))  # an address in print may be broken anywhere
 
 
@@ -46,10 +45,10 @@ def _address(pdf: pdfium.PdfDocument, note: object) -> str:
 
 
 def _unshown(addresses: list[str], text: str) -> Iterator[str]:
-    found = [address for address in map(_ADDRESS.fullmatch, addresses) if address]
-    if found := [address for address in found if address[1] not in text]:
-        shown = text.translate(_BREAKS).lower()
-        yield from (f"<{it[0]}>" for it in found if it[1].translate(_BREAKS).lower() not in shown)
+    shown = text.translate(_BREAKS) if addresses else ""
+    for address in addresses:
+        if hidden_address(address.translate(_BREAKS), shown) and (hidden := hidden_address(address, text)):
+            yield f"<{hidden}>"
 
 
 def _field_value(form: pdfium.PdfFormEnv | None, field: object) -> str:

@@ -4,7 +4,7 @@ import quopri
 import re
 from collections.abc import Iterator
 
-from mcp_fts.extract.mail.mime import decoded
+from mcp_fts.extract.decoding import decoded
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 

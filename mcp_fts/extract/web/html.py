@@ -52,6 +52,9 @@ _TERM_LEVEL = 7  # of a defined term: below all headings
 _SYNONYM = "\20"
 _QUOTE, _QUOTE_END = "\21\22"
 _QUOTE_MARK = re.compile(f"([{_QUOTE}{_QUOTE_END}]\n*)")
+_INLINE = 'a[href^="http" i], a[href^="mailto:" i], sup, ruby, :is(span, a)[style*=super]'
+_LIFTED = re.compile(r"vertical-align: *super")
+_LONGEST_MARK = 40  # characters; a longer raised text is small print
 _CITATION = "blockquote[type=cite], blockquote.gmail_quote, .gmail_quote > blockquote"
 _DEFINING = 5  # words in a definition, on average
 _LEAST_LINKS, _LINK_SHARE = 10, 0.5  # with so many, and so much of its text in them, a page is navigation
@@ -138,12 +141,8 @@ def _marked_text(tree: LexborHTMLParser) -> str:
     body.strip_tags(_UNSEEN)
     for node in reversed(body.css(_CLUTTER)):
         node.decompose()
-    for node in body.css('a[href^="http"], a[href^="mailto:"]'):
-        if address := marked_address(node.attrs.get("href") or "", node.text()):
-            node.insert_after(address)
-    for node in reversed(body.css("sup")):
-        if (mark := raised(text := node.text())) != text:
-            node.replace_with(mark)
+    for node in reversed(body.css(_INLINE)):
+        _mark_inline(node)
     for node in body.css("dl"):
         _mark_terms(node)
     for node in body.css(_SHAPING):
@@ -154,6 +153,23 @@ def _marked_text(tree: LexborHTMLParser) -> str:
     for node in body.css(_LABELLED):
         node.insert_before(f" {node.attrs.get('alt' if node.tag == 'img' else 'value')} ")
     return body.text()
+
+
+def _mark_inline(node: LexborNode) -> None:
+    text = node.text()
+    if node.tag == "a" and (address := marked_address(node.attrs.get("href") or "", text)):
+        node.insert_after(address)
+    if node.tag == "ruby":  # its reading would split the word
+        readings = node.css("rt")
+        node.insert_after(f" {''.join(each.text() for each in readings)} ")
+        for each in readings:
+            each.decompose()
+    elif (node.tag == "sup" or _LIFTED.search(node.attrs.get("style") or "")) and (
+        shown := without_addresses(text)
+    ):
+        node.replace_with(
+            text.replace(shown, raised(shown), 1) if len(shown) <= _LONGEST_MARK else f" {text}"
+        )
 
 
 def _mark_terms(node: LexborNode) -> None:

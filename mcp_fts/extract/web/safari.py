@@ -3,9 +3,9 @@
 import mimetypes
 import plistlib
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
+from mcp_fts.extract.decoding import decoded
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.nested.attachments import attach
 from mcp_fts.extract.source import Source
@@ -40,7 +40,6 @@ def _file(stem: str, resource: dict[str, Any]) -> tuple[str, bytes]:
     if not isinstance(data, bytes):
         raise damaged("a page has no content")
     if kind.startswith("text/") or "html" in kind:
-        with suppress(LookupError, ValueError):  # then the encoding is told from the bytes
-            data = data.decode(resource.get("WebResourceTextEncodingName", "")).encode()
+        data = decoded(data, str(resource.get("WebResourceTextEncodingName", "")).lower()).encode()
     suffix = ".xhtml" if "xhtml" in kind else mimetypes.MimeTypes().guess_extension(kind)
     return stem + (suffix or ""), data

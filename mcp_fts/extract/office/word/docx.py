@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from mcp_fts.extract.inline import linked, raised
 from mcp_fts.extract.office import drawing, fields, title
-from mcp_fts.extract.office.marks import LEAST_LIFT, MARK
+from mcp_fts.extract.office.marks import LEAST_LIFT, MARK, symbol
 from mcp_fts.extract.office.numbering import numbered, whole
 from mcp_fts.extract.office.word.styles import BODY_TEXT, Style, Styles, value
 from mcp_fts.extract.package import Package, attribute, tag
@@ -18,9 +18,11 @@ from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_REMOVED = ("del", "moveFrom")
 _UNSEEN = frozenset(
     {"pPr", "rPr", "del", "moveFrom", "sdtEndPr", "sectPr", "tblPr", "trPr", "tcPr", "rubyPr"}
 )
+_CODE = re.compile("[0-9a-fA-F]{1,4}")
 _NOTES = ("footnote", "endnote", "comment")
 
 
@@ -121,7 +123,7 @@ class _Reader:
         style, label, paragraph = Style(), "", _Paragraph()
         if len(element) and tag(properties := element[0]) == "pPr":
             style = self.styles.applied(properties, style)
-            if style.list_id and properties.find("{*}rPr/{*}del") is None:
+            if style.list_id and not any(tag(it) in _REMOVED for it in properties.iterfind("{*}rPr/*")):
                 label = self.styles.label(style)
         self._inline(element, paragraph)
         text = paragraph.text()
@@ -138,6 +140,8 @@ class _Reader:
                     text = child.text or ""
                     if lift - paragraph.baseline >= LEAST_LIFT and pieces and MARK.fullmatch(text):
                         pieces.append(raised(text))
+                    elif is_raised and pieces and pieces[-1].startswith("^"):  # an editor has split it
+                        pieces.append(raised(pieces.pop()[1:] + text))
                     else:
                         pieces.append(raised(text) if is_raised else text)
                         paragraph.baseline = lift
@@ -146,6 +150,10 @@ class _Reader:
                 case "pPr" | "proofErr" | "bookmarkStart" | "bookmarkEnd":  # common, and empty
                     pass
                 case "rPr":
+                    if any(
+                        tag(it) == "vanish" and attribute(it, "val") not in ("0", "false") for it in child
+                    ):
+                        return  # hidden text, which no printout has
                     is_raised, lift = self._position(child)
                 case "fldChar":
                     self._field(child, paragraph)
@@ -168,14 +176,20 @@ class _Reader:
                 case "sdtPr":
                     paragraph.is_prompt |= child.find("{*}showingPlcHdr") is not None
                 case "sym":  # from a symbol font, unless it names a character of Unicode
-                    pieces.append(_symbol(attribute(child, "char")))
+                    code = attribute(child, "char")
+                    pieces.append(
+                        symbol(int(code, 16), attribute(child, "font")) if _CODE.fullmatch(code) else " "
+                    )
                 case "e" | "num" | "den" | "sub" | "sup":  # the parts of a formula
                     start = len(pieces)
                     self._inline(child, paragraph)
                     text = paragraph.cut(start)
-                    pieces.append(
-                        raised(text) if name == "sup" else f"/{text}" if name == "den" else f" {text}"
-                    )
+                    forms = {
+                        "sup": raised(text),
+                        "num": f" {_bracketed(text)}",
+                        "den": f"/{_bracketed(text)} ",
+                    }
+                    pieces.append(forms.get(name, f" {text}"))
                 case _ if name in _CHARACTERS:
                     pieces.append(_CHARACTERS[name])
                 case _ if name not in _UNSEEN:
@@ -217,5 +231,6 @@ def _empty(count: int) -> list[str]:
     return [""] * min(count, MOST_EMPTY_CELLS)
 
 
-def _symbol(code: str) -> str:
-    return chr(int(code, 16)) if re.fullmatch(r"(?!00[01])[0-9a-cA-C][0-9a-fA-F]{3}", code) else " "
+def _bracketed(term: str) -> str:
+    """A fraction's term of more than one figure or letter."""
+    return term if term.isalnum() else f"({term})"
