@@ -9,6 +9,10 @@ INSERT OR REPLACE INTO state (name, value) VALUES (?, ?);
 -- name: unset
 DELETE FROM state WHERE name = ?;
 
+-- name: count_change
+-- By the clock too, so that it still rises after an older backup is restored.
+INSERT INTO state VALUES ('changes', ?) ON CONFLICT DO UPDATE SET value = max(value + 1, excluded.value);
+
 -- name: twin
 -- The newest job, if it is the same and has not begun: asking twice then costs nothing.
 SELECT id FROM jobs
@@ -37,6 +41,7 @@ SELECT (SELECT value FROM state WHERE name = 'paused'),
        (SELECT value FROM state WHERE name = 'progress'),
        (SELECT value FROM state WHERE name = 'error'),
        (SELECT value FROM state WHERE name = 'watch_fault'),
+       coalesce((SELECT value FROM state WHERE name = 'changes'), 0),
        count(*),
        max(queued) FILTER (WHERE NOT started)
 FROM jobs WHERE report IS NULL;

@@ -21,6 +21,8 @@ class Progress:
     error: str | None = None
     erasure: str | None = None  # why removed text is still in the bytes of the index
     watch: str | None = None  # why changes may show late
+    upkeep: str | None = None  # how this server's backup, restore or optimisation stands, or how it ended
+    changes: int = 0  # rises whenever documents, folders or unread files change
 
 
 @dataclass

@@ -83,6 +83,13 @@ class Status:
 
 
 @dataclass(frozen=True)
+class Opened:
+    path: str
+    member: str | None
+    in_folder: bool  # it was only shown there, as it could run or is inside this file
+
+
+@dataclass(frozen=True)
 class JobReply:
     report: Report | None  # None while the job goes on
 
@@ -91,6 +98,13 @@ class JobReply:
 class Synced(JobReply):
     indexing: Progress
     added: str | None = None
+
+
+@dataclass(frozen=True)
+class UnderWay(JobReply):
+    """A backup, restore or optimisation that goes on."""
+
+    upkeep: str
 
 
 @dataclass(frozen=True)

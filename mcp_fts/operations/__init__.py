@@ -8,7 +8,17 @@ from mcp_fts.errors import ConfigError
 from mcp_fts.operations.operation import GROUPS, AnyOperation, Operation
 from mcp_fts.text.wording import unknown
 
-_MODULES = ("search", "lines", "documents", "explore", "indexing", "backups", "research", "history")
+_MODULES = (
+    "search",
+    "lines",
+    "documents",
+    "opening",
+    "explore",
+    "indexing",
+    "backups",
+    "research",
+    "history",
+)
 
 
 def every() -> Iterator[AnyOperation]:

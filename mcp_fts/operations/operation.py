@@ -16,7 +16,8 @@ T = TypeVar("T")
 
 GROUPS = ("search", "index", "backup", "research", "admin")
 
-Effect = Literal["reads", "adds", "deletes"]  # on the index and its backups; no operation changes a document
+# On the index and its backups, or on the screen. No operation changes a document.
+Effect = Literal["reads", "adds", "deletes", "opens"]
 
 _FORMAT = Argument("format", values.of(Literal["markdown", "json"]), Arg(more="Of the reply."), "markdown")
 

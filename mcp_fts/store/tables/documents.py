@@ -15,7 +15,7 @@ from mcp_fts.model.crawl import Analysed, Labels
 from mcp_fts.model.documents import CHUNK_BITS, id_range
 from mcp_fts.store import erasure, queries
 from mcp_fts.store.database import Database
-from mcp_fts.store.tables import words
+from mcp_fts.store.tables import jobs, words
 from mcp_fts.text import dating
 from mcp_fts.text.normalise import normalise, visible
 from mcp_fts.text.tokens import identifiers, tokens
@@ -257,6 +257,7 @@ class Writer:
 
     def _commit(self) -> None:
         with self._transaction:
+            jobs.count_change(self.connection)
             run = self.connection.executemany
             run(_SQL["unindex_chunk"], sorted(self._old_chunks))
             run(_SQL["index_chunk"], self._new_chunks)

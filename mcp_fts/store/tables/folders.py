@@ -47,11 +47,13 @@ def added(connection: apsw.Connection) -> list[Folder]:
 
 def register(connection: apsw.Connection, path: str, collection: str | None, requester: Requester) -> None:
     connection.execute(_SQL["register"], (path, collection, requester))
+    jobs.count_change(connection)
 
 
 def unregister(connection: apsw.Connection, folder: int) -> None:
     connection.execute(_SQL["unregister"], (folder,))
     connection.execute(_SQL["adopt"])
+    jobs.count_change(connection)
 
 
 def listed(connection: apsw.Connection) -> dict[str, str]:
@@ -161,8 +163,10 @@ def repoint(connection: apsw.Connection, old: str, new: str) -> None:
         names["new"] = prefix(new)
     connection.execute(_SQL["repoint"], _below(old) | names)
     connection.execute(_SQL["adopt"])
+    jobs.count_change(connection)
 
 
 def forget_all(connection: apsw.Connection, requester: Requester) -> None:
     """Every folder, and all that was indexed from them. A tool leaves the user's removals in force."""
     connection.execute(_SQL["forget_all"], {"requester": requester})
+    jobs.count_change(connection)

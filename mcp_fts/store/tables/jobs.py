@@ -28,6 +28,10 @@ def put(connection: apsw.Connection, name: str, value: str | int | None) -> None
         connection.execute(_SQL["set"], (name, value))
 
 
+def count_change(connection: apsw.Connection) -> None:
+    connection.execute(_SQL["count_change"], (time.time_ns() // 1_000_000,))
+
+
 def queue(
     connection: apsw.Connection,
     kind: JobKind,
@@ -69,7 +73,7 @@ def set_progress(connection: apsw.Connection, phase: str | None, done: int = 0, 
 
 
 def progress(connection: apsw.Connection) -> Progress:
-    paused, running, error, watch, waiting, queued = connection.execute(_SQL["progress"]).get
+    paused, running, error, watch, changes, waiting, queued = connection.execute(_SQL["progress"]).get
 
     def has_writer() -> bool:
         """The system frees a dead process's lock, so the lock cannot lie as a stored flag could."""
@@ -77,7 +81,7 @@ def progress(connection: apsw.Connection) -> Progress:
 
     phase, done, total = json.loads(running) if running else ("scanning" if waiting else "", 0, 0)
     watch = watch if watch and has_writer() else None
-    now = Progress("idle", phase, done, total, error, erasure.pending(connection), watch)
+    now = Progress("idle", phase, done, total, error, erasure.pending(connection), watch, changes=changes)
     if paused:
         return replace(now, state="paused")
     if not (running or waiting):

@@ -1,0 +1,31 @@
+"""Opening a cited file for the user."""
+
+from typing import Annotated
+
+from mcp_fts.model.replies import Opened
+from mcp_fts.operations.arguments import Arg
+from mcp_fts.operations.call import Call
+from mcp_fts.operations.operation import operation
+from mcp_fts.operations.options import Member
+from mcp_fts.render import document
+
+
+@operation(
+    "Open a document",
+    "Open an indexed file in its program. What could run, or is inside another file, is shown in its folder.",
+    document.opened,
+    group="search",
+    effect="opens",
+    commands=["open path"],
+)
+def open_document(
+    call: Call, *, path: Annotated[str, Arg(more="As search shows it.")], member: Member = ""
+) -> Opened:
+    """Open a file on the user's screen, when they ask to see it."""
+    from mcp_fts.catalog.excerpt import documents_at
+    from mcp_fts.research.opener import open_file
+
+    with call.index.read() as connection:
+        path, documents = documents_at(connection, call.document(path), member or None)
+    names = list(documents.values())
+    return open_file(path, None if names[1:] else names[0])
