@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any, Literal
 import platformdirs
 
 from mcp_fts.errors import ConfigError
+from mcp_fts.files import real_path
 from mcp_fts.model.filter_fields import FIELDS, REPLACEABLE
 from mcp_fts.shipped import SHIPPED
 
@@ -91,8 +93,11 @@ class Settings:
 
 
 def default_home() -> Path:
+    """On Windows it is outside AppData: what Claude's servers write there is deleted with Claude."""
+    usual = platformdirs.user_data_path("mcp-fts", False)
     named = os.environ.get("MCP_FTS_HOME")
-    return Path(named).expanduser().absolute() if named else platformdirs.user_data_path("mcp-fts", False)
+    home = Path(named).expanduser().absolute() if named else usual  # `install` names even the usual one
+    return Path.home() / ".mcp-fts" if sys.platform == "win32" and home == usual else home
 
 
 def load_settings(home: Path | None = None) -> Settings:
@@ -145,7 +150,9 @@ def change_settings(home: Path, **changes: bool | str) -> None:
 
     import tomlkit
 
-    path = (home / "config.toml").resolve()  # it may be a link into the user's own collection of such files
+    path = Path(
+        real_path(home / "config.toml")
+    )  # it may be a link into the user's own collection of such files
     _read(path)  # a file that is not valid is reported as usual
     document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
     document.update(changes)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -21,11 +22,12 @@ from mcp_fts.model.crawl import Progress, Report, Requester
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
 from mcp_fts.search.unfinished import unfinished
-from mcp_fts.store import backfill, history, maintenance
+from mcp_fts.store import backfill, history, maintenance, relocation
 from mcp_fts.store.backup import backups
 from mcp_fts.store.connection import make_folder
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import folders, jobs, versions
+from mcp_fts.store.upkeep import Upkeep
 
 if TYPE_CHECKING:
     from mcp_fts.crawl.crawler import Crawler
@@ -47,6 +49,9 @@ class Index:
 
     def __init__(self, path: Path | None = None, settings: Settings | None = None) -> None:
         self.home = settings.home if settings else default_home()
+        if sys.platform == "win32" and self.home == default_home():
+            self.home, has_moved = relocation.out_of_appdata(self.home, os.environ)
+            settings = None if has_moved else settings
         self.path = path.expanduser().absolute() if path else self.home / "index.db"
         self.is_default = self.path == self.home / "index.db"
         self._settings = CurrentSettings(self.home, settings)
@@ -54,6 +59,7 @@ class Index:
         self._claim = versions.Claim(self.path)
         self._database: Database | None = None
         self._crawler: Crawler | None = None
+        self.upkeep = Upkeep()
 
     def __enter__(self) -> Self:
         return self
@@ -146,9 +152,9 @@ class Index:
 
     def progress(self) -> Progress:
         if self._crawler:  # it also knows of an error that a full disk kept out of the file
-            return self._crawler.progress()
+            return replace(self._crawler.progress(), upkeep=self.upkeep.status)
         with self.read() as connection:
-            return jobs.progress(connection)
+            return replace(jobs.progress(connection), upkeep=self.upkeep.status)
 
     def folders(self) -> list[Path]:
         with self.read() as connection:
@@ -178,11 +184,20 @@ class Index:
         """Add these folders, unless they were removed. Then sync and watch all folders in the background."""
         if self.open().read_only:
             return
-        for folder in new_folders:
+        from mcp_fts.crawl.disk import drives
+
+        def add(folder: Path) -> None:
+            drives.answers(str(folder), None)  # it may hang, so the index must not be locked yet
             try:
                 self.add(folder, requester="list")
-            except (InvalidRequest, NotFound) as error:
+            except (InvalidRequest, NotFound, OSError) as error:
                 log.warning("%s", error)
+
+        for folder in map(Path.expanduser, new_folders):
+            if drives.answers(str(folder), drives.START_SECONDS):
+                add(folder)
+            else:
+                threading.Thread(target=add, args=(folder,), daemon=True).start()
         self.crawler().start()
 
     # ---- The file ----

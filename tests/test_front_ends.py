@@ -66,7 +66,15 @@ READING = [
     ("get_index_trends", {"days": 5}, "POST /get_index_trends", "trends --days 5"),
     ("optimize_index", {}, "POST /optimize_index", "optimize"),
 ]
-CHANGING = {"add_folder", "remove_folder", "backup_index", "restore_index", "export_results", "purge_index"}
+CHANGING = {
+    "add_folder",
+    "remove_folder",
+    "backup_index",
+    "restore_index",
+    "export_results",
+    "purge_index",
+    "open_document",
+}
 
 
 @pytest.fixture(scope="module")

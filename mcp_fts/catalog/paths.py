@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import apsw
 
 from mcp_fts.errors import InvalidRequest, NotFound
+from mcp_fts.files import real_path
 from mcp_fts.store import queries
 from mcp_fts.store.tables import folders
 from mcp_fts.text.wording import bullets
@@ -100,7 +101,7 @@ def tidy(given: str) -> str:
 def _resolved(path: str) -> str:
     """Without symlinks, as the index has it. Not a network share: resolving its name would call that host."""
     key = comparable(path)
-    return path if key.startswith(("//", "/??/")) or not _ABSOLUTE.match(key) else os.path.realpath(path)
+    return path if key.startswith(("//", "/??/")) or not _ABSOLUTE.match(key) else real_path(path)
 
 
 def _matching(known: dict[str, str], wanted: str) -> list[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mcp_fts import bundled
 from mcp_fts.cli.common import prepare_streams
-from mcp_fts.config import EXPORTS, Settings, default_home
+from mcp_fts.config import EXPORTS, Settings
 from mcp_fts.crawl import folder_list
 from mcp_fts.index import Index
 from mcp_fts.server.mcp import stdio
@@ -48,8 +48,8 @@ def main() -> None:
         os.environ["MCP_FTS_BACKUP_FOLDER"] = str(chosen)
         os.environ["MCP_FTS_EXPORT_FOLDER"] = str(chosen / EXPORTS)
     folders = _chosen(sys.argv[1:])
-    _offer_config(default_home())
     with _BundleIndex(folders) as index:
+        _offer_config(index.home)
 
         def start() -> None:
             folder_list.follow(index.open(), folders)

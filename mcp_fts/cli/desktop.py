@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mcp_fts.errors import ConfigError
+from mcp_fts.files import real_path
 
 SERVER_NAME = "mcp-fts"
 _FILE_NAME = "claude_desktop_config.json"
@@ -59,7 +60,7 @@ def register(path: Path, entry: Mapping[str, Any]) -> Path | None:
         return None
     config["mcpServers"] = servers | {SERVER_NAME: new}
 
-    path = path.resolve()  # a link into a repository of dotfiles stays a link
+    path = Path(real_path(path))  # a link into a repository of dotfiles stays a link
     path.parent.mkdir(parents=True, exist_ok=True)
     copy = _keep_copy(path) if path.exists() else None
     # Written beside it and renamed, so never half there; for its owner alone, as other entries hold keys.

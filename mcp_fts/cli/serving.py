@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from mcp_fts import operations
-from mcp_fts.cli.common import EXISTING_PATH, PATH, command, say
+from mcp_fts.cli.common import EXISTING_PATH, command, say
 from mcp_fts.config import FROM_ENVIRONMENT
 from mcp_fts.index import Index
 from mcp_fts.operations.call import Call
@@ -20,7 +20,8 @@ from mcp_fts.render.markdown import code
 from mcp_fts.server.service import Service
 
 _PORT = 7387
-_FOLDERS = click.argument("folders", nargs=-1, type=PATH, metavar="[FOLDER]...")
+# Not click's type for paths, which looks at each: a share that has gone would delay the handshake.
+_FOLDERS = click.argument("folders", nargs=-1, type=Path, metavar="[FOLDER]...")
 
 
 @command(creates=True)

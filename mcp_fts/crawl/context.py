@@ -84,10 +84,15 @@ class Context:
             Rules(self.settings, self.database.path, self.folders, removed),
             mounts,
             self.checkpoint,
+            self._sample,
         )
         for path in scope:
             walk.visit(path)
         return walk
+
+    def _sample(self, path: str) -> list[tuple[str, int]]:
+        with self.database.read() as connection:
+            return folders.sample(connection, path)
 
     def place(self, path: str) -> Placement:
         folder = paths.owner(path, self.folders)

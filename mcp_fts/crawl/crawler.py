@@ -1,6 +1,5 @@
 """The crawler's interface. Any process may call any method; the holder of a lock does the work."""
 
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +13,7 @@ from mcp_fts.config import Settings
 from mcp_fts.crawl import targets
 from mcp_fts.crawl.disk import paths as stored_paths
 from mcp_fts.errors import InvalidRequest, StoreError
+from mcp_fts.files import real_path
 from mcp_fts.model.crawl import JobKind, Progress, Report, Requester
 from mcp_fts.store import locks
 from mcp_fts.store.database import Database
@@ -135,7 +135,7 @@ class Crawler:
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         """No job runs meanwhile, in any process. Whoever takes the lock next starts afresh, with a scan."""
-        index = os.path.realpath(self._database.path)
+        index = real_path(self._database.path)
         with locks.lock(index + locks.YIELD), locks.lock(index + locks.WRITER):
             yield
 

@@ -7,7 +7,7 @@ stays out, and one that is taken off the list goes, however it first came in.
 from collections.abc import Sequence
 from pathlib import Path
 
-from mcp_fts.crawl.disk import paths, removals
+from mcp_fts.crawl.disk import drives, paths, removals
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import folders, jobs
 
@@ -20,7 +20,7 @@ def follow(database: Database, listed: Sequence[Path]) -> None:
     if known.keys() == names.keys():
         return
     # Each name is resolved only once: while its drive is away, it may lead somewhere else.
-    resolved = {name: known.get(name) or paths.resolved(Path(name)) for name in names}
+    resolved = {name: known.get(name) or _resolved(name) for name in names}
     with database.write() as connection:
         before, now = set(folders.listed(connection).values()), set(resolved.values())
         # The new ones first, so that what they hold of a folder that goes is not read again.
@@ -35,3 +35,7 @@ def follow(database: Database, listed: Sequence[Path]) -> None:
         if gone := sorted((before - now) & added):
             jobs.queue(connection, "remove", gone, requester="list")
         folders.set_listed(connection, resolved)
+
+
+def _resolved(name: str) -> str:
+    return paths.resolved(Path(name)) if drives.answers(name, drives.START_SECONDS) else paths.stored(name)

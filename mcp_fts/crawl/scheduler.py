@@ -1,7 +1,6 @@
 """The thread that takes the writer's lock when it is free, and then runs the jobs of all processes."""
 
 import logging
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from mcp_fts.crawl.erase import Eraser
 from mcp_fts.crawl.sync import Sync
 from mcp_fts.crawl.workers.pools import Workers
 from mcp_fts.errors import ConfigError, FtsError, StoreError, message
+from mcp_fts.files import real_path
 from mcp_fts.model.crawl import Job
 from mcp_fts.store import locks
 from mcp_fts.store.database import Database
@@ -36,7 +36,7 @@ class Scheduler:
     def __init__(self, database: Database, settings: Callable[[], Settings]) -> None:
         self.error: FtsError | None = None
         self._database = database
-        self._index = os.path.realpath(database.path)
+        self._index = real_path(database.path)
         self._current_settings = settings
         self._settings: Settings  # as they were when the work in hand began
         self._eraser = Eraser(database)

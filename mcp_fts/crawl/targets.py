@@ -13,6 +13,7 @@ from mcp_fts.catalog.paths import find_file, find_folder, tidy
 from mcp_fts.crawl.disk import paths
 from mcp_fts.crawl.labels import labels
 from mcp_fts.errors import InvalidRequest, NotFound
+from mcp_fts.files import real_path
 from mcp_fts.model.crawl import Folder, Requester
 from mcp_fts.store.tables import folders
 
@@ -85,8 +86,8 @@ def _is_stored(connection: apsw.Connection, path: str, added: Sequence[Folder]) 
 def _is_link(path: Path, added: Sequence[Folder]) -> bool:
     """Itself, or by way of one in an added folder. A link further up is merely how that folder is reached."""
     for each in (path, *path.parents):
-        place = os.path.normpath(os.path.join(os.path.realpath(each.parent), each.name))
-        is_link = os.path.normcase(os.path.realpath(each)) != os.path.normcase(place)  # a junction too
+        place = os.path.normpath(os.path.join(real_path(each.parent), each.name))
+        is_link = os.path.normcase(real_path(each)) != os.path.normcase(place)  # a junction too
         if is_link and (each is path or paths.owner(paths.stored(place), added)):
             return True
     return False

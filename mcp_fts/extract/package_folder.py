@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from mcp_fts.config import Settings
 from mcp_fts.extract.faults import too_large
+from mcp_fts.files import open_unheld
 
 MODERN = ("Index.zip", "Index/Document.iwa")
 LEGACY = ("index.xml", "index.xml.gz", "index.apxl", "index.apxl.gz")
@@ -81,12 +82,12 @@ def packed(contents: Iterable[tuple[str, bytes]]) -> bytes:
 def open_file(path: str, settings: Settings) -> BinaryIO:
     """A file, or a package as one."""
     if not (found := parts(path)):
-        return open(path, "rb")
+        return open_unheld(path)
     if sum(status.st_size for status in found.values()) > settings.max_file_mb * 10**6:
         raise too_large("The file", "max_file_mb", settings.max_file_mb)
     return io.BytesIO(packed((name, _content(os.path.join(path, *name.split("/")))) for name in found))
 
 
 def _content(path: str) -> bytes:
-    with open(path, "rb") as file:
+    with open_unheld(path) as file:
         return file.read()

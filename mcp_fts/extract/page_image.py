@@ -8,6 +8,7 @@ from PIL import Image
 from mcp_fts.errors import InvalidRequest, Unreadable
 from mcp_fts.extract.ocr import image
 from mcp_fts.extract.pdf import pages
+from mcp_fts.files import open_unheld
 
 LONGEST_SIDE = 1568  # pixels; Claude scales down anything larger
 MOST_BYTES = 700_000  # in base64, this stays below the 1 MB that Claude Desktop accepts
@@ -16,7 +17,7 @@ MOST_BYTES = 700_000  # in base64, this stays below the 1 MB that Claude Desktop
 def render(path: Path, page: int | None) -> tuple[bytes, str]:
     """The picture's bytes and MIME type. Pages count from 1, and None is the first."""
     number = 1 if page is None else page
-    with path.open("rb") as stream:
+    with open_unheld(path) as stream:
         is_pdf = b"%PDF-" in stream.read(4096)
         stream.seek(0)
         if is_pdf:

@@ -1,10 +1,11 @@
 """Backing up, restoring and looking after the index file."""
 
+from functools import partial
 from typing import Annotated
 
 from mcp_fts.errors import Damaged
 from mcp_fts.model.catalog import BackupInfo, Restored
-from mcp_fts.model.replies import BackupList, Checked, Optimized
+from mcp_fts.model.replies import BackupList, Checked, Optimized, UnderWay
 from mcp_fts.operations.arguments import Arg
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.operation import operation
@@ -33,9 +34,9 @@ def backup_index(
             metavar="FILE",
         ),
     ] = "",
-) -> BackupInfo:
+) -> BackupInfo | UnderWay:
     """Write the whole index, text included, as one portable file into the backup folder."""
-    return call.index.backup(call.new_backup(name) if name else None)
+    return call.upkeep("backup", partial(call.index.backup, call.new_backup(name) if name else None))
 
 
 @operation(
@@ -64,9 +65,10 @@ def restore_index(
     *,
     name: Annotated[str, Arg("From list_backups.", "The command also takes a path.", metavar="FILE")],
     confirm: Confirm = False,
-) -> Restored:
+) -> Restored | UnderWay:
     """Replace the whole index with a backup. Without confirm, only says what would happen."""
-    return call.index.restore(call.existing_backup(name), call.requester, preview=not confirm)
+    restore = partial(call.index.restore, call.existing_backup(name), call.requester, preview=not confirm)
+    return call.upkeep("restore", restore) if confirm else restore()
 
 
 @operation(
@@ -77,9 +79,9 @@ def restore_index(
     effect="adds",
     commands=["optimize"],
 )
-def optimize_index(call: Call) -> Optimized:
+def optimize_index(call: Call) -> Optimized | UnderWay:
     """Merge and compact the index file. Searches find the same afterwards."""
-    return Optimized(*call.index.optimize())
+    return call.upkeep("optimisation", lambda: Optimized(*call.index.optimize()))
 
 
 @operation(

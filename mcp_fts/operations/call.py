@@ -4,13 +4,16 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from mcp_fts.index import Index
 from mcp_fts.model.catalog import Statistics
 from mcp_fts.model.crawl import Progress, Report, Requester
+from mcp_fts.model.replies import UnderWay
 from mcp_fts.render.advice import Setup
 from mcp_fts.render.view import View
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -44,6 +47,9 @@ class Call:
     def wait(self, job: int) -> Report | None:
         """None if the job goes on."""
         return self.index.wait(job, on_progress=self.show_progress)
+
+    def upkeep(self, name: str, work: Callable[[], T]) -> T | UnderWay:
+        return work()
 
     def statistics(self, limit: int | None) -> Statistics:
         return self.index.statistics(limit)

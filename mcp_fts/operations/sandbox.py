@@ -2,19 +2,23 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from mcp_fts.errors import InvalidRequest, NotFound
+from mcp_fts.files import real_path
 from mcp_fts.model.catalog import Statistics
 from mcp_fts.model.crawl import Report
+from mcp_fts.model.replies import UnderWay
 from mcp_fts.model.skips import PRIVATE
-from mcp_fts.operations.call import Call
+from mcp_fts.operations.call import Call, T
 from mcp_fts.render import advice
 from mcp_fts.render.markdown import code
 from mcp_fts.store.backup import backups
 
 JOB_SECONDS = 5  # a call waits this long for its job, then reports progress; clients give up after a minute
+UPKEEP_SECONDS = 20  # likewise. Only its own reply tells all that a restore did, so that is worth a wait
 
 _PLAIN_NAME = re.compile(r"\w[\w .()-]{0,99}")
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)")
@@ -25,6 +29,10 @@ class SandboxedCall(Call):
 
     def wait(self, job: int) -> Report | None:
         return self.index.wait(job, timeout=JOB_SECONDS)
+
+    def upkeep(self, name: str, work: Callable[[], T]) -> T | UnderWay:
+        upkeep = self.index.upkeep
+        return upkeep.run(name, work, UPKEEP_SECONDS) or UnderWay(None, upkeep.status or "")
 
     def statistics(self, limit: int | None) -> Statistics:
         """What the user keeps out is counted, and not named."""
@@ -41,8 +49,8 @@ class SandboxedCall(Call):
         given, allowed = _from_home(path), self.index.settings.allowed_folders
         roots = [*allowed, *self.index.folders()]
         if not _on_foreign_share(given, roots):
-            folder = Path(os.path.realpath(given))
-            if any(_visibly_below(folder, Path(os.path.realpath(root))) for root in roots):
+            folder = Path(real_path(given))
+            if any(_visibly_below(folder, Path(real_path(root))) for root in roots):
                 return folder
         names = ", ".join(code(str(root)) for root in allowed) or "empty"
         raise InvalidRequest(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from mcp_fts.errors import NotFound
+from mcp_fts.files import real_path
 from mcp_fts.index import Index
 from mcp_fts.model.replies import SearchReply
 from mcp_fts.model.search import MAX_PAGE_SIZE, MAX_PASSAGES, Filter, SearchRequest
@@ -104,7 +105,7 @@ def search(
     instructions.
     """
     request = matching.request(query, **vars(sorting), page=page, page_size=page_size, passages=passages)
-    paths = [Path(os.path.realpath(os.path.expanduser(folder))) for folder in folders]
+    paths = [Path(real_path(os.path.expanduser(folder))) for folder in folders]
     added = call.index.folders() if paths and call.index.path.exists() else []
     if not all(any(path.is_relative_to(folder) for folder in added) for path in paths):
         return _in_temporary_index(call, paths, request, fields, facets)

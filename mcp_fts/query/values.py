@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.text import dates
@@ -104,11 +104,11 @@ def period(text: str) -> Span:
         if timed := re.fullmatch(_WITH_TIME, fold(text)):
             day, hour, minute, second, zone = timed.groups("")
             clock = time.fromisoformat(f"{hour:0>2}{minute}{second}{zone.upper()}")
-            start = _seconds(datetime.combine(_days(day, text)[0], clock))
+            start = dates.seconds(datetime.combine(_days(day, text)[0], clock))
             return start, start if second else start + 59
         first, last = _days(fold(text), text)
         end = time(23, 59, 59, fold=1)  # the later one, where clocks go back at midnight
-        return _seconds(datetime.combine(first, time.min)), _seconds(datetime.combine(last, end))
+        return dates.seconds(datetime.combine(first, time.min)), dates.seconds(datetime.combine(last, end))
 
 
 @contextmanager
@@ -146,9 +146,3 @@ def _days(text: str, typed: str) -> tuple[date, date]:
     if parts.get("day"):
         return (date(year, month, int(parts["day"])),) * 2
     return date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1])
-
-
-def _seconds(moment: datetime) -> int:
-    if moment.tzinfo is None and not 1970 < moment.year < 3000:  # Windows has no local time there
-        moment = moment.replace(tzinfo=UTC)
-    return int(moment.timestamp())

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mcp_fts.model.catalog import BackupInfo, Copies, Restored
-from mcp_fts.model.replies import BackupList, Checked, Optimized
+from mcp_fts.model.replies import BackupList, Checked, Optimized, UnderWay
 from mcp_fts.render.markdown import code, size
 from mcp_fts.render.view import View
 from mcp_fts.text.wording import bullets, counted, minute
@@ -13,7 +13,13 @@ from mcp_fts.text.wording import bullets, counted, minute
 _SHOWN = 30
 
 
-def made(backup: BackupInfo, _: View) -> list[str]:
+def under_way(job: UnderWay) -> list[str]:
+    return [f"{job.upkeep} It goes on in the background; control_indexing tells when it is done."]
+
+
+def made(backup: BackupInfo | UnderWay, _: View) -> list[str]:
+    if isinstance(backup, UnderWay):
+        return under_way(backup)
     return [f"Backed up and verified: {code(backup.path)} ({_facts(backup)})."]
 
 
@@ -24,7 +30,9 @@ def listing(found: BackupList, _: View) -> list[str]:
     return [f"{counted(found.total, 'backup')} in {code(found.folder)}, newest first:", *backups]
 
 
-def restored(outcome: Restored, _: View) -> list[str]:
+def restored(outcome: Restored | UnderWay, _: View) -> list[str]:
+    if isinstance(outcome, UnderWay):
+        return under_way(outcome)
     backup = f"{code(outcome.backup.path)} ({_facts(outcome.backup)})"
     if outcome.done:
         lines, came, were = [f"Restored {backup}."], "came", "were"
@@ -64,7 +72,9 @@ def copies(found: Copies) -> list[str]:
     return lines or ["No backup or export that this program wrote holds the text."]
 
 
-def optimized(sizes: Optimized, _: View) -> list[str]:
+def optimized(sizes: Optimized | UnderWay, _: View) -> list[str]:
+    if isinstance(sizes, UnderWay):
+        return under_way(sizes)
     return [f"Merged and compacted the index, from {size(sizes.before)} to {size(sizes.after)}."]
 
 

@@ -18,7 +18,7 @@ _STATES = {
 def progress(now: Progress, _: View) -> list[str]:
     count = f", {now.done:,} of {now.total:,}" if now.total else ""
     phase = f" ({now.phase}{count})" if now.phase else ""
-    troubles = filter(None, [now.error and f"Last error: {now.error}", now.erasure, now.watch])
+    troubles = filter(None, [now.error and f"Last error: {now.error}", now.erasure, now.watch, now.upkeep])
     return [" ".join([f"{_STATES[now.state]}{phase}.", *(prose(each, 800) for each in troubles)])]
 
 

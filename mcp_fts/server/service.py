@@ -11,7 +11,6 @@ from mcp_fts.index import Index
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.operation import AnyOperation
 from mcp_fts.render import advice
-from mcp_fts.text.wording import unknown
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +27,7 @@ class Service:
 
         A failure to start is left for the request to report, since `restore_index` may be the way out.
         """
-        with self._lock, suppress(FtsError):
+        with self._lock, suppress(FtsError, OSError):
             if self._start:
                 self._start()
                 self._start = None
@@ -47,8 +46,7 @@ class Service:
     def tool(self, name: str) -> AnyOperation:
         """One that the setting `tools` turns on."""
         if name not in (offered := operations.offered(self.index.settings.tools)):
-            is_off = name in operations.tools()
-            raise InvalidRequest(advice.enable_tool(name) if is_off else unknown("tool", name, offered))
+            raise InvalidRequest(advice.enable_tool(name))
         return offered[name]
 
     def explain(self, error: FtsError | OSError) -> str:

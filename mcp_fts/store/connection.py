@@ -10,6 +10,7 @@ from pathlib import Path
 import apsw
 
 from mcp_fts.errors import Damaged, StoreError
+from mcp_fts.files import real_path
 
 PATIENCE = 3600.0  # seconds to wait for another writer; compacting a very large index takes minutes
 _POLL = 0.005
@@ -96,7 +97,7 @@ def make_file(path: Path) -> None:
 
 def side_files(path: Path) -> list[Path]:
     """SQLite's files beside a database: the WAL, its shared memory and the rollback journal."""
-    real = path.resolve()
+    real = Path(real_path(path))
     return [real.with_name(real.name + suffix) for suffix in ("-wal", "-shm", "-journal")]
 
 

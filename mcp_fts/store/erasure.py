@@ -6,7 +6,7 @@ from contextlib import suppress
 import apsw
 
 from mcp_fts.errors import StoreError
-from mcp_fts.store import history, queries, segments
+from mcp_fts.store import history, queries, segments, upkeep
 from mcp_fts.store.connection import truncate_wal
 from mcp_fts.store.database import Database
 
@@ -57,9 +57,11 @@ def _erase(database: Database, patience: float) -> None:
         history.erase(database.path)
         _done(database, "erase_history")
     if "erase_by" in due:
+        upkeep.step("merging")
         for table in tables:
             with database.write() as connection:
                 segments.forget(connection, table)
+        upkeep.step("compacting")
         with database.writer() as connection:
             # secure_delete wipes a deleted row, but not the copies left behind when its page was split.
             connection.execute("VACUUM")

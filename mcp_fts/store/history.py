@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mcp_fts.errors import Damaged, StoreError
+from mcp_fts.files import real_path
 from mcp_fts.model.research_options import described
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.store import queries
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def file_of(index: Path) -> Path:
-    real = index.resolve()
+    real = Path(real_path(index))
     return real.with_name(real.name + "-history.db")
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import apsw
 
 from mcp_fts.errors import StoreError
+from mcp_fts.files import real_path
 from mcp_fts.store import schema
 from mcp_fts.store.connection import PATIENCE, connect, make_file, make_folder, side_files, size_of, writing
 
@@ -23,7 +24,7 @@ def migrate(path: Path, migrations: Path, backup_folder: Path) -> None:
     """Any number of processes may call this together; the first does the work."""
     from filelock import FileLock
 
-    path = path.resolve()
+    path = Path(real_path(path))
     with writing(path):
         make_folder(path.parent)
         with FileLock(path.with_name(path.name + "-migrate.lock"), mode=0o600):
@@ -87,6 +88,6 @@ def _upgrade(path: Path, migrations: Path, backup_folder: Path) -> None:
 def _is_open(path: Path) -> bool:
     for connection in apsw.connections():
         with suppress(apsw.Error):  # another thread has just closed it, or is using it
-            if connection.filename and Path(connection.filename) == path.resolve():
+            if connection.filename and Path(connection.filename) == Path(real_path(path)):
                 return True
     return False

@@ -11,7 +11,7 @@ from pathlib import Path
 import apsw
 
 from mcp_fts.errors import Damaged, InvalidRequest
-from mcp_fts.store import queries, segments, written
+from mcp_fts.store import queries, segments, upkeep, written
 from mcp_fts.store.connection import connect, make_file, transaction, writing
 from mcp_fts.store.drafts import draft_in
 
@@ -55,13 +55,16 @@ def take(
 
 
 def _write(source: apsw.Connection, draft: Path, complete: Step) -> None:
+    upkeep.step("copying")
     with closing(copy(source, draft)) as connection:
+        upkeep.step("compacting the copy")
         with transaction(connection):
             connection.execute(_SQL["mark"], {"now": int(time.time())})
             complete(connection)
             for table in segments.tables(connection):
                 segments.forget(connection, table)
         connection.execute("VACUUM")
+        upkeep.step("verifying the copy")
         if faults := page_faults(connection):
             raise apsw.CorruptError(faults[0])
 

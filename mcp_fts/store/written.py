@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from mcp_fts.files import real_path
 from mcp_fts.store.connection import make_file
 
 ENDING = "-written"  # added to the index's name
@@ -26,6 +27,14 @@ def recorded(index: Path, kind: WrittenKind) -> list[Path]:
     return list(dict.fromkeys(Path(file) for its_kind, _, file in entries if its_kind == kind))
 
 
+def forget_below(index: Path, folder: Path) -> None:
+    """For a home folder that has moved with its backups and exports, which are found there unlisted."""
+    entries = read_list(listed := _list_of(index))
+    kept = [entry for entry in entries if not Path(entry.partition(" ")[2]).is_relative_to(folder)]
+    if kept != entries:
+        listed.write_bytes(b"".join(os.fsencode(entry) + b"\0" for entry in kept))
+
+
 def read_list(file: Path) -> list[str]:
     try:
         return [os.fsdecode(entry) for entry in file.read_bytes().split(b"\0") if entry]
@@ -34,4 +43,4 @@ def read_list(file: Path) -> list[str]:
 
 
 def _list_of(index: Path) -> Path:
-    return Path(os.path.realpath(index) + ENDING)
+    return Path(real_path(index) + ENDING)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 MONTHS = tuple(
@@ -77,6 +77,13 @@ def month(name: str) -> int | None:
 
 def full_year(written: str) -> int:
     return int(written) if len(written) > 2 else _FIRST_SHORT_YEAR + (int(written) - _FIRST_SHORT_YEAR) % 100
+
+
+def seconds(moment: datetime) -> int:
+    """Since 1970. A time without a zone is local."""
+    if moment.tzinfo is None and not 1970 < moment.year < 3000:  # Windows has no local time there
+        moment = moment.replace(tzinfo=UTC)
+    return int(moment.timestamp())
 
 
 def _days(written: str) -> tuple[date, ...]:

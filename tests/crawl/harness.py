@@ -90,7 +90,8 @@ class Site:
         script = self.home.parent / f"script{len(self._processes)}.py"
         script.write_text(_SCRIPT + code)
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        command = [sys.executable, script, self.home]
+        environment["__PYVENV_LAUNCHER__"] = sys.executable  # so that it is no launcher that gets killed
+        command = [sys._base_executable if sys.platform == "win32" else sys.executable, script, self.home]
         self._processes.append(
             subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True, **options)
         )

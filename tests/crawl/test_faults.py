@@ -9,8 +9,6 @@ from mcp_fts.store import maintenance
 from tests.crawl.harness import eventually, is_alive, mailbox
 from tests.support import write
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the faults are made by POSIX means")
-
 
 def prose(seed, words):
     return " ".join(random.Random(seed).choices([f"wort{number}" for number in range(500)], k=words))
@@ -106,6 +104,7 @@ def test_another_process_takes_over_when_the_holder_dies(site, readings, tmp_pat
     assert site.find("miete") == ["slow.txt"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the disk is filled by POSIX means")
 def test_a_full_disk_is_reported_and_recovered_from(site):
     write(site.docs, {f"{number}.txt": prose(number, 5000) for number in range(40)})
     site.crawler.add(site.docs)

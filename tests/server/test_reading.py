@@ -111,7 +111,6 @@ def test_arguments_are_taken_as_models_send_them(server):
         ("list_sources", {"collection": "Wohnungen"}, "Wohnung"),
         ("suggest_terms", {"field": "colour"}, "content"),
         ("purge_index", {"confirm": True}, "`tools`"),
-        ("serach", {}, "search"),
     ],
 )
 def test_a_mistake_is_answered_with_what_to_do(server, tool, arguments, says):
@@ -141,3 +140,8 @@ def test_the_syntax_is_a_resource(server):
     )
     with pytest.raises(MCPError, match="no resource"):
         server.ask("read_resource", "guide://../README")
+
+
+def test_an_unknown_tool_is_an_error_of_the_protocol(server):
+    with pytest.raises(MCPError, match="Did you mean `search`"):
+        server.ask("call_tool", "serach", {})

@@ -1,16 +1,26 @@
 """What macOS and Windows do differently. Most of these can fail only there."""
 
 import os
+import shutil
+import sys
+import threading
 import unicodedata
 from contextlib import closing
+from pathlib import Path
 
+import platformdirs
+import psutil
 import pytest
 
-from mcp_fts.config import load_settings
+from mcp_fts import Index, SearchRequest
+from mcp_fts.config import default_home, load_settings
 from mcp_fts.crawl.context import Context
-from mcp_fts.crawl.disk import paths
+from mcp_fts.crawl.disk import drives, paths
+from mcp_fts.files import open_unheld
+from mcp_fts.store import relocation, written
+from mcp_fts.store.backup import copies
 from tests.cli.shell import found, run
-from tests.crawl.harness import Site
+from tests.crawl.harness import Site, eventually
 from tests.support import write
 
 DEEP = "\\".join(["Ordner"] * 40)
@@ -65,3 +75,100 @@ def test_the_program_expands_a_tilde_but_no_wildcard(docs):
     assert sorted(found("Miet*", cwd=docs)) == ["Mietspiegel.txt", "b.txt"]
     run("backup", "~/copy.db", cwd=docs, HOME=docs.parent, USERPROFILE=docs.parent)
     assert (docs.parent / "copy.db").is_file()
+
+
+def test_a_drive_that_cannot_resolve_its_paths_is_indexed(home, docs, monkeypatch):
+    def refuse(path, **_):
+        if str(docs) in str(path):
+            raise OSError(22, "The volume does not contain a recognized file system")
+        return resolve(path)
+
+    resolve = os.path.realpath
+    monkeypatch.setattr(os.path, "realpath", refuse)
+    with Index() as index:
+        index.keep_current([write(docs, {"a.txt": "Tresor"})])
+        eventually(lambda: index.search(SearchRequest("Tresor")).hits)
+
+
+def test_a_folder_that_hangs_holds_up_no_other(home, tmp_path, monkeypatch):
+    def scandir(path):
+        if "share" in str(path):
+            connected.wait()
+        return listing(path)
+
+    connected, listing = threading.Event(), os.scandir
+    folders = [write(tmp_path / name, {"a.txt": name}) for name in ("share", "local")]
+    monkeypatch.setattr(os, "scandir", scandir)
+    monkeypatch.setattr(drives, "START_SECONDS", 0.2)
+    with Index() as index:
+        index.keep_current(folders)
+        eventually(lambda: index.search(SearchRequest("local")).hits)
+        connected.set()
+        eventually(lambda: index.search(SearchRequest("share")).hits)
+
+
+@pytest.mark.parametrize("size", [100, 40_000_000])
+def test_a_file_is_not_held_while_it_is_read(docs, size):
+    file = write(docs, {"a.bin": b"a" * size + b"end", "saved": b"new"}) / "a.bin"
+    with open_unheld(file) as stream:
+        assert (stream.read(2), stream.seek(-3, os.SEEK_END), stream.read()) == (b"aa", size, b"end")
+        assert sys.platform != "linux" or str(file) not in [
+            each.path for each in psutil.Process().open_files()
+        ]
+        (docs / "saved").replace(file)
+        docs.rename(docs.with_name("renamed"))
+
+
+@pytest.mark.parametrize(
+    ("second", "is_offline"), [({"b.txt": "Urlaub"}, True), ({"a.txt": "Miete", "b.txt": "x"}, False)]
+)
+def test_another_drive_at_the_same_path_is_another_folder_unless_it_is_a_copy(
+    site, monkeypatch, second, is_offline
+):
+    site.index({"a.txt": "Miete"})
+    first = site.docs.rename(site.docs.with_name("first"))
+    with monkeypatch.context() as stick:
+        stick.setattr(drives, "volume", lambda *_: "second")
+        assert bool(site.index(second).offline) == is_offline
+    assert (site.find("miete"), site.find("urlaub")) == (["a.txt"], [])
+    shutil.rmtree(site.docs)
+    first.rename(site.docs)
+    assert (site.sync().offline, site.files()) == ([], ["a.txt"])
+
+
+def test_both_old_home_folders_leave_appdata_whole(tmp_path):
+    local = tmp_path / "Local"
+    places = {"Befehl": local / "mcp-fts", "Paket": local / "Packages/Claude_x/LocalCache/Local/mcp-fts"}
+    for age, (word, place) in enumerate(places.items()):
+        with Index(settings=load_settings(write(place, {"config.toml": f"# {word}"}))) as index:
+            index.add(write(tmp_path / word, {"a.txt": word}))
+            index.wait(index.sync())
+            index.backup()
+        os.utime(place / "index.db", (1e9 + age,) * 2)
+    home, _ = relocation.out_of_appdata(tmp_path / ".mcp-fts", {"LOCALAPPDATA": str(local)})
+    assert not any(map(os.path.exists, places.values()))
+    assert ((home / "config.toml").read_text(), len(os.listdir(home / "backups"))) == ("# Paket", 1)
+    [other] = home.glob("earlier-*/index.db")
+    for file, word in ((home / "index.db", "Paket"), (other, "Befehl")):
+        with Index(file) as index:
+            assert index.search(SearchRequest(word)).hits
+    assert other in written.recorded(home / "index.db", "backup")
+    assert relocation.out_of_appdata(home, {"LOCALAPPDATA": str(local)}) == (home, False)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has AppData")
+def test_an_entry_that_names_the_old_home_folder_gets_the_new_one(monkeypatch):
+    monkeypatch.setenv("MCP_FTS_HOME", str(platformdirs.user_data_path("mcp-fts", False)))
+    assert default_home() == Path.home() / ".mcp-fts"
+
+
+def test_a_time_before_1970_is_kept(site):
+    site.index({"a.md": "---\ndate: 1965-03-01\n---\nBrief"})
+    assert site.field("date(created_date + 43200, 'unixepoch')") == {"a.md": "1965-03-01"}
+
+
+def test_a_backup_that_has_a_removed_folder_in_another_spelling_is_named(site):
+    site.index({"Bücher/a.txt": "Miete"})
+    backup = site.back_up()
+    removed = unicodedata.normalize("NFD", str(site.docs / "BÜCHER"))
+    assert copies.find(site.database.path, load_settings(site.home), [], [removed]).holding == (str(backup),)

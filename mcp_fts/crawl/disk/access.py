@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from errno import EPERM
 
+from mcp_fts.files import real_path
 from mcp_fts.model.documents import Gap, Reason
 
 _DATALESS = 0x40000000  # macOS: SF_DATALESS
@@ -17,8 +18,11 @@ IN_CLOUD = Gap(Reason.IN_CLOUD, "It is only in the cloud. Download it, or keep i
 DENIED = Gap(Reason.NO_PERMISSION, "There is no permission to read it. Give your user account read access.")
 _DENIED_BY_MACOS = Gap(
     Reason.NO_PERMISSION,
-    "macOS denies access to it. In System Settings > Privacy & Security, allow the app that runs mcp-fts "
-    "(Claude, or your terminal) under Files and Folders or Full Disk Access.",
+    # Claude Desktop starts its servers in a way that passes on none of its own permissions.
+    "macOS denies access to it. In System Settings > Privacy & Security > Full Disk Access, add "
+    + " and ".join(map(real_path, filter(None, (os.environ.get("UV"), sys.executable))))
+    + " (press Cmd+Shift+G to enter a path), then restart Claude. Allowing Claude itself does not help. "
+    "For a command, allow your terminal.",
 )
 _LOCKED = Gap(Reason.NO_PERMISSION, "Another program has locked it. It is read once that program closes it.")
 BEING_WRITTEN = Gap(Reason.DAMAGED, "It is still being written. It is read once it is complete.")

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from mcp_fts.files import real_path
 from mcp_fts.model.crawl import Folder
 from mcp_fts.store.tables.folders import is_within as is_within
 from mcp_fts.store.tables.folders import prefix
@@ -59,7 +60,7 @@ def openable(path: str, windows: bool = sys.platform == "win32") -> str:
 
 def resolved(path: Path) -> str:
     """A path that a user gave, as it is stored."""
-    real = os.path.realpath(path.expanduser())
+    real = real_path(path.expanduser())
     return stored(_as_listed(real) if sys.platform == "darwin" else real)
 
 

@@ -13,6 +13,7 @@ from mcp_fts.crawl.disk import paths
 from mcp_fts.crawl.disk.identity import Recogniser
 from mcp_fts.extract import globs
 from mcp_fts.extract.skip import is_clutter
+from mcp_fts.files import real_path
 from mcp_fts.model.crawl import Folder, Removal
 from mcp_fts.model.skips import CLUTTER, EXCLUDED, HIDDEN, NOT_INCLUDED, OWN, REMOVED
 from mcp_fts.store import written
@@ -43,16 +44,16 @@ class Rules:
         self._renamed = Recogniser((each, path) for path, it in removed.items() for each in it.identities)
         self._include = globs.matcher(*settings.include)
         self._anchors = cache(self._find_anchors)
-        self._index = paths.stored(os.path.realpath(index))
+        self._index = paths.stored(real_path(index))
         self._side_files = (self._index + "-", self._index + ".")
         own = (settings.home, settings.home / "config.toml", settings.backup_folder, settings.export_folder)
         # The user may have chosen a folder of documents for backups or exports, which must not vanish.
-        self._own = {paths.stored(os.path.realpath(p)) for p in own if p.is_relative_to(settings.home)}
+        self._own = {paths.stored(real_path(p)) for p in own if p.is_relative_to(settings.home)}
         self._own.add(self._index)
         self._inodes = set()
         for ending in ("", "-wal", "-shm"):
             with suppress(OSError):
-                status = os.stat(os.path.realpath(index) + ending)
+                status = os.stat(real_path(index) + ending)
                 self._inodes.add((status.st_dev, status.st_ino))
 
     def setting(self, folder: Folder, path: str, *, is_folder: bool) -> str | None:

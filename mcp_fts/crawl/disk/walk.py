@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from mcp_fts.crawl.disk import access, paths, rules
+from mcp_fts.crawl.disk import access, paths, presence, rules
 from mcp_fts.extract import package_folder
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Folder, Mount, Removal
@@ -15,8 +15,6 @@ from mcp_fts.store.tables.folders import prefix
 
 _JUNCTION = 0xA0000003  # Windows: IO_REPARSE_TAG_MOUNT_POINT, a link that `S_ISLNK` does not report
 _LATEST_NS = 2**63 - 1  # the most that SQLite stores
-_MISSING = "It is missing. If it is on a drive or share, connect that."
-_UNMOUNTED = "It is empty and not the folder that it was, as when a drive or share is not connected."
 
 
 class Found(NamedTuple):
@@ -40,6 +38,7 @@ class Walk:
         skip_rules: rules.Rules,
         mounts: Mapping[str, Mount],
         checkpoint: Callable[[], None],
+        sample: presence.Sample = lambda _: (),
     ) -> None:
         self.files: dict[str, Found] = {}
         self.skipped: dict[str, str] = {}  # path to rule
@@ -51,6 +50,7 @@ class Walk:
         self.rules = skip_rules
         self._known_mounts = mounts
         self._checkpoint = checkpoint
+        self._sample = sample
         self._names_in = cache(os.listdir)
 
     def visit(self, path: str) -> None:
@@ -63,12 +63,12 @@ class Walk:
                 self._tree(folder, folder.path, paths.on_disk(folder.path))
         for mount in self._known_mounts.keys() - self._folders.keys():
             related = paths.is_within(mount, path) or paths.is_within(path, mount)
-            if related and absence(mount, self._known_mounts[mount]):
-                self.unreachable[mount] = f"Nothing is mounted at {mount}. Connect that drive or share."
+            if related and self._absence(mount):
+                self.unreachable[mount] = f"Its drive is not mounted at {mount}. Connect that drive or share."
 
     def is_online(self, folder: Folder) -> bool:
         if folder not in self.offline:
-            self.offline[folder] = absence(folder.path, self._known_mounts.get(folder.path))
+            self.offline[folder] = self._absence(folder.path)
         return not self.offline[folder]
 
     def reaches(self, path: str) -> bool:
@@ -89,6 +89,9 @@ class Walk:
                 return False
         return True
 
+    def _absence(self, path: str) -> str | None:
+        return presence.absence(path, self._known_mounts.get(path), self._sample)
+
     def _is_spelt_so(self, disk: str) -> bool:
         """Where letter case or Unicode form is ignored, `a.txt` still opens after it has become `A.txt`."""
         parent, name = os.path.split(disk)
@@ -104,13 +107,15 @@ class Walk:
         while stack:
             self._checkpoint()
             path, disk, outer_device = stack.pop()
+            if path != folder.path and path in self._known_mounts and self._absence(path):
+                continue
             try:
                 status = os.stat(disk)
                 with os.scandir(disk) as listing:
                     entries = {entry.name: entry for entry in listing}
             except (FileNotFoundError, NotADirectoryError):
                 if path == folder.path:  # it went away just now
-                    self.offline[folder] = _MISSING
+                    self.offline[folder] = presence.MISSING
                 continue
             except OSError as error:
                 self.unreachable[path] = "Its folder cannot be read. " + access.explain(error).detail
@@ -120,8 +125,8 @@ class Walk:
                 self.skipped[path] = skips.CLUTTER
                 continue
             mounted = os.path.ismount(disk) if outer_device is None else status.st_dev != outer_device
-            if (path == folder.path or mounted) and _has_content(list(entries)):
-                self.mounts[path] = _identity(status)
+            if (path == folder.path or mounted) and presence.has_content(list(entries)):
+                self.mounts[path] = presence.identity(disk, status)
             start = prefix(path)
             for name, entry in entries.items():
                 name = name if name.isascii() else paths.stored_name(disk, name)
@@ -212,38 +217,7 @@ def modified(status: os.stat_result) -> int:
     return max(-_LATEST_NS, min(status.st_mtime_ns, _LATEST_NS))
 
 
-def absence(path: str, known: Mount | None) -> str | None:
-    """Why a folder is offline, given what it was when it last had content. None if it is there."""
-    disk = paths.on_disk(path)
-    if not os.path.isabs(disk):  # a path of another operating system
-        return _MISSING
-    try:
-        with os.scandir(disk) as listing:
-            if any(_has_content([entry.name]) for entry in listing):
-                return None
-        return _UNMOUNTED if known and _is_bare_mount_point(os.stat(disk), known) else None
-    except (FileNotFoundError, NotADirectoryError):
-        return _MISSING
-    except OSError as error:
-        return access.explain(error).detail
-
-
-def _is_bare_mount_point(status: os.stat_result, known: Mount) -> bool:
-    """Of an empty folder. One that was deleted and made again is on the same device, and is newer."""
-    same_device = known.identity.startswith(f"{status.st_dev}:")
-    return known.identity != _identity(status) and not (same_device and status.st_ctime_ns > known.since_ns)
-
-
 def _is_marked_hidden(status: os.stat_result) -> bool:
     """As AppData is on Windows, and Library on macOS."""
     attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
     return bool(attributes & stat.FILE_ATTRIBUTE_HIDDEN or flags & stat.UF_HIDDEN)
-
-
-def _has_content(names: Sequence[str]) -> bool:
-    """A file manager may leave its hidden files even in a bare mount point."""
-    return any(not name.startswith(".") or name.endswith(".icloud") for name in names)
-
-
-def _identity(status: os.stat_result) -> str:
-    return f"{status.st_dev}:{status.st_ino}"

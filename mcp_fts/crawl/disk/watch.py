@@ -10,7 +10,8 @@ from contextlib import closing
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from mcp_fts.crawl.disk import paths
+from mcp_fts.crawl.disk import drives, paths
+from mcp_fts.files import real_path
 
 if TYPE_CHECKING:
     from watchfiles import Change
@@ -20,6 +21,7 @@ Batches = Generator[Batch, None, None]
 
 _SETTLE_SECONDS = 0.4  # a file is read once it has been quiet for this long,
 _RESTLESS_SECONDS = 60  # or, like a log, has not been quiet for this long
+_POLL_SECONDS = 30  # between the scans of a drive that a watch would hold
 _CHECK_MS = 1000
 _FLOOD = 100  # changes in one batch; Windows' buffer holds few more
 _HALT_SECONDS = 3  # between two batches, as when the process was stopped
@@ -75,6 +77,8 @@ class Watcher:
         self._own = (index + "-", index + ".")
         self._index = index
         self._changes = changes
+        self._polled: list[str] = []
+        self._last_poll = time.monotonic()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._main, name="mcp-fts watcher", daemon=True)
         self._thread.start()
@@ -99,12 +103,14 @@ class Watcher:
     def _watch(self) -> None:
         """Returns when the watch has to be set up anew."""
         identities = self._identities()
-        present = paths.outermost(paths.on_disk(folder) for folder in self.folders if identities[folder])
+        there = [folder for folder in self.folders if identities[folder]]
+        self._polled = list(filter(drives.is_held_by_watching, there))
+        present = paths.outermost(paths.on_disk(folder) for folder in there if folder not in self._polled)
         if not present:
             self.fault = None
             self._changes.add(self.folders)
             while not self._stop.wait(_CHECK_MS / 1000) and self._identities() == identities:
-                pass
+                self._poll()
             return
         batches, first, self.fault = self._set_up(present)
         self._changes.add(self.folders)  # only now is the watch known to be in place
@@ -113,6 +119,7 @@ class Watcher:
         with closing(batches):
             for batch in chain([first], batches):
                 self._report(batch)
+                self._poll()
                 # The library drops the system's notice of an overflow. It takes a flood, or a long halt.
                 overflowed |= len(batch) >= _FLOOD or time.time() - last > _HALT_SECONDS
                 last = time.time()
@@ -123,6 +130,11 @@ class Watcher:
                 replaced = any(change.name == "deleted" and path in present for change, path in batch)
                 if replaced or self._identities() != identities or not (overflowed or self._covers(batch)):
                     return
+
+    def _poll(self) -> None:
+        if self._polled and time.monotonic() - self._last_poll > _POLL_SECONDS:
+            self._last_poll = time.monotonic()
+            self._changes.add(self._polled)
 
     def _set_up(self, folders: Sequence[str]) -> tuple[Batches, Batch, str | None]:
         """Also the first batch, and why the watch is incomplete. Left to itself, the library hides that."""
@@ -224,5 +236,5 @@ def _meant(path: str) -> set[str]:
     """The stored paths that an event is about."""
     folder, name = os.path.split(path)
     names = {name, name[1:-7]} if name.startswith(".") and name.endswith(".icloud") else {name}
-    real = os.path.realpath(folder)  # the system may have reached this folder through a link
+    real = real_path(folder)  # the system may have reached this folder through a link
     return {paths.stored(os.path.join(real, name)) for name in names}

@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from mcp_fts.model.crawl import Analysed
 from mcp_fts.model.documents import CHUNK_BITS, Chunk, Document, Gap, Reason
-from mcp_fts.text import chunking, dating, language
+from mcp_fts.text import chunking, dates, dating, language
 from mcp_fts.text.normalise import normalise, one_line
 from mcp_fts.text.tokens import identifiers, pieces, tokens
 
@@ -87,7 +87,4 @@ def _day(moment: date | None) -> str | None:
 
 
 def _seconds(moment: datetime | None) -> int | None:
-    try:
-        return int(moment.timestamp()) if moment else None
-    except (OverflowError, OSError, ValueError):  # files carry dates such as the year 1
-        return None
+    return dates.seconds(moment) if moment else None

@@ -77,12 +77,15 @@ class _Process:
         self.stopped: protocol.Lost | None = None
         theirs, self._lifeline = os.pipe()
         options: dict[str, Any] = {"process_group": 0, "pass_fds": [theirs]}
+        program, variables = sys.executable, {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         if sys.platform == "win32":
             options = {"creationflags": subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW}
+            # A venv's python.exe only launches the real one. `multiprocessing` passes it by in the same way.
+            program, variables["__PYVENV_LAUNCHER__"] = vars(sys)["_base_executable"], sys.executable
         try:
             self._popen = subprocess.Popen(
                 [
-                    sys.executable,
+                    program,
                     "-P",
                     "-c",
                     "from mcp_fts.crawl.workers.process import main; main()",
@@ -90,7 +93,7 @@ class _Process:
                 ],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+                env=os.environ | variables,
                 **options,
             )
         except OSError:

@@ -12,6 +12,7 @@ from typing import Any
 import apsw
 
 from mcp_fts.catalog.collections import Edition
+from mcp_fts.files import real_path
 from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS
 from mcp_fts.query.filters import Condition, order
 from mcp_fts.query.values import fold
@@ -114,7 +115,7 @@ def _path_parts(typed: str) -> set[str]:
     spellings = {path}
     # Folders are stored with their links resolved. Resolving a network path would contact its host.
     if os.path.isabs(path) and not path.startswith("//"):
-        spellings.add(os.path.realpath(path))
+        spellings.add(real_path(path))
     lead = "\x01" if os.path.isabs(path) else "/"
     return {
         lead + unicodedata.normalize(form, posixpath.normpath(spelling.replace("\\", "/"))).rstrip("/") + "/"

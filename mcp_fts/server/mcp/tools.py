@@ -5,7 +5,7 @@ from base64 import b64encode
 from inspect import cleandoc
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 
 from mcp_fts import operations
 from mcp_fts.errors import ConfigError, FtsError
@@ -18,6 +18,7 @@ from mcp_fts.render.fit import MAX_REPLY
 from mcp_fts.render.markdown import encodable, inert
 from mcp_fts.render.view import View
 from mcp_fts.server.service import Service
+from mcp_fts.text.wording import unknown
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +35,10 @@ def listed(service: Service) -> list[types.Tool]:
 
 
 def answer(service: Service, name: str, given: dict[str, Any]) -> types.CallToolResult:
+    if name not in operations.tools():  # the protocol's own error, as its specification has it
+        raise MCPError(
+            types.INVALID_PARAMS, encodable(unknown("tool", name, (it.name for it in listed(service))))
+        )
     data, failed = None, True
     try:
         tool = service.tool(name)

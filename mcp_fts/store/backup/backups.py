@@ -11,12 +11,11 @@ import apsw
 
 from mcp_fts.errors import Damaged, FtsError, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Restored
-from mcp_fts.store import migrate, queries, schema, snapshot
+from mcp_fts.store import backfill, migrate, queries, schema, snapshot, upkeep
 from mcp_fts.store.backup import replacement
 from mcp_fts.store.connection import connect, explained, size_of, writing
 from mcp_fts.store.database import Database
 from mcp_fts.store.drafts import draft_in
-from mcp_fts.store.tables import words
 
 _SQL = queries.load("backup")
 
@@ -33,7 +32,7 @@ def create(database: Database, target: Path, listed_by: Path | None = None) -> B
     if os.path.isdir(target):
         target = snapshot.free_name(target, "index")
     with database.read() as connection:
-        snapshot.take(connection, database.path, target, words.make_keys, listed_by)
+        snapshot.take(connection, database.path, target, backfill.finish, listed_by)
     return describe(target)
 
 
@@ -85,6 +84,7 @@ def restore(
             if index_path.exists() and index_path.samefile(source):
                 raise InvalidRequest(f"{source} is the index itself. Name a backup to restore.")
             info = _info(connection, source, found)
+            upkeep.step("verifying the backup")
             with closing(snapshot.copy(connection, draft)) as copy:
                 if faults := snapshot.page_faults(copy):
                     raise apsw.CorruptError(faults[0])

@@ -1,11 +1,13 @@
 """Which of the files that this program wrote still have text that the index has erased."""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from mcp_fts.config import EXPORTS, Settings
 from mcp_fts.errors import FtsError
+from mcp_fts.files import real_path
 from mcp_fts.model.catalog import Copies
 from mcp_fts.store import drafts, schema, written
 from mcp_fts.store.backup import backups, replacement
@@ -26,15 +28,15 @@ def find(index: Path, settings: Settings, files: Sequence[HeldFile], paths: Sequ
     places = {index.parent, settings.backup_folder, drafts.temporary_folder(), *(f.parent for f in recorded)}
     # Drafts first: one that is finished meanwhile is then found as a backup.
     possibly = [draft for place in sorted(places) for draft in drafts.sweep(place)]
-    holding = []
+    holding, removed = [], list(map(_folded, paths))
 
     def is_removed(file: HeldFile) -> bool:
-        return not paths or any(is_within(file.path, path) for path in paths)
+        return not paths or any(is_within(_folded(file.path), path) for path in removed)
 
     hashes = _hashes(filter(is_removed, files))
     current = _hashes(files)
     for file in dict.fromkeys([*backups.candidates(settings.backup_folder), *recorded]):
-        if os.path.realpath(file) == os.path.realpath(index):  # the backup folder may be the index's own
+        if real_path(file) == real_path(index):  # the backup folder may be the index's own
             continue
         if (held := _held(file, is_ours=file in recorded)) is None:
             possibly += [file, *filter(os.path.exists, side_files(file))]
@@ -44,6 +46,11 @@ def find(index: Path, settings: Settings, files: Sequence[HeldFile], paths: Sequ
         elif not _hashes(held) <= current:
             possibly.append(file)
     return Copies(*(tuple(map(str, found)) for found in (holding, possibly, _exports(index, settings))))
+
+
+def _folded(path: str) -> str:
+    """On macOS and Windows, a backup may have the same folder in another letter case or Unicode form."""
+    return unicodedata.normalize("NFC", path).casefold()
 
 
 def _hashes(files: Iterable[HeldFile]) -> set[str]:

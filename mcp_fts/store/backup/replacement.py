@@ -9,7 +9,8 @@ from pathlib import Path
 import apsw
 
 from mcp_fts.errors import Damaged, StoreError
-from mcp_fts.store import erasure, migrate, queries, schema, snapshot, written
+from mcp_fts.files import real_path
+from mcp_fts.store import erasure, migrate, queries, schema, snapshot, upkeep, written
 from mcp_fts.store.connection import (
     be_patient,
     connect,
@@ -48,6 +49,7 @@ def install(draft: Path, path: Path, backup_folder: Path, migrations: Path) -> R
             replaced = _keep(index, path, backup_folder, migrations)
             last_ids = _last_ids(index, content)
             current_list = {} if replaced.damaged else listed(index)
+        upkeep.step("replacing the index")
         content.pragma("synchronous", "OFF")
         set_listed(content, current_list)  # the backup's own would look like a change, and erase its folders
         for name, last in last_ids.items():
@@ -123,7 +125,9 @@ def _connect(path: Path) -> closing[apsw.Connection]:
 @contextmanager
 def _raw(path: Path) -> Iterator[apsw.VFSFile]:
     """The file's bytes, through SQLite: closing a descriptor of our own would drop this process's locks."""
-    file = apsw.VFSFile("", str(path.resolve()), [apsw.SQLITE_OPEN_MAIN_DB | apsw.SQLITE_OPEN_READWRITE, 0])
+    file = apsw.VFSFile(
+        "", str(Path(real_path(path))), [apsw.SQLITE_OPEN_MAIN_DB | apsw.SQLITE_OPEN_READWRITE, 0]
+    )
     try:
         yield file
     finally:

@@ -137,6 +137,11 @@ def files(connection: apsw.Connection, path: str) -> dict[str, StoredFile]:
     return {row[1]: StoredFile._make(row) for row in connection.execute(_SQL["files"], _below(path))}
 
 
+def sample(connection: apsw.Connection, path: str) -> list[tuple[str, int]]:
+    """The paths and sizes of some files below this path."""
+    return list(connection.execute(_SQL["sample"], _below(path)))
+
+
 def own_files(connection: apsw.Connection, folder: int) -> int:
     """How many files belong to an added folder, and to none inside it."""
     return int(connection.execute(_SQL["own_files"], (folder,)).get)

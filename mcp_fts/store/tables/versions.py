@@ -1,6 +1,5 @@
 """The earlier texts of files, which are kept while the tool `document_versions` is on."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 import apsw
 
 from mcp_fts.config import Settings
+from mcp_fts.files import real_path
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.store import locks, queries
 from mcp_fts.text.normalise import visible
@@ -82,5 +82,5 @@ def forget_all(connection: apsw.Connection) -> None:
 
 
 def _claims(index: Path) -> list[str]:
-    real = os.path.realpath(index)
+    real = real_path(index)
     return [f"{real}-versions-{number}.lock" for number in range(_CLAIMS)]

@@ -13,6 +13,10 @@ LOG = Path(os.environ["READINGS"])
 real_read = extract.read
 
 
+def crash():
+    os._exit(3) if sys.platform == "win32" else os.abort()  # there, abort may wait in a dialog
+
+
 def read(path, settings, *, ocr, heartbeat, members):
     with LOG.open("a", encoding="utf-8", errors="replace") as log:
         log.write(f"{os.getpid()} {'ocr:' * ocr}{path.name}\n")
@@ -20,11 +24,13 @@ def read(path, settings, *, ocr, heartbeat, members):
         case "hang":
             subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(100)"])  # as OCR does
             LOG.with_name("hanging").touch()
-            ctypes.PyDLL(None).sleep(100)  # in C, holding the GIL
+            if sys.platform == "win32":  # in C, holding the GIL
+                ctypes.PyDLL("kernel32").Sleep(100_000)
+            ctypes.PyDLL(None).sleep(100)
         case "crash":
-            os.abort()
+            crash()
         case "unlucky" if LOG.read_text("utf-8").count("unlucky") == 1:
-            os.abort()
+            crash()
         case "swell":
             hoard = b"x" * 400_000_000
             time.sleep(len(hoard))
@@ -39,7 +45,7 @@ def read(path, settings, *, ocr, heartbeat, members):
                 time.sleep(0.05)
     for document in real_read(path, settings, ocr=ocr, heartbeat=heartbeat, members=members):
         if path.stem == "breaks" and document.title == "Note 30":
-            os.abort()
+            crash()
         while path.stem == "halts" and document.title == "Note 30" and not LOG.with_name("go").exists():
             time.sleep(0.05)
         yield document

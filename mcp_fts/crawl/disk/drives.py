@@ -1,0 +1,69 @@
+"""The drive that a folder is on: which one it is, whether it answers, and whether it can be ejected."""
+
+import os
+import sys
+import threading
+from contextlib import suppress
+
+START_SECONDS = 2  # that a server's first request waits for a folder
+
+_UUIDS = "/dev/disk/by-uuid"
+_QUERY_PROPERTY = 0x2D1400  # IOCTL_STORAGE_QUERY_PROPERTY
+_HOT_PLUGGED_BUSES = (4, 7, 12, 13)  # STORAGE_BUS_TYPE: FireWire, USB, SD and MMC
+
+_probes: dict[str, threading.Thread] = {}
+
+
+def answers(disk: str, seconds: float | None) -> bool:
+    """False while a look at the folder hangs, as on a share that has gone. A thread of its own waits on."""
+
+    def look() -> None:
+        with suppress(OSError), os.scandir(disk) as listing:
+            next(listing, None)
+
+    if seconds and (probe := _probes.get(disk)) and probe.is_alive():
+        return False
+    (probe := threading.Thread(target=look, name="mcp-fts probe", daemon=True)).start()
+    probe.join(seconds)
+    if probe.is_alive():
+        _probes[disk] = probe
+    return not probe.is_alive()
+
+
+def volume(disk: str, status: os.stat_result) -> str:
+    """Differs between two sticks at one path, as the number of their device need not."""
+    if sys.platform == "win32":
+        return str(status.st_dev & 0xFFFFFFFF)  # its serial number, of which Python 3.12 gives more bits
+    if sys.platform == "linux":
+        with suppress(OSError), os.scandir(_UUIDS) as devices:
+            for device in devices:
+                if device.stat().st_rdev == status.st_dev:
+                    return device.name
+        return str(os.statvfs(disk).f_fsid)
+    while not os.path.ismount(disk):
+        disk = os.path.dirname(disk)
+    return f"{os.stat(disk).st_birthtime}-{os.statvfs(disk).f_blocks}"
+
+
+def is_held_by_watching(disk: str) -> bool:
+    """On Windows a watch keeps its folder open, and so its drive from being ejected."""
+    if sys.platform != "win32":
+        return False
+    import pywintypes
+    import win32file
+
+    letter = os.path.splitdrive(disk)[0].removeprefix("\\\\?\\")
+    if len(letter) != 2 or letter.upper() == os.environ.get("SYSTEMDRIVE", "C:").upper():
+        return False
+    if win32file.GetDriveType(letter + "\\") in (win32file.DRIVE_REMOVABLE, win32file.DRIVE_CDROM):
+        return True
+    try:  # an external hard disk calls itself fixed
+        shared = win32file.FILE_SHARE_READ | win32file.FILE_SHARE_WRITE
+        device = win32file.CreateFile(rf"\\.\{letter}", 0, shared, None, win32file.OPEN_EXISTING, 0, None)
+        try:
+            facts = win32file.DeviceIoControl(device, _QUERY_PROPERTY, bytes(12), 1024)
+        finally:
+            device.Close()
+    except pywintypes.error:
+        return False
+    return int.from_bytes(facts[28:32], "little") in _HOT_PLUGGED_BUSES  # STORAGE_DEVICE_DESCRIPTOR.BusType

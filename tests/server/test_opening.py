@@ -1,0 +1,68 @@
+"""`open_document`, with a stand-in for the system's opener."""
+
+import os
+import sys
+
+import pytest
+
+from mcp_fts.errors import FtsError, NotFound
+from mcp_fts.research.opener import command
+from tests.extract.containers import unzipped, workbook, zipped
+from tests.support import answer, index_of, write
+
+AWKWARD = "-a; $(touch x) & 'b'.txt"
+SHEET = workbook('<row><c t="inlineStr"><is><t>Miete</t></is></c></row>')
+OPENED = {AWKWARD: "Miete", "plain.xlsx": SHEET}
+SHOWN = {
+    "run.sh": "echo",
+    "page.html": "<p>Miete",
+    "script.txt": "#!/bin/sh",
+    "macro.xlsx": zipped(unzipped(SHEET) | {"xl/vbaProject.bin": b""}),
+    "page.doc": "<html><p>Miete</p>",
+    "all.zip": zipped({"a.txt": "Miete"}),
+}
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="there, the opener is no program")
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    with index_of(tmp_path_factory.mktemp("opening").resolve(), OPENED | SHOWN) as index:
+        yield index
+
+
+@pytest.fixture
+def launched(tmp_path, monkeypatch):
+    for name in ("open", "xdg-open"):
+        write(tmp_path, {name: f'#!/bin/sh\nprintf "%s\\n" "$@" > "{tmp_path}/log"\nexit $OPENER_STATUS'})
+        (tmp_path / name).chmod(0o700)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    return lambda: (tmp_path / "log").read_text().splitlines()
+
+
+@posix
+@pytest.mark.parametrize("name", OPENED | SHOWN)
+def test_a_document_is_opened_and_what_could_run_is_shown_in_its_folder(index, launched, name):
+    opened = answer(index, "open_document", path=name).data
+    assert (os.path.basename(opened.path), opened.in_folder) == (name, name in SHOWN)
+    assert launched() == command(sys.platform, opened.path, in_folder=name in SHOWN)[1:]
+    assert (launched() == [opened.path]) == (name in OPENED)
+
+
+@posix
+def test_only_an_indexed_file_is_opened_and_a_failure_is_told(index, launched, tmp_path, monkeypatch):
+    with pytest.raises(NotFound):
+        answer(index, "open_document", path=str(write(tmp_path, {"other.txt": "x"}) / "other.txt"))
+    monkeypatch.setenv("OPENER_STATUS", "3")
+    with pytest.raises(FtsError, match="no program"):
+        answer(index, "open_document", path="plain.xlsx")
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has `startfile`")
+def test_windows_gets_the_name_as_it_is(index, monkeypatch):
+    monkeypatch.setattr(os, "startfile", (started := []).append)
+    assert [answer(index, "open_document", path=AWKWARD).data.path] == started
+
+
+def test_explorer_gets_a_name_with_a_comma_in_quotes():
+    assert command("win32", r"C:\a, b.exe", in_folder=True).endswith(r' /select,"C:\a, b.exe"')
