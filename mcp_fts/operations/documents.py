@@ -40,7 +40,7 @@ def get_document(
     member: Annotated[
         str,
         Arg(
-            "A document inside an archive or mailbox.", "Without it, the members are listed.", metavar="NAME"
+            "Inside an archive or mailbox.", "Without it, the members are listed.", metavar="NAME"
         ),
     ] = "",
     chunk_id: Annotated[
@@ -82,7 +82,7 @@ def get_document(
     image: Annotated[
         bool,
         Arg(
-            "See one page of a PDF, or an image: for a chart or doubtful scan.",
+            "See a PDF page or an image: for a chart, or to check OCR.",
             "It has up to 1,568 pixels a side. The page is `pages`, that of `chunk_id`, or the first. "
             "The file must be as it was indexed.",
             only=("tool", "rest"),
