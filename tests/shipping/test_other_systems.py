@@ -119,9 +119,7 @@ def test_a_file_is_not_held_while_it_is_read(docs, size):
         docs.rename(docs.with_name("renamed"))
 
 
-@pytest.mark.parametrize(
-    ("second", "is_offline"), [({"b.txt": "Urlaub"}, True), ({"a.txt": "Miete"}, False)]
-)
+@pytest.mark.parametrize(("second", "is_offline"), [({"b.txt": "Urlaub"}, True), ({"a.txt": "Miete"}, False)])
 def test_another_drive_at_the_same_path_is_another_folder_unless_it_is_a_copy(
     site, monkeypatch, second, is_offline
 ):

@@ -40,8 +40,8 @@ def volume(disk: str, status: os.stat_result) -> str:
                 if device.stat().st_rdev == status.st_dev:
                     return device.name
         return str(os.statvfs(disk).f_fsid)
-    while not os.path.ismount(disk):
-        disk = os.path.dirname(disk)
+    while (parent := os.path.dirname(disk)) != disk and os.stat(parent).st_dev == status.st_dev:
+        disk = parent
     return f"{os.stat(disk).st_birthtime}-{os.statvfs(disk).f_blocks}"
 
 

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -124,9 +125,11 @@ class Walk:
             if path != folder.path and not rules.CLUTTER_MARKERS.isdisjoint(entries):
                 self.skipped[path] = skips.CLUTTER
                 continue
-            mounted = os.path.ismount(disk) if outer_device is None else status.st_dev != outer_device
-            if (path == folder.path or mounted) and presence.has_content(list(entries)):
-                self.mounts[path] = presence.identity(disk, status)
+            with suppress(OSError):  # not `ismount`, which fails where a drive cannot resolve its paths
+                if path != folder.path and outer_device is None:
+                    outer_device = os.stat(os.path.dirname(disk)).st_dev
+                if status.st_dev != outer_device and presence.has_content(list(entries)):
+                    self.mounts[path] = presence.identity(disk, status)
             start = prefix(path)
             for name, entry in entries.items():
                 name = name if name.isascii() else paths.stored_name(disk, name)
