@@ -1,11 +1,17 @@
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["packaging>=24"]
+# ///
 """Build dist/mcp-fts-VERSION.mcpb, the bundle for Claude Desktop. Needs uv, and Node.js for the packer.
 
-    uv run --no-project bundle/build.py [FOLDER]
+    uv run --no-project bundle/build.py [FOLDER] [--privacy-url URL]
 
 The bundle holds the wheel and a lock file. Claude Desktop's own uv fetches Python and the dependencies, on
-a machine with no compiler. So each system gets the newest versions that have wheels for it.
+a machine with no compiler. So each system gets the versions that the tests ran with, those of the checkout's
+uv.lock, as far as they have wheels for it.
 """
 
+import argparse
 import json
 import os
 import shutil
@@ -13,95 +19,229 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from packaging import tags
+from packaging.requirements import Requirement
+from packaging.utils import parse_wheel_filename
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 PACKER = "@anthropic-ai/mcpb@2.1.2"
-PYTHON = "3.11"
-OLDEST_MACOS = "13.0"  # pypdfium2 has no wheel for an older one
+OLDEST_PYTHON = "3.11.5"  # before it, wcmatch and bracex are held at versions that the tests do not run with
+PYTHONS = f">={OLDEST_PYTHON},<3.12"
+OLDEST_MACOS = 13  # pypdfium2 has no wheel for an older one
+OLDEST_GLIBC = 34  # 2.34
+GERMAN_LOCALES = ("de", "de-DE")  # a client need not fall back from one to the other
 
-# uv's name for each system, and the marker that picks it.
-SYSTEMS = {
-    "aarch64-apple-darwin": "sys_platform == 'darwin' and platform_machine == 'arm64'",
-    "x86_64-apple-darwin": "sys_platform == 'darwin' and platform_machine == 'x86_64'",
-    "x86_64-pc-windows-msvc": "sys_platform == 'win32'",  # also on Arm, with an emulated Python
-    "x86_64-manylinux_2_34": "sys_platform == 'linux' and platform_machine == 'x86_64'",
-    "aarch64-manylinux_2_34": "sys_platform == 'linux' and platform_machine == 'aarch64'",
-}
+Versions = dict[str, str]  # by library
 
 
-def build(folder: Path) -> Path:
+@dataclass(frozen=True)
+class System:
+    name: str  # uv's
+    platform: str
+    machine: str
+
+    @property
+    def marker(self) -> str:
+        if self.platform == "win32":  # also on Arm, with an emulated Python
+            return "sys_platform == 'win32'"
+        return f"sys_platform == '{self.platform}' and platform_machine == '{self.machine}'"
+
+    def needs(self, requirement: Requirement) -> bool:
+        environment = {
+            "sys_platform": self.platform,
+            "platform_machine": self.machine,
+            "python_full_version": OLDEST_PYTHON,
+            "python_version": OLDEST_PYTHON.rpartition(".")[0],
+        }
+        return not requirement.marker or requirement.marker.evaluate(environment)
+
+    def wheel_tags(self) -> list[tags.Tag]:
+        """The best first."""
+        platforms = ["win_amd64"]
+        if self.platform == "darwin":
+            platforms = list(tags.mac_platforms((OLDEST_MACOS, 0), self.machine))
+        elif self.platform == "linux":
+            glibcs = [*(f"_2_{minor}" for minor in range(OLDEST_GLIBC, 4, -1)), "2014", "2010", "1"]
+            platforms = [f"manylinux{glibc}_{self.machine}" for glibc in glibcs]
+        python = tuple(map(int, OLDEST_PYTHON.split(".")[:2]))
+        abi = "cp{}{}".format(*python)
+        return [*tags.cpython_tags(python, [abi], platforms), *tags.compatible_tags(python, abi, platforms)]
+
+
+SYSTEMS = (
+    System("aarch64-apple-darwin", "darwin", "arm64"),
+    System("x86_64-apple-darwin", "darwin", "x86_64"),
+    System("x86_64-pc-windows-msvc", "win32", "AMD64"),
+    System(f"x86_64-manylinux_2_{OLDEST_GLIBC}", "linux", "x86_64"),
+    System(f"aarch64-manylinux_2_{OLDEST_GLIBC}", "linux", "aarch64"),
+)
+
+
+def build(folder: Path, privacy_url: str | None) -> Path:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     bundle = folder.resolve() / f"{project['name']}-{project['version']}.mcpb"
+    tested = tested_versions()
+    with ThreadPoolExecutor() as pool:
+        found = pool.map(partial(dependencies, project), SYSTEMS, tested.values())
+        taken = dict(zip(SYSTEMS, found, strict=True))
     with tempfile.TemporaryDirectory() as scratch:
         stage = Path(scratch)
         run("uv", "build", "--wheel", "--no-create-gitignore", "--out-dir", stage, ROOT)
         [wheel] = stage.glob("*.whl")
-        shutil.copy(HERE / "server.py", stage)
-        shutil.copy(ROOT / "LICENSE", stage)
-        (stage / ".python-version").write_text(PYTHON + "\n", "utf-8")
-        (stage / "manifest.json").write_text(manifest(project), "utf-8")
-        (stage / "pyproject.toml").write_text(pyproject(project, wheel), "utf-8")
+        for file in (HERE / "server.py", HERE / "icon.png", ROOT / "LICENSE", ROOT / "README.md"):
+            shutil.copy(file, stage)
+        write_manifest(stage, project, privacy_url)
+        (stage / ".python-version").write_text(PYTHONS + "\n", "utf-8")
+        (stage / "pyproject.toml").write_text(pyproject(project, wheel, taken), "utf-8")
         run("uv", "lock", "--directory", stage)
-        for system in SYSTEMS:  # fails if the lock names anything that would have to be compiled there
-            run("uv", "sync", "--directory", stage, "--frozen", "--dry-run", "--python-platform", system)
+        lock = tomllib.loads((stage / "uv.lock").read_text("utf-8"))
+        for system in SYSTEMS:
+            # Fails if the lock names anything that would have to be compiled there.
+            run("uv", "sync", "--directory", stage, "--frozen", "--dry-run", "--python-platform", system.name)
+            report(system, taken[system], tested[system], lock)
         bundle.parent.mkdir(parents=True, exist_ok=True)
         run("npx", "--yes", PACKER, "pack", stage, bundle)  # which validates the manifest first
+    if not privacy_url:
+        say("The manifest links no privacy policy, which Claude's directory requires: give --privacy-url.")
     return bundle
 
 
-def manifest(project: dict) -> str:
-    facts = {name: project[name] for name in ("version", "description", "license")}
-    own = json.loads((HERE / "manifest.json").read_text("utf-8"))
-    return json.dumps(own | facts | {"author": project["authors"][0]}, indent=2) + "\n"
+def write_manifest(stage: Path, project: dict, privacy_url: str | None) -> None:
+    manifest, german = (json.loads((HERE / name).read_bytes()) for name in ("manifest.json", "de.json"))
+    manifest |= {name: project[name] for name in ("version", "description", "license")}
+    manifest["author"] = project["authors"][0]
+    if privacy_url:
+        manifest["privacy_policies"] = [privacy_url]
+    # A locale's file cannot translate settings, so each shows both languages.
+    settings = german.pop("user_config")
+    for name, setting in manifest["user_config"].items():
+        setting["title"] += f" / {settings[name]['title']}"
+        setting["description"] += f" / {settings[name]['description']}"
+    write_json(stage / "manifest.json", manifest)
+    for locale in GERMAN_LOCALES:
+        write_json(stage / manifest["localization"]["resources"].replace("${locale}", locale), german)
 
 
-def pyproject(project: dict, wheel: Path) -> str:
-    pins = [f"{pin}; {marker}" for system, marker in SYSTEMS.items() for pin in dependencies(project, system)]
+def write_json(file: Path, content: dict) -> None:
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(json.dumps(content, indent=2) + "\n", "utf-8")
+
+
+def pyproject(project: dict, wheel: Path, taken: dict[System, Versions]) -> str:
+    pins = [f"{pin}; {system.marker}" for system, versions in taken.items() for pin in as_pins(versions)]
     return f"""\
 [project]
 name = "{project["name"]}-bundle"
 version = "{project["version"]}"
-requires-python = "=={PYTHON}.*"
+requires-python = "{PYTHONS}"
 dependencies = {json.dumps([project["name"], *pins], indent=4)}
 
 [tool.uv]
 package = false
 no-build = true
-environments = {json.dumps(list(SYSTEMS.values()), indent=4)}
+environments = {json.dumps([system.marker for system in SYSTEMS], indent=4)}
 sources.{project["name"]} = {{ path = "{wheel.name}" }}
 """
 
 
-def dependencies(project: dict, system: str) -> list[str]:
-    """Pinned, and with the `ocr` extra if all of it has wheels for this system."""
+def tested_versions() -> dict[System, Versions]:
+    if not (ROOT / "uv.lock").exists():
+        sys.exit("There is no uv.lock to take the tested versions from. Run the tests first: uv run pytest")
+    wanted = ("--extra", "ocr", "--no-dev", "--no-emit-project")
+    bare = ("--no-hashes", "--no-header", "--no-annotate")
+    lines = run("uv", "export", "--project", ROOT, "--locked", *wanted, *bare).splitlines()
+    pins = [Requirement(line) for line in lines]
+    return {system: as_versions([pin for pin in pins if system.needs(pin)]) for system in SYSTEMS}
+
+
+def dependencies(project: dict, system: System, tested: Versions) -> Versions:
+    """With the `ocr` extra if all of it has wheels for this system."""
     try:
-        return pinned([*project["dependencies"], *project["optional-dependencies"]["ocr"]], system)
+        return resolved([*project["dependencies"], *project["optional-dependencies"]["ocr"]], system, tested)
     except subprocess.CalledProcessError as error:
         if "No solution found" not in error.stderr:  # a failed download must not cost the users their OCR
             raise
-        print(f"The bundle has no OCR on {system}.\n{error.stderr}", file=sys.stderr)
-        return pinned(project["dependencies"], system)
+        say(f"The bundle has no OCR on {system.name}.\n{error.stderr}")
+        return resolved(project["dependencies"], system, tested)
 
 
-def pinned(requirements: list[str], system: str) -> list[str]:
-    target = ("--python-platform", system, "--python-version", PYTHON, "--only-binary", ":all:")
-    options = ("--no-config", "--no-header", "--no-annotate")
-    return run("uv", "pip", "compile", "-", *target, *options, given="\n".join(requirements)).split()
+def resolved(requirements: list[str], system: System, preferred: Versions) -> Versions:
+    target = ("--python-platform", system.name, "--python-version", OLDEST_PYTHON, "--only-binary", ":all:")
+    # Without --python, uv would download that very release.
+    options = ("--python", sys.executable, "--no-config", "--no-header", "--no-annotate")
+    with tempfile.TemporaryDirectory() as scratch:
+        output = Path(scratch, "requirements.txt")  # uv keeps the versions that it finds here, where it can
+        output.write_text("\n".join(as_pins(preferred)), "utf-8")
+        pins = run(
+            "uv", "pip", "compile", "-", "-o", output, *target, *options, given="\n".join(requirements)
+        )
+    return as_versions([Requirement(pin) for pin in pins.split()])
+
+
+def as_versions(pins: list[Requirement]) -> Versions:
+    return {pin.name: str(pin.specifier).removeprefix("==") for pin in pins}
+
+
+def as_pins(versions: Versions) -> list[str]:
+    return [f"{name}=={version}" for name, version in versions.items()]
+
+
+def report(system: System, taken: Versions, tested: Versions, lock: dict) -> None:
+    libraries = [package for package in lock["package"] if taken.get(package["name"]) == package["version"]]
+    sizes = [wheel.get("size") for wheel in best_wheels(system, libraries)]  # not every registry gives them
+    download = f"{sum(sizes) / 1e6:.0f} MB" if all(sizes) else "of unknown size"
+    say(f"{system.name}: {len(taken)} libraries, {download}")
+    for name, version in taken.items():
+        if name not in tested:
+            say(f"  {name} {version}, which the tests ran without")
+        elif version != tested[name]:
+            say(f"  {name} {version} instead of the tested {tested[name]}")
+
+
+def best_wheels(system: System, libraries: list[dict]) -> list[dict]:
+    ranks = {tag: rank for rank, tag in enumerate(system.wheel_tags())}
+
+    def rank(wheel: dict) -> float:
+        name = unquote(urlsplit(wheel.get("url") or wheel["path"]).path).rpartition("/")[2]
+        return min(ranks.get(tag, float("inf")) for tag in parse_wheel_filename(name)[3])
+
+    return [min(library["wheels"], key=rank) for library in libraries]
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)  # stdout is for the bundle's path
 
 
 def run(program: str, *arguments: str | Path, given: str = "") -> str:
     if not (found := shutil.which(program)):  # on Windows, npx is a .cmd file
         sys.exit(f"Building the bundle needs `{program}` on the PATH.")
-    environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS}
+    environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": f"{OLDEST_MACOS}.0"}
     return subprocess.run(
         [found, *arguments], input=given, capture_output=True, encoding="utf-8", env=environment, check=True
     ).stdout
 
 
+def https_url(text: str) -> str:
+    url = urlsplit(text)
+    if url.scheme != "https" or not url.hostname or "@" in url.netloc:
+        raise argparse.ArgumentTypeError("it must be an https:// address, without a user name or password")
+    return text
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Build the bundle for Claude Desktop.")
+    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "dist")
+    parser.add_argument(
+        "--privacy-url", type=https_url, help="where the README's privacy policy is published"
+    )
     try:
-        print(build(Path(sys.argv[1]) if sys.argv[1:] else ROOT / "dist"))
+        print(build(**vars(parser.parse_args())))
     except subprocess.CalledProcessError as failure:
         sys.exit(f"{failure}\n{failure.stdout}{failure.stderr}")

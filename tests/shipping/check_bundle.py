@@ -3,10 +3,13 @@
 import json
 import os
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from tests.extract.samples import printed, saved
 from tests.shipping.launch import launched, tool_names
@@ -62,6 +65,34 @@ def test_from_the_first_start_to_an_empty_list(extension, home, tmp_path):
         assert "Folders to search" in server.call("search", query="Vertrag")
         assert "optimize_index" in tool_names(server)
         assert str(tmp_path / "kept") in server.call("backup_index")
+
+
+def test_it_has_what_the_directory_shows(extension):
+    manifest = json.loads((extension / "manifest.json").read_bytes())
+    with Image.open(extension / manifest["icon"]) as icon:
+        assert (icon.format, icon.size) == ("PNG", (512, 512))
+    assert "\n## Privacy Policy\n" in (extension / "README.md").read_text("utf-8")
+
+    german = extension / manifest["localization"]["resources"].replace("${locale}", "de-DE")
+    translatable = {"display_name", "description", "long_description", "keywords"}
+    assert set(json.loads(german.read_bytes())) == translatable
+    folders = manifest["user_config"]["folders"]
+    assert folders["title"] == "Folders to search / Durchsuchte Ordner"
+    assert "Unterordnern" in folders["description"]
+
+
+@pytest.mark.skipif(
+    sys.platform == "darwin" or not (3, 11, 5) <= sys.version_info < (3, 12),
+    reason="the oldest macOS, or the bundle's Python, takes other versions than this one",
+)
+def test_it_installs_the_versions_that_the_tests_run_with(extension):
+    def versions(paths):
+        return {each.name: each.version for each in distributions(path=paths)}
+
+    bundled = versions([str(folder) for folder in extension.glob(".venv/**/site-packages")])
+    tested = versions(sys.path)
+    assert "apsw" in bundled
+    assert bundled == {name: tested.get(name, version) for name, version in bundled.items()}
 
 
 def test_its_own_ocr_engine_reads(extension, docs):
