@@ -24,6 +24,15 @@ class ExcerptChunk:
     quoted: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class ExcerptTable:
+    """Rows, in code points of the text. The first is the `header`, unless that stands further up."""
+
+    start: int
+    end: int
+    header: str
+
+
 @dataclass(frozen=True)
 class Excerpt:
     """Text of one document or, for a mailbox or archive of which no member was named, its members.
@@ -42,6 +51,8 @@ class Excerpt:
     next_chunk: int | None = None
     gaps: tuple[Gap, ...] = ()  # what could not be read, and why
     notes: tuple[str, ...] = ()  # how the request was understood
+    highlights: tuple[tuple[int, int], ...] = ()  # these two only on request
+    tables: tuple[ExcerptTable, ...] = ()
 
     @property
     def text(self) -> str:

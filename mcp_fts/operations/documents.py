@@ -88,6 +88,10 @@ def get_document(
             only=("tool", "rest"),
         ),
     ] = False,
+    mark: Annotated[
+        str | None,
+        Arg("A query, which may be empty: add its `highlights`, and the text's `tables`.", only=("rest",)),
+    ] = None,
     image_file: Annotated[
         str,
         Arg(
@@ -104,7 +108,7 @@ def get_document(
 
     def read(one: str, room: int) -> Excerpt:
         where: Any = {"path": call.document(one) or None, "member": member or None, "chunk_id": chunk_id}
-        return call.index.excerpt(
+        excerpt = call.index.excerpt(
             **where,
             pages=pages or None,
             section=section or None,
@@ -112,6 +116,12 @@ def get_document(
             offset=offset,
             limit=min(most, room),
         )
+        if mark is None:
+            return excerpt
+        from mcp_fts.search.highlight.excerpt import marked
+
+        with call.index.read() as connection:
+            return marked(connection, excerpt, mark, call.index.settings)
 
     def opening(one: str, member: str = "", chunk_id: int | None = None) -> Excerpt:
         return call.index.excerpt(

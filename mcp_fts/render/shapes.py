@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NotRequired, TypedDict, cast
 
-from mcp_fts.model.catalog import Excerpt, ExcerptChunk, Picture
+from mcp_fts.model.catalog import Excerpt, ExcerptChunk, ExcerptTable, Picture
 from mcp_fts.model.documents import Gap
 from mcp_fts.model.lines import FoundLines, Line
 from mcp_fts.model.replies import SearchReply
@@ -115,7 +115,12 @@ class PartShape(TypedDict):
     notes: Sequence[str]
 
 
-class TextShape(DocumentShape, PartShape):
+class MarksShape(TypedDict, total=False):
+    highlights: Sequence[tuple[int, int]]
+    tables: Sequence[ExcerptTable]
+
+
+class TextShape(DocumentShape, PartShape, MarksShape):
     """A document's text, or part of it. `gaps` say what could not be read."""
 
     text: str
@@ -245,7 +250,9 @@ def excerpt(found: Excerpt, _: Detail) -> TextShape | MembersShape:
         members: list[MemberShape] = [{"member": each.member, **facts(each, shown)} for each in found.members]
         listed: MembersShape = {"path": found.path, "members": members, **part}
         return listed
+    marks = {"highlights": found.highlights, "tables": found.tables}
     text: TextShape = {
+        **cast(MarksShape, {name: each for name, each in marks.items() if each}),
         **identity(found.document),
         **facts(found.document),
         "text": found.text,
