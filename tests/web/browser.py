@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from selenium import webdriver
 from selenium.common import StaleElementReferenceException
+from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -59,6 +60,31 @@ class Browser(webdriver.Chrome):
 
     def reads(self, selector, part):
         self.until(lambda: part in " ".join(self.texts(selector)), lambda: self.texts(selector))
+
+    def has_in_view(self, selector):
+        script = """const box = document.querySelector(arguments[0])?.getBoundingClientRect();
+            return box && document.elementFromPoint(box.x + 2, box.y + 2)?.matches(arguments[0])"""
+        return self.execute_script(script, selector)
+
+    def read(self, query, title):
+        """Opens the first result's first passage."""
+        self.ask(query + Keys.ENTER)
+        self.reads(".hit:first-child h2", title)
+        self.one(".passage").click()
+        self.one("#text .here")
+
+    def look_again(self):
+        """As on coming back to the tab, which spares the wait for the page's next look."""
+        self.execute_script("document.dispatchEvent(new Event('visibilitychange'))")
+
+    @contextmanager
+    def cut_off(self):
+        self.execute_cdp_cmd("Network.enable", {})
+        self.execute_cdp_cmd("Network.setBlockedURLs", {"urls": ["*"]})
+        try:
+            yield
+        finally:
+            self.execute_cdp_cmd("Network.setBlockedURLs", {"urls": []})
 
     def press(self, *keys):
         self.switch_to.active_element.send_keys(*keys)

@@ -3,15 +3,20 @@ import os
 import shutil
 import sys
 import zipfile
+from datetime import date, timedelta
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
 
+from tests.extract.samples import lines, pdf
 from tests.support import write
+from tests.web.browser import CHROMIUM, DRIVER, chromium
 from tests.web.server import serving
 
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
 MARKUP_TEXT = f"---\ntitle: {MARKUP}\nauthor: {MARKUP}\n---\n\n{MARKUP} C:\\Dachs **kein** Fuchs"
+FILLER = "Nichts regt sich am Ufer. " * 3
 # Windows has no such names.
 MARKUP_NAME = "&lt;b&gt;.md" if os.name == "nt" else "<img src=x onerror=document.title=1>.md"
 
@@ -19,6 +24,18 @@ MARKUP_NAME = "&lt;b&gt;.md" if os.name == "nt" else "<img src=x onerror=documen
 def chapter(number):
     sights = {40: "🦜🦜 Dort steht ein Leuchtturm.", 75: "Die Leuchttürme sind aus."}
     return f"## Kapitel {number}\n\n{'Nichts regt sich am Ufer. ' * 50}{sights.get(number, '')}\n\n"
+
+
+def dated(days):
+    return f"---\ntitle: Tag {days}\ndate: {date.today() + timedelta(days)}\n---\n\nKiebitz"
+
+
+def mail():
+    message = EmailMessage()
+    message["Subject"], message["From"] = "Anbei", "anna@example.org"
+    message.set_content("Siehe Anhang.")
+    message.add_attachment("Der Eisvogel brütet.", filename="bericht.txt")
+    return message.as_bytes()
 
 
 @pytest.fixture(scope="package")
@@ -33,6 +50,12 @@ def library(tmp_path_factory):
         "broken.pdf": b"%PDF-1.7 and nothing more",
         "birds.zip": packed.getvalue(),
         f"&amp;/{MARKUP_NAME}": MARKUP_TEXT,
+        "atlas.pdf": pdf(*(lines(*[f"{name} liegt am Meer."] * 40) for name in ("Kiel", "Husum", "Wismar"))),
+        "konto.csv": "Posten,Empfänger,Betrag\n" + "".join(f"{n},Laden{n},{n}.50\n" for n in range(1500)),
+        "post.eml": mail(),
+        "milan.txt": f"Ein roter alter Milan.\n\n{FILLER}Ein roter Ball. {FILLER}Der Milan ruht.",
+        **dict.fromkeys(("specht.txt", "alt/specht Kopie.txt"), "Der Buntspecht klopft."),
+        **{f"tage/{name}.md": dated(days) for name, days in zip("abcd", (-2, -400, 30, -20), strict=True)},
         **{f"many/{number}.txt": f"Zebrafink Nummer {number}" for number in range(25)},
     }
     if sys.platform == "linux":
@@ -41,6 +64,44 @@ def library(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def server(library):
-    with serving(library.parent / "home", library) as running:
+def stick(library):
+    """A second folder, which tests change and take away."""
+    return write(library.parent / "stick", {"bleibt.txt": "Die Amsel bleibt."})
+
+
+@pytest.fixture(scope="package")
+def opener(library):
+    """A stand-in for the system's, which writes down what it is given."""
+    script = '#!/bin/sh\nprintf "%s\\n" "$@" > "$0.log"\n'
+    folder = write(library.parent / "bin", {"xdg-open": script})
+    (folder / "xdg-open").chmod(0o755)
+    return folder / "xdg-open"
+
+
+@pytest.fixture(scope="package")
+def server(library, stick, opener):
+    path = f"{opener.parent}{os.pathsep}{os.environ['PATH']}"
+    with serving(library.parent / "home", library, stick, PATH=path) as running:
         yield running
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not (CHROMIUM and DRIVER):
+        pytest.skip("needs chromium and chromedriver")
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser, server):
+    browser.get(f"{server.address}/page/icon.svg")
+    browser.execute_script("sessionStorage.clear()")
+    browser.execute_cdp_cmd("Page.resetNavigationHistory", {})
+    browser.get_log("browser")
+    browser.emulate()
+    browser.get(server.link)
+    browser.one(".hit")
+    yield browser
+    # A script's error and a breach of the content policy both show here.
+    assert [entry for entry in browser.get_log("browser") if entry["source"] != "network"] == []

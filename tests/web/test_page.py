@@ -1,33 +1,9 @@
-import pytest
+from datetime import date, timedelta
+
 from selenium.webdriver import Keys
+from selenium.webdriver.support.select import Select
 
-from tests.web.browser import CHROMIUM, DRIVER, chromium
 from tests.web.conftest import MARKUP, MARKUP_NAME
-
-pytestmark = pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="needs chromium and chromedriver")
-
-_IN_VIEW = """const box = document.querySelector(arguments[0])?.getBoundingClientRect();
-    return box && document.elementFromPoint(box.x + 2, box.y + 2)?.matches(arguments[0])"""
-
-
-@pytest.fixture(scope="module")
-def browser(server):
-    with chromium() as started:
-        started.get(f"{server.address}/page/icon.svg")
-        yield started
-
-
-@pytest.fixture
-def page(browser, server):
-    browser.execute_script("sessionStorage.clear()")
-    browser.get(f"{server.address}/page/icon.svg")
-    browser.get_log("browser")
-    browser.emulate()
-    browser.get(server.link)
-    browser.one(".hit")
-    yield browser
-    # A script's error and a breach of the content policy both show here.
-    assert [entry for entry in browser.get_log("browser") if entry["source"] != "network"] == []
 
 
 def test_the_link_opens_it_and_nothing_comes_from_elsewhere(page, server):
@@ -83,7 +59,7 @@ def test_the_reader_jumps_from_hit_to_hit_by_keyboard(page):
     for word, step in (("Leuchtturm", "1 of 2"), ("Leuchttürme", "2 of 2")):
         page.sees("#text mark.current", word)
         page.sees("#step", step)
-        assert page.execute_script(_IN_VIEW, "#text mark.current")
+        assert page.has_in_view("#text mark.current")
         page.press("n")
     page.press(Keys.ESCAPE)
     page.sees("#reader")
@@ -159,3 +135,28 @@ def test_it_is_dark_on_request_and_fits_a_narrow_window(page):
     page.sees("#hits")
     page.back()
     page.reads("#summary", "documents")
+
+
+def test_order_and_period_go_by_the_dates_on_the_cards(page):
+    page.press("Kiebitz")
+    page.sees("#summary", "4 documents")
+    page.reads("#facets h2", "Year")
+    Select(page.one("#order")).select_by_visible_text("Newest first")
+    page.sees(".hit h2", "Tag 30", "Tag -2", "Tag -20", "Tag -400")
+    page.reads(".hit:last-child .facts", str((date.today() - timedelta(400)).year))
+    Select(page.one("#since")).select_by_visible_text("Past week")
+    page.sees(".hit h2", "Tag -2")
+
+
+def test_identical_files_are_named(page):
+    page.press("Buntspecht")
+    page.reads(".copies li", "specht Kopie.txt")
+
+
+def test_the_filters_close_in_a_narrow_window(page):
+    page.emulate(360, 700)
+    for close in (page.one("#facets-close").click, page.one("#query").click):
+        page.one("#facets-button").click()
+        page.reads("#facets", "Type")
+        close()
+        page.sees("#facets")

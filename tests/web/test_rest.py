@@ -45,14 +45,14 @@ def test_mcp_answers_as_rest_does(server, mode):
     assert anyio.run(ask).content[0].text == markdown
 
 
-def test_status_and_sources(server, library):
+def test_status_and_sources(server, library, stick):
     status = server.get("/status").json()
     assert [(Path(file["path"]).name, file["reason"]) for file in status["unread"]] == [
         ("broken.pdf", "damaged")
     ]
     assert status["chunks"] > status["documents"] > 30
     sources = server.get("/sources").json()
-    assert [folder["path"] for folder in sources["folders"]] == [str(library)]
+    assert [folder["path"] for folder in sources["folders"]] == [str(library), str(stick)]
     assert {"name": "garden-api", "documents": 1, "versions": [{"value": "1.2", "count": 1}]} in sources[
         "collections"
     ]

@@ -9,6 +9,7 @@ const TITLES = new Map([
   ["collection", "Collection"],
   ["version", "Version"],
   ["file_type", "Type"],
+  ["year", "Year"],
   ["language", "Language"],
   ["author", "Author"],
   ["component", "Folder"],
@@ -30,14 +31,24 @@ export function showFacets(facets, chosen, toggle) {
   const fields = [...new Set([...TITLES.keys(), ...Object.keys(facets)])]
     .filter((field) => facets[field] && field !== "topic")
     .filter((field) => offersChoice(field) || chosen.some((each) => each[0] === field));
-  const draw = () => refill(byId("facets"), fields.map((field) => group(field, facets[field], chosen, toggle, draw)));
+  const draw = () => refill(byId("groups"), fields.map((field) => group(field, facets[field], chosen, toggle, draw)));
   draw();
   fill(byId("chosen"), chosen.map(([field, value]) => chip(field, value, toggle)));
 }
 
+/** In a narrow window they lie over the results. */
+export function setUpFacets() {
+  byId("facets-button").addEventListener("click", ({ target }) => revealFacets(target.ariaExpanded !== "true"));
+  byId("facets-close").addEventListener("click", () => {
+    revealFacets(false);
+    byId("facets-button").focus();
+  });
+  document.addEventListener("pointerdown", ({ target }) => target.closest("#facets, #facets-button") || revealFacets(false));
+}
+
 export function revealFacets(shown) {
   byId("facets-button").setAttribute("aria-expanded", shown);
-  if (shown) byId("facets").querySelector("button")?.focus();
+  if (shown) byId("groups").querySelector("button")?.focus();
 }
 
 function group(field, counts, chosen, toggle, redraw) {

@@ -1,12 +1,14 @@
 // One result: a document and its passages.
 
 import { h } from "./dom.js";
-import { ofPassage } from "./marks.js";
+import { spansOf } from "./marks.js";
 import { prose } from "./prose.js";
 import { read } from "./reader.js";
 import { cautions, counted, facts, page } from "./words.js";
 
-export function card(found, request) {
+const FEW_COPIES = 3; // a longer list starts folded
+
+export function card(found, query) {
   const [best] = found.passages;
   const warnings = [
     found.semantic_only && "Found by meaning: it has none of the words",
@@ -14,14 +16,24 @@ export function card(found, request) {
     found.unread && `Not read: ${found.unread}`,
     ...cautions(found),
   ];
-  const open = (passage) => (opener) => read(found, passage, request, opener);
+  const opening = (kind, passage, ...children) =>
+    stop(kind, JSON.stringify([found.path, found.member, kind === "passage" && passage.chunk_id]), (key) => read(found, passage, query, key), children);
   return h(
     "li",
     { class: "hit" },
-    stop("head", open(best), h("h2", {}, found.title), h("p", { class: "facts", title: found.path }, facts(found))),
+    opening("head", best, h("h2", {}, found.title), h("p", { class: "facts", title: found.path }, facts(found))),
     warnings.map((warning) => warning && h("p", { class: "caution" }, warning)),
-    found.passages.map((passage) => stop("passage", open(passage), place(found, passage), text(found, passage))),
-    found.copies && h("p", { class: "facts", title: found.copies.join("\n") }, `And ${counted(found.copy_count, "identical file")}`),
+    found.passages.map((passage) => opening("passage", passage, place(found, passage), text(found, passage))),
+    found.copies && copies(found),
+  );
+}
+
+function copies({ copies: names, copy_count: count }) {
+  return h(
+    "details",
+    { class: "copies facts", open: count <= FEW_COPIES },
+    h("summary", {}, `And ${counted(count, "identical file")}`),
+    h("ul", {}, names.map((name) => h("li", {}, name))),
   );
 }
 
@@ -34,19 +46,19 @@ function place(found, passage) {
 
 function text(found, passage) {
   const headings = new Set(passage.heading?.split(" > "));
-  return prose(passage.text, ofPassage(passage), { isCode: found.file_type === "code", headings });
+  return prose(passage.text, spansOf(passage.text, passage.highlights), { isCode: found.file_type === "code", headings });
 }
 
 /** Where the arrow keys stop. Not a <button>, whose text cannot be selected. */
-function stop(kind, open, ...children) {
+function stop(kind, key, open, children) {
   const onclick = () => {
-    if (getSelection().isCollapsed || !element.contains(getSelection().anchorNode)) open(element);
+    if (getSelection().isCollapsed || !element.contains(getSelection().anchorNode)) open(key);
   };
   const onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    open(element);
+    open(key);
   };
-  const element = h("div", { class: `stop ${kind}`, role: "button", tabindex: 0, onclick, onkeydown }, children);
+  const element = h("div", { class: `stop ${kind}`, role: "button", tabindex: 0, "data-key": key, onclick, onkeydown }, children);
   return element;
 }

@@ -2,10 +2,12 @@
 
 import { byId } from "./dom.js";
 import { revealFacets } from "./facets.js";
+import { leave, showStatusView, state, toResults } from "./history.js";
 import { step } from "./reader.js";
 
-/** `go` shows a view by its name. */
-export function setUpKeys(go) {
+const isCovered = () => state.status || state.reading;
+
+export function setUpKeys() {
   const toQuery = () => {
     byId("query").focus();
     byId("query").select();
@@ -15,22 +17,22 @@ export function setUpKeys(go) {
     "?": () => byId("help").togglePopover(),
     n: () => step(1),
     p: () => step(-1),
-    s: () => go("status"),
+    s: showStatusView,
     f: () => {
-      go("");
+      toResults();
       revealFacets(true);
     },
   };
 
   function back() {
     revealFacets(false);
-    if (location.hash) go("");
+    if (isCovered()) leave();
     else toQuery();
   }
 
   function action({ key, target }) {
     if (key === "Escape") {
-      const isOwn = byId("help").matches(":popover-open") || (target === byId("query") && !location.hash);
+      const isOwn = byId("help").matches(":popover-open") || (target === byId("query") && !isCovered());
       return isOwn ? null : back; // the browser closes the help, and clears the box
     }
     if (key === "ArrowDown" || key === "ArrowUp") return arrow(target, key === "ArrowDown" ? 1 : -1);
@@ -48,7 +50,7 @@ export function setUpKeys(go) {
 
 /** Moves through the facets, or from the search box through the results. Elsewhere, arrows scroll. */
 function arrow(target, by) {
-  const selector = byId("facets").contains(target) ? "#facets button" : "#query, .hit .stop, #more:not([hidden])";
+  const selector = byId("facets").contains(target) ? "#groups button" : "#query, .hit .stop, #more:not([hidden])";
   const stops = [...document.querySelectorAll(selector)];
   const isAdrift = !byId("search").hidden && (target === document.body || target === byId("found"));
   const at = isAdrift ? 0 : stops.indexOf(target);

@@ -1,41 +1,34 @@
-// Starts the page, and shows the view that the URL names: the search, #read or #status.
+// Starts the page, and shows what the current history entry names.
 
 import { hasToken, server, setToken } from "./api.js";
 import { byId, fill } from "./dom.js";
-import { revealFacets } from "./facets.js";
+import { setUpFacets } from "./facets.js";
+import { leave, setUpHistory, showStatusView, state, toResults } from "./history.js";
 import { setUpKeys } from "./keys.js";
 import { poll, setUpProgress } from "./progress.js";
-import { closeReader, isReading, setUpReader } from "./reader.js";
-import { refresh, search, setUpSearch } from "./search.js";
+import { checkReader, setUpReader, showReader } from "./reader.js";
+import { refresh, setUpSearch, showSearch } from "./search.js";
 import { showStatus } from "./status.js";
 
 const tokenIn = (link) => new URLSearchParams(link.split("#")[1]).get("token");
 
-function go(view) {
-  if (location.hash.slice(1) === view) return;
-  history.replaceState(null, "", view ? `#${view}` : "/");
-  showView();
-}
-
-function showView() {
-  const view = !hasToken() ? "locked" : location.hash === "#status" ? "status" : "search";
+function show() {
+  const view = !hasToken() ? "locked" : state.status ? "status" : "search";
   const isNew = byId(view).hidden;
   for (const main of document.querySelectorAll("main")) main.hidden = main.id !== view;
   byId("status-link").setAttribute("aria-current", view === "status" && "page");
-  if (location.hash !== "#read") closeReader();
-  else if (!isReading()) go("");
   if (isNew) byId({ locked: "token", status: "status", search: "query" }[view]).focus();
   if (view === "status") showStatus();
+  if (view !== "search") return;
+  showReader();
+  showSearch();
 }
 
+/** For an address or a token from outside. */
 async function start(token) {
-  if (token) {
-    setToken(token);
-    history.replaceState(null, "", "/"); // out of sight, and out of a copied address
-  }
-  showView();
-  await poll(); // first, so that indexing which ends during the search is noticed
-  if (hasToken()) search();
+  if (token) setToken(token);
+  await poll(); // first, so that a change during the search is noticed
+  show();
 }
 
 function showTrouble(text) {
@@ -47,19 +40,24 @@ server.addEventListener("unreachable", () => showTrouble("The server does not an
 server.addEventListener("locked", () => {
   setToken("");
   showTrouble("The server does not accept that token.");
-  showView();
+  show();
 });
 byId("token-form").addEventListener("submit", (event) => {
   event.preventDefault();
   start(tokenIn(byId("token").value) ?? byId("token").value);
   event.target.reset();
 });
-byId("close").addEventListener("click", () => go(""));
-byId("facets-button").addEventListener("click", ({ target }) => revealFacets(target.ariaExpanded !== "true"));
-addEventListener("hashchange", () => (tokenIn(location.hash) ? start(tokenIn(location.hash)) : showView()));
+byId("close").addEventListener("click", leave);
+for (const [id, go] of [["brand", toResults], ["status-link", showStatusView]]) {
+  byId(id).addEventListener("click", (event) => {
+    event.preventDefault();
+    go();
+  });
+}
 
-setUpSearch(() => go(""));
+setUpSearch();
+setUpFacets();
 setUpReader();
-setUpKeys(go);
-setUpProgress(() => Promise.all([refresh(), byId("status").hidden || showStatus()]));
-start(tokenIn(location.hash));
+setUpKeys();
+setUpProgress(() => Promise.all([refresh(), checkReader(), state.status && showStatus()]));
+setUpHistory(show, (address) => start(tokenIn(address)));

@@ -1,22 +1,27 @@
 // Indexing: its progress, in the page's head and in the status view, and the buttons that steer it.
 
-import { get, hasToken, post } from "./api.js";
+import { get, hasToken, post, server } from "./api.js";
 import { byId, fill } from "./dom.js";
 import { number } from "./words.js";
 
-const SECONDS = { busy: 1, idle: 4 }; // between two looks
+const SECONDS = { busy: 1, idle: 2 }; // between two looks
+const PATIENCE = 15_000; // milliseconds, for a server that hangs
 const STATES = {
   idle: ["Status", "No indexing is under way"],
   indexing: ["Indexing", "Indexing"],
   paused: ["Paused", "Indexing is paused"],
+  down: ["No server", "The server does not answer"],
   interrupted: ["Unfinished", "Indexing has not finished"],
 };
+
+const DOWN = { state: "down" };
 
 let last, timer, onChange;
 
 /** `changed` is called when the index may have changed. The next look waits for it, however slow it is. */
 export function setUpProgress(changed) {
   onChange = changed;
+  server.addEventListener("unreachable", () => show((last = DOWN)));
   document.addEventListener("visibilitychange", poll);
   byId("pause").addEventListener("click", () =>
     steer(async () => void (await post("/indexing", { action: last?.state === "paused" ? "resume" : "pause" }))),
@@ -24,7 +29,6 @@ export function setUpProgress(changed) {
   byId("rescan").addEventListener("click", () =>
     steer(async () => {
       const { report } = await post("/reindex", {});
-      onChange();
       return report ? outcome(report) : "The search for changes goes on in the background.";
     }),
   );
@@ -32,12 +36,15 @@ export function setUpProgress(changed) {
 
 export async function poll() {
   if (document.hidden || !hasToken()) return;
-  const now = await get("/progress").catch(() => null);
-  if (now) show(now);
-  if (now && last !== undefined && JSON.stringify(now) !== JSON.stringify(last)) await onChange();
-  last = now;
+  const now = await get("/progress", {}, AbortSignal.timeout(PATIENCE)).catch((error) =>
+    error.status ? { state: "interrupted", error: error.message } : DOWN,
+  );
+  // The state and phase too: the notes and the word forms of a search depend on them.
+  const hasChanged = last && now !== DOWN && ["changes", "state", "phase"].some((name) => now[name] !== last[name]);
+  show((last = now));
+  if (hasChanged && hasToken()) await onChange();
   clearTimeout(timer);
-  timer = setTimeout(poll, 1000 * (now?.state === "indexing" ? SECONDS.busy : SECONDS.idle));
+  timer = setTimeout(poll, 1000 * (now.state === "indexing" ? SECONDS.busy : SECONDS.idle));
 }
 
 function show({ state, phase, done, total, error, erasure, watch }) {
@@ -63,5 +70,7 @@ async function steer(work) {
 function outcome(report) {
   const changes = ["added", "changed", "removed"].filter((kind) => report[kind]);
   const said = changes.map((kind) => `${number(report[kind])} ${kind}`).join(", ");
-  return [said ? `Files: ${said}.` : "Nothing had changed.", ...report.notes].join(" ");
+  const missing = report.offline.map((folder) => `${folder} cannot be reached; its documents are kept.`);
+  const unchanged = missing.length ? "" : "Nothing had changed.";
+  return [...missing, said ? `Files: ${said}.` : unchanged, ...report.notes].filter(Boolean).join(" ");
 }

@@ -1,6 +1,8 @@
 // A document's text as paragraphs, headings and code blocks, with its matches marked.
 
 import { h } from "./dom.js";
+import { overlap } from "./marks.js";
+import { aroundTables, table } from "./tables.js";
 
 const FENCED = /^ {0,3}(```|~~~).*\n([^]*?)\n {0,3}\1[`~]*[ \t]*$/dgm;
 const PARAGRAPH = /^#{1,6} .*|^.*\S.*(?:\n(?!#{1,6} ).*\S.*)*/gm;
@@ -10,18 +12,24 @@ const STARTS_ITEM = /^\s*(?:[-*•>|#]|\d+[.)]\s)|^\s{2}|^[\w-]+: /;
 const WRAPPED_FROM = 60; // characters; a shorter line was ended on purpose
 
 /**
- * The elements for the text from `start` to `end`. Those that touch the range `here` get that class.
- * A paragraph that is one of `headings` is shown as a heading.
+ * The elements for the text from `start` to `end`. Those that touch a span of `here` get that class.
+ * A paragraph that is one of `headings` is shown as a heading. Blocks and rows have their offset as `data-at`.
  */
-export function prose(text, marks, { start = 0, end = text.length, isCode, headings, here }) {
+export function prose(text, marks, { start = 0, end = text.length, isCode, headings, here = [], tables = [] }) {
   const part = text.slice(start, end);
   const found = isCode ? [{ tag: "pre", at: 0, text: part.trimEnd() }] : blocks(part, headings);
-  return Array.from(found, (block) => {
-    const at = start + block.at;
-    const isHere = here && here.start < at + block.text.length && at < here.end;
-    const kinds = [isHere && "here", block.text.includes(" | ") && "table"].filter(Boolean);
-    return h(block.tag, { class: kinds.join(" "), dir: "auto" }, marked(block.text, at, marks));
-  });
+  const attributes = (at, piece, kind) => {
+    const isHere = here.some((span) => overlap(span, { start: at, end: at + piece.length }));
+    return { class: [isHere && "here", kind].filter(Boolean).join(" "), dir: "auto", "data-at": at };
+  };
+  const content = (at, piece) => marked(piece, at, marks);
+  return Array.from(found, (block) => ({ ...block, at: start + block.at }))
+    .flatMap((block) => (block.tag === "p" ? [...aroundTables(block, text, tables)] : block))
+    .map((block) =>
+      block.header
+        ? table(block, attributes, content)
+        : h(block.tag, attributes(block.at, block.text, block.text.includes(" | ") && "table"), content(block.at, block.text)),
+    );
 }
 
 function* blocks(text, headings) {

@@ -1,19 +1,21 @@
 // The reader: a document's text, opened at a passage and loaded as it is read.
 
 import { get, latestOnly, post } from "./api.js";
+import { clearBearings, setDocument, setUpBearings } from "./bearings.js";
 import { byId, fill, h } from "./dom.js";
-import { locate, patternOf, withPattern } from "./marks.js";
-import { prose } from "./prose.js";
-import { cautions, facts, page } from "./words.js";
+import { elements } from "./excerpt.js";
+import { amend, state, visit } from "./history.js";
+import { setUpPicture, showPicture } from "./picture.js";
+import { cautions, facts } from "./words.js";
 
 const CONTEXT = 6; // chunks on either side of the one asked for
 const MAX_PASSAGES = 20;
+const GONE = "This document has changed or gone since it was opened.";
 const sheet = byId("sheet");
 const nextSignal = latestOnly();
 
-let open; // {found, opener, passages, at, pattern, signal, earlier, later}; the last two are chunk ids
-
-export const isReading = () => Boolean(open);
+let open; // {reading, passages, signal, isShown, earlier, later}; the last two are chunk ids
+let clicked; // {found, passage}: what the list knew, which a history entry does not keep
 
 export function setUpReader() {
   byId("previous").addEventListener("click", () => step(-1));
@@ -21,138 +23,174 @@ export function setUpReader() {
   byId("earlier").addEventListener("click", () => extend("earlier"));
   byId("later").addEventListener("click", () => extend("later"));
   byId("copy").addEventListener("click", async () => {
-    await navigator.clipboard.writeText(open.found.path);
+    await navigator.clipboard.writeText(open.reading.path);
     fill(byId("copy"), "Copied");
   });
+  byId("open").addEventListener("click", () =>
+    attempt(async (signal) => {
+      const { in_folder: inFolder } = await post("/open_document", identity(open.reading), signal);
+      const why = open.reading.member ? "it is inside another file" : "opening it could run a program";
+      remark(inFolder ? `Shown in its folder, as ${why}.` : "Opened in its program.");
+    }),
+  );
   const nearEnd = (entries) => entries.at(-1).isIntersecting && extend("later");
   new IntersectionObserver(nearEnd, { root: sheet, rootMargin: "600px" }).observe(byId("later"));
+  setUpBearings(({ chunk_id: chunk }) => amend({ reading: { ...state.reading, chunk, atHeading: true } }));
+  setUpPicture();
 }
 
-/** Show a result's document at one of its passages. The focus returns to `opener` afterwards. */
-export function read(found, passage, request, opener) {
-  open?.opener.removeAttribute("aria-current");
-  opener.setAttribute("aria-current", "true");
-  open = { found, opener, passages: [], at: 0, signal: nextSignal() };
-  fill(byId("reader-title"), found.title).title = found.title;
-  fill(byId("reader-facts"), facts(found)).title = found.path;
-  fill(byId("copy"), "Copy path");
-  fill(byId("text")).lang = found.language ?? "";
-  fill(byId("cautions"));
-  showControls();
-  byId("reader").hidden = false;
+/** Show a result's document at one of its passages. `key` is that of the element which opens it. */
+export function read(found, passage, query, key) {
+  clicked = { found, passage };
+  const reading = { ...identity(found), chunk: passage?.chunk_id, query, key };
+  if (key === state.reading?.key) amend({ reading });
+  else visit({ reading, depth: state.depth + 1 });
   sheet.focus();
-  location.hash = "read"; // so that Back closes it
-  attempt(async (signal) => {
-    const excerpt = await (passage ? around(passage.chunk_id, signal) : get("/document", identity(found), signal));
-    const passages = passage && request.query.trim() ? await passagesOf(excerpt, passage, request, signal) : [];
-    Object.assign(open, { passages, at: passages.indexOf(passage), pattern: patternOf(passages) });
-    show(excerpt);
-  });
-}
-
-export function closeReader() {
-  if (!open) return;
-  nextSignal();
-  byId("reader").hidden = true;
-  open.opener.removeAttribute("aria-current");
-  if (document.activeElement !== byId("query")) (open.opener.isConnected ? open.opener : byId("found")).focus();
-  open = undefined;
 }
 
 /** Go to the next or previous passage, and round again at the end. */
 export function step(by) {
-  if (!open?.passages.length) return;
-  open.at = (open.at + by + open.passages.length) % open.passages.length;
-  open.signal = nextSignal();
-  attempt(async (signal) => show(await around(open.passages[open.at].chunk_id, signal)));
+  if (state.status || !open?.passages?.length) return;
+  const { chunk } = open.reading;
+  const ids = open.passages.map((each) => each.chunk_id);
+  const next = by > 0 ? (ids.find((id) => id > chunk) ?? ids[0]) : (ids.findLast((id) => id < chunk) ?? ids.at(-1));
+  amend({ reading: { ...state.reading, chunk: next, atHeading: false } });
 }
 
-const around = (chunk, signal) => get(`/retrieve/${chunk}`, { context: CONTEXT }, signal);
-const identity = ({ path, member = "" }) => ({ path, member });
+/** Makes the reader that of the history entry. */
+export function showReader() {
+  const { reading } = state;
+  if (!reading) return close();
+  if (open?.isShown && JSON.stringify(reading) === JSON.stringify(open.reading)) return;
+  const isSame = open && ["key", "query"].every((name) => open.reading[name] === reading[name]);
+  const known = clicked;
+  clicked = null;
+  open = { reading, passages: isSame && !known ? open.passages : null, signal: nextSignal() };
+  if (!isSame) clear(known?.found ?? { ...reading, title: "" });
+  attempt(async (signal) => {
+    const excerpt = await excerptFor(reading, signal);
+    open.passages ??= await passagesOf(excerpt, reading.query, known?.passage, signal);
+    show(excerpt);
+  });
+}
 
-/** The document's best passages for the query, in its own order. The one that was clicked is among them. */
-async function passagesOf(excerpt, clicked, { query }, signal) {
+/** For when the index has changed, or the server is back. The text that is being read stays. */
+export async function checkReader() {
+  if (!open) return;
+  if (!open.isShown) return state.status || showReader();
+  const { chunk, signal } = open;
+  if (chunk) await get(`/retrieve/${chunk}`, { max_chars: 1 }, signal).catch((error) => error.status === 404 && remark(GONE));
+}
+
+function clear(found) {
+  showFacts(found);
+  fill(byId("copy"), "Copy path");
+  fill(byId("text"));
+  fill(byId("cautions"));
+  clearBearings();
+  showPicture(found);
+  showControls();
+  byId("reader").hidden = false;
+  sheet.focus();
+}
+
+function close() {
+  if (!open) return;
+  nextSignal();
+  clearBearings();
+  byId("reader").hidden = true;
+  const opener = [...document.querySelectorAll(".hit .stop")].find((each) => each.dataset.key === open.reading.key);
+  open = undefined;
+  if (document.activeElement !== byId("query")) (opener ?? byId("found")).focus({ preventScroll: true });
+}
+
+const around = (chunk, signal) => get(`/retrieve/${chunk}`, { context: CONTEXT, mark: open.reading.query }, signal);
+const identity = ({ path, member = "" }) => ({ path, member });
+const remark = (text) => fill(byId("remark"), text);
+
+/** A file gets new chunk ids when it changes, so an old entry may have to go by its path. */
+async function excerptFor(reading, signal) {
+  const fromStart = () => get("/document", { ...identity(reading), mark: reading.query }, signal);
+  if (!reading.chunk) return fromStart();
+  try {
+    return await around(reading.chunk, signal);
+  } catch (error) {
+    if (error.status !== 404) throw error;
+    const excerpt = await fromStart();
+    open.passages = null;
+    remark("This document has changed, so it is shown from its start.");
+    return excerpt;
+  }
+}
+
+/** The document's best passages for the query, in its own order. One that was clicked is among them. */
+async function passagesOf(excerpt, query, clicked, signal) {
+  if (!query.trim() || !excerpt.text) return [];
   const filters = [{ field: "file_path", value: excerpt.path }];
   if (excerpt.member && excerpt.content_hash) filters.push({ field: "content_hash", value: excerpt.content_hash });
   const request = { query, filters, passages: MAX_PASSAGES, fields: ["passages"], offsets: true };
   const { documents } = await post("/search", request, signal);
-  const others = documents.find((each) => each.member === excerpt.member)?.passages ?? [];
-  return [clicked, ...others.filter((each) => each.chunk_id !== clicked.chunk_id)].sort((a, b) => a.chunk_id - b.chunk_id);
+  const best = documents.find((each) => each.member === excerpt.member)?.passages ?? [];
+  const others = best.filter((each) => each.chunk_id !== clicked?.chunk_id);
+  return [clicked, ...others].filter(Boolean).sort((a, b) => a.chunk_id - b.chunk_id);
 }
 
 function show(excerpt) {
+  const { chunk, atHeading } = open.reading;
+  const passage = !atHeading && open.passages.find((each) => each.chunk_id === chunk);
   const gaps = excerpt.gaps.map((gap) => `Not read${gap.part ? ` (${gap.part})` : ""}: ${gap.reason}. ${gap.detail}`);
-  showCautions([...cautions(excerpt), ...gaps]);
-  fill(byId("text"), elements(excerpt, chunksOf(excerpt), open.passages[open.at]));
-  Object.assign(open, { earlier: excerpt.previous_chunk, later: excerpt.next_chunk });
+  if (excerpt.title) showFacts(excerpt);
+  fill(byId("cautions"), [...cautions(excerpt), ...gaps].map((text) => h("p", { class: "caution" }, text)));
+  fill(byId("text"), elements(excerpt, { chunk, passage })).lang = excerpt.language ?? "";
+  const first = excerpt.chunks?.[0]?.chunk_id;
+  Object.assign(open, { isShown: true, chunk: first, earlier: excerpt.previous_chunk, later: excerpt.next_chunk });
   showControls();
+  showPicture(excerpt);
   sheet.scrollTop = 0;
-  (sheet.querySelector("mark.current") ?? sheet.querySelector(".here"))?.scrollIntoView({ block: "center" });
+  (sheet.querySelector("mark.current") ?? sheet.querySelector(".here"))?.scrollIntoView({ block: atHeading ? "start" : "center" });
+  setDocument(excerpt);
 }
 
-function extend(side) {
-  const edge = open?.[side];
+function showFacts(found) {
+  fill(byId("reader-title"), found.title).title = found.title;
+  fill(byId("reader-facts"), facts(found)).title = found.path;
+}
+
+async function extend(side) {
+  const mine = open;
+  const edge = mine?.[side];
   if (!edge) return;
-  open[side] = null; // not twice at once
-  attempt(async (signal) => {
+  mine[side] = null; // not twice at once
+  const isDone = await attempt(async (signal) => {
     const excerpt = await around(edge, signal);
-    const isNew = ({ chunk_id: id }) => (side === "earlier" ? id <= edge : id >= edge);
-    const added = h("div", {}, elements(excerpt, chunksOf(excerpt).filter(isNew)));
+    const wanted = ({ chunk_id: id }) => (side === "earlier" ? id <= edge : id >= edge);
     const toEnd = sheet.scrollHeight - sheet.scrollTop;
     open[side] = side === "earlier" ? excerpt.previous_chunk : excerpt.next_chunk;
-    byId("text")[side === "earlier" ? "prepend" : "append"](added);
+    byId("text")[side === "earlier" ? "prepend" : "append"](elements(excerpt, { wanted }));
     if (document.activeElement === byId(side)) sheet.focus();
     showControls();
     if (side === "earlier") sheet.scrollTop = sheet.scrollHeight - toEnd - sheet.clientHeight / 2;
   });
-}
-
-/** The excerpt's chunks, each with its start and end in the text. */
-function chunksOf({ text = "", chunks = [] }) {
-  const points = Array.from(text);
-  let [point, end] = [0, 0];
-  return chunks.map((chunk) => {
-    const start = end;
-    end += points.slice(point, (point += chunk.length)).join("").length;
-    return { ...chunk, start, end };
-  });
-}
-
-/** The chunks' text, page by page. */
-function elements({ text = "", file_type: type }, chunks, passage) {
-  const own = passage && chunks.find((chunk) => chunk.chunk_id === passage.chunk_id);
-  const here = own && locate(passage, text, own.start);
-  const marks = withPattern(here?.marks ?? [], text, open.pattern);
-  const headings = new Set(chunks.flatMap((chunk) => chunk.heading?.split(" > ") ?? []));
-  const pages = [];
-  for (const { start, end, ...chunk } of chunks) {
-    const place = page(chunk, type);
-    if (pages.at(-1)?.place === place) pages.at(-1).end = end;
-    else pages.push({ place, start, end });
-  }
-  return pages.map(({ place, start, end }) => [
-    place && h("p", { class: "place facts" }, place),
-    prose(text, marks, { start, end, isCode: type === "code", headings, here }),
-  ]);
+  if (!isDone) mine[side] = edge;
 }
 
 function showControls() {
-  byId("steps").hidden = open.passages.length < 2;
-  fill(byId("step"), `${open.at + 1} of ${open.passages.length}`);
+  const passages = open.passages ?? [];
+  const at = passages.findIndex((each) => each.chunk_id === open.reading.chunk);
+  byId("steps").hidden = passages.length < (at < 0 ? 1 : 2);
+  fill(byId("step"), `${at + 1 || "–"} of ${passages.length}`);
   for (const side of ["earlier", "later"]) byId(side).hidden = !open[side];
 }
 
-function showCautions(texts) {
-  fill(byId("cautions"), texts.map((text) => h("p", { class: "caution" }, text)));
-}
-
+/** Says whether it worked. */
 async function attempt(work) {
   const { signal } = open;
+  remark("");
   try {
     await work(signal);
+    return true;
   } catch (error) {
-    if (signal.aborted) return;
-    showCautions([error.status === 404 ? "This document has changed or gone since the search. Search again." : error.message]);
-    sheet.scrollTop = 0;
+    if (!signal.aborted) remark(error.status === 404 ? GONE : error.message);
+    return false;
   }
 }

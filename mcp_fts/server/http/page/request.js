@@ -7,14 +7,17 @@ const LAST_WORD = /(?<=^|\s)[\p{L}\p{N}][\p{L}\p{M}\p{N}]+$/u;
 const OPERATORS = ["AND", "OR", "NOT"];
 const ONLY_COUNT = { mode: "keyword", sort_by: "modified_date", fields: ["path"], page_size: 1 };
 const FAR_MORE = 5; // times
-const DAY = 86_400_000;
 
-const localDay = (moment) => `${moment.getFullYear()}-${moment.getMonth() + 1}-${moment.getDate()}`;
+function daysAgo(count) {
+  const now = new Date();
+  return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() - count)).toISOString().slice(0, 10);
+}
 
 export async function requestFor({ typed, entered, chosen, since, order }, signal) {
   const query = await completed(typed, entered, signal);
   const filters = chosen.map(([field, value]) => ({ field, value }));
-  if (since) filters.push({ field: "date", from: localDay(new Date(Date.now() - since * DAY)) });
+  // With an end, as a document may bear a day that is still to come.
+  if (since) filters.push({ field: "date", from: daysAgo(since), to: daysAgo(0) });
   const browsing = !query.trim();
   return {
     query,

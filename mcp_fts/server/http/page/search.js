@@ -1,95 +1,119 @@
-// The search view: what is asked, and when it is asked again.
+// The search view: what is asked, which of it is a new search, and when it is asked again.
 
 import { latestOnly, post, Refusal } from "./api.js";
-import { byId, fill, h } from "./dom.js";
+import { byId } from "./dom.js";
 import { showFacets } from "./facets.js";
-import { card } from "./hits.js";
+import { amend, noteScroll, state, visit } from "./history.js";
 import { requestFor } from "./request.js";
-import { counted } from "./words.js";
+import { markOpener, showNotes, showResults } from "./results.js";
 
 const PAUSE = 120; // milliseconds without a key, before searching
+const LOOK = 1500; // after so long the results have been seen, and deleting starts another search
 const controls = { typed: byId("query"), since: byId("since"), order: byId("order") };
 const nextSignal = latestOnly();
 
-// It outlasts a reload, and stays out of the URL and so out of the browser's history.
-const asked = JSON.parse(sessionStorage.getItem("asked")) ?? { typed: "", since: "", order: "", chosen: [] };
-let shown; // the request of the last page that is listed
+let wanted; // the `asked` and `pages` that are listed or on their way
+let listed; // {asked, request, replies}
+let loading; // the promise of the latest load
+let draft; // the `asked` that further keys go on with, in the same history entry
 let timer;
+let lastKey = 0;
 
-export function setUpSearch(onAsk) {
-  for (const [name, control] of Object.entries(controls)) {
-    control.value = asked[name];
-    control.addEventListener("input", () => {
-      onAsk();
-      if (name === "typed") asked.entered = false;
-      clearTimeout(timer);
-      timer = setTimeout(search, name === "typed" ? PAUSE : 0);
-    });
-  }
+const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+export function setUpSearch() {
+  const box = controls.typed;
+  box.addEventListener("beforeinput", ({ inputType, timeStamp }) => {
+    const replacesAll = box.value && box.selectionEnd - box.selectionStart === box.value.length;
+    if (replacesAll || (inputType.startsWith("delete") && timeStamp - lastKey > LOOK)) draft = null;
+    lastKey = timeStamp;
+  });
+  box.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(type, PAUSE);
+  });
+  box.addEventListener("blur", () => {
+    if (timer) type();
+    draft = null;
+  });
+  for (const name of ["since", "order"]) controls[name].addEventListener("change", () => ask({ [name]: controls[name].value }));
   byId("search-form").addEventListener("submit", async (event) => {
     event.preventDefault();
-    onAsk();
-    asked.entered = true;
-    await search();
-    if (document.activeElement === controls.typed) document.querySelector(".hit .stop")?.focus();
+    type(true);
+    draft = null;
+    await loading;
+    if (document.activeElement === box) document.querySelector(".hit .stop")?.focus();
   });
-  byId("more").addEventListener("click", showMore);
+  byId("more").addEventListener("click", async () => {
+    const count = byId("hits").children.length;
+    amend({ pages: listed.replies.length + 1 });
+    await loading;
+    byId("hits").children[count]?.querySelector(".stop").focus();
+  });
+  byId("found").addEventListener("scroll", ({ target }) => {
+    if (target.checkVisibility() && same(listed?.asked, state.asked)) noteScroll(target.scrollTop);
+  });
 }
 
-export async function search() {
-  clearTimeout(timer);
-  for (const [name, control] of Object.entries(controls)) asked[name] = control.value;
-  sessionStorage.setItem("asked", JSON.stringify(asked));
-  const signal = nextSignal();
-  byId("more").hidden = true;
-  try {
-    const request = await requestFor(asked, signal);
-    show(request, await post("/search", request, signal));
-  } catch (error) {
-    if (signal.aborted) return;
-    if (!(error instanceof Refusal)) throw error;
-    show(null, { documents: [], facets: {}, notes: [error.message] });
-  }
+function type(entered = false) {
+  timer = clearTimeout(timer);
+  const typed = controls.typed.value;
+  ask({ typed, entered }, draft === state.asked || typed === state.asked.typed);
+  draft = state.asked;
 }
 
-/** For when the index has changed. Someone who is working with the results is not disturbed. */
-export async function refresh() {
-  const isInUse = byId("search").contains(document.activeElement) || byId("found").scrollTop > 0;
-  if (!isInUse || !byId("hits").firstChild) await search();
-}
-
-function show(request, result) {
-  shown = request;
-  const completed = request && request.query !== asked.typed ? ` for ${request.query}` : "";
-  fill(byId("summary"), request && (result.total ? counted(result.total, "document") + completed : "No documents"));
-  showNotes(result.notes);
-  showFacets(result.facets, asked.chosen, toggle);
-  fill(byId("hits"), result.documents.map((found) => card(found, request)));
-  byId("more").hidden = !result.more;
-  byId("found").scrollTop = 0;
-}
-
-function showNotes(notes) {
-  fill(byId("notes"), notes.map((note) => h("li", { class: "caution" }, note)));
-}
-
-async function showMore() {
-  const request = { ...shown, page: (shown.page ?? 1) + 1 };
-  const signal = nextSignal();
-  try {
-    const result = await post("/search", request, signal);
-    const cards = result.documents.map((found) => card(found, request));
-    shown = request;
-    byId("hits").append(...cards);
-    cards[0]?.querySelector(".stop").focus();
-    byId("more").hidden = !result.more;
-  } catch (error) {
-    if (!signal.aborted) showNotes([error.message]);
-  }
+function ask(changes, goesOn = false) {
+  const record = goesOn && !state.reading && !state.status ? amend : visit;
+  record({ asked: { ...state.asked, ...changes }, pages: 1, scroll: 0, reading: null, depth: 0, status: false });
 }
 
 function toggle(field, value) {
-  const others = asked.chosen.filter((each) => each[0] !== field || each[1] !== value);
-  asked.chosen = others.length < asked.chosen.length ? others : [...others, [field, value]];
-  search();
+  const others = state.asked.chosen.filter((each) => each[0] !== field || each[1] !== value);
+  ask({ chosen: others.length < state.asked.chosen.length ? others : [...others, [field, value]] });
+}
+
+/** Makes the list that of the history entry. */
+export function showSearch() {
+  const { asked, pages } = state;
+  markOpener();
+  if (same(wanted, { asked, pages })) return void (byId("found").scrollTop = state.scroll);
+  timer = clearTimeout(timer);
+  for (const [name, control] of Object.entries(controls)) if (control.value !== asked[name]) control.value = asked[name];
+  loading = load(same(listed?.asked, asked) && listed.replies.length < pages ? listed : null);
+}
+
+/** For when the index has changed. A list that is out of sight waits until it is shown. */
+export async function refresh() {
+  if (listed) listed.isOld = true;
+  if (byId("search").hidden) wanted = null;
+  else await (loading = load(null));
+}
+
+/** `begun` has the first pages already. */
+async function load(begun) {
+  const { asked, pages } = state;
+  const signal = nextSignal();
+  const isAgain = same(listed?.asked, asked);
+  wanted = { asked, pages };
+  if (!isAgain) byId("more").hidden = true;
+  try {
+    const request = begun?.request ?? (await requestFor(asked, signal));
+    const replies = begun && !begun.isOld ? [...begun.replies] : [];
+    while (replies.length < pages && (replies.at(-1)?.more ?? true)) {
+      replies.push(await post("/search", { ...request, page: replies.length + 1 }, signal));
+    }
+    listed = { asked, request, replies };
+    showFacets(replies[0].facets, asked.chosen, toggle);
+    showResults(request.query, replies, isAgain);
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!(error instanceof Refusal)) throw error;
+    wanted = null; // so that it can be tried again
+    if (!isAgain) {
+      listed = null;
+      showFacets({}, asked.chosen, toggle);
+      showResults("", [], false);
+    }
+    showNotes([error.message]);
+  }
 }
