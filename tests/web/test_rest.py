@@ -136,5 +136,5 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(server, tmp
     ]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Tested: 21" in run.stdout
+    assert "Tested: 22" in run.stdout
     assert "Missing test data" not in run.stdout
