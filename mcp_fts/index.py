@@ -86,6 +86,7 @@ class Index:
     def crawler(self) -> "Crawler":
         from mcp_fts.crawl.crawler import Crawler
 
+        self.upkeep.refuse_writing()
         with self._lock:
             self._crawler = self._crawler or Crawler(self.open(), lambda: self.settings)
             return self._crawler
@@ -178,7 +179,7 @@ class Index:
         self, job: int, *, timeout: float | None = None, on_progress: Callable[[Progress], None] | None = None
     ) -> Report | None:
         """The job's report, or None if it is still running after `timeout` seconds."""
-        return self.crawler().wait(job, timeout=timeout, on_progress=on_progress)
+        return (self._crawler or self.crawler()).wait(job, timeout=timeout, on_progress=on_progress)
 
     def keep_current(self, new_folders: Sequence[Path] = ()) -> None:
         """Add these folders, unless they were removed. Then sync and watch all folders in the background."""

@@ -78,8 +78,8 @@ SELECT rule, sum(count) FROM skipped_parts GROUP BY rule ORDER BY 2 DESC, rule;
 SELECT id, path, size, modified_ns, content_hash, blocked, recipe, ocr, signature FROM files
 WHERE path = :path OR path >= :from AND path < :to;
 
--- name: sample
-SELECT path, size FROM files WHERE path >= :from AND path < :to ORDER BY random() LIMIT 100;
+-- name: sizes
+SELECT path, size FROM files WHERE path >= :from AND path < :to;
 
 -- name: own_files
 SELECT count(*) FROM files WHERE folder_id = ?;

@@ -1,7 +1,7 @@
 """What the parts of one sync share."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -84,15 +84,15 @@ class Context:
             Rules(self.settings, self.database.path, self.folders, removed),
             mounts,
             self.checkpoint,
-            self._sample,
+            self._indexed,
         )
         for path in scope:
             walk.visit(path)
         return walk
 
-    def _sample(self, path: str) -> list[tuple[str, int]]:
+    def _indexed(self, path: str) -> Iterator[tuple[str, int]]:
         with self.database.read() as connection:
-            return folders.sample(connection, path)
+            yield from folders.sizes(connection, path)
 
     def place(self, path: str) -> Placement:
         folder = paths.owner(path, self.folders)

@@ -204,7 +204,7 @@ class Scheduler:
             with self._database.read() as connection:
                 files = folders.counts(connection, watcher.folders).files
             self._next_poll = time.monotonic() + max(_FAULT_SCAN_SECONDS, files / _FAULT_SCAN_FILES)
-            self._changes.add(watcher.folders)
+            self._changes.add_folders(watcher.folders)
 
     def _queue(self) -> tuple[bool, list[Job]]:
         """Whether indexing is paused, and the jobs to do."""

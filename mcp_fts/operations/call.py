@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from mcp_fts.index import Index
 from mcp_fts.model.catalog import Statistics
@@ -26,6 +26,7 @@ class Call:
     on_answer: Callable[[], None] = lambda: (
         None
     )  # an operation sets it for what must wait until its reply fits
+    describe: Callable[[Any], str] = str  # the operation's data as Markdown
     _halvings: int = 0
     _can_halve: bool = False
 

@@ -23,9 +23,10 @@ def open_document(
 ) -> Opened:
     """Open a file on the user's screen, when they ask to see it."""
     from mcp_fts.catalog.excerpt import documents_at
-    from mcp_fts.research.opener import open_file
+    from mcp_fts.research.opener import check_drive, open_file
 
     with call.index.read() as connection:
         path, documents = documents_at(connection, call.document(path), member or None)
+        check_drive(connection, path)
     names = list(documents.values())
     return open_file(path, None if names[1:] else names[0])

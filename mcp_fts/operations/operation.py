@@ -82,6 +82,7 @@ class Operation(Generic[P, T]):
         given = {**binding.defaults, **given, **binding.fixed} if binding else dict(given)
         if "format" in given and "format" not in self._declared:
             call.view = replace(call.view, json=given.pop("format") == "json")
+        call.describe = lambda data: "\n".join(self.markdown(data, replace(call.view, setup=call.setup)))
         function: Callable[..., T] = self.function
         while True:
             data = function(call, **arguments.grouped(function, given))

@@ -32,7 +32,7 @@ class SandboxedCall(Call):
 
     def upkeep(self, name: str, work: Callable[[], T]) -> T | UnderWay:
         upkeep = self.index.upkeep
-        return upkeep.run(name, work, UPKEEP_SECONDS) or UnderWay(None, upkeep.status or "")
+        return upkeep.run(name, work, self.describe, UPKEEP_SECONDS) or UnderWay(None, upkeep.status or "")
 
     def statistics(self, limit: int | None) -> Statistics:
         """What the user keeps out is counted, and not named."""

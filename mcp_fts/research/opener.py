@@ -7,13 +7,18 @@ import subprocess
 import sys
 import zipfile
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
+import apsw
 import olefile
 
-from mcp_fts.crawl.disk import paths
+from mcp_fts.catalog.paths import comparable
+from mcp_fts.crawl.disk import paths, presence
 from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.extract import package_folder
 from mcp_fts.model.replies import Opened
+from mcp_fts.store.tables import folders
 
 _PLAIN = frozenset(
     "pdf txt text log md markdown csv tsv rtf epub eml emlx msg ics vcf pages numbers key "
@@ -23,9 +28,23 @@ _ZIPPED = frozenset("docx xlsx pptx ppsx odt ods odp odg".split())
 _COMPOUND = frozenset({"doc", "xls", "ppt"})
 _MACRO_PARTS = ("vbaproject", "macrosheets/", "activex/", "basic/", "scripts/", "macros/", "_vba_project")
 _PROGRAMS = (b"#!", b"\x7fELF", b"MZ", b"[Desktop Entry]")
-_FAILURE_SECONDS = (
-    2  # an opener that fails does so at once; one that works may stay for as long as its window
+_WEB_PAGE = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|script|svg|iframe|\?xml)")
+_COMMAND_CELL = re.compile(rb"""(?:^|[,;\t])["\s]{0,9}[=+\-@][^|,;\t]{1,200}\|[^!]{0,500}!""")  # DDE
+# A part may have any name, and a template on a server may bring macros along.
+_NAMES_MACROS = re.compile(
+    rb"""(?i)vbaProject|macroEnabled\.main|macrosheet|attachedTemplate"\s+Target="(?:http|\\\\|file:/*\\\\)"""
 )
+_HEAD, _LONGEST_LIST = 1000, 10_000_000  # bytes
+_FAILURE_SECONDS = 2  # a failing opener ends at once; a working one may stay for as long as its window
+
+
+def check_drive(connection: apsw.Connection, path: str) -> None:
+    """Another stick under the same letter may have another file of this name."""
+    for top, mount in folders.mounts(connection).items():
+        if folders.is_within(path, top) and (
+            why := presence.absence(top, mount, partial(folders.sizes, connection))
+        ):
+            raise InvalidRequest(f"{path} cannot be opened, as {top} is offline. {why}")
 
 
 def open_file(path: str, member: str | None) -> Opened:
@@ -35,6 +54,8 @@ def open_file(path: str, member: str | None) -> Opened:
         raise InvalidRequest(f"{path} cannot be reached now ({error.strerror}).") from error
     if not os.path.isabs(disk):  # of another system, and so perhaps an option to the opener
         raise InvalidRequest(f"{path} is not on this machine.")
+    if comparable(folder := os.path.dirname(path)) != comparable(paths.resolved(Path(folder))):
+        raise InvalidRequest(f"{path} now leads out of its folder through a link, so it is another file.")
     is_file = stat.S_ISREG(status.st_mode) or (stat.S_ISDIR(status.st_mode) and package_folder.parts(disk))
     in_folder = bool(member) or not (is_file and _is_inert(disk))
     try:
@@ -54,10 +75,15 @@ def _is_inert(disk: str) -> bool:
             if os.path.isdir(disk):
                 return True
             with open(disk, "rb") as file:
-                return not file.read(20).startswith(_PROGRAMS)
+                head = file.read(_HEAD)
+                file.seek(0)
+                has_command = extension in ("csv", "tsv") and any(map(_COMMAND_CELL.search, file))
+            return not (head.startswith(_PROGRAMS) or _WEB_PAGE.match(head) or has_command)
         if extension in _ZIPPED:
             with zipfile.ZipFile(disk) as package:
-                return not _has_macros(package.namelist())
+                lists = [name for name in package.namelist() if name.endswith((".rels", "_Types].xml"))]
+                named = (_NAMES_MACROS.search(package.open(name).read(_LONGEST_LIST)) for name in lists)
+                return not (_has_macros(package.namelist()) or any(named))
         if extension in _COMPOUND:
             with olefile.OleFileIO(disk) as compound:
                 streams = ["/".join(each) for each in compound.listdir()]

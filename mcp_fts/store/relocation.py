@@ -1,6 +1,7 @@
 """Moves a home folder on Windows out of AppData, where earlier releases kept it."""
 
 import os
+import shutil
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from mcp_fts.store import locks, written
 from mcp_fts.store.connection import make_folder, side_files
 
-_INDEX, _MOVING = "index.db", ".moving"
+_INDEX, _CONFIG, _MOVING = "index.db", "config.toml", ".moving"
 
 
 def out_of_appdata(home: Path, environment: Mapping[str, str]) -> tuple[Path, bool]:
@@ -25,7 +26,8 @@ def out_of_appdata(home: Path, environment: Mapping[str, str]) -> tuple[Path, bo
         return home, False
     make_folder(home)
     with locks.lock(str(home / "move.lock")):
-        for old in filter(Path.is_dir, places):
+        # The last used first: while that cannot move, no older index may take its place.
+        for old in filter(Path.is_dir, sorted(places, key=_last_used, reverse=True)):
             kept = next(it for n in count(1) if not (it := home / f"earlier-{n}").exists())
             try:
                 old.rename(kept)  # in one step, and only if no older server has a file in it open
@@ -37,7 +39,10 @@ def out_of_appdata(home: Path, environment: Mapping[str, str]) -> tuple[Path, bo
         earlier = sorted(home.glob("earlier-*"), key=_last_used)
         if earlier and not (home / _INDEX).exists():
             _move_content(earlier.pop(), home)
-        for folder in earlier:  # so that a removal names them as holding the text
+        for folder in reversed(earlier):
+            if (folder / _CONFIG).exists() and not (home / _CONFIG).exists():  # it may keep files out
+                shutil.copy(folder / _CONFIG, home)
+            # So that a removal names them as holding the text.
             for file in {*folder.rglob("*.db")} - {*written.recorded(home / _INDEX, "backup")}:
                 written.record(home / _INDEX, "backup", file)
     return home, True
@@ -47,7 +52,8 @@ def _move_content(folder: Path, home: Path) -> None:
     """The index goes last, so that the next start finishes a move that was cut short."""
     (folder / _MOVING).touch()
     for entry in sorted(folder.iterdir(), key=lambda entry: entry.name == _INDEX):
-        if entry.name != _MOVING and not (entry.is_dir() and (home / entry.name).exists()):
+        is_taken = (entry.is_dir() or entry.name == _CONFIG) and (home / entry.name).exists()
+        if entry.name != _MOVING and not is_taken:
             entry.replace(home / entry.name)
     (folder / _MOVING).unlink()
     if not os.listdir(folder):

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from mcp_fts.crawl.disk import drives
 from mcp_fts.errors import FtsError, NotFound
 from mcp_fts.research.opener import command
 from tests.extract.containers import unzipped, workbook, zipped
@@ -12,13 +13,18 @@ from tests.support import answer, index_of, write
 
 AWKWARD = "-a; $(touch x) & 'b'.txt"
 SHEET = workbook('<row><c t="inlineStr"><is><t>Miete</t></is></c></row>')
-OPENED = {AWKWARD: "Miete", "plain.xlsx": SHEET}
+OPENED = {AWKWARD: "Miete", "plain.xlsx": SHEET, "plain.csv": "Miete;-5,00;a|b"}
 SHOWN = {
     "run.sh": "echo",
     "page.html": "<p>Miete",
     "script.txt": "#!/bin/sh",
     "macro.xlsx": zipped(unzipped(SHEET) | {"xl/vbaProject.bin": b""}),
     "page.doc": "<html><p>Miete</p>",
+    "page.pdf": "<html><script>go()</script>Miete",
+    "command.csv": "a;=cmd|' /C calc'!A0",
+    "renamed.xlsx": zipped(
+        unzipped(SHEET) | {"xl/_rels/other.rels": '<R Type="/vbaProject" Target="code.bin"/>'}
+    ),
     "all.zip": zipped({"a.txt": "Miete"}),
 }
 
@@ -56,6 +62,19 @@ def test_only_an_indexed_file_is_opened_and_a_failure_is_told(index, launched, t
     monkeypatch.setenv("OPENER_STATUS", "3")
     with pytest.raises(FtsError, match="no program"):
         answer(index, "open_document", path="plain.xlsx")
+
+
+@posix
+def test_another_file_at_the_same_path_is_not_opened(launched, tmp_path, monkeypatch):
+    with index_of(tmp_path / "site", {"sub/a.txt": "Miete", "b.txt": "Strom"}) as index:
+        [docs] = index.folders()
+        (docs / "sub").rename(tmp_path / "away")
+        (docs / "sub").symlink_to(write(tmp_path / "outside", {"a.txt": "Urlaub"}))
+        with pytest.raises(FtsError, match="through a link"):
+            answer(index, "open_document", path="a.txt")
+        monkeypatch.setattr(drives, "volume", lambda *_: "second")
+        with pytest.raises(FtsError, match="Another drive"):
+            answer(index, "open_document", path="b.txt")
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows has `startfile`")

@@ -20,6 +20,10 @@ def test_a_long_job_goes_on_and_reports_how_it_stands(tmp_path, monkeypatch):
         with index.crawler().exclusive():  # which the restore has to wait for
             assert "goes on in the background" in call("restore_index", name="first", confirm=True)
             assert "The restore is under way" in call("control_indexing")
-            with pytest.raises(InvalidRequest, match="under way"):
-                call("optimize_index")
+            for tool in ("optimize_index", "reindex"):
+                with pytest.raises(InvalidRequest, match="under way"):
+                    call(tool)
         eventually(lambda: "The restore is done." in call("control_indexing"))
+        monkeypatch.setattr(sandbox, "UPKEEP_SECONDS", 20)
+        call("backup_index", name="second")
+        assert "before-restore" in call("control_indexing")

@@ -15,10 +15,11 @@ import pytest
 from mcp_fts import Index, SearchRequest
 from mcp_fts.config import default_home, load_settings
 from mcp_fts.crawl.context import Context
-from mcp_fts.crawl.disk import drives, paths
+from mcp_fts.crawl.disk import drives, paths, presence
 from mcp_fts.files import open_unheld
 from mcp_fts.store import relocation, written
 from mcp_fts.store.backup import copies
+from mcp_fts.store.tables import folders
 from tests.cli.shell import found, run
 from tests.crawl.harness import Site, eventually
 from tests.support import write
@@ -90,19 +91,27 @@ def test_a_drive_that_cannot_resolve_its_paths_is_indexed(home, docs, monkeypatc
         eventually(lambda: index.search(SearchRequest("Tresor")).hits)
 
 
-def test_a_folder_that_hangs_holds_up_no_other(home, tmp_path, monkeypatch):
-    def scandir(path):
-        if "share" in str(path):
-            connected.wait()
-        return listing(path)
+@pytest.mark.parametrize("is_indexed", [False, True])
+def test_a_folder_that_hangs_holds_up_no_other(home, tmp_path, monkeypatch, is_indexed):
+    def hanging(call):
+        return lambda path, **options: (
+            (str(share) not in str(path) or connected.wait()) and call(path, **options)
+        )
 
-    connected, listing = threading.Event(), os.scandir
-    folders = [write(tmp_path / name, {"a.txt": name}) for name in ("share", "local")]
-    monkeypatch.setattr(os, "scandir", scandir)
-    monkeypatch.setattr(drives, "START_SECONDS", 0.2)
+    connected = threading.Event()
+    share, local = (write(tmp_path / name, {"a.txt": name}) for name in ("share", "local"))
     with Index() as index:
-        index.keep_current(folders)
+        if is_indexed:
+            index.add(share)
+            index.wait(index.sync())
+        for name in ("scandir", "stat", "lstat"):
+            monkeypatch.setattr(os, name, hanging(getattr(os, name)))
+        monkeypatch.setattr(drives, "START_SECONDS", 0.2)
+        monkeypatch.setattr(presence, "_ANSWER_SECONDS", 0.3)
+        index.keep_current([share, local])
         eventually(lambda: index.search(SearchRequest("local")).hits)
+        write(local, {"b.txt": "Nachtrag"})
+        eventually(lambda: index.search(SearchRequest("Nachtrag")).hits)
         connected.set()
         eventually(lambda: index.search(SearchRequest("share")).hits)
 
@@ -132,6 +141,49 @@ def test_another_drive_at_the_same_path_is_another_folder_unless_it_is_a_copy(
     shutil.rmtree(site.docs)
     first.rename(site.docs)
     assert (site.sync().offline, site.files()) == ([], ["a.txt"])
+
+
+def test_an_older_backup_stick_erases_nothing(site, monkeypatch):
+    site.index({"a.txt": "Miete", "b.txt": "Strom", "c.txt": "Wasser"})
+    (site.docs / "c.txt").unlink()
+    monkeypatch.setattr(drives, "volume", lambda *_: "second")
+    assert site.sync().offline
+    assert site.find("wasser") == ["c.txt"]
+
+
+def test_a_file_of_another_drive_inside_a_folder_is_not_read(site):
+    site.index({"usb/a.txt": "Miete"})
+    with site.database.write() as connection:
+        folders.set_mounts(connection, {str(site.docs / "usb"): "1:1:first"})
+    write(site.docs, {"usb/a.txt": "Urlaub"})
+    site.crawler.wait(site.crawler.sync([site.docs / "usb/a.txt"]))
+    assert (site.find("miete"), site.find("urlaub")) == (["usb/a.txt"], [])
+
+
+def test_a_disk_that_wakes_slowly_answers(docs, monkeypatch):
+    listing, awake = os.scandir, threading.Event()
+    monkeypatch.setattr(os, "scandir", lambda path: awake.wait() and listing(path))
+    assert not drives.answers(str(docs), 0.01)
+    threading.Timer(0.05, awake.set).start()
+    assert drives.answers(str(docs), 20)
+
+
+def test_an_older_index_does_not_replace_one_that_cannot_move_yet(tmp_path, monkeypatch):
+    def rename(folder, target):
+        if folder == newer:
+            raise PermissionError
+        return os.rename(folder, target)
+
+    older = write(
+        tmp_path / "Packages/Claude_x/LocalCache/Local/mcp-fts", {"index.db": "", "config.toml": "#"}
+    )
+    newer, home = write(tmp_path / "mcp-fts", {"index.db": "new"}), tmp_path / ".mcp-fts"
+    os.utime(older / "index.db", (1e9, 1e9))
+    with monkeypatch.context() as in_use:
+        in_use.setattr(Path, "rename", rename)
+        assert relocation.out_of_appdata(home, {"LOCALAPPDATA": str(tmp_path)})[0] == newer
+    relocation.out_of_appdata(home, {"LOCALAPPDATA": str(tmp_path)})
+    assert [(home / name).read_text() for name in ("index.db", "config.toml")] == ["new", "#"]
 
 
 def test_both_old_home_folders_leave_appdata_whole(tmp_path):

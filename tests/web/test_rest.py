@@ -131,10 +131,10 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(server, tmp
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.address}/openapi.json"),
         *("--header", f"Authorization: Bearer {server.token}", "--checks", checks),
         *("--phases", "fuzzing", "--max-examples", "15", "--seed", "1"),
-        # These would pause or change the other tests' server.
-        *("--exclude-path-regex", "indexing|_folder|_index$"),
+        # These would pause or change the other tests' server, or open a window.
+        *("--exclude-path-regex", "indexing|_folder|_index$|open_document"),
     ]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Tested: 22" in run.stdout
+    assert "Tested: 21" in run.stdout
     assert "Missing test data" not in run.stdout

@@ -3,6 +3,8 @@
 import os
 import sys
 import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 
 START_SECONDS = 2  # that a server's first request waits for a folder
@@ -11,22 +13,43 @@ _UUIDS = "/dev/disk/by-uuid"
 _QUERY_PROPERTY = 0x2D1400  # IOCTL_STORAGE_QUERY_PROPERTY
 _HOT_PLUGGED_BUSES = (4, 7, 12, 13)  # STORAGE_BUS_TYPE: FireWire, USB, SD and MMC
 
-_probes: dict[str, threading.Thread] = {}
+_probes: dict[str, tuple[threading.Thread, float]] = {}  # those that hang, and since when
 
 
 def answers(disk: str, seconds: float | None) -> bool:
-    """False while a look at the folder hangs, as on a share that has gone. A thread of its own waits on."""
+    """False while a look at the folder hangs, as on a share that has gone."""
 
     def look() -> None:
-        with suppress(OSError), os.scandir(disk) as listing:
+        with os.scandir(disk) as listing:
             next(listing, None)
 
-    if seconds and (probe := _probes.get(disk)) and probe.is_alive():
-        return False
-    (probe := threading.Thread(target=look, name="mcp-fts probe", daemon=True)).start()
+    return _returns(disk, look, seconds)
+
+
+def status(disk: str) -> os.stat_result | None:
+    """None if it is missing or hangs."""
+    found: list[os.stat_result] = []
+    _returns(disk, lambda: found.append(os.stat(disk)), START_SECONDS)
+    return found[0] if found else None
+
+
+def _returns(disk: str, look: Callable[[], None], seconds: float | None) -> bool:
+    """A thread of its own waits on. The time that an earlier look has hung counts towards `seconds`."""
+
+    def attempt() -> None:
+        with suppress(OSError):
+            look()
+
+    if seconds and disk in _probes:
+        earlier, began = _probes[disk]
+        earlier.join(max(began + seconds - time.monotonic(), 0))
+        if earlier.is_alive():
+            return False
+    probe, began = threading.Thread(target=attempt, name="mcp-fts probe", daemon=True), time.monotonic()
+    probe.start()
     probe.join(seconds)
     if probe.is_alive():
-        _probes[disk] = probe
+        _probes[disk] = probe, began
     return not probe.is_alive()
 
 

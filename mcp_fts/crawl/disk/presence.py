@@ -1,8 +1,9 @@
 """Whether an added folder or a mount point is there, and is the one that was indexed."""
 
 import os
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import stat
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 
 from mcp_fts.crawl.disk import access, drives, paths
 from mcp_fts.model.crawl import Mount
@@ -15,10 +16,10 @@ _OTHER_DRIVE = (
 )
 _ANSWER_SECONDS = 20  # a sleeping disk takes some ten
 
-Sample = Callable[[str], Sequence[tuple[str, int]]]  # some indexed files below a path, with their sizes
+Indexed = Callable[[str], Iterable[tuple[str, int]]]  # the indexed files below a path, with their sizes
 
 
-def absence(path: str, known: Mount | None, sample: Sample) -> str | None:
+def absence(path: str, known: Mount | None, indexed: Indexed) -> str | None:
     """Why a folder is offline, given what it was when it last had content. None if it is there."""
     if not drives.answers(paths.openable(path), _ANSWER_SECONDS):
         return _SILENT
@@ -32,7 +33,7 @@ def absence(path: str, known: Mount | None, sample: Sample) -> str | None:
             return None
         if is_empty:
             return _UNMOUNTED if _is_bare_mount_point(disk, known) else None
-        return _OTHER_DRIVE if _is_other_drive(disk, known) and not _are_there(sample(path)) else None
+        return _OTHER_DRIVE if _is_other_drive(disk, known) and not _is_copy(indexed(path), known) else None
     except (FileNotFoundError, NotADirectoryError):
         return MISSING
     except OSError as error:
@@ -62,10 +63,21 @@ def _is_other_drive(disk: str, known: Mount) -> bool:
     return now[2] != before[2] if before[2:] else now[0] != before[0]
 
 
-def _are_there(files: Sequence[tuple[str, int]]) -> bool:
-    """Most of them, as on a new disk to which the folder was copied."""
-    found = 0
-    for path, size in files:
-        with suppress(OSError):
-            found += os.lstat(paths.on_disk(path)).st_size == size
-    return 2 * found > len(files) or not files
+def _is_copy(files: Iterable[tuple[str, int]], known: Mount) -> bool:
+    """As a new disk to which the folder was copied. An older backup of it would erase what it lacks.
+
+    Where no volume was recorded, the drive may be the same under a new number, so most files will do.
+    """
+    found = (_has_size(path, size) for path, size in files)
+    if known.identity.split(":")[2:]:
+        return all(found)
+    counts = Counter(found)
+    return counts[True] > counts[False] or not counts
+
+
+def _has_size(path: str, size: int) -> bool:
+    try:
+        status = os.lstat(paths.on_disk(path))
+    except OSError:
+        return False
+    return status.st_size == size or stat.S_ISDIR(status.st_mode)  # a package has the size of its parts

@@ -39,7 +39,7 @@ class Walk:
         skip_rules: rules.Rules,
         mounts: Mapping[str, Mount],
         checkpoint: Callable[[], None],
-        sample: presence.Sample = lambda _: (),
+        indexed: presence.Indexed = lambda _: (),
     ) -> None:
         self.files: dict[str, Found] = {}
         self.skipped: dict[str, str] = {}  # path to rule
@@ -51,7 +51,7 @@ class Walk:
         self.rules = skip_rules
         self._known_mounts = mounts
         self._checkpoint = checkpoint
-        self._sample = sample
+        self._indexed = indexed
         self._names_in = cache(os.listdir)
 
     def visit(self, path: str) -> None:
@@ -79,7 +79,9 @@ class Walk:
         here = folder.path
         for name in filter(None, path[len(prefix(here)) :].split(os.sep)):
             start = prefix(here)
-            disk = paths.on_disk(here := start + name)
+            if (here := start + name) in self._known_mounts and self._absence(here):
+                return False
+            disk = paths.on_disk(here)
             stub = os.path.join(os.path.dirname(disk), f".{name}.icloud")
             if here == path and not os.path.lexists(disk) and os.path.lexists(stub):
                 name, disk = f".{name}.icloud", stub
@@ -91,7 +93,7 @@ class Walk:
         return True
 
     def _absence(self, path: str) -> str | None:
-        return presence.absence(path, self._known_mounts.get(path), self._sample)
+        return presence.absence(path, self._known_mounts.get(path), self._indexed)
 
     def _is_spelt_so(self, disk: str) -> bool:
         """Where letter case or Unicode form is ignored, `a.txt` still opens after it has become `A.txt`."""

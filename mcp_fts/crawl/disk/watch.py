@@ -44,7 +44,13 @@ class Changes:
         return bool(self._times)
 
     def add(self, changed: Iterable[str]) -> None:
-        existing = {path: _exists(path) for path in changed}
+        self._note({path: _exists(path) for path in changed})
+
+    def add_folders(self, folders: Iterable[str]) -> None:
+        """Added ones, without a look at them, which may hang."""
+        self._note(dict.fromkeys(folders, False))
+
+    def _note(self, existing: dict[str, bool]) -> None:
         now = time.monotonic()
         with self._lock:
             for path, exists in existing.items():
@@ -96,7 +102,7 @@ class Watcher:
             except Exception as error:  # a name that is not UTF-8, a lost share, the limit on watches
                 _log.info("Watching the folders failed, so they are scanned: %s", error)
                 self.fault = _fault(error)
-                self._changes.add(self.folders)
+                self._changes.add_folders(self.folders)
                 retry = _FIRST_RETRY_SECONDS if time.monotonic() - began > retry else retry * 2
                 self._stop.wait(min(retry, _LAST_RETRY_SECONDS))
 
@@ -108,12 +114,12 @@ class Watcher:
         present = paths.outermost(paths.on_disk(folder) for folder in there if folder not in self._polled)
         if not present:
             self.fault = None
-            self._changes.add(self.folders)
+            self._changes.add_folders(self.folders)
             while not self._stop.wait(_CHECK_MS / 1000) and self._identities() == identities:
                 self._poll()
             return
         batches, first, self.fault = self._set_up(present)
-        self._changes.add(self.folders)  # only now is the watch known to be in place
+        self._changes.add_folders(self.folders)  # only now is the watch known to be in place
         began = last = time.time()
         overflowed = False
         with closing(batches):
@@ -134,7 +140,7 @@ class Watcher:
     def _poll(self) -> None:
         if self._polled and time.monotonic() - self._last_poll > _POLL_SECONDS:
             self._last_poll = time.monotonic()
-            self._changes.add(self._polled)
+            self._changes.add_folders(self._polled)
 
     def _set_up(self, folders: Sequence[str]) -> tuple[Batches, Batch, str | None]:
         """Also the first batch, and why the watch is incomplete. Left to itself, the library hides that."""
@@ -225,11 +231,8 @@ def _is_folder(path: str) -> bool:
 
 
 def _identity(path: str) -> tuple[int, int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino, status.st_mode
+    status = drives.status(path)
+    return (status.st_dev, status.st_ino, status.st_mode) if status else None
 
 
 def _meant(path: str) -> set[str]:

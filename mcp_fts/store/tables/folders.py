@@ -2,7 +2,8 @@
 
 import json
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from typing import NamedTuple
 
 import apsw
@@ -137,9 +138,10 @@ def files(connection: apsw.Connection, path: str) -> dict[str, StoredFile]:
     return {row[1]: StoredFile._make(row) for row in connection.execute(_SQL["files"], _below(path))}
 
 
-def sample(connection: apsw.Connection, path: str) -> list[tuple[str, int]]:
-    """The paths and sizes of some files below this path."""
-    return list(connection.execute(_SQL["sample"], _below(path)))
+def sizes(connection: apsw.Connection, path: str) -> Iterator[tuple[str, int]]:
+    """The paths and sizes of the files below this path."""
+    with closing(connection.execute(_SQL["sizes"], _below(path))) as rows:
+        yield from rows
 
 
 def own_files(connection: apsw.Connection, folder: int) -> int:
