@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import apsw
 
-from mcp_fts.catalog import excerpt, statistics
+from mcp_fts.catalog import excerpt
 from mcp_fts.config import CurrentSettings, Settings, default_home
 from mcp_fts.errors import ConfigError, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Statistics
@@ -148,8 +148,10 @@ class Index:
 
     def statistics(self, limit: int | None = None) -> Statistics:
         """`limit` bounds the lists of unread and stale files."""
+        from mcp_fts.catalog.statistics import statistics
+
         with self.read() as connection:
-            return statistics.statistics(connection, limit=limit)
+            return statistics(connection, limit=limit)
 
     def progress(self) -> Progress:
         if self._crawler:  # it also knows of an error that a full disk kept out of the file

@@ -1,32 +1,15 @@
 -- What the index holds. A document counts as read unless it has gaps and no text at all.
 
--- name: kinds
--- One pass over the documents gives all their counts and date ranges.
-SELECT language, file_type, count(*), sum(chunk_count),
-       min(created_date), max(created_date),
-       min(modified_date), max(modified_date),
-       min(indexed_date), max(indexed_date)
-FROM documents
-WHERE chunk_count OR id NOT IN (SELECT document_id FROM gaps)
-GROUP BY language, file_type;
+-- name: with_gaps
+SELECT document_id FROM gaps CROSS JOIN documents ON id = document_id WHERE NOT (? AND chunk_count);
 
 -- name: totals
-SELECT count(*), coalesce(sum(size), 0), count(stale),
+SELECT (SELECT count(*) FROM files),
+       (SELECT coalesce(sum(size), 0) FROM files),
+       (SELECT count(*) FROM files WHERE stale IS NOT NULL),
        (SELECT count(*) FROM words),
-       (SELECT page_count * page_size FROM pragma_page_count, pragma_page_size)
-FROM files;
-
--- name: folders
-SELECT o.path, coalesce(n.documents, 0), coalesce(n.unread, 0), o.collection, o.offline
-FROM folders AS o
-LEFT JOIN (
-    SELECT f.folder_id,
-           sum(d.chunk_count OR d.id NOT IN (SELECT document_id FROM gaps)) AS documents,
-           sum(d.id IN (SELECT document_id FROM gaps)) AS unread
-    FROM documents AS d CROSS JOIN files AS f ON f.id = d.file_id
-    GROUP BY f.folder_id
-) AS n ON n.folder_id = o.id
-ORDER BY o.path;
+       (SELECT count(*) FROM vectors),
+       (SELECT page_count * page_size FROM pragma_page_count, pragma_page_size);
 
 -- name: unread
 SELECT f.path, g.reason, g.detail, d.member, g.part
@@ -42,11 +25,6 @@ SELECT reason, count(*) FROM gaps GROUP BY reason ORDER BY count(*) DESC, reason
 
 -- name: stale
 SELECT path, stale FROM files WHERE stale IS NOT NULL ORDER BY path LIMIT coalesce(?, -1);
-
--- name: collections
-SELECT collection, version, sum(chunk_count OR id NOT IN (SELECT document_id FROM gaps))
-FROM documents
-GROUP BY collection, version;
 
 -- name: collection_files
 SELECT o.path, f.path, sum(d.chunk_count OR d.id NOT IN (SELECT document_id FROM gaps)), d.version

@@ -24,6 +24,10 @@ SELECT id FROM files WHERE path = ?;
 -- name: paths
 SELECT path FROM files ORDER BY path;
 
+-- name: named
+SELECT path FROM files
+WHERE id IN (SELECT file_id FROM metadata(?) CROSS JOIN documents ON documents.id = metadata.rowid) ORDER BY path;
+
 -- name: members
 SELECT d.id, d.member
 FROM files AS f JOIN documents AS d ON d.file_id = f.id

@@ -36,7 +36,16 @@ SELECT d.id, f.path, d.member, d.title, d.file_size, d.modified_date, d.content_
        d.word_count, d.id IN (SELECT document_id FROM gaps), f.content_hash, f.size, f.modified_ns / 1000000000,
        d.date, d.date_source
 FROM documents AS d JOIN files AS f ON f.id = d.file_id
-WHERE d.id IN carray(?) AND d.file_size AND f.stale IS NULL;
+WHERE d.id IN carray(?);
+
+-- name: stale
+SELECT group_concat(documents.id) FROM files CROSS JOIN documents ON file_id = files.id WHERE stale IS NOT NULL;
+
+-- name: not_unique
+-- A member without a hash may still be in one of two identical archives.
+SELECT group_concat(id) FROM documents
+WHERE content_hash IS NULL
+   OR content_hash IN (SELECT content_hash FROM documents GROUP BY content_hash HAVING count(*) > 1);
 
 -- name: text
 SELECT substr(text, 1, length) FROM chunks WHERE id BETWEEN ?1 << 16 AND ?1 << 16 | 65535 ORDER BY id;

@@ -52,7 +52,6 @@ SELECT name FROM names WHERE name IS NOT NULL;
 SELECT group_concat(id) FROM documents WHERE collection = ?;
 
 -- name: content_matches
--- As one text: that is several times as fast to read as a row for each.
 SELECT group_concat(rowid) FROM content(?);
 
 -- name: metadata_matches
@@ -70,9 +69,6 @@ SELECT rowid, text, heading FROM content(?);
 -- name: metadata_texts
 SELECT rowid, * FROM metadata(?);
 
--- name: all_documents
-SELECT json_group_array(id) FROM documents INDEXED BY documents_by_file;
-
 -- name: content_size
 SELECT row_count(content), token_count(content) FROM content LIMIT 1;
 
@@ -82,7 +78,8 @@ SELECT row_count(metadata) FROM metadata LIMIT 1;
 -- name: bm25
 -- The plus makes this one scan. Without it, each row is a query of its own that works out the IDF again.
 -- The second score is that of the heading alone.
-SELECT rowid, -bm25(content, 1.0, ?3), -bm25(content, 0.0, 1.0) FROM content(?1) WHERE +rowid IN carray(?2);
+SELECT rowid, -bm25(content, 1.0, ?3), -bm25(content, 0.0, 1.0) FROM content(?1)
+WHERE rowid BETWEEN ?4 AND ?5 AND +rowid IN carray(?2);
 
 -- name: chunks
 SELECT id, text, length, heading, navigation, quoted FROM chunks WHERE id IN carray(?);
@@ -97,10 +94,6 @@ SELECT id FROM chunks INDEXED BY secondary_chunks WHERE (navigation OR quoted) A
 SELECT id, language, word_count, julianday(date), metadata.*
 FROM documents CROSS JOIN metadata ON metadata.rowid = documents.id
 WHERE id IN carray(?);
-
--- name: sorted
--- {column} is one of the sort fields, and {then} orders its equals. Documents without a value come last in either order.
-SELECT id FROM documents WHERE id IN carray(?) ORDER BY {column} IS NULL, {column} {order}, {then} {order}, id {order};
 
 -- name: copies
 -- The documents with the same bytes as these. One that could not be read has no text to be the same.
@@ -120,9 +113,6 @@ WHERE content.rowid = ?1;
 
 -- name: paths
 SELECT path FROM documents CROSS JOIN files ON files.id = file_id WHERE documents.id IN carray(?);
-
--- name: undated
-SELECT count(*) FROM carray(?) CROSS JOIN documents ON id = value WHERE date_source = 'file';
 
 -- name: unread
 SELECT document_id, files.path, member, part, reason

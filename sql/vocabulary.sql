@@ -68,6 +68,3 @@ SELECT group_concat(DISTINCT heading) FROM chunks GROUP BY id >> 16;
 
 -- name: matching_headings
 SELECT group_concat(DISTINCT heading) FROM content(:query) GROUP BY rowid >> 16;
-
--- name: documents
-SELECT json_group_array(id) FROM documents;

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.catalog.paths import comparable, listed
 from mcp_fts.errors import NotFound
@@ -49,17 +50,39 @@ def split_version(name: str) -> tuple[str, str | None]:
     return base.removesuffix("-v").rstrip("-_ ") or base, version
 
 
+def count_editions(connection: apsw.Connection, among: BitMap) -> dict[Edition, int]:
+    import numpy as np  # here, since a run of indexing needs this module but not NumPy
+
+    from mcp_fts.store import doc_values
+
+    names, versions = doc_values.texts(connection, ["collection", "version"], among)
+    pairs, counts = np.unique(names.codes.astype(np.int64) << 32 | versions.codes, return_counts=True)
+    return {
+        Edition(names.values[pair >> 32], versions.values[pair & 0xFFFFFFFF] or None): count
+        for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True)
+    }
+
+
+def with_gaps(connection: apsw.Connection, *, wholly: bool) -> BitMap:
+    """The documents with missing text; `wholly`, those with no text at all."""
+    return BitMap(document for (document,) in connection.execute(_SQL["with_gaps"], (wholly,)))
+
+
 def counted(connection: apsw.Connection) -> list[Collection]:
+    """By name. A document that could not be read is not counted."""
+    from mcp_fts.store import doc_values
+
+    unread = count_editions(connection, with_gaps(connection, wholly=True))
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for name, version, documents in connection.execute(_SQL["collections"]):
-        counts[name][version or ""] = documents
+    for edition, documents in count_editions(connection, doc_values.documents(connection)).items():
+        counts[edition.collection][edition.version or ""] = documents - unread.get(edition, 0)
     return [
         Collection(
             name,
             versions.total(),
             tuple(FacetCount(v, versions[v]) for v in sorted(versions, key=_numbers, reverse=True) if v),
         )
-        for name, versions in counts.items()
+        for name, versions in sorted(counts.items())
     ]
 
 

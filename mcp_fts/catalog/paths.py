@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 import apsw
@@ -12,10 +12,13 @@ from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.files import real_path
 from mcp_fts.store import queries
 from mcp_fts.store.tables import folders
+from mcp_fts.text.normalise import normalise
+from mcp_fts.text.tokens import tokens
 from mcp_fts.text.wording import bullets
 
 _SQL = queries.load("excerpt")
 _CANDIDATES = 10
+_NAME_WORDS = 50
 # What file managers, browsers and people call a copy, or the place for one.
 _COPY = re.compile(
     r"(?i)(?<![^\W_])(?:cop(?:y|ies)|kopien?|backups?|sicherung|downloads|old|alt|te?mp|bak)(?![^\W_])"
@@ -36,13 +39,15 @@ def find_file(connection: apsw.Connection, given: str) -> tuple[str, str | None]
         if connection.execute(_SQL["file"], (path,)).fetchall():
             return path, None
 
-    known = {path: comparable(path) for (path,) in connection.execute(_SQL["paths"])}
-    wanted = comparable(tidied)
-    if found := _matching(known, wanted) or _matching(known, comparable(_resolved(tidied))):
-        return _only(found, given, "files", "path"), None
-    for extension in list(_EXTENSION.finditer(wanted))[-_CANDIDATES:]:
-        if found := _matching(known, wanted[: extension.end()]):
-            return _only(found, given, "files", "path"), wanted[extension.end() + 1 :]
+    wanted, resolved = comparable(tidied), comparable(_resolved(tidied))
+    ends = [extension.end() for extension in _EXTENSION.finditer(wanted)][-_CANDIDATES:]
+    readings = [(wanted, None), (resolved, None), *((wanted[:end], wanted[end + 1 :]) for end in ends)]
+    # A file with no word in its name, or with no document, is found only among all.
+    for paths in (_named_like(connection, [file for file, _ in readings]), _all(connection)):
+        known = {path: comparable(path) for path in paths}
+        for file, member in readings:
+            if found := _matching(known, file):
+                return _only(found, given, "files", "path"), member
 
     if any(path.startswith(wanted + "/") for path in known.values()):
         raise NotFound(f"{given} is a folder. To list its documents, search with a `file_path` filter.")
@@ -56,7 +61,7 @@ def find_folder(connection: apsw.Connection, given: str) -> str | None:
     wanted = {comparable(tidied := tidy(given)), comparable(_resolved(tidied))}
     added = [folder.path for folder in folders.added(connection)]
     found = set()
-    for path in (*added, *(path for (path,) in connection.execute(_SQL["paths"]))):
+    for path in (*added, *_all(connection)):
         for key in wanted:
             if _ABSOLUTE.match(key) and (comparable(path) + "/").startswith(key + "/"):
                 separator = folders.separator(path)
@@ -96,6 +101,19 @@ def tidy(given: str) -> str:
     if scheme := _FILE_URL.match(path):
         path = unquote(path[scheme.end() :])
     return os.path.normpath(os.path.expanduser(path.replace("\0", " ")))
+
+
+def _all(connection: apsw.Connection) -> Iterator[str]:
+    for (path,) in connection.execute(_SQL["paths"]):
+        yield path
+
+
+def _named_like(connection: apsw.Connection, paths: Sequence[str]) -> Iterator[str]:
+    """The files whose names start with the words of one of these names."""
+    names = {" ".join(tokens(normalise(path.rpartition("/")[2]))[:_NAME_WORDS]) for path in paths}
+    query = " OR ".join(f'file_name: ^"{name}"' for name in names)
+    for (path,) in connection.execute(_SQL["named"], (query,)):
+        yield path
 
 
 def _resolved(path: str) -> str:

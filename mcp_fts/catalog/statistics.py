@@ -1,8 +1,8 @@
 """What the index holds: counts, folders, collections, and what could not be read."""
 
-from collections import Counter, defaultdict
-
 import apsw
+import numpy as np
+from pyroaring import BitMap
 
 from mcp_fts.catalog import collections
 from mcp_fts.catalog.tree import draw
@@ -18,41 +18,33 @@ from mcp_fts.model.catalog import (
 )
 from mcp_fts.model.filter_fields import DATE_FIELDS
 from mcp_fts.model.search import FacetCount
-from mcp_fts.store import queries
-from mcp_fts.store.tables import folders, vectors
+from mcp_fts.store import doc_values, queries
+from mcp_fts.store.tables import folders
 
 _SQL = queries.load("catalog")
 
 
 def statistics(connection: apsw.Connection, *, limit: int | None = None) -> Statistics:
     """`limit` bounds the lists of unread and stale files; their counts are always complete."""
-    languages: Counter[str] = Counter()
-    file_types: Counter[str] = Counter()
-    dates: defaultdict[str, list[int]] = defaultdict(list)
-    chunks = 0
-    for language, file_type, documents, chunk_count, *ends in connection.execute(_SQL["kinds"]):
-        if language:
-            languages[language] += documents
-        file_types[file_type] += documents
-        chunks += chunk_count
-        for field, earliest, latest in zip(DATE_FIELDS, ends[::2], ends[1::2], strict=True):
-            if earliest is not None:
-                dates[field] += [earliest, latest]
-    [(files, source_size, stale_count, words, size)] = connection.execute(_SQL["totals"])
+    read = doc_values.documents(connection) - collections.with_gaps(connection, wholly=True)
+    languages, file_types = map(
+        _commonest_first, doc_values.texts(connection, ["language", "file_type"], read)
+    )
+    chunks, *times = doc_values.numbers(connection, ["chunk_count", *DATE_FIELDS], read)
+    dates = {field: own[own != doc_values.NO_NUMBER] for field, own in zip(DATE_FIELDS, times, strict=True)}
+    [(files, source_size, stale_count, words, embedded, size)] = connection.execute(_SQL["totals"])
     reasons = _unread_reasons(connection)
     return Statistics(
-        documents=file_types.total(),
-        chunks=chunks,
-        embedded=vectors.coverage(connection)[0],
+        documents=len(read),
+        chunks=int(chunks.sum()),
+        embedded=embedded,
         files=files,
         words=words,
         size=size,
         source_size=source_size,
-        languages=[FacetCount(*pair) for pair in languages.most_common()],
-        file_types=[FacetCount(*pair) for pair in file_types.most_common()],
-        dates={
-            field: DateRange(min(dates[field]), max(dates[field])) for field in DATE_FIELDS if dates[field]
-        },
+        languages=languages,
+        file_types=file_types,
+        dates={field: DateRange(int(own.min()), int(own.max())) for field, own in dates.items() if len(own)},
         folders=_folders(connection),
         unread=unread(connection, limit=limit),
         unread_count=sum(reason.count for reason in reasons),
@@ -102,7 +94,21 @@ def unread(
 
 
 def _folders(connection: apsw.Connection) -> list[FolderSummary]:
-    return [FolderSummary(*row) for row in connection.execute(_SQL["folders"])]
+    def by_folder(documents: BitMap) -> dict[int, int]:
+        return dict(
+            enumerate(np.bincount(*doc_values.numbers(connection, ["folder_id"], documents)).tolist())
+        )
+
+    read = by_folder(doc_values.documents(connection) - collections.with_gaps(connection, wholly=True))
+    unread = by_folder(collections.with_gaps(connection, wholly=False))
+    return [
+        FolderSummary(it.path, read.get(it.id, 0), unread.get(it.id, 0), it.collection, it.offline)
+        for it in folders.added(connection)
+    ]
+
+
+def _commonest_first(texts: doc_values.Texts) -> list[FacetCount]:
+    return [FacetCount(*pair) for pair in sorted(texts.counted().items(), key=lambda it: (-it[1], it[0]))]
 
 
 def _unread_reasons(connection: apsw.Connection) -> list[FacetCount]:

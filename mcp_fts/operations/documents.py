@@ -4,7 +4,7 @@ import sys
 from typing import Annotated, Any
 
 from mcp_fts.catalog import outline as headings
-from mcp_fts.catalog import statistics, threads
+from mcp_fts.catalog import threads
 from mcp_fts.catalog.chunks import chunk_places
 from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.model.catalog import Differences, Excerpt, Outline, Picture, Thread, Tree
@@ -205,6 +205,8 @@ def list_sources(
         raise InvalidRequest(
             "`path` picks a folder of one collection's tree. Give it with `collection` alone."
         )
+    from mcp_fts.catalog import statistics
+
     most = call.cap(200) or limit
     with call.index.read() as connection:
         if unread:

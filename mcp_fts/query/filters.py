@@ -12,7 +12,8 @@ from mcp_fts.query.limits import MAX_FILTER_VALUES, MAX_VALUE_LENGTH
 from mcp_fts.query.parser import similar_fields
 from mcp_fts.query.terms import term
 from mcp_fts.query.tree import Group, Node, Or, Phrase, Word
-from mcp_fts.query.values import Span, days, fold, language_code, period, size
+from mcp_fts.query.values import Span, days, language_code, period, size
+from mcp_fts.text.folding import fold
 from mcp_fts.text.normalise import clean
 
 OPERATORS = ("eq", "in", "not", "not_in", "range")

@@ -2,13 +2,13 @@
 
 import calendar
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.text import dates
+from mcp_fts.text.folding import fold
 
 Span = tuple[int, int]  # both ends are included
 
@@ -60,11 +60,6 @@ _LANGUAGES = {
     "zh": "zho chi chinese chinesisch",
 }
 _LANGUAGE_CODES = {name: code for code, names in _LANGUAGES.items() for name in names.split()}
-
-
-def fold(value: str) -> str:
-    """A facet's value as it is compared: whatever its letter case, composition and spacing."""
-    return " ".join(unicodedata.normalize("NFC", value.casefold()).split())
 
 
 def language_code(text: str) -> str:

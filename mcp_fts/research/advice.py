@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.config import Settings
 from mcp_fts.model.search import SearchRequest
@@ -79,7 +80,7 @@ def _emptying_clauses(search: Search) -> Iterator[str]:
             yield f"No document meets every clause. Without {clause}, {counted(len(left), 'document')} would."
 
 
-def _passing(search: Search, group: Group) -> set[int]:
+def _passing(search: Search, group: Group) -> BitMap:
     found = search.matcher.documents(group, strict=True)
     for condition in search.filters:
         found = search.matcher.filtered(condition, found)

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts import cancel
 from mcp_fts.catalog.paths import copy_marks
@@ -14,9 +15,10 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.research import Duplicate, DuplicateGroup, Duplicates, GroupRelation
 from mcp_fts.model.research_options import LEAST_THRESHOLD, DuplicateKind
 from mcp_fts.model.search import DateSource
-from mcp_fts.query.values import fold
 from mcp_fts.research import minhash, wording
-from mcp_fts.store import queries
+from mcp_fts.store import doc_values, queries
+from mcp_fts.store.bitmaps import parse_ids, to_bitmap, to_ids
+from mcp_fts.text.folding import fold
 from mcp_fts.text.normalise import visible
 
 _SQL = queries.load("research")
@@ -49,11 +51,15 @@ _Duplicates = list[tuple[_Copies, float | None]]  # each with its similarity to 
 
 
 def duplicates(
-    connection: apsw.Connection, among: set[int], kind: DuplicateKind, threshold: float, limit: int | None
+    connection: apsw.Connection, among: BitMap, kind: DuplicateKind, threshold: float, limit: int | None
 ) -> Duplicates:
     if not LEAST_THRESHOLD <= threshold <= 1:
         raise InvalidRequest(f"`threshold` must be from {LEAST_THRESHOLD} to 1.")
-    items = list(map(_Item._make, connection.execute(_SQL["copies"], (queries.id_array(among),))))
+    [sizes] = doc_values.numbers(connection, ["file_size"], among)
+    compared = among = to_bitmap(to_ids(among)[sizes > 0]) - _selected(connection, "stale")
+    if kind == "identical":
+        among = among & _selected(connection, "not_unique")
+    items = map(_Item._make, connection.execute(_SQL["copies"], (queries.id_array(among),)))
     distinct = _by(_with_archives_whole(items), lambda item: item.content_hash or item.id)
     for copies in distinct:
         copies.sort(key=lambda it: (bool(it.member), copy_marks(it.path), it.modified, len(it.path), it.path))
@@ -76,11 +82,15 @@ def duplicates(
     found.sort(key=lambda group: (-group.wasted, group.documents[0].path))
     wasted = sum(group.wasted for group in found)
     return Duplicates(
-        kind, threshold if kind == "near" else None, len(items), len(found), wasted, series, found[:limit]
+        kind, threshold if kind == "near" else None, len(compared), len(found), wasted, series, found[:limit]
     )
 
 
-def _with_archives_whole(items: list[_Item]) -> Iterator[_Item]:
+def _selected(connection: apsw.Connection, statement: str) -> BitMap:
+    return to_bitmap(parse_ids(connection.execute(_SQL[statement]).get))
+
+
+def _with_archives_whole(items: Iterable[_Item]) -> Iterator[_Item]:
     """Identical ZIP files or mailboxes are one group, and not one for each member."""
     for alike in _by(items, lambda item: item.file_hash or item.path):
         files = {item.path: item for item in alike}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import apsw
+from pyroaring import BitMap
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -96,7 +97,7 @@ class Explainer:
                 unseen = self._id in ranker.semantic.unembedded
                 yield "It is not embedded yet." if unseen else "It is not similar enough in meaning."
         for condition in self._search.filters:
-            if not self._search.matcher.filtered(condition, {self._id}):
+            if not self._search.matcher.filtered(condition, BitMap([self._id])):
                 yield f"The filter {filter_text(condition)} excludes it{self._actual(condition.field)}."
 
     def _meets(self, node: Node, *, strict: bool | None = None) -> bool:
@@ -129,7 +130,7 @@ class Explainer:
     def _actual(self, field: str) -> str:
         value: object
         if (custom := field in self._settings.facet_names) or field in FACET_FIELDS:
-            found = facets.values(self._connection, field, {self._id}, custom=custom)
+            found = facets.values(self._connection, field, BitMap([self._id]), custom=custom)
             value = ", ".join(each.value for each in found[:_NAMED])
         elif field == "date":
             value = f"{self._info.date} (source: {self._info.date_source})"
@@ -187,13 +188,13 @@ class Explainer:
     def _changes(self) -> Iterator[tuple[list[str], SearchRequest]]:
         """Searches to try, the least changed first."""
         search, custom = self._search, self._settings.facet_names
-        failing = [each for each in search.filters if not search.matcher.filtered(each, {self._id})]
+        failing = [each for each in search.filters if not search.matcher.filtered(each, BitMap([self._id]))]
         fields = {each.field for each in failing}
         kept = tuple(
             given
             for given in search.request.filters
             for condition in conditions([given], custom)
-            if condition.field not in fields or search.matcher.filtered(condition, {self._id})
+            if condition.field not in fields or search.matcher.filtered(condition, BitMap([self._id]))
         )
         request = replace(search.request, filters=kept)
         changes = [f"drop the filter {filter_text(each)}" for each in failing]

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import get_args
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.config import Settings
@@ -18,7 +19,7 @@ from mcp_fts.search.searcher import Search, without_passages
 _AT_ONCE = 500
 
 
-def filtered(connection: apsw.Connection, settings: Settings, filters: Sequence[Filter]) -> set[int]:
+def filtered(connection: apsw.Connection, settings: Settings, filters: Sequence[Filter]) -> BitMap:
     """The documents that pass the filters."""
     request = SearchRequest(filters=tuple(filters), sort_by="modified_date", mode="keyword")
     return without_passages(connection, request, settings).matches.counted
@@ -31,11 +32,13 @@ def ranks(search: Search) -> dict[int, int]:
 
 
 def hits(
-    connection: apsw.Connection, search: Search, passages: int, among: set[int] | None = None
+    connection: apsw.Connection, search: Search, passages: int, among: BitMap | None = None
 ) -> Iterator[Hit]:
     """A hit for each counted document, copies too, in the search's order."""
     wanted = search.matches.counted if among is None else among
-    listed = (it for it in search.all_listed() if not wanted.isdisjoint((it.document, *it.copies)))
+    listed = (
+        it for it in search.all_listed() if it.document in wanted or wanted.intersect(BitMap(it.copies))
+    )
     while batch := list(islice(listed, _AT_ONCE)):
         info = document_info(connection, [copy for it in batch for copy in it.copies])
         found = search.ranker.hits(Listing(batch, search.page.counted.ranking), [even(passages)] * len(batch))
@@ -53,4 +56,4 @@ def all_hits(connection: apsw.Connection, settings: Settings, request: SearchReq
         raise InvalidRequest(f"Hits cannot be sorted by {request.sort_by} {request.sort_order}.")
     search = without_passages(connection, replace(request, sort_by="score"), settings)
     found = {hit.document.id: hit for hit in hits(connection, search, request.passages)}
-    return [found[d] for d in by_column(connection, set(found), request.sort_by, request.sort_order)]
+    return [found[d] for d in by_column(connection, BitMap(found), request.sort_by, request.sort_order)]

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from itertools import islice
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.catalog.paths import listed
 from mcp_fts.config import Settings
@@ -55,7 +56,7 @@ class SavedSearches:
             connection.execute(_SQL["delete_search"], {"id": number})
         return saved
 
-    def look(self, name: str, limit: int) -> tuple[News, set[int]]:
+    def look(self, name: str, limit: int) -> tuple[News, BitMap]:
         """What is new, and all that it finds. Nothing counts as seen until `mark_seen`."""
         with self._database.read() as connection:
             number, saved = _named(connection, name)
@@ -63,8 +64,7 @@ class SavedSearches:
             found = search.matches.counted
             seen = connection.execute(_SQL["seen"], (number,)).fetchall()
             contents = {(file, content) for file, _, content in seen if content}
-            new: set[int] = set()
-            changed: set[int] = set()
+            new, changed = BitMap(), BitMap()
             before = {(file, member): content for file, member, content in seen}
             for document, file, member, content in connection.execute(
                 _SQL["identities"], (queries.id_array(found),)
@@ -76,7 +76,7 @@ class SavedSearches:
                 elif content != before[file, member]:
                     changed.add(document)
 
-            def best(some: set[int]) -> list[Hit]:
+            def best(some: BitMap) -> list[Hit]:
                 return list(islice(results.hits(connection, search, 1, some), limit)) if some else []
 
             counts = len(found), search.matches.partial, len(new), len(changed)
@@ -84,7 +84,7 @@ class SavedSearches:
                 saved.name, saved.request.query, saved.last_run, *counts, best(new), best(changed)
             ), found
 
-    def mark_seen(self, name: str, found: set[int]) -> None:
+    def mark_seen(self, name: str, found: BitMap) -> None:
         if not self._database.read_only:
             with self._database.write() as connection:
                 for number in _stored(connection, name):
@@ -107,5 +107,5 @@ def _named(connection: apsw.Connection, name: str) -> tuple[int, SavedSearch]:
     raise NotFound(f"No search is saved as {name!r:.100}. There are:{names}")
 
 
-def _mark_seen(connection: apsw.Connection, number: int, found: set[int]) -> None:
+def _mark_seen(connection: apsw.Connection, number: int, found: BitMap) -> None:
     connection.execute(_SQL["mark_seen"], {"id": number, "documents": queries.id_array(found)})

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.config import Settings
@@ -75,7 +76,7 @@ def top_terms(connection: apsw.Connection, document: int, *, shared: bool = True
 def similar(
     connection: apsw.Connection, settings: Settings, document: int, filters: Sequence[Filter], limit: int
 ) -> Similar:
-    among = results.filtered(connection, settings, filters) - {document}
+    among = results.filtered(connection, settings, filters) - BitMap([document])
     cosines = neighbours(connection, settings, document, among, FUSED)
     source = document_info(connection, [document])[document]
     if not source.length:
@@ -113,7 +114,7 @@ def _may_be_top_term(word: str) -> bool:
 
 
 def _shares(
-    connection: apsw.Connection, document: int, terms: list[TopTerm], among: set[int]
+    connection: apsw.Connection, document: int, terms: list[TopTerm], among: BitMap
 ) -> dict[int, dict[str, float]]:
     """What each term adds to each document's overlap. A copy of the document has 1 in all.
 
@@ -124,7 +125,7 @@ def _shares(
         for term in terms
     ]
     _, mean = connection.execute(_SQL["mean_word_count"]).get
-    candidates = among.intersection(other for _, chunks in held for other in chunks) | {document}
+    candidates = {other for _, chunks in held for other in chunks if other in among} | {document}
     rows = connection.execute(_SQL["word_counts"], (queries.id_array(candidates),))
     length = {other: words / (mean or 1) for other, words in rows}
     own = [saturate(chunks.get(document, 1), length[document]) for _, chunks in held]

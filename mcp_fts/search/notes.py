@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import Condition
@@ -16,6 +18,7 @@ from mcp_fts.search.paging import ResultPage
 from mcp_fts.search.ranker import Ranker
 from mcp_fts.search.suggest import did_you_mean
 from mcp_fts.search.unread import unread
+from mcp_fts.store import doc_values
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import clean, visible
 from mcp_fts.text.wording import counted
@@ -94,8 +97,8 @@ def _undated(connection: apsw.Connection, plan: Plan, matcher: Matcher, matches:
     def is_on_date(condition: Condition) -> bool:
         return condition.field in ("date", "year") and not condition.custom
 
-    def undated(documents: set[int]) -> int:
-        return int(connection.execute(_SQL["undated"], (id_array(documents),)).get)
+    def undated(documents: BitMap) -> int:
+        return doc_values.texts(connection, ["date_source"], documents)[0].counted().get("file", 0)
 
     clauses = [
         node
@@ -115,7 +118,7 @@ def _undated(connection: apsw.Connection, plan: Plan, matcher: Matcher, matches:
 
 
 def _emptying(
-    connection: apsw.Connection, kind: str, found: set[int], filtered: list[tuple[Condition, set[int]]]
+    connection: apsw.Connection, kind: str, found: BitMap, filtered: list[tuple[Condition, BitMap]]
 ) -> Iterator[str]:
     total = counted(len(found), "document")
     empty = [condition for condition, documents in filtered if not documents]
@@ -123,7 +126,7 @@ def _emptying(
         values = existing_values(connection, condition, found)
         named = f"{condition.field} ({condition.label})"
         yield f"The {kind} {named} matches none of the {total} found. {values}".strip()
-    if not (empty or set.intersection(*(documents for _, documents in filtered))):
+    if not (empty or BitMap.intersection(*(documents for _, documents in filtered))):
         each = ", ".join(f"{condition.field} matches {len(documents)}" for condition, documents in filtered)
         yield f"No document passes all {kind}s together: of the {total} found, {each}."
 
@@ -133,12 +136,13 @@ def _pasted(connection: apsw.Connection, query: str, matcher: Matcher, matches: 
     typed = " ".join(clean(query).lower().split())
     if not (pieces := matcher.quoted(typed)):
         return
-    literal = set.intersection(*(piece.documents for piece in pieces)) - matches.unfiltered
+    literal = BitMap.intersection(*(piece.documents for piece in pieces)) - matches.unfiltered
+    occurs = bool(literal)
     if len(pieces) == 1:  # so few words may stand side by side without their signs
-        chunks = [chunk for document in literal for chunk in pieces[0].chunks_of(document)][:_CHUNKS_READ]
-        rows = connection.execute(_SQL["chunks"], (id_array(chunks),))
-        literal = {chunk for chunk, text, *_ in rows if typed in " ".join(visible(text).lower().split())}
-    if literal:
+        chunks = islice((chunk for it in literal for chunk in pieces[0].chunks_of(it)), _CHUNKS_READ)
+        rows = list(connection.execute(_SQL["chunks"], (id_array(chunks),)))
+        occurs = any(typed in " ".join(visible(text).lower().split()) for _, text, *_ in rows)
+    if occurs:
         yield "The query was read as syntax, but also occurs as text. To find that, put all of it in quotes."
 
 

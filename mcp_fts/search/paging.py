@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.search.rank.ranking import Listing, Ranked, Ranking, below, by_column, by_score
@@ -30,7 +31,7 @@ def select(connection: apsw.Connection, request: SearchRequest, ranker: Ranker) 
     page = list(islice(listed(connection, request, counted, ranking), start, start + request.page_size + 1))
     more, page = len(page) > request.page_size, page[: request.page_size]
     if not ranking:
-        ranking = ranker.rank_some({it.document for it in page})
+        ranking = ranker.rank_some(BitMap(it.document for it in page))
         scored = {it.document: it for it in by_score(connection, ranking)}
         page = [replace(scored[it.document], copies=it.copies) for it in page]
 
@@ -44,7 +45,7 @@ def select(connection: apsw.Connection, request: SearchRequest, ranker: Ranker) 
 
 
 def listed(
-    connection: apsw.Connection, request: SearchRequest, documents: set[int], ranking: Ranking | None
+    connection: apsw.Connection, request: SearchRequest, documents: BitMap, ranking: Ranking | None
 ) -> Iterator[Ranked]:
     """The documents in the order asked for. They have their scores only if that is the order."""
     if request.sort_by == "score" and ranking:
@@ -56,8 +57,8 @@ def listed(
     return _folded(connection, (Ranked(document, {}) for document in by_value), documents)
 
 
-def _folded(connection: apsw.Connection, ranked: Iterator[Ranked], among: set[int]) -> Iterator[Ranked]:
-    folded: set[int] = set()
+def _folded(connection: apsw.Connection, ranked: Iterator[Ranked], among: BitMap) -> Iterator[Ranked]:
+    folded = BitMap()
     while batch := list(islice(ranked, _FOLDED_AT_ONCE)):
         copies = defaultdict(list)
         ids = id_array(it.document for it in batch if it.document not in folded)

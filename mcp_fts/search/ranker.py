@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.model.search import Hit, Mode, SearchRequest
@@ -45,14 +46,14 @@ class Ranker:
         postings = {term: self.matcher.postings(term) for term in self.plan.ranking}
         return Scorer(postings, size, prose=self.plan.prose)
 
-    def rank(self, documents: set[int]) -> Ranking:
+    def rank(self, documents: BitMap) -> Ranking:
         first = first_pass(self.connection, self.scorer, documents)
         best = rescore(self.connection, self.scorer, first)
         return Ranking(
             documents, first, best, first.documents[len(best) :], first.document_scores[len(best) :]
         )
 
-    def rank_some(self, documents: set[int]) -> Ranking:
+    def rank_some(self, documents: BitMap) -> Ranking:
         """A ranking that has the scores of these matches, for a page that is sorted otherwise."""
         return self.rank(documents)
 

@@ -14,10 +14,10 @@ from mcp_fts.model.filter_fields import FACET_FIELDS, MAIL_FIELDS, TEXT_FIELDS
 from mcp_fts.model.search import FacetCount
 from mcp_fts.query.filters import known_field
 from mcp_fts.query.limits import MAX_PATTERN_LENGTH
-from mcp_fts.query.values import fold
 from mcp_fts.search.expand.patterns import Counted, commonest_first, counted, indexed, wildcard
 from mcp_fts.search.match import facets
-from mcp_fts.store import queries
+from mcp_fts.store import doc_values, queries
+from mcp_fts.text.folding import fold
 from mcp_fts.text.keys import spellings
 from mcp_fts.text.normalise import clean, normalise, spelled
 from mcp_fts.text.stopwords import ANY_STOP_WORD
@@ -72,7 +72,7 @@ def _values(connection: apsw.Connection, prefix: str, field: str, custom: bool) 
     """A value is completed from the start of any of its words: `ener` gives Example Energy."""
     start = _spelt_out(prefix.lstrip(".") if field == "file_extension" else prefix, 0)
     starts = re.compile(rf"(?<![^\W_]){re.escape(start)}").search
-    documents = set(json.loads(connection.execute(_SQL["documents"]).get))
+    documents = doc_values.documents(connection)
     return [
         facet
         for facet in facets.values(connection, field, documents, custom=custom)

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.parser import leaves
@@ -72,10 +73,10 @@ def unread(
         yield f"Could not be read, and might hold the answer: {some(names, _NAMED, len(likeliest))}."
 
 
-def _passing(plan: Plan, matcher: Matcher, filters: list[Condition], gaps: dict[int, _Unread]) -> set[int]:
+def _passing(plan: Plan, matcher: Matcher, filters: list[Condition], gaps: dict[int, _Unread]) -> BitMap:
     """The documents that no filter, clause or exclusion rules out, whatever their unread text may be."""
-    candidates = set(gaps)
-    partly_read = {document for document, gap in gaps.items() if gap.part}
+    candidates = BitMap(gaps)
+    partly_read = BitMap(document for document, gap in gaps.items() if gap.part)
     for condition in filters:
         if candidates and condition.field in _KNOWN:
             candidates = matcher.filtered(condition, candidates)

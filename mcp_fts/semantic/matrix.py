@@ -3,16 +3,17 @@
 
 import threading
 from array import array
-from collections.abc import Collection
 from functools import cached_property
 
 import apsw
 import numpy as np
 from numpy.typing import NDArray
+from pyroaring import BitMap
 
 from mcp_fts.errors import StoreError
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.semantic.model import Floats
+from mcp_fts.store.bitmaps import to_ids
 from mcp_fts.store.tables import vectors
 
 _BLOCK = 256  # rows; as floats they fit the processor's cache
@@ -61,16 +62,16 @@ class Matrix:
         """Each document's highest value."""
         return np.maximum.reduceat(by_chunk, self._starts)
 
-    def top(self, by_document: Floats, among: Collection[int] | None, limit: int) -> dict[int, float]:
+    def top(self, by_document: Floats, among: BitMap | None, limit: int) -> dict[int, float]:
         """The documents with the highest values, in order."""
         places: NDArray[np.intp] = np.arange(len(self.documents))
         if among is not None:
-            places = places[np.isin(self.documents, np.fromiter(among, np.int64, len(among)))]
+            places = places[np.isin(self.documents, to_ids(among))]
         places = places[np.argsort(-by_document[places], kind="stable")[:limit]]
         return dict(zip(self.documents[places].tolist(), by_document[places].tolist(), strict=True))
 
     def neighbours(
-        self, document: int, among: Collection[int] | None, limit: int, centre: Floats, least: float
+        self, document: int, among: BitMap | None, limit: int, centre: Floats, least: float
     ) -> dict[int, float]:
         """By the cosine between the means of the documents' vectors, seen from `centre`, down to `least`.
 

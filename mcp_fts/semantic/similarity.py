@@ -2,13 +2,14 @@
 """Each document's similarity to one query: that of its nearest chunk, on the scale of `calibration.py`."""
 
 import math
-from collections.abc import Collection
 
 import numpy as np
+from pyroaring import BitMap
 
 from mcp_fts.semantic.calibration import Calibration
 from mcp_fts.semantic.matrix import Matrix
 from mcp_fts.semantic.model import Floats
+from mcp_fts.store.bitmaps import to_bitmap
 
 _LEAST_FLOOR = 3.3
 _MARGIN = 0.7
@@ -23,10 +24,10 @@ class Similarity:
         # What is below it may be chance: the highest of n normal values is about sqrt(2 ln n).
         self.floor = max(_LEAST_FLOOR, math.sqrt(2 * math.log(len(matrix.chunks))) + _MARGIN)
 
-    def above(self, least: float) -> set[int]:
-        return set(self._matrix.documents[self._by_document >= least].tolist())
+    def above(self, least: float) -> BitMap:
+        return to_bitmap(self._matrix.documents[self._by_document >= least])
 
-    def nearest(self, among: Collection[int], limit: int) -> dict[int, float]:
+    def nearest(self, among: BitMap, limit: int) -> dict[int, float]:
         return self._matrix.top(self._by_document, among, limit)
 
     def chunks(self, document: int, limit: int) -> dict[int, float]:

@@ -18,7 +18,7 @@ def out_of_appdata(home: Path, environment: Mapping[str, str]) -> tuple[Path, bo
     The command and Claude's package each had a place, so there may be two indexes. The one that was used last
     becomes the index, and the other is kept whole in a folder `earlier-N`.
     """
-    local = Path(environment.get("LOCALAPPDATA") or Path.home() / "AppData/Local")
+    local = Path(environment.get("LOCALAPPDATA") or home.parent / "AppData/Local")
     # The package's own place first: inside the package, the other name leads there too.
     places = [*sorted(local.glob("Packages/Claude_*/LocalCache/Local/mcp-fts")), local / "mcp-fts"]
     is_unfinished = not (home / _INDEX).exists() and any(home.glob(f"earlier-*/{_INDEX}"))

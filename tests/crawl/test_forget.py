@@ -1,6 +1,7 @@
 import os
 import shutil
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -65,7 +66,7 @@ def test_purge_forgets_everything_even_while_paused(site):
     assert site.finish(site.crawler.purge()).removed == 1
     site.crawler.resume()
     assert (site.crawler.folders(), site.contents()) == ([], ([], [], {}))
-    assert site.crawler.progress() == Progress()
+    assert site.crawler.progress() == Progress(changes=ANY)
     assert not site.holds_bytes("lindwurm")
     assert not site.holds_bytes(str(site.docs))
 
@@ -170,7 +171,11 @@ def test_what_cannot_be_removed_is_refused_and_changes_nothing(site):
     assert len(history.entries(site.database.path, 0)) == 1
 
 
-def test_a_removed_path_stays_out_under_any_name(site):
+def test_a_removed_path_stays_out_under_any_name(site, home):
+    born = identity.identities(str(probe := write(home, {"probe": "x"}) / "probe"))[0]
+    os.utime(probe, (1e9, 1e9))
+    if identity.identities(str(probe))[0] != born:
+        pytest.skip("this system keeps no time of birth; Wine gives that of the last change")
     secrets = ["work/private/a.txt", "work/b.txt", "work/saved.txt", "c.txt"]
     site.index({"work/kept.txt": "x"} | {name: f"Lindwurm {name}" for name in secrets})
     for name in ("work/private", *secrets[1:]):

@@ -2,6 +2,7 @@ import io
 import os
 import shutil
 import zipfile
+from unittest.mock import ANY
 
 import pytest
 
@@ -21,7 +22,7 @@ def counts(report):
 def test_a_second_run_touches_only_what_changed(site, readings):
     report = site.index({f"{name}.txt": f"{name}wort" for name in ("same", "touched", "edited", "deleted")})
     assert counts(report) == (4, 0, 0, 0)
-    assert site.crawler.progress() == Progress()
+    assert site.crawler.progress() == Progress(changes=ANY)
     before = site.field("documents.id")
     readings()
 

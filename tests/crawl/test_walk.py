@@ -99,7 +99,8 @@ def test_links_pipes_and_stray_bytes_do_no_harm(site, tmp_path):
 def test_the_index_and_its_backups_are_never_opened(docs, readings):
     site = Site(docs / "home", write(docs, {"a.txt": "text"}))
     backups.create(site.database, site.home / "backups/one.txt")
-    os.link(site.home / "index.db", docs / "twin.txt")
+    if os.name == "posix":  # only there would opening it drop the index's locks
+        os.link(site.home / "index.db", docs / "twin.txt")
     site.crawler.add(site.home)
     site.index()
     assert (readings(), site.files()) == (["a.txt"], ["a.txt"])
@@ -133,7 +134,8 @@ def test_offline_is_not_deleted(site, tmp_path):
     site.index()
     site.docs.rename(tmp_path / "drive")
     assert site.sync().offline == [str(site.docs)]
-    bare.parent.replace(site.docs.parent)
+    site.docs.parent.rmdir()
+    bare.parent.rename(site.docs.parent)
     assert site.index().offline == [str(site.docs)]
     assert site.sync(site.docs / "a.txt").offline == [str(site.docs)]
     assert site.find("miete") == ["a.txt"]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.config import Settings
 from mcp_fts.errors import ConfigError, InvalidRequest
@@ -39,8 +40,8 @@ class SemanticQuery:
     mode: Mode  # semantic or hybrid
     weight: float  # of the semantic score
     similarity: "Similarity | None"  # None if the query means nothing to a model: an identifier, or gibberish
-    similar: set[int]  # the documents that are more similar than chance would have it
-    unembedded: set[int]  # those with a chunk that has no vector yet
+    similar: BitMap  # the documents that are more similar than chance would have it
+    unembedded: BitMap  # those with a chunk that has no vector yet
     identifiers: list[Term]
 
 
@@ -96,8 +97,8 @@ def embed_query(
         mode="semantic" if request.mode == "semantic" else "hybrid",
         weight=1.0 if request.mode == "semantic" else settings.semantic_weight,
         similarity=similarity,
-        similar=similarity.above(similarity.floor) if similarity else set(),
-        unembedded=set(vectors.incomplete(connection)) if embedded < chunks else set(),
+        similar=similarity.above(similarity.floor) if similarity else BitMap(),
+        unembedded=BitMap(vectors.incomplete(connection) if embedded < chunks else ()),
         identifiers=identifiers,
     )
     lacking = (
@@ -113,11 +114,11 @@ def widen(
     root, similarity = plan.root, semantic.similarity
     kept, fillers = matches.unfiltered, matches.fillers
     if semantic.mode == "semantic":
-        fillers = set()
+        fillers = BitMap()
         if similarity:
             named = (matcher.postings(term).documents for term in semantic.identifiers)
             kept = kept & similarity.above(_WITH_WORDS).union(semantic.unembedded, *named)
-    similar: set[int] = set()
+    similar = BitMap()
     excluded = matches.excluded
     if semantic.similar and semantic.weight and request.match != "all" and not request.exact:
         required = root.required + tuple(node for node in root.keywords if not _is_bare(node))
@@ -148,7 +149,7 @@ def widen(
     )
 
 
-def pinned(semantic: SemanticQuery, matcher: Matcher, plan: Plan, matches: Matches) -> list[set[int]]:
+def pinned(semantic: SemanticQuery, matcher: Matcher, plan: Plan, matches: Matches) -> list[BitMap]:
     """The documents that meaning alone may not overtake: each identifier's, and a few with all the words."""
     named = [matcher.postings(term).documents for term in semantic.identifiers]
     if semantic.mode == "hybrid" and not (plan.by_relevance or matches.partial):

@@ -8,6 +8,7 @@ from itertools import groupby, islice
 
 import apsw
 import numpy as np
+from pyroaring import BitMap
 
 from mcp_fts.config import Settings
 from mcp_fts.search.hybrid.candidates import SemanticQuery
@@ -21,7 +22,7 @@ SEMANTIC_PART = "meaning"
 
 
 def fuse(
-    connection: apsw.Connection, keyword: Ranking, semantic: SemanticQuery, pinned: Iterable[set[int]]
+    connection: apsw.Connection, keyword: Ranking, semantic: SemanticQuery, pinned: Iterable[BitMap]
 ) -> Ranking:
     """The documents that are in most of the `pinned` sets come first, whatever their scores."""
     by_words = {it.document: it for it in islice(by_score(connection, keyword), DEPTH + 1) if it.score > 0}
@@ -42,7 +43,7 @@ def fuse(
         parts = {name: factor * value for name, value in it.parts.items()}
         return replace(it, parts=parts | {SEMANTIC_PART: semantic.weight * sides[1]}, sides=sides)
 
-    pins = Counter(document for some in pinned for document in some & by_words.keys())
+    pins = Counter(document for some in pinned for document in some & BitMap(by_words))
     scored = sorted(
         map(mixed, by_words | semantic_scores), key=lambda it: (-pins[it.document], -round(it.score, 9))
     )
@@ -52,7 +53,7 @@ def fuse(
         best += below(best[-1], tier) if best else tier
 
     # The rest has no score: first the similar documents, then those of the keyword ranking.
-    left = keyword.documents - {it.document for it in best}
+    left = keyword.documents - BitMap(it.document for it in best)
     similar = left if semantic.mode == "semantic" else left & semantic.similar
     rest = dict.fromkeys(similarity.nearest(similar, len(similar)) if similarity else ())
     rest |= dict.fromkeys(document for document in keyword.rest.tolist() if document in left)
@@ -60,7 +61,7 @@ def fuse(
 
 
 def neighbours(
-    connection: apsw.Connection, settings: Settings, document: int, among: set[int] | None, limit: int
+    connection: apsw.Connection, settings: Settings, document: int, among: BitMap | None, limit: int
 ) -> dict[int, float]:
     """The other documents that are nearest to one, with their cosines, in order. Empty without vectors."""
     stored = vectors.model(connection) if settings.semantic and files.installed() else None

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pyroaring import BitMap
+
 from mcp_fts.config import Settings
 from mcp_fts.model.search import Hit
 from mcp_fts.query.tree import Query
@@ -33,11 +35,11 @@ class HybridRanker(Ranker):
         self.mode = semantic.mode
         self.matches = candidates.widen(keyword.matches, semantic, self.matcher, self.plan, self.request)
 
-    def rank(self, documents: set[int]) -> Ranking:
+    def rank(self, documents: BitMap) -> Ranking:
         pinned = candidates.pinned(self.semantic, self.matcher, self.plan, self.keyword_matches)
         return fuse(self.connection, super().rank(documents), self.semantic, pinned)
 
-    def rank_some(self, documents: set[int]) -> Ranking:
+    def rank_some(self, documents: BitMap) -> Ranking:
         """Hybrid scores are relative to the best of all matches."""
         return self.rank(self.matches.counted)
 

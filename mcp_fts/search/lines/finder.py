@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import PurePath
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts import cancel
 from mcp_fts.catalog import chunks as stored
@@ -54,15 +55,15 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
     scope = _match(connection, request.within, request, settings) if request.within.strip() else None
     chosen = scope.matches.counted if scope else None
     if request.path:
-        at_path = documents_at(connection, request.path, request.member or None)[1].keys()
-        chosen = set(at_path) if chosen is None else chosen.intersection(at_path)
+        at_path = BitMap(documents_at(connection, request.path, request.member or None)[1])
+        chosen = at_path if chosen is None else chosen & at_path
     elif request.member:
         raise InvalidRequest("`member` is a document inside the file that `path` names. Give both.")
 
     matcher = LineMatcher(connection, wanted.plan, wanted.matcher)
     possible = wanted.matches.counted if chosen is None else wanted.matches.counted & chosen
     candidates = _candidates(connection, matcher, possible)
-    originals = _oldest_first(connection, candidates.keys() | (chosen or ()))
+    originals = _oldest_first(connection, BitMap(candidates) | BitMap(chosen))
     page, without = _Page(request), []
     for original in originals:
         cancel.check()
@@ -166,9 +167,7 @@ def _match(
     )
 
 
-def _candidates(
-    connection: apsw.Connection, matcher: LineMatcher, documents: set[int]
-) -> dict[int, list[int]]:
+def _candidates(connection: apsw.Connection, matcher: LineMatcher, documents: BitMap) -> dict[int, list[int]]:
     found = matcher.candidates(documents)
     if found is None:
         found, count = {}, 0
@@ -184,7 +183,7 @@ def _candidates(
     return found
 
 
-def _oldest_first(connection: apsw.Connection, documents: set[int]) -> list[_Original]:
+def _oldest_first(connection: apsw.Connection, documents: BitMap) -> list[_Original]:
     """Of identical files, the one whose name looks least like a copy's."""
     by_content: dict[object, _Original] = {}
     every = document_info(connection, documents).values()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.catalog.chunks import ChunkPlace, ChunkRun
 from mcp_fts.model.documents import CHUNK_BITS, id_range
@@ -47,7 +48,7 @@ class LineMatcher:
         self._anchors = self._anchors_of(plan.root)
         self._clue = _clue(self._anchors) if self._anchors else None
 
-    def candidates(self, documents: set[int]) -> dict[int, list[int]] | None:
+    def candidates(self, documents: BitMap) -> dict[int, list[int]] | None:
         """The chunks of these documents in which a line may match. None if that is every chunk."""
         if self._anchors is None:
             return None

@@ -1,11 +1,11 @@
 """The third stage: which documents a query matches. Each leaf is a set of documents, and sets combine."""
 
-import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.model.search import Match
 from mcp_fts.query.filters import Condition, conditions
@@ -14,30 +14,28 @@ from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Phrase
 from mcp_fts.search.expand.plan import Expander, Plan
 from mcp_fts.search.expand.terms import Term
 from mcp_fts.search.match.filters import filtered
-from mcp_fts.search.match.postings import Postings, postings, union
-from mcp_fts.store.queries import load
-
-_SQL = load("search")
+from mcp_fts.search.match.postings import Postings, postings
+from mcp_fts.store import doc_values
 
 
 @dataclass(frozen=True)
 class Matches:
     """Sets of document ids."""
 
-    unfiltered: set[int]  # what the query matches
-    filtered: list[tuple[Condition, set[int]]]  # for each filter, what passes it
-    counted: set[int]  # what passes all filters: the total
+    unfiltered: BitMap  # what the query matches
+    filtered: list[tuple[Condition, BitMap]]  # for each filter, what passes it
+    counted: BitMap  # what passes all filters: the total
     partial: bool  # whether those lack some of the keywords, since none has them all
-    fillers: set[int]  # beside full matches, the partial ones that may fill the first page
+    fillers: BitMap  # beside full matches, the partial ones that may fill the first page
     excluded: int  # how many documents the query's exclusions took away
-    full: set[int]  # of `unfiltered`, those with all the keywords; other filters would count only these
+    full: BitMap  # of `unfiltered`, those with all the keywords; other filters would count only these
 
     @property
     def filters(self) -> list[Condition]:
         return [condition for condition, _ in self.filtered]
 
     @property
-    def by_field(self) -> list[tuple[str, set[int]]]:
+    def by_field(self) -> list[tuple[str, BitMap]]:
         return [(condition.field, documents) for condition, documents in self.filtered]
 
 
@@ -51,7 +49,7 @@ class Matcher:
         self._expander = expander
         self._custom_fields = custom_fields
         self._postings: dict[Term, Postings] = {}
-        self._tests: dict[FieldTest, set[int]] = {}
+        self._tests: dict[FieldTest, BitMap] = {}
 
     def match(self, plan: Plan, filters: list[Condition], match: Match) -> Matches:
         strict = not plan.by_relevance
@@ -77,23 +75,23 @@ class Matcher:
             self._postings[term] = postings(self._connection, term)
         return self._postings[term]
 
-    def documents(self, node: Node, *, strict: bool) -> set[int]:
+    def documents(self, node: Node, *, strict: bool) -> BitMap:
         """If `strict`, with all the keywords of each group; else with some. The caller must not change it."""
         match node:
             case Group():
                 return self._group(node, strict)
             case Or():
-                return set().union(*(self.documents(child, strict=strict) for child in node.children))
+                return BitMap().union(*(self.documents(child, strict=strict) for child in node.children))
             case FieldTest():
                 if node not in self._tests:
                     self._tests[node] = self.filtered(self.condition(node), None)
                 return self._tests[node]
         return self.postings(self._expander.terms[node]).documents if strict else self._any([node])
 
-    def by_halves(self, compound: Term) -> set[int]:
+    def by_halves(self, compound: Term) -> BitMap:
         """The documents that have both of its halves, anywhere."""
         each = [self.postings(half).documents for half in compound.halves]
-        return set.intersection(*each) if each else set()
+        return BitMap.intersection(*each) if each else BitMap()
 
     def quoted(self, text: str) -> list[Postings]:
         """Of a text as an exact phrase; of each of its pieces, if it is long."""
@@ -104,32 +102,32 @@ class Matcher:
         [condition] = conditions([test.filter], self._custom_fields)
         return condition
 
-    def filtered(self, condition: Condition, among: set[int] | None) -> set[int]:
+    def filtered(self, condition: Condition, among: BitMap | None) -> BitMap:
         if condition.clause is None:
             return filtered(self._connection, condition, among)
         found = self.documents(self._expander.group(Group((condition.clause,)), ranks=False), strict=True)
         return found if among is None else found & among
 
-    def _group(self, group: Group, strict: bool) -> set[int]:
+    def _group(self, group: Group, strict: bool) -> BitMap:
         needed = [self.documents(node, strict=strict) for node in group.required]
         if strict:
             needed += [self.documents(node, strict=True) for node in group.keywords]
         elif group.keywords and not any(map(_is_text, group.required)):
             needed.append(self._any(group.keywords))
-        found = set.intersection(*sorted(needed, key=len)) if needed else self._everything
+        found = BitMap.intersection(*sorted(needed, key=len)) if needed else self._everything
         # What is excluded means the same however the rest is matched.
         return found.difference(*(self.documents(node, strict=True) for node in group.excluded))
 
-    def _any(self, nodes: Sequence[Node]) -> set[int]:
+    def _any(self, nodes: Sequence[Node]) -> BitMap:
         """The partial matches of any of these. There, its halves stand in for an absent compound."""
         terms = [self._expander.terms[node] for node in nodes if isinstance(node, Leaf)]
-        found = set(union([self.postings(term).document_ids for term in terms]).tolist())
+        found = BitMap().union(*(self.postings(term).written for term in terms))
         found.update(*(self.by_halves(term) for term in terms if not self.postings(term)))
         return found.union(*(self.documents(it, strict=False) for it in nodes if not isinstance(it, Leaf)))
 
     @cached_property
-    def _everything(self) -> set[int]:
-        return set(json.loads(self._connection.execute(_SQL["all_documents"]).get))
+    def _everything(self) -> BitMap:
+        return doc_values.documents(self._connection)
 
 
 def without_exclusions(group: Group) -> Group:

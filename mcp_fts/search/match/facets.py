@@ -2,41 +2,31 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from typing import Any
 
 import apsw
+import numpy as np
+from pyroaring import BitMap
 
 from mcp_fts.model.search import FacetCount
-from mcp_fts.query.values import fold
-from mcp_fts.store import queries
+from mcp_fts.store import doc_values, queries
+from mcp_fts.text.folding import fold
 
 MAX_VALUES = 20  # the commonest of each field, beside those that a filter selects
 
 _SQL = queries.load("facets")
-# The most varied first, so that sorting compares few of them. Nearly every document has a topic of its own,
-# which would leave nothing to combine.
-_COMBINED = (
-    "component",
-    "collection",
-    "version",
-    "author",
-    "year",
-    "language",
-    "file_extension",
-    "file_type",
-)
-_FETCHED = 2 * MAX_VALUES  # spellings that SQLite keeps apart (Ä, ä) are added up afterwards
-_ALL = -1
+_FETCHED = 2 * MAX_VALUES  # spellings of one value (Ä, ä) are added up afterwards
 
 
 def count(
     connection: apsw.Connection,
     fields: Iterable[str],
-    matched: set[int],
-    filtered: Sequence[tuple[str, set[int]]],
-    full: set[int] | None = None,
+    matched: BitMap,
+    filtered: Sequence[tuple[str, BitMap]],
+    full: BitMap | None = None,
     custom: Collection[str] = (),
 ) -> dict[str, list[FacetCount]]:
     """Each field's commonest values, drill-sideways: a field's own filters do not narrow its counts.
@@ -48,7 +38,7 @@ def count(
     fields = list(dict.fromkeys(fields))
     narrowed = {field for field, _ in filtered}
     result = matched.intersection(*(documents for _, documents in filtered))
-    counts = _together(connection, [field for field in fields if field not in narrowed], result, custom)
+    counts = _commonest(connection, [it for it in fields if it not in narrowed], result, custom, MAX_VALUES)
     for field in narrowed.intersection(fields):
         sideways = matched.intersection(*(documents for other, documents in filtered if other != field))
         values_of = partial(values, connection, field, custom=field in custom)
@@ -62,38 +52,44 @@ def count(
     return {field: counts[field] for field in fields if counts.get(field)}
 
 
-def values(connection: apsw.Connection, field: str, documents: set[int], *, custom: bool) -> list[FacetCount]:
+def values(connection: apsw.Connection, field: str, documents: BitMap, *, custom: bool) -> list[FacetCount]:
     """All the values of one field, commonest first."""
-    return _single(connection, field, queries.id_array(documents), _ALL, custom)
+    return _commonest(connection, [field], documents, [field] * custom, None).get(field, [])
 
 
-def _together(
-    connection: apsw.Connection, fields: list[str], documents: set[int], custom: Collection[str]
+def _commonest(
+    connection: apsw.Connection,
+    fields: list[str],
+    documents: BitMap,
+    custom: Collection[str],
+    most: int | None,
 ) -> dict[str, list[FacetCount]]:
     if not fields or not documents:
         return {}
-    ids = queries.id_array(documents)
-    rows: dict[str, list[Any]] = {field: [] for field in _COMBINED if field in fields and field not in custom}
-    if rows:
-        tallies = " UNION ALL ".join(_SQL["tally"].format(field=field) for field in rows)
-        sql = _SQL["combinations"].format(fields=", ".join(rows), tallies=tallies)
-        for field, *row in connection.execute(sql, {"ids": ids, "limit": _FETCHED}):
-            rows[field].append(row)
-    return {
-        field: (
-            _merged(rows[field])
-            if field in rows
-            else _single(connection, field, ids, _FETCHED, field in custom)
-        )[:MAX_VALUES]
-        for field in fields
+    built_in = [field for field in fields if field not in custom]
+    rows = {
+        field: _tally(texts, most and _FETCHED)
+        for field, texts in zip(built_in, doc_values.texts(connection, built_in, documents), strict=True)
     }
+    for field in set(fields).difference(built_in):
+        bindings = {"ids": queries.id_array(documents), "field": field, "limit": _FETCHED if most else -1}
+        rows[field] = list(connection.execute(_SQL["custom"], bindings))
+    return {field: _merged(rows[field])[:most] for field in fields}
 
 
-def _single(
-    connection: apsw.Connection, field: str, ids: apsw.CArrayBinding, limit: int, custom: bool
-) -> list[FacetCount]:
-    sql = _SQL["custom"] if custom else _SQL["single"].format(field=field)
-    return _merged(connection.execute(sql, {"ids": ids, "field": field, "limit": limit}))
+def _tally(texts: doc_values.Texts, most: int | None) -> list[tuple[str, int]]:
+    """The commonest values, and the other spellings of those, with their counts."""
+    counts, values = texts.counts(), texts.values
+    codes = counts[1:].nonzero()[0] + 1
+    if most and len(codes) > most:
+        found = counts[codes]
+        least = np.partition(found, -most)[-most]
+        chosen = codes[found > least].tolist()
+        chosen += heapq.nsmallest(most - len(chosen), codes[found == least].tolist(), key=values.__getitem__)
+        hashes = np.asarray(texts.fold_hashes[: len(counts)])
+        codes = codes[np.isin(hashes[codes], hashes[chosen])]
+    pairs = zip(map(values.__getitem__, codes.tolist()), counts[codes].tolist(), strict=True)
+    return sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
 
 
 def _merged(rows: Iterable[Any]) -> list[FacetCount]:

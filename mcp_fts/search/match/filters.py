@@ -5,19 +5,24 @@ import os
 import posixpath
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import Any
 
 import apsw
+import numpy as np
+from numpy.typing import NDArray
+from pyroaring import BitMap
 
-from mcp_fts.catalog.collections import Edition
+from mcp_fts.catalog.collections import count_editions
 from mcp_fts.files import real_path
 from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS
 from mcp_fts.query.filters import Condition, order
-from mcp_fts.query.values import fold
 from mcp_fts.search.match import facets
-from mcp_fts.store import queries
+from mcp_fts.store import doc_values, queries
+from mcp_fts.store.bitmaps import parse_ids, to_bitmap, to_ids
+from mcp_fts.text.folding import fold
 from mcp_fts.text.wording import day, some
 
 _SQL = queries.load("filters")
@@ -25,29 +30,44 @@ _VALUES_NAMED = 10  # in a note
 _PATHS_IGNORE_CASE = sys.platform in ("win32", "darwin")
 
 
-def filtered(connection: apsw.Connection, condition: Condition, among: set[int] | None) -> set[int]:
+def filtered(connection: apsw.Connection, condition: Condition, among: BitMap | None) -> BitMap:
     """The documents of `among` (None is all) that meet the condition."""
-    scope = _Scope(connection, condition.field, among)
-    if condition.spans:
-        found = set().union(*(scope.ids("between", least=low, most=high) for low, high in condition.spans))
-    elif condition.field == "file_path":
+    scope, field = _Scope(connection, condition.field, among), condition.field
+    if field == "file_path":
         parts = sorted({part for path in condition.values for part in _path_parts(path)})
         found = scope.ids("below", parts=json.dumps(parts), any_case=_PATHS_IGNORE_CASE)
-    else:
-        built_in = not condition.custom
-        stored = (value for (value,) in scope.rows("values" if built_in else "custom_values"))
+    elif condition.custom or field == "content_hash":
+        stored = (value for (value,) in scope.rows("custom_values" if condition.custom else "hashes"))
         wanted = json.dumps(_wanted(condition, stored))
-        found = scope.ids("with_value" if built_in else "with_custom_value", values=wanted)
-        if condition.field == "collection":  # `django-6.0` names one version, as it does everywhere
-            for edition in map(Edition._make, scope.rows("editions")):
-                if any(map(edition.is_named, condition.values)):
-                    found |= scope.ids("of_edition", **edition._asdict())
-    if condition.negated:  # documents with no value pass too
-        return (scope.ids("all") if among is None else among) - found
-    return found
+        found = scope.ids("with_custom_value" if condition.custom else "with_hash", values=wanted)
+    else:
+        found = to_bitmap(to_ids(scope.documents)[_passing(connection, condition, scope.documents)])
+    return scope.documents - found if condition.negated else found  # documents with no value pass a negation
 
 
-def existing_values(connection: apsw.Connection, condition: Condition, among: set[int] | None) -> str:
+def _passing(connection: apsw.Connection, condition: Condition, among: BitMap) -> NDArray[np.bool_]:
+    """For each document, whether its doc value is one that the condition names."""
+    field = condition.field
+    spans: Sequence[Any] = condition.spans
+    if field not in doc_values.TEXT_FIELDS:
+        [numbers] = doc_values.numbers(connection, [field], among)
+        inside = np.zeros(len(numbers), bool)
+        for least, most in spans:
+            inside |= (least <= numbers) & (numbers <= most)
+        return inside
+    [texts] = doc_values.texts(connection, [field], among)
+    if spans:
+        return texts.where(lambda value: any(least <= value <= most for least, most in spans))
+    passing = texts.where(set(_wanted(condition, texts.counted())).__contains__)
+    if field == "collection":  # `django-6.0` names one version, as it does everywhere
+        [versions] = doc_values.texts(connection, ["version"], among)
+        for edition in count_editions(connection, among):
+            if edition.version and any(map(edition.is_named, condition.values)):
+                passing |= texts.where(edition.collection.__eq__) & versions.where(edition.version.__eq__)
+    return passing
+
+
+def existing_values(connection: apsw.Connection, condition: Condition, among: BitMap | None) -> str:
     """A sentence on what these documents have in the field; empty for a field that cannot be listed."""
     scope = _Scope(connection, field := condition.field, among)
     if condition.spans:
@@ -61,9 +81,7 @@ def existing_values(connection: apsw.Connection, condition: Condition, among: se
         return f"They are below {', '.join(folders)}." if folders else ""
     if not condition.custom and field not in FACET_FIELDS:
         return ""
-    counts = facets.values(
-        connection, field, scope.ids("all") if among is None else among, custom=condition.custom
-    )
+    counts = facets.values(connection, field, scope.documents, custom=condition.custom)
     named = some([f"{facet.value} ({facet.count})" for facet in counts], _VALUES_NAMED)
     return f"Their {field} is {named}." if named else f"They have no {field}."
 
@@ -71,18 +89,24 @@ def existing_values(connection: apsw.Connection, condition: Condition, among: se
 class _Scope:
     """Runs the statements of `filters.sql` for one field and one set of documents."""
 
-    def __init__(self, connection: apsw.Connection, field: str, among: set[int] | None) -> None:
+    def __init__(self, connection: apsw.Connection, field: str, among: BitMap | None) -> None:
         self._connection = connection
         self._field = field
-        self._among = _SQL["among_all" if among is None else "among_some"]
-        self._ids = queries.id_array(among or ())
+        self._among = among
+
+    @cached_property
+    def documents(self) -> BitMap:
+        return doc_values.documents(self._connection) if self._among is None else self._among
 
     def rows(self, statement: str, **bindings: Any) -> list[Any]:
-        sql = _SQL[statement].format(field=self._field, among=self._among)
-        return self._connection.execute(sql, {"ids": self._ids, "field": self._field, **bindings}).fetchall()
+        among = _SQL["among_all" if self._among is None else "among_some"]
+        bindings |= {"ids": queries.id_array(self._among or ()), "field": self._field}
+        return self._connection.execute(
+            _SQL[statement].format(field=self._field, among=among), bindings
+        ).fetchall()
 
-    def ids(self, statement: str, **bindings: Any) -> set[int]:
-        return set(json.loads(self.rows(statement, **bindings)[0][0]))
+    def ids(self, statement: str, **bindings: Any) -> BitMap:
+        return to_bitmap(parse_ids(self.rows(statement, **bindings)[0][0]))
 
 
 def _wanted(condition: Condition, stored: Iterable[str]) -> list[str]:

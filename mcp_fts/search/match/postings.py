@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import apsw
 import numpy as np
 from numpy.typing import NDArray
+from pyroaring import BitMap
 
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.model.filter_fields import MAIL_FIELDS
 from mcp_fts.search.expand.terms import Sequence, Term, Tier
 from mcp_fts.search.match.positions import Locator
+from mcp_fts.store.bitmaps import Ids, parse_ids, to_bitmap
 from mcp_fts.store.functions import phrase
 from mcp_fts.store.queries import load
 from mcp_fts.text.tokens import tokens
@@ -21,31 +22,21 @@ _CONTENT_COLUMNS = {"content": "text", "heading": "heading"}
 _FORMS_AT_ONCE = 24  # FTS5 looks at every branch of an OR for each row
 _TIER_BITS = 2
 
-Ids = NDArray[np.int64]
-
 
 @dataclass(frozen=True)
 class Postings:
     chunks: Ids  # in order
     tiers: NDArray[np.uint8]  # of each chunk's closest match
-    named: set[int]  # the documents that have it in their name or other metadata
-    document_ids: Ids  # those, and the chunks' documents, in order
-    collected: set[int]  # the documents of a collection that it names. That alone is no partial match
+    named: BitMap  # the documents that have it in their name or other metadata
+    written: BitMap  # those, and the chunks' documents
+    documents: BitMap  # those, and `collected`
+    collected: BitMap  # the documents of a collection that it names. That alone is no partial match
 
     def __len__(self) -> int:
-        return len(self.document_ids) or len(self.collected)
+        return len(self.written) or len(self.collected)
 
     def __contains__(self, document: int) -> bool:
-        at = self.document_ids.searchsorted(document)
-        return (
-            bool(at < len(self.document_ids) and self.document_ids[at] == document)
-            or document in self.collected
-        )
-
-    @cached_property
-    def documents(self) -> set[int]:
-        """For boolean operators. A set is ten times the array's size, so a long query does without."""
-        return self.collected.union(self.document_ids.tolist())
+        return document in self.documents
 
     def chunks_of(self, document: int, most: int | None = None) -> list[int]:
         """One document's chunks, in order."""
@@ -73,9 +64,9 @@ def postings(connection: apsw.Connection, term: Term) -> Postings:
     documents = closest >> (_TIER_BITS + CHUNK_BITS)
     tiers = (closest & (1 << _TIER_BITS) - 1).astype(np.uint8)
     members = (connection.execute(_SQL["collection_members"], (name,)).get for name in term.collections)
-    collected = np.fromstring(",".join(members), np.int64, sep=",")
-    every = union([documents, named])
-    return Postings(closest >> _TIER_BITS, tiers, set(named.tolist()), every, set(collected.tolist()))
+    collected, in_name = to_bitmap(parse_ids(",".join(members))), to_bitmap(named)
+    written = to_bitmap(documents) | in_name
+    return Postings(closest >> _TIER_BITS, tiers, in_name, written, written | collected, collected)
 
 
 def union(arrays: list[Ids]) -> Ids:
@@ -119,7 +110,7 @@ def _rows(
                     rows.append(str(row))
         elif found := connection.execute(_SQL[f"{table}_matches"], scoped).get:
             rows.append(found)
-    return np.fromstring(",".join(rows), np.int64, sep=",")
+    return parse_ids(",".join(rows))
 
 
 def _verifier(term: Term, sequence: Sequence | None) -> Callable[[str], object] | None:

@@ -6,17 +6,20 @@ from dataclasses import dataclass
 import apsw
 import numpy as np
 from numpy.typing import NDArray
+from pyroaring import BitMap
 
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.search.expand.terms import Term, Tier
-from mcp_fts.search.match.postings import Ids, ids, run_starts, side_by_side, span_of, union
+from mcp_fts.search.match.postings import ids, run_starts, side_by_side, span_of
 from mcp_fts.search.rank.score import SECONDARY, Scorer, idf
+from mcp_fts.store.bitmaps import Ids, to_ids
 from mcp_fts.store.functions import phrase
 from mcp_fts.store.queries import id_array, load
 
 _SQL = load("search")
 
 BM25_CHUNKS = 600  # only the chunks whose terms weigh most get a bm25(), and those that tie with them
+BM25_TIES = 2000  # at most, if every term is in half the chunks
 HEADED_CHUNKS = 30  # of those, the ones with the best headings may be definitions
 BM25_TERMS = 24
 BM25_FORMS = 4  # colocated forms cost forms × rows
@@ -44,12 +47,12 @@ class FirstPass:
         return [chunks[number] for number in best if scores[number] >= least]
 
 
-def first_pass(connection: apsw.Connection, scorer: Scorer, documents: set[int]) -> FirstPass:
-    chunks, scores = _presence(scorer, documents, _names(scorer, documents))
+def first_pass(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -> FirstPass:
+    chunks, scores = _presence(scorer, documents)
     if len(chunks) and (expression := _expression(scorer)):
-        last = -min(len(scores), BM25_CHUNKS)
-        wanted = chunks[scores >= np.partition(scores, last)[last]]
-        rows = connection.execute(_SQL["bm25"], (expression, apsw.carray(wanted.data), HEADING_WEIGHT))
+        wanted = _for_bm25(scorer, chunks, scores)
+        ends = int(wanted[0]), int(wanted[-1])
+        rows = connection.execute(_SQL["bm25"], (expression, apsw.carray(wanted.data), HEADING_WEIGHT, *ends))
         found = np.fromiter(rows, dtype=[("chunk", np.int64), ("bm25", np.float64), ("heading", np.float64)])
         scores[chunks.searchsorted(found["chunk"])] += found["bm25"]
         headed = found[np.argsort(-found["heading"], kind="stable")[:HEADED_CHUNKS]]
@@ -65,43 +68,62 @@ def first_pass(connection: apsw.Connection, scorer: Scorer, documents: set[int])
     return FirstPass(chunks[starts[order]] >> CHUNK_BITS, best[order], chunks, scores)
 
 
-def _names(scorer: Scorer, documents: set[int]) -> dict[int, float]:
+def _presence(scorer: Scorer, documents: BitMap) -> tuple[Ids, Scores]:
+    """The chunks in the order of their ids, each with the weight of its terms and its document's name."""
+    named, by_name = _names(scorer, documents)
+    chunks, weights = [named << CHUNK_BITS], [np.zeros(len(named))]
+    ids = to_ids(documents)
+    for it in scorer.terms.values():
+        own: slice | NDArray[np.bool_] = slice(None)
+        if not it.postings.written <= documents:
+            own = np.isin(it.postings.chunks >> CHUNK_BITS, ids, kind="table")
+        chunks.append(it.postings.chunks[own])
+        weights.append(np.take(it.weights, it.postings.tiers[own]))
+    found, sums = _summed(chunks, weights)
+    scores = PRESENCE * sums
+    if len(named):
+        place = named.searchsorted(found >> CHUNK_BITS).clip(max=len(named) - 1)
+        scores += np.where(named[place] == found >> CHUNK_BITS, by_name[place], 0)
+    return found, scores
+
+
+def _names(scorer: Scorer, documents: BitMap) -> tuple[Ids, Scores]:
     """The weight of the terms in each document's name and other metadata."""
-    names: dict[int, float] = {}
+    named, weights = [to_ids(BitMap())], [np.zeros(0)]
     for term, it in scorer.terms.items():
         # The name of a large folder is in many paths, and says little.
         weight = NAME_WEIGHT * term.weight * idf(len(it.postings.named), scorer.index_size.documents)
-        weight = min(weight, it.weights[Tier.EXACT])
-        for document in (it.postings.named | it.postings.collected) & documents:
-            names[document] = names.get(document, 0) + weight
-    return names
+        named.append(to_ids((it.postings.named | it.postings.collected) & documents))
+        weights.append(np.full(len(named[-1]), min(weight, it.weights[Tier.EXACT])))
+    return _summed(named, weights)
 
 
-def _presence(scorer: Scorer, documents: set[int], names: dict[int, float]) -> tuple[Ids, Scores]:
-    """The chunks in the order of their ids, each with the weight of its terms and its document's name."""
-    named = ids(names)
-    chunks = np.concatenate([named << CHUNK_BITS, *(it.postings.chunks for it in scorer.terms.values())])
-    weights = np.concatenate(
-        [np.zeros(len(named)), *(np.take(it.weights, it.postings.tiers) for it in scorer.terms.values())]
-    )
-    if not documents.issuperset(union([it.postings.document_ids for it in scorer.terms.values()]).tolist()):
-        wanted = np.isin(chunks >> CHUNK_BITS, ids(documents), kind="table")
-        chunks, weights = chunks[wanted], weights[wanted]
-    order = np.argsort(chunks, kind="stable")  # a merge, as each term's chunks are in order
-    starts = run_starts(chunks := chunks[order])
-    chunks, scores = chunks[starts], PRESENCE * np.add.reduceat(weights[order], starts)
-    if names:
-        place = named.searchsorted(chunks >> CHUNK_BITS).clip(max=len(named) - 1)
-        by_name = np.array([names[document] for document in named.tolist()])
-        scores += np.where(named[place] == chunks >> CHUNK_BITS, by_name[place], 0)
-    return chunks, scores
+def _summed(ids: list[Ids], weights: list[Scores]) -> tuple[Ids, Scores]:
+    """Each id once and in order, with the sum of its weights."""
+    joined = np.concatenate(ids)
+    order = np.argsort(joined, kind="stable")  # a merge, as each array is in order
+    starts = run_starts(joined := joined[order])
+    return joined[starts], np.add.reduceat(np.concatenate(weights)[order], starts)
+
+
+def _for_bm25(scorer: Scorer, chunks: Ids, scores: Scores) -> Ids:
+    last = -min(len(scores), BM25_CHUNKS)
+    least = np.partition(scores, last)[last]
+    wanted: NDArray[np.bool_] = scores >= least
+    if all(_is_everywhere(scorer, term) for term in scorer.terms):
+        wanted[np.flatnonzero(scores == least)[BM25_TIES:]] = False
+    return chunks[wanted]
+
+
+def _is_everywhere(scorer: Scorer, term: Term) -> bool:
+    """`bm25()` gives no weight to a term in half the chunks."""
+    return 2 * len(scorer.terms[term].postings.chunks) >= scorer.index_size.chunks
 
 
 def _expression(scorer: Scorer) -> str:
-    """The query for `bm25()`. It gives no weight to a term in half the chunks, so such terms are left out."""
-    doc_freq = {term: len(it.postings.chunks) for term, it in scorer.terms.items()}
-    terms = [term for term, count in doc_freq.items() if count and not term.implied]
-    terms = [term for term in terms if 2 * doc_freq[term] < scorer.index_size.chunks] or terms
+    """The query for `bm25()`. Terms that it gives no weight are left out, if there are others."""
+    terms = [term for term, it in scorer.terms.items() if len(it.postings.chunks) and not term.implied]
+    terms = [term for term in terms if not _is_everywhere(scorer, term)] or terms
     terms.sort(key=lambda term: -scorer.terms[term].weights[Tier.EXACT])
     return " OR ".join(part for term in terms[:BM25_TERMS] for part in _phrases(term))
 

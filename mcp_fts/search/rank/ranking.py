@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import apsw
+import numpy as np
+from pyroaring import BitMap
 
-from mcp_fts.search.match.postings import Ids
 from mcp_fts.search.rank.first_pass import FirstPass, Scores
 from mcp_fts.search.rank.score import Parts, ScoredChunk
-from mcp_fts.store.queries import id_array, load
+from mcp_fts.store import doc_values
+from mcp_fts.store.bitmaps import Ids, to_bitmap, to_ids
 
 FIRST_PASS_PART = "bm25"  # the one part of a score that was not rescored
-
-_SQL = load("search")
+_SORTED_FIRST = 500  # documents; few searches get past them
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Ranked:
 class Ranking:
     """`best` come first, then `rest`, then the other documents: those that no term scores."""
 
-    documents: set[int]
+    documents: BitMap
     first_pass: FirstPass
     best: list[Ranked]
     rest: Ids  # as arrays, since few searches get this far
@@ -49,20 +50,27 @@ class Listing(NamedTuple):
 
 def by_score(connection: apsw.Connection, ranking: Ranking) -> Iterator[Ranked]:
     yield from ranking.best
-    if rest := ranking.rest.tolist():
-        scored = zip(rest, ranking.rest_scores.tolist(), strict=True)
-        following = (
-            Ranked(document, {FIRST_PASS_PART: score} if score else {}) for document, score in scored
-        )
-        yield from below(ranking.best[-1], following) if ranking.best else following
-    unscored = ranking.documents.difference(rest, (ranked.document for ranked in ranking.best))
+    scored = zip(ranking.rest, ranking.rest_scores, strict=True)
+    following = (
+        Ranked(int(document), {FIRST_PASS_PART: float(score)} if score else {}) for document, score in scored
+    )
+    yield from below(ranking.best[-1], following) if ranking.best else following
+    unscored = ranking.documents - to_bitmap(ranking.rest) - BitMap(it.document for it in ranking.best)
     yield from (Ranked(document, {}) for document in by_column(connection, unscored, "date", "desc"))
 
 
-def by_column(connection: apsw.Connection, documents: set[int], column: str, order: str) -> list[int]:
-    then = "coalesce(created_date, modified_date)" if column == "date" else "id"
-    statement = _SQL["sorted"].format(column=column, order=order, then=then)
-    return [row[0] for row in connection.execute(statement, (id_array(documents),))] if documents else []
+def by_column(connection: apsw.Connection, documents: BitMap, column: str, order: str) -> Iterator[int]:
+    """Equals go by their ids. Documents without a value come last in either order."""
+    [keys] = doc_values.numbers(connection, ["recency" if column == "date" else column], documents)
+    ids, missing = to_ids(documents), keys == doc_values.NO_NUMBER
+    keys = np.where(missing, np.iinfo(np.int64).max, -keys if order == "desc" else keys)
+    if order == "desc":
+        ids, keys = ids[::-1], keys[::-1]
+    early = np.ones(len(keys), bool)
+    if len(keys) > _SORTED_FIRST:
+        early = keys <= np.partition(keys, _SORTED_FIRST)[_SORTED_FIRST]
+    for part in (early, ~early):
+        yield from map(int, ids[part][np.argsort(keys[part], kind="stable")])
 
 
 def below(last: Ranked, following: Iterable[Ranked]) -> Iterator[Ranked]:
