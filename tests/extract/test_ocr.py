@@ -128,8 +128,9 @@ def test_print_that_cannot_be_read_is_a_gap(docs, engine):
         assert [(gap.reason, gap.part) for gap in document.gaps] == [(Reason.ILLEGIBLE, part)]
 
 
-def test_a_blank_scan_is_no_gap(docs, engine):
-    assert read(docs, "a.pdf", saved(printed(""), "PDF", resolution=300), ocr=True).gaps == []
+def test_a_blank_scan_has_no_text_and_is_not_hard_to_read(docs, engine):
+    [gap] = read(docs, "a.pdf", saved(printed(""), "PDF", resolution=300), ocr=True).gaps
+    assert gap.reason == "no text found"
 
 
 @pytest.mark.parametrize("offset", [0, 7])

@@ -2,14 +2,16 @@
 
 from email.message import EmailMessage
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from mcp_fts.render.markdown import code, inert, inline, prose
 from tests.extract.containers import zipped
 from tests.server.client import serving
 from tests.support import write
+
+MarkdownIt = pytest.importorskip("markdown_it").MarkdownIt
 
 LIVE = "![x](http://example.org/a) <img src=b> `"
 NAME = "![x](example.org) `"  # what every system allows in a file's name
