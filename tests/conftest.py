@@ -8,9 +8,6 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-if os.name == "nt":  # Windows misreads a zone's name, and an MCP client passes it on to no server
-    os.environ.pop("TZ", None)
-
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):

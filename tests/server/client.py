@@ -1,6 +1,7 @@
 """The SDK's own client, talking to a real server process, for tests that are plain functions."""
 
 import json
+import os
 import sys
 import time
 from contextlib import contextmanager
@@ -9,13 +10,15 @@ from pathlib import Path
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+_ZONE = {"TZ": os.environ["TZ"]} if "TZ" in os.environ else {}  # the client would not pass it on
+
 
 @contextmanager
 def serving(home, *arguments, mode="legacy", **variables):
     server = StdioServerParameters(
         command=sys.executable,
         args=["-m", "mcp_fts", "serve", *map(str, arguments)],
-        env={name: str(value) for name, value in {"MCP_FTS_HOME": home, **variables}.items()},
+        env={name: str(value) for name, value in (_ZONE | {"MCP_FTS_HOME": home, **variables}).items()},
     )
     with (
         start_blocking_portal() as portal,

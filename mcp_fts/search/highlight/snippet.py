@@ -79,25 +79,28 @@ class Cutter:
         top = sum(weights[best].values()) or 1
         weighty = {number for number, own in enumerate(weights) if own}
         passed = set(chosen)  # with those that were found not to fit
-        while (
-            candidates := {*weighty, *(n + step for n in chosen for step in (-1, 1))}
-            - passed
-            - {-1, len(parts)}
-        ):
+        sizes = list(map(len, parts))
+        while candidates := self._fitting(sizes, chosen, weighty, passed):
             seen = {term for number in weighty & chosen for term in weights[number]}
             gains = {
                 number: sum(w * (_SHOWN if term in seen else 1) for term, w in weights[number].items()) / top
                 + _adjacency(parts, chosen, number)
-                for number in sorted(candidates)
+                for number in candidates
             }
             number = max(gains, key=gains.__getitem__)
             if gains[number] < _LEAST_GAIN:
                 break
             more = chosen | _with_subject(parts, number)
-            if sum(len(parts[each]) for each in more) <= self.size:
+            if sum(sizes[each] for each in more) <= self.size:
                 chosen = more
             passed |= {number, *chosen}
         return sorted(chosen)
+
+    def _fitting(self, sizes: list[int], chosen: set[int], weighty: set[int], passed: set[int]) -> list[int]:
+        """The segments that have a match or stand next to a chosen one, and for which there is room."""
+        room = self.size - sum(sizes[number] for number in chosen)
+        near = {*weighty, *(n + step for n in chosen for step in (-1, 1))} - passed - {-1, len(sizes)}
+        return sorted(number for number in near if sizes[number] <= room)
 
     def _weights(self, part: Segment) -> dict[Term, float]:
         weights: dict[Term, float] = {}

@@ -36,8 +36,9 @@ class Locator:
 
     def find(self, words: list[str], text: str, language: str | None = None) -> list[Occurrence]:
         """The occurrences in `text`, whose words these are, in order."""
-        if not (hits := [(at, words[at]) for at in compress(count(), map(self._wanted.__contains__, words))]):
+        if self._wanted.isdisjoint(words):
             return []
+        hits = [(at, words[at]) for at in compress(count(), map(self._wanted.__contains__, words))]
         # A form that only the other language's keys lead to is probably another word.
         native = (None, language) if language in LANGUAGES else (None, *LANGUAGES)
         found = [
