@@ -56,15 +56,13 @@ ORDER BY documents DESC, word;
 -- name: in_text
 SELECT count(DISTINCT rowid >> 16) FROM content('text: "' || ? || '"');
 
--- name: names
--- A row for each document, of one column.
-SELECT "{field}" FROM {table};
-
--- name: matching_names
-SELECT "{field}" FROM {table}(:query);
+-- name: in_column
+-- {table} has a row for each document.
+CREATE VIRTUAL TABLE IF NOT EXISTS temp.{table}_terms USING fts5vocab (main, {table}, col);
+SELECT term, doc FROM {table}_terms WHERE term >= :start AND term < :start || char(0x10FFFF) AND col = :field;
 
 -- name: headings
-SELECT group_concat(DISTINCT heading) FROM chunks GROUP BY id >> 16;
+SELECT group_concat(DISTINCT heading) FROM chunks WHERE heading != '' GROUP BY id >> 16;
 
 -- name: matching_headings
 SELECT group_concat(DISTINCT heading) FROM content(:query) GROUP BY rowid >> 16;

@@ -101,19 +101,31 @@ def _in_text(connection: apsw.Connection, candidates: Iterable[Counted], limit: 
 def _in_field(
     connection: apsw.Connection, field: str, start: str, completions: dict[str, int] | None
 ) -> list[Counted]:
-    """`words` counts over all fields together, so the words of one field are counted from its texts."""
-    statement, query = "headings" if field == "heading" else "names", ""
-    if completions is not None:
-        if not completions:
-            return []
-        starts = " OR ".join({f'"{word[: len(start)]}"*' for word in completions})
-        statement, query = f"matching_{statement}", f"{field}: ({starts})"
-    counts: Counter[str] = Counter()
-    table = "correspondents" if field in MAIL_FIELDS else "metadata"
-    for (text,) in connection.execute(_SQL[statement].format(field=field, table=table), {"query": query}):
-        counts.update(set(tokens(text or "")))
+    """`words` counts over all fields together, so those of one field are counted here."""
+    if completions is not None and not completions:
+        return []
+    starts = {word[: len(start)] for word in completions or [""]}
+    counts: Iterable[Counted]
+    if field == "heading":
+        counts = _in_headings(connection, starts)
+    else:
+        statement = _SQL["in_column"].format(table="correspondents" if field in MAIL_FIELDS else "metadata")
+        counts = (
+            row for it in starts for row in connection.execute(statement, {"field": field, "start": it})
+        )
     is_wanted = _is_content_word if completions is None else completions.__contains__
-    return commonest_first(pair for pair in counts.items() if is_wanted(pair[0]))
+    return commonest_first(pair for pair in dict(counts).items() if is_wanted(pair[0]))
+
+
+def _in_headings(connection: apsw.Connection, starts: set[str]) -> Iterable[Counted]:
+    """From their texts, since FTS5 would count chunks and not documents."""
+    query = "heading: (" + " OR ".join(f'"{start}"*' for start in starts) + ")"
+    counts: Counter[str] = Counter()
+    for (text,) in connection.execute(
+        _SQL["headings" if "" in starts else "matching_headings"], {"query": query}
+    ):
+        counts.update(set(tokens(text)))
+    return counts.items()
 
 
 def _is_content_word(word: str) -> bool:

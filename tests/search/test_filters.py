@@ -9,7 +9,7 @@ import pytest
 from mcp_fts.config import load_settings
 from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.search.match.facets import MAX_VALUES
-from tests.support import indexed, search, write
+from tests.support import index_of, indexed, search, write
 
 
 def page(author):
@@ -135,3 +135,11 @@ def test_a_facet_lists_its_commonest_values_and_the_selected_one(ask):
 )
 def test_a_filter_that_empties_the_result_names_what_exists(ask, given, says):
     assert says in " ".join(ask(given).notes)
+
+
+def test_a_rare_spelling_counts_towards_its_common_value_among_many(tmp_path):
+    authors = ["Zeta"] * 3 + ["zeta"] + [f"Amt {number:02}" for number in range(50)]
+    files = {f"{n}.md": f"---\nauthor: {author}\n---\nBrief {n}" for n, author in enumerate(authors)}
+    with index_of(tmp_path, files) as index:
+        counts = [(it.value, it.count) for it in index.search(SearchRequest("Brief")).facets["author"]]
+    assert counts[:3] == [("Zeta", 4), ("Amt 00", 1), ("Amt 01", 1)]
