@@ -15,8 +15,9 @@ WHERE known.id = ?1 AND known.stamp = ?2;
 SELECT group_concat(id) FROM documents INDEXED BY documents_by_file;
 
 -- name: values
--- {columns} are columns of `documents`, or the two below.
-SELECT {columns} FROM carray(?) CROSS JOIN documents ON id = value;
+-- {arrays} has a JSON array for each field, which is several times quicker than a row for each document.
+-- A field is a column of `documents`, or one of the two below.
+SELECT group_concat(id), {arrays} FROM carray(?) CROSS JOIN documents ON id = value;
 
 -- name: folder_id
 (SELECT folder_id FROM files WHERE files.id = file_id)

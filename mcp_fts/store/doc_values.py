@@ -4,6 +4,7 @@ A value is read when it is first needed, so a single command pays only for its o
 the table `revisions` says that its document has changed.
 """
 
+import json
 import threading
 from array import array
 from collections.abc import Callable, Iterator, Sequence
@@ -83,8 +84,8 @@ class _Column:
         self._codes: dict[str | None, int] | None = {None: 0, "": 0} if is_text else None
 
     def put(self, ids: Ids, values: Sequence[Any]) -> None:
-        if ids[-1] >= len(self.by_id):
-            self.by_id = np.pad(self.by_id, (0, ids[-1] * 5 // 4 + 1 - len(self.by_id)))
+        if (last := ids.max()) >= len(self.by_id):
+            self.by_id = np.pad(self.by_id, (0, last * 5 // 4 + 1 - len(self.by_id)))
         if self._codes is None:
             self.by_id[ids] = [NO_NUMBER if value is None else value for value in values]
             return
@@ -125,12 +126,14 @@ class _Held:
             if unknown := among - column.known:
                 lacking[field] = column
                 missing |= unknown
-        sql = _SQL["values"].format(columns=", ".join(_SQL.get(field, field) for field in lacking))
+        arrays = (f"json_group_array({_SQL.get(field, field)})" for field in lacking)
+        sql = _SQL["values"].format(arrays=", ".join(arrays))
         for start in range(0, len(missing), _ROWS_AT_ONCE):
             some = missing[start : start + _ROWS_AT_ONCE]
-            values = zip(*connection.execute(sql, (id_array(some),)), strict=True)
+            [(ids, *values)] = connection.execute(sql, (id_array(some),))
+            fetched = parse_ids(ids)
             for column, own in zip(lacking.values(), values, strict=True):
-                column.put(to_ids(some), own)
+                column.put(fetched, json.loads(own))
                 column.known |= some
         return [self._columns[field] for field in fields]
 
