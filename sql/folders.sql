@@ -78,6 +78,17 @@ SELECT rule, sum(count) FROM skipped_parts GROUP BY rule ORDER BY 2 DESC, rule;
 SELECT id, path, size, modified_ns, content_hash, blocked, recipe, ocr, signature FROM files
 WHERE path = :path OR path >= :from AND path < :to;
 
+-- name: files_at
+SELECT id, path, size, modified_ns, content_hash, blocked, recipe, ocr, signature FROM files
+WHERE path IN (SELECT value FROM json_each(?));
+
+-- name: file
+SELECT id, path, size, modified_ns, content_hash, blocked, recipe, ocr, signature FROM files WHERE id = ?;
+
+-- name: file_ids
+-- Not with OR, for which SQLite would keep every id in memory.
+SELECT id FROM files WHERE path = :path UNION ALL SELECT id FROM files WHERE path >= :from AND path < :to;
+
 -- name: sizes
 SELECT path, size FROM files WHERE path >= :from AND path < :to;
 
@@ -95,7 +106,7 @@ UPDATE skipped SET recipe = '' WHERE size IS NOT NULL AND (path = :path OR path 
 
 -- name: counts
 -- Files; those of them with missing text; skipped paths and parts of files; and removed paths.
-SELECT (SELECT count(*) FROM files WHERE path = :path OR path >= :from AND path < :to),
+SELECT (SELECT count(*) FROM files WHERE path = :path) + (SELECT count(*) FROM files WHERE path >= :from AND path < :to),
        (SELECT count(DISTINCT files.id)
         FROM gaps CROSS JOIN documents ON documents.id = document_id CROSS JOIN files ON files.id = file_id
         WHERE path = :path OR path >= :from AND path < :to),

@@ -9,7 +9,7 @@ from mcp_fts import extract
 from mcp_fts.config import Settings
 from mcp_fts.crawl.disk import paths
 from mcp_fts.crawl.disk.rules import Rules
-from mcp_fts.crawl.disk.walk import Found, Walk
+from mcp_fts.crawl.disk.walk import Found, Take, Walk
 from mcp_fts.crawl.labels import Labeller
 from mcp_fts.model.crawl import Folder, Report
 from mcp_fts.store.database import Database
@@ -75,7 +75,7 @@ class Context:
     def writer(self) -> Writer:
         return Writer(self.database, self.checkpoint)
 
-    def walk(self, scope: Sequence[str], without: Folder | None = None) -> Walk:
+    def walk(self, scope: Sequence[str], without: Folder | None = None, take: Take | None = None) -> Walk:
         with self.database.read() as connection:
             self.folders = [folder for folder in folders.added(connection) if folder != without]
             removed, mounts = folders.removed(connection), folders.mounts(connection)
@@ -85,6 +85,7 @@ class Context:
             mounts,
             self.checkpoint,
             self._indexed,
+            take,
         )
         for path in scope:
             walk.visit(path)

@@ -108,6 +108,8 @@ FOREIGN = {
     )
     for extension in kind.extensions.split()
 }
+_COMPRESSED = re.compile(r"(?i)\.(?:gz|bz2|xz|zst)$")
+_COMPRESSED_TAR = re.compile(r"(?i)\.t(?:gz|bz2?|xz|zst)$")
 
 
 def extension(name: str) -> str:
@@ -118,7 +120,7 @@ def extension(name: str) -> str:
 
 def uncompressed(name: str) -> str:
     """`a.txt` for `a.txt.gz`, and `a.tar` for `a.tgz`."""
-    return re.sub(r"(?i)\.(?:gz|bz2|xz|zst)$", "", re.sub(r"(?i)\.t(?:gz|bz2?|xz|zst)$", ".tar", name))
+    return _COMPRESSED.sub("", _COMPRESSED_TAR.sub(".tar", name))
 
 
 def by_name(name: str, settings: Settings) -> Format | None:

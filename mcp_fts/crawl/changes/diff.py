@@ -1,7 +1,10 @@
 """Compares the disk with the index. What needs no reading is written at once; the rest is work."""
 
 import os
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from functools import partial
+
+from pyroaring import BitMap
 
 from mcp_fts.crawl.changes.apply import Recorder
 from mcp_fts.crawl.changes.moves import Moves
@@ -24,7 +27,11 @@ class Diff:
 
     `busy` paths are being read and are left alone. `suspect` ones were reported as changed, so they are
     hashed even if size and time are the same.
+
+    Files are compared in batches while the walk goes on. Of an unchanged one only a bit is kept.
     """
+
+    _walk: Walk
 
     def __init__(
         self, context: Context, scope: Sequence[str], busy: Container[str], suspect: Collection[str] = ()
@@ -33,13 +40,12 @@ class Diff:
         self._scope = paths.outermost(scope)
         self._busy = busy
         self._suspect = suspect
-        self._walk: Walk = context.walk(self._scope)
-        self._stored: dict[str, StoredFile] = {}
+        self._seen = BitMap()  # the ids of the stored files that the walk found
+        self._seen_unstored: set[str] = set()  # the paths of the other files that it found
         self._skips: dict[str, Skip] = {}
         with context.database.read() as connection:
             self._mounts = folders.mounts(connection)
             for path in self._scope:
-                self._stored |= folders.files(connection, path)
                 self._skips |= folders.skips(connection, path)
         self._work: list[Work] = []
         self._gone: list[StoredFile] = []
@@ -50,17 +56,36 @@ class Diff:
         self._new_skips: dict[str, Skip | None] = {}
 
     def apply(self, recorder: Recorder, moves: Moves) -> list[Work]:
-        walk = self._walk
-        for path, found in walk.files.items():
-            if path not in self._busy:
-                self._compare(found, self._stored.get(path))
-        for path in self._stored.keys() - walk.files.keys():
-            if path not in self._busy:
-                self._miss(self._stored[path])
+        self._walk = self._context.walk(self._scope, take=partial(self._compare_batch, moves))
+        self._compare_batch(moves, self._walk.files)
+        for stored in self._unseen():
+            if stored.path not in self._busy:
+                self._miss(stored)
         self._compare_skips()
-        moves.returned(file for path, file in self._stored.items() if path in walk.files)
         self._write(recorder, moves.match(self._gone, self._work))
         return self._work
+
+    def _compare_batch(self, moves: Moves, batch: Mapping[str, Found]) -> None:
+        with self._context.database.read() as connection:
+            known = folders.files_at(connection, batch)
+        moves.returned(known.values())
+        for path, found in batch.items():
+            stored = known.get(path)
+            # A folder that changes while it is listed may give a name twice.
+            if stored.id in self._seen if stored else path in self._seen_unstored:
+                continue
+            if stored:
+                self._seen.add(stored.id)
+            else:
+                self._seen_unstored.add(path)
+            if path not in self._busy:
+                self._compare(found, stored)
+
+    def _unseen(self) -> Iterator[StoredFile]:
+        with self._context.database.read() as connection:
+            for path in self._scope:
+                for file in BitMap(folders.file_ids(connection, path)) - self._seen:
+                    yield folders.file(connection, file)
 
     def _compare(self, found: Found, stored: StoredFile | None) -> None:
         context = self._context
@@ -118,7 +143,7 @@ class Diff:
 
     def _compare_skips(self) -> None:
         walk, scope = self._walk, set(self._scope)
-        for path in self._skips.keys() - walk.skipped.keys() - walk.files.keys():
+        for path in self._skips.keys() - walk.skipped.keys() - self._seen_unstored:
             if not self._is_offline(path):
                 self._new_skips[path] = None
         for path, rule in walk.skipped.items():

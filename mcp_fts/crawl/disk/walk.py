@@ -2,9 +2,10 @@
 
 import os
 import stat
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from mcp_fts.crawl.disk import access, paths, presence, rules
@@ -16,6 +17,7 @@ from mcp_fts.store.tables.folders import prefix
 
 _JUNCTION = 0xA0000003  # Windows: IO_REPARSE_TAG_MOUNT_POINT, a link that `S_ISLNK` does not report
 _LATEST_NS = 2**63 - 1  # the most that SQLite stores
+_BATCH = 500  # files that are held at a time, and names of one folder
 
 
 class Found(NamedTuple):
@@ -30,8 +32,11 @@ class Found(NamedTuple):
     obstacle: Gap | None
 
 
+Take = Callable[[dict[str, Found]], None]
+
+
 class Walk:
-    """What `visit` found, gathered over all its calls."""
+    """What `visit` found, gathered over all its calls. With `take`, `files` holds only the last batch."""
 
     def __init__(
         self,
@@ -40,6 +45,7 @@ class Walk:
         mounts: Mapping[str, Mount],
         checkpoint: Callable[[], None],
         indexed: presence.Indexed = lambda _: (),
+        take: Take | None = None,
     ) -> None:
         self.files: dict[str, Found] = {}
         self.skipped: dict[str, str] = {}  # path to rule
@@ -52,6 +58,7 @@ class Walk:
         self._known_mounts = mounts
         self._checkpoint = checkpoint
         self._indexed = indexed
+        self._take = take
         self._names_in = cache(os.listdir)
 
     def visit(self, path: str) -> None:
@@ -87,7 +94,7 @@ class Walk:
                 name, disk = f".{name}.icloud", stub
             if not (self._is_spelt_so(disk) and self._entry(folder, start, name, disk, None)):
                 return False
-            if any(os.path.lexists(os.path.join(disk, marker)) for marker in rules.CLUTTER_MARKERS):
+            if _has_clutter_marker(disk):
                 self.skipped[here] = skips.CLUTTER
                 return False
         return True
@@ -112,32 +119,46 @@ class Walk:
             path, disk, outer_device = stack.pop()
             if path != folder.path and path in self._known_mounts and self._absence(path):
                 continue
-            try:
-                status = os.stat(disk)
-                with os.scandir(disk) as listing:
-                    entries = {entry.name: entry for entry in listing}
-            except (FileNotFoundError, NotADirectoryError):
-                if path == folder.path:  # it went away just now
-                    self.offline[folder] = presence.MISSING
-                continue
-            except OSError as error:
-                self.unreachable[path] = "Its folder cannot be read. " + access.explain(error).detail
-                self.skipped[path] = skips.UNREADABLE_FOLDER
-                continue
-            if path != folder.path and not rules.CLUTTER_MARKERS.isdisjoint(entries):
-                self.skipped[path] = skips.CLUTTER
-                continue
-            with suppress(OSError):  # not `ismount`, which fails where a drive cannot resolve its paths
-                if path != folder.path and outer_device is None:
-                    outer_device = os.stat(os.path.dirname(disk)).st_dev
-                if status.st_dev != outer_device and presence.has_content(list(entries)):
-                    self.mounts[path] = presence.identity(disk, status)
             start = prefix(path)
-            for name, entry in entries.items():
-                name = name if name.isascii() else paths.stored_name(disk, name)
-                inner_on_disk = paths.openable(entry.path)
-                if inner := self._entry(folder, start, name, inner_on_disk, entry):
-                    stack.append((inner, inner_on_disk, status.st_dev))
+            for device, entries in self._listing(folder, path, disk, outer_device):
+                for name, entry in entries.items():
+                    name = name if name.isascii() else paths.stored_name(disk, name)
+                    inner_on_disk = paths.openable(entry.path)
+                    if inner := self._entry(folder, start, name, inner_on_disk, entry):
+                        stack.append((inner, inner_on_disk, device))
+                self._checkpoint()
+
+    def _listing(
+        self, folder: Folder, path: str, disk: str, outer_device: int | None
+    ) -> Iterator[tuple[int, dict[str, os.DirEntry[str]]]]:
+        """A folder's device and its entries, in batches. Notes a mount point, or why it has no entries."""
+        try:
+            status = os.stat(disk)
+            with os.scandir(disk) as listing:
+                entries = _batch(listing)
+                if path != folder.path and _is_clutter(disk, entries):
+                    self.skipped[path] = skips.CLUTTER
+                    return
+                while entries:
+                    if path not in self.mounts and presence.has_content(list(entries)):
+                        self._note_mount(folder, path, disk, status, outer_device)
+                    yield status.st_dev, entries
+                    entries = _batch(listing)
+        except (FileNotFoundError, NotADirectoryError):
+            if path == folder.path:  # it went away just now
+                self.offline[folder] = presence.MISSING
+        except OSError as error:
+            self.unreachable[path] = "Its folder cannot be read. " + access.explain(error).detail
+            self.skipped[path] = skips.UNREADABLE_FOLDER
+
+    def _note_mount(
+        self, folder: Folder, path: str, disk: str, status: os.stat_result, outer_device: int | None
+    ) -> None:
+        with suppress(OSError):  # not `ismount`, which fails where a drive cannot resolve its paths
+            if path != folder.path and outer_device is None:
+                outer_device = os.stat(os.path.dirname(disk)).st_dev
+            if status.st_dev != outer_device:
+                self.mounts[path] = presence.identity(disk, status)
 
     def _entry(
         self, folder: Folder, start: str, name: str, disk: str, entry: os.DirEntry[str] | None
@@ -174,6 +195,9 @@ class Walk:
         obstacle = access.IN_CLOUD if stub else access.obstacle(disk, status)
         for part, part_status in parts.items():
             obstacle = obstacle or access.obstacle(os.path.join(disk, *part.split("/")), part_status)
+        if self._take and len(self.files) >= _BATCH:
+            self._take(self.files)
+            self.files = {}
         self.files[path] = Found(path, disk, name, *_state(status, inode, parts.values()), obstacle)
         return None
 
@@ -191,6 +215,20 @@ class Walk:
         if removal := self.rules.removed.get(folder.path):
             self.skipped[folder.path], self.removed[folder.path] = skips.REMOVED, removal
         return not removal
+
+
+def _batch(listing: Iterator[os.DirEntry[str]]) -> dict[str, os.DirEntry[str]]:
+    return {entry.name: entry for entry in islice(listing, _BATCH)}
+
+
+def _is_clutter(disk: str, first_names: Collection[str]) -> bool:
+    if len(first_names) < _BATCH:  # they are all, which saves asking the disk
+        return not rules.CLUTTER_MARKERS.isdisjoint(first_names)
+    return _has_clutter_marker(disk)
+
+
+def _has_clutter_marker(disk: str) -> bool:
+    return any(os.path.lexists(os.path.join(disk, marker)) for marker in rules.CLUTTER_MARKERS)
 
 
 def state(disk: str) -> tuple[int, int, str]:

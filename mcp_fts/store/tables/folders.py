@@ -138,6 +138,21 @@ def files(connection: apsw.Connection, path: str) -> dict[str, StoredFile]:
     return {row[1]: StoredFile._make(row) for row in connection.execute(_SQL["files"], _below(path))}
 
 
+def files_at(connection: apsw.Connection, paths: Iterable[str]) -> dict[str, StoredFile]:
+    """Those of these very paths that are stored."""
+    rows = connection.execute(_SQL["files_at"], (json.dumps(list(paths), ensure_ascii=False),))
+    return {row[1]: StoredFile._make(row) for row in rows}
+
+
+def file(connection: apsw.Connection, file_id: int) -> StoredFile:
+    return StoredFile._make(connection.execute(_SQL["file"], (file_id,)).get)
+
+
+def file_ids(connection: apsw.Connection, path: str) -> Iterator[int]:
+    """Of the file at this path, or of all below it."""
+    return (file_id for (file_id,) in connection.execute(_SQL["file_ids"], _below(path)))
+
+
 def sizes(connection: apsw.Connection, path: str) -> Iterator[tuple[str, int]]:
     """The paths and sizes of the files below this path."""
     with closing(connection.execute(_SQL["sizes"], _below(path))) as rows:
