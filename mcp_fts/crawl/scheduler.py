@@ -25,6 +25,7 @@ _CHECKPOINT_SECONDS = 0.1
 _RETRY_SECONDS = 10
 _FAULT_SCAN_SECONDS = 3  # between the scans of folders that cannot be watched,
 _FAULT_SCAN_FILES = 1000  # or a second for so many files, which is some 3% of a core
+_WATCH_SECONDS = 3  # that a scan waits for a new watch; a later one has the folders scanned again
 _STOP_SECONDS = 10  # the thread may be stuck in a share that has gone; a kill would do no harm either
 
 _log = logging.getLogger(__name__)
@@ -163,7 +164,7 @@ class Scheduler:
         while busy:
             queued = self._yield_to_all()
             self._keep_watch(paused=False)
-            sync.take(queued)
+            sync.take(queued, self._changes.discard)
             sync.notice(self._changes.settled())
             busy = sync.step()
             if self._live:
@@ -183,6 +184,7 @@ class Scheduler:
             if self._watcher:
                 self._watcher.close()
             self._watcher = Watcher(added, mounts, self._index, self._changes)
+            self._watcher.begun.wait(_WATCH_SECONDS)
         self._make_up_for(self._watcher, recorded)
         if not paused and time.time() >= self._next_scan:  # this clock goes on while a laptop sleeps
             self._next_scan = time.time() + 60 * self._settings.rescan_minutes

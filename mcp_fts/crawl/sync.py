@@ -2,7 +2,7 @@
 
 import pickle
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import apsw
 
@@ -38,8 +38,11 @@ class Sync:
         self._shows_progress = False
         self._began = self._written = time.monotonic()
 
-    def take(self, queued: Sequence[Job]) -> None:
-        """Begin those of the jobs that are new, with one scan for all."""
+    def take(self, queued: Sequence[Job], before_scan: Callable[[list[str]], None]) -> None:
+        """Begin those of the jobs that are new, with one scan for all.
+
+        `before_scan` is told the added folders that it covers, which need no other scan for earlier changes.
+        """
         if not (new := [job for job in queued if job.id not in self._reports.open]):
             return
         with self._database.write() as connection:
@@ -49,6 +52,7 @@ class Sync:
         self._embedder.retry()
         self._backfill()
         self._context.relabel()
+        before_scan([it.path for it in self._context.folders if any(job.covers(it.path) for job in begun)])
         self._scan([path for job in begun for path in job.scope], self._reports.open.values())
 
     def notice(self, changed: Collection[str]) -> None:

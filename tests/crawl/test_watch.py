@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from mcp_fts.crawl.disk.walk import Walk
 from mcp_fts.crawl.disk.watch import Changes
 from mcp_fts.store.backup import backups
 from tests.crawl.harness import drop_privileges, eventually
@@ -128,3 +129,21 @@ def test_changes_that_overflow_the_systems_queue_are_found(site):
     eventually(lambda: site.find("wasser"))
     write(site.docs, {"late/d.txt": "Holz"})
     eventually(lambda: site.find("holz"))
+
+
+def test_a_server_scans_once_at_its_start_and_misses_nothing(site, monkeypatch):
+    site.index({"a.txt": "Miete"})
+    visit, scans = Walk.visit, []
+
+    def visit_then_save(walk, path):
+        visit(walk, path)
+        if path == str(site.docs):
+            scans.append(path)
+            write(site.docs, {"b.txt": "Strom"})
+
+    monkeypatch.setattr(Walk, "visit", visit_then_save)
+    site.crawler.start()
+    eventually(lambda: site.find("strom"))
+    write(site.docs, {"c.txt": "Wasser"})
+    eventually(lambda: site.find("wasser"))
+    assert len(scans) == 1

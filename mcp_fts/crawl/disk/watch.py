@@ -5,8 +5,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
+from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -50,6 +51,12 @@ class Changes:
         """Added ones, without a look at them, which may hang."""
         self._note(dict.fromkeys(folders, False))
 
+    def discard(self, folders: Iterable[str]) -> None:
+        """Of added ones, whose scan is about to begin."""
+        with self._lock:
+            for folder in folders:
+                self._times.pop(folder, None)
+
     def _note(self, existing: dict[str, bool]) -> None:
         now = time.monotonic()
         with self._lock:
@@ -70,6 +77,18 @@ class Changes:
         return {path for path, existed in due.items() if not existed or _exists(path)}
 
 
+class _Stop:
+    """A stop event for the library. Being asked is the first sign that the watch is in place."""
+
+    def __init__(self, event: threading.Event, asked: Callable[[], None]) -> None:
+        self._event = event
+        self._asked = asked
+
+    def is_set(self) -> bool:
+        self._asked()
+        return self._event.is_set()
+
+
 class Watcher:
     """Watches folders in a thread. Whenever it may have missed something, it reports them as a whole.
 
@@ -80,6 +99,7 @@ class Watcher:
         self.folders = folders
         self.mounts = mounts
         self.fault: str | None = None  # why changes are being missed
+        self.begun = threading.Event()  # it has reported the folders as a whole for the first time
         self._own = (index + "-", index + ".")
         self._index = index
         self._changes = changes
@@ -102,7 +122,7 @@ class Watcher:
             except Exception as error:  # a name that is not UTF-8, a lost share, the limit on watches
                 _log.info("Watching the folders failed, so they are scanned: %s", error)
                 self.fault = _fault(error)
-                self._changes.add_folders(self.folders)
+                self._report_all()
                 retry = _FIRST_RETRY_SECONDS if time.monotonic() - began > retry else retry * 2
                 self._stop.wait(min(retry, _LAST_RETRY_SECONDS))
 
@@ -114,12 +134,11 @@ class Watcher:
         present = paths.outermost(paths.on_disk(folder) for folder in there if folder not in self._polled)
         if not present:
             self.fault = None
-            self._changes.add_folders(self.folders)
+            self._report_all()
             while not self._stop.wait(_CHECK_MS / 1000) and self._identities() == identities:
                 self._poll()
             return
         batches, first, self.fault = self._set_up(present)
-        self._changes.add_folders(self.folders)  # only now is the watch known to be in place
         began = last = time.time()
         overflowed = False
         with closing(batches):
@@ -137,6 +156,10 @@ class Watcher:
                 if replaced or self._identities() != identities or not (overflowed or self._covers(batch)):
                     return
 
+    def _report_all(self) -> None:
+        self._changes.add_folders(self.folders)
+        self.begun.set()
+
     def _poll(self) -> None:
         if self._polled and time.monotonic() - self._last_poll > _POLL_SECONDS:
             self._last_poll = time.monotonic()
@@ -144,16 +167,24 @@ class Watcher:
 
     def _set_up(self, folders: Sequence[str]) -> tuple[Batches, Batch, str | None]:
         """Also the first batch, and why the watch is incomplete. Left to itself, the library hides that."""
+        fault = None
         try:
-            return (batches := self._batches(folders, _CHECK_MS, strict=True)), next(batches, set()), None
+            batches, first = self._begin(folders, strict=True)
         except OSError as error:
-            return (
-                (batches := self._batches(folders, _CHECK_MS, strict=False)),
-                next(batches, set()),
-                _fault(error),
-            )
+            (batches, first), fault = self._begin(folders, strict=False), _fault(error)
+        return batches, first, fault
 
-    def _batches(self, folders: Sequence[str], timeout_ms: int, *, strict: bool) -> Batches:
+    def _begin(self, folders: Sequence[str], *, strict: bool) -> tuple[Batches, Batch]:
+        """Reports the folders as a whole once the watch is in place, so that no change falls in between."""
+        report_once = cache(self._report_all)
+        batches = self._batches(folders, _CHECK_MS, _Stop(self._stop, report_once), strict=strict)
+        first = next(batches, set())
+        report_once()
+        return batches, first
+
+    def _batches(
+        self, folders: Sequence[str], timeout_ms: int, stop: _Stop | threading.Event, *, strict: bool
+    ) -> Batches:
         import watchfiles
 
         logging.getLogger("watchfiles").setLevel(logging.WARNING)  # it logs each batch
@@ -162,7 +193,7 @@ class Watcher:
             watch_filter=None,
             debounce=200,
             step=min(timeout_ms, 50),
-            stop_event=self._stop,
+            stop_event=stop,
             rust_timeout=timeout_ms,
             yield_on_timeout=True,
             ignore_permission_denied=not strict,
@@ -193,7 +224,7 @@ class Watcher:
         if found and not self.fault:
             try:
                 with closing(
-                    self._batches(paths.outermost(path for _, path in found), 1, strict=True)
+                    self._batches(paths.outermost(path for _, path in found), 1, self._stop, strict=True)
                 ) as trial:
                     next(trial, None)
             except OSError:
