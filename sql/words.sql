@@ -17,8 +17,10 @@ DELETE FROM words WHERE word IN (SELECT value FROM json_each(?1)) AND documents 
 SELECT id, word, humps FROM words WHERE NOT keyed ORDER BY id LIMIT ?;
 
 -- name: mark_keyed
--- A word may have been retired while its keys were made, and its id given to another. ?1 maps words to ids.
-UPDATE words SET keyed = 1 FROM json_each(?1) AS made WHERE words.id = made.value AND word = made.key
+-- While its keys were made, a word may have got other humps, or have been retired and its id given to another.
+-- ?1 is a JSON array of the rows that `unkeyed` gave.
+UPDATE words SET keyed = 1 FROM json_each(?1) AS made
+WHERE words.id = made.value ->> 0 AND word = made.value ->> 1 AND humps IS made.value ->> 2
 RETURNING words.id;
 
 -- name: rekey

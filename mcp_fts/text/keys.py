@@ -28,6 +28,9 @@ _RUN = re.compile(r"[0-9]+|[^0-9]+")
 _LATIN_WORD = re.compile("[a-zß-öø-ž]+")
 
 
+Word = tuple[int, str, str | None]  # its id, itself, and its camel-case parts
+
+
 class Keys(NamedTuple):
     """Each field holds keys separated by spaces. A word that no dictionary knows has no lemma."""
 
@@ -54,10 +57,10 @@ def keys(word: str, camel_parts: str | None = None) -> Keys:
     return _keys(word, camel_parts, large=False)
 
 
-def key_rows(words: Sequence[tuple[int, str, str | None]]) -> list[tuple[int, str, Keys]]:
-    """`keys` for many words, each given with its id and camel-case parts."""
+def key_rows(words: Sequence[Word]) -> list[tuple[Word, Keys]]:
+    """`keys` for many words."""
     large = len(words) >= _MANY_WORDS
-    return [(word_id, word, _keys(word, camel_parts, large)) for word_id, word, camel_parts in words]
+    return [(word, _keys(*word[1:], large)) for word in words]
 
 
 def warm_up() -> None:

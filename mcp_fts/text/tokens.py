@@ -1,7 +1,7 @@
 """Text to words, by the very tokenizer that builds the index."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache
 from typing import cast
 
@@ -53,8 +53,8 @@ _CAMEL_CASE = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)[a-z]{2})[A-Za-z0-9]*"
 _LONGEST_IDENTIFIER = 60
 
 
-def identifiers(texts: Iterable[str]) -> dict[str, str]:
-    """The camel-case words in the texts, each with its parts, which the lower-case word no longer shows."""
+def identifiers(texts: Iterable[str], words: Container[str]) -> dict[str, str]:
+    """Those of the texts' `words` that are in camel case, each with the parts that lower case hides."""
     found = set()
     for text in texts:
         for tail in _CAMEL_CASE.finditer(text):  # from the first hump on: capitals are quick to find
@@ -63,4 +63,13 @@ def identifiers(texts: Iterable[str]) -> dict[str, str]:
                 start -= 1
             if tail.end() - start <= _LONGEST_IDENTIFIER:
                 found.add(text[start : tail.end()])
-    return {word.lower(): " ".join(camel_parts(word)) for word in sorted(found)}
+    parts: dict[str, str] = {}
+    keep_least(parts, ((it.lower(), " ".join(camel_parts(it))) for it in found if it.lower() in words))
+    return parts
+
+
+def keep_least(parts: dict[str, str], more: Iterable[tuple[str, str]]) -> None:
+    """Of two ways to cut a word, the same one stays in whichever order they come."""
+    for word, cut in more:
+        if word not in parts or cut < parts[word]:
+            parts[word] = cut

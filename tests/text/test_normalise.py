@@ -41,7 +41,8 @@ def test_every_kind_of_line_end_is_one_line_break():
 
 
 def test_camel_case_is_remembered():
-    assert identifiers(["call getUserName or XMLHttpRequest, not PDFs or Haus"]) == {
+    text = "call getUserName or XMLHttpRequest, not PDFs or Haus"
+    assert identifiers([text], tokens(text)) == {
         "getusername": "get user name",
         "xmlhttprequest": "xml http request",
     }

@@ -34,6 +34,7 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         distinct.update(found)
         word_count += len(found) - len(pieces(chunk.text[chunk.length :]))
     vocabulary = b" ".join(distinct).decode()
+    words = set(tokens(vocabulary))
 
     own = [section for section in sections if not section.attachment]
     named = [section.attachment for section in sections]
@@ -45,8 +46,8 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         file_type=document.file_type,
         chunks=chunks,
         gaps=gaps,
-        words=" ".join(set(tokens(vocabulary))),
-        camel_parts=identifiers([vocabulary]),
+        words=" ".join(words),
+        camel_parts=identifiers([vocabulary], words),
         word_count=word_count,
         language=written_in,
         title=one_line(document.title),

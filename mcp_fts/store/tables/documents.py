@@ -18,7 +18,7 @@ from mcp_fts.store.database import Database
 from mcp_fts.store.tables import jobs, words
 from mcp_fts.text import dating
 from mcp_fts.text.normalise import normalise, visible
-from mcp_fts.text.tokens import identifiers, tokens
+from mcp_fts.text.tokens import identifiers, keep_least, tokens
 from mcp_fts.text.wording import day
 
 _SQL = queries.load("documents")
@@ -197,8 +197,10 @@ class Writer:
         self._new_chunks += [(key, chunk.text, chunk.heading) for key, chunk in numbered]
         in_text = document.words.split(" ") if document.words else []
         self._gained.update(in_text)
-        self._gained.update(_words(metadata).difference(in_text))
-        self._camel_parts |= document.camel_parts | identifiers(metadata)
+        in_metadata = _words(metadata)
+        self._gained.update(in_metadata.difference(in_text))
+        keep_least(self._camel_parts, document.camel_parts.items())
+        keep_least(self._camel_parts, identifiers(metadata, in_metadata).items())
         self._characters += length
 
     def delete(self, document: int) -> None:
@@ -233,7 +235,7 @@ class Writer:
             in_text = _chunk_words(self._chunks(document))
             self._lost.update(_words(old) - in_text)
             self._gained.update(_words(new) - in_text)
-            self._camel_parts |= identifiers(new)
+            keep_least(self._camel_parts, identifiers(new, _words(new)).items())
             self._old_metadata.add(document)
             self._new_metadata[document] = new
 
@@ -268,8 +270,8 @@ class Writer:
             if self._old_metadata:
                 erasure.request(self.connection, erasure.ROUTINE_SECONDS)
             self._gained.subtract(self._lost)
-            if changes := {word: change for word, change in self._gained.items() if change}:
-                words.count(self.connection, changes, self._camel_parts)
+            if self._gained:
+                words.count(self.connection, self._gained, self._camel_parts)
 
 
 def unkeyed_range(connection: apsw.Connection) -> tuple[int, int] | None:

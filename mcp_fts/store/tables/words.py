@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import apsw
 
 from mcp_fts.store.queries import id_array, load
-from mcp_fts.text.keys import Keys
+from mcp_fts.text.keys import Keys, Word
 from mcp_fts.text.keys import keys as keys_of
 
 KEYS_AT_ONCE = 20_000
@@ -23,15 +23,15 @@ def count(connection: apsw.Connection, changes: Mapping[str, int], camel_parts: 
         _delete_keys(connection, [row[0] for row in connection.execute(_SQL["retire"], (json.dumps(rarer),))])
 
 
-def unkeyed(connection: apsw.Connection, limit: int) -> list[tuple[int, str, str | None]]:
+def unkeyed(connection: apsw.Connection, limit: int) -> list[Word]:
     """Words that wait for their keys, as `text.keys.key_rows` takes them, in the order of their ids."""
     return list(connection.execute(_SQL["unkeyed"], (limit,)))
 
 
-def store_keys(connection: apsw.Connection, rows: Sequence[tuple[int, str, Keys]]) -> None:
-    words = json.dumps({word: word_id for word_id, word, _ in rows}, ensure_ascii=False)
+def store_keys(connection: apsw.Connection, rows: Sequence[tuple[Word, Keys]]) -> None:
+    words = json.dumps([word for word, _ in rows], ensure_ascii=False)
     present = {row[0] for row in connection.execute(_SQL["mark_keyed"], (words,))}
-    keyed = [(word_id, keys) for word_id, _, keys in rows if word_id in present]
+    keyed = [(word[0], keys) for word, keys in rows if word[0] in present]
     _delete_keys(connection, present)
     connection.executemany(_SQL["insert_de"], ((i, *keys[:4]) for i, keys in keyed))
     connection.executemany(_SQL["insert_en"], ((i, *keys[4:]) for i, keys in keyed if any(keys[4:])))
@@ -41,10 +41,7 @@ def store_keys(connection: apsw.Connection, rows: Sequence[tuple[int, str, Keys]
 def make_keys(connection: apsw.Connection) -> None:
     """All that wait. Not by `key_rows`, whose large dictionaries a server would keep for good."""
     while waiting := unkeyed(connection, KEYS_AT_ONCE):
-        store_keys(
-            connection,
-            [(word_id, word, keys_of(word, camel_parts)) for word_id, word, camel_parts in waiting],
-        )
+        store_keys(connection, [(word, keys_of(*word[1:])) for word in waiting])
 
 
 def rekey(connection: apsw.Connection) -> None:
