@@ -8,8 +8,8 @@ INSERT INTO files (
 )
 ON CONFLICT (path) DO UPDATE SET
     folder_id = :folder_id, size = :size, modified_ns = :modified_ns, signature = :signature,
-    content_hash = :content_hash, stale = :stale, blocked = :blocked, recipe = :recipe, ocr = :ocr, labelled = :labelled
-RETURNING id;
+    content_hash = :content_hash, stale = :stale, blocked = :blocked, recipe = :recipe, ocr = :ocr, labelled = :labelled;
+SELECT id FROM files WHERE path = :path;  -- RETURNING would make a temporary table each time
 
 -- name: touch_file
 -- The same content under a new time.

@@ -16,12 +16,11 @@ DELETE FROM words WHERE word IN (SELECT value FROM json_each(?1)) AND documents 
 -- name: unkeyed
 SELECT id, word, humps FROM words WHERE NOT keyed ORDER BY id LIMIT ?;
 
+-- name: by_id
+SELECT id, word, humps FROM words WHERE id IN carray(?1);
+
 -- name: mark_keyed
--- While its keys were made, a word may have got other humps, or have been retired and its id given to another.
--- ?1 is a JSON array of the rows that `unkeyed` gave.
-UPDATE words SET keyed = 1 FROM json_each(?1) AS made
-WHERE words.id = made.value ->> 0 AND word = made.value ->> 1 AND humps IS made.value ->> 2
-RETURNING words.id;
+UPDATE words SET keyed = 1 WHERE id IN carray(?1);
 
 -- name: rekey
 UPDATE words SET keyed = 0;

@@ -3,6 +3,7 @@
 import re
 import string
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 from mcp_fts.extract.inline import with_addresses_last, without_addresses
@@ -40,22 +41,22 @@ _KEPT_HYPHEN = re.compile(r"(?<=[^\W\d_]{2})¬(?=\s+[^\W\d])")
 
 def repair(document: Document) -> None:
     spaced = document.file_type not in _LITERAL_TYPES
-    paths: dict[tuple[str, ...], tuple[str, ...]] = {}
+
+    @cache  # a heading recurs in the path of each section below it
+    def repaired_title(title: str) -> str:
+        return _repaired(without_addresses(title), spaced=spaced)
+
     for section in document.sections:
         before = section.text
         section.text = _repaired(with_addresses_last(before), spaced=spaced)
-        if section.heading not in paths:
-            paths[section.heading] = tuple(
-                _repaired(without_addresses(each), spaced=spaced) for each in section.heading
-            )
-        section.heading = paths[section.heading]
+        section.heading = tuple(map(repaired_title, section.heading))
         if (
             section.text is not before
             and _has_lost_file(before, section.text)
             and _ENCODED_FILE not in document.gaps
         ):
             document.gaps.append(_ENCODED_FILE)
-    document.title = _repaired(without_addresses(document.title), spaced=spaced)
+    document.title = repaired_title(document.title)
     document.author, document.subject, document.keywords = map(
         _decoded_again, (document.author, document.subject, document.keywords)
     )

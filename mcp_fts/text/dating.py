@@ -80,9 +80,8 @@ def _text(chunks: Sequence[Chunk]) -> str:
 
 
 def _of_opening(text: str, reach: int, language: str | None, *, is_short: bool) -> str | None:
-    if not dates.may_be_in(text):
+    if not (dates.may_be_in(text) and (mentions := list(datelines.mentions(text)))):
         return None
-    mentions = list(datelines.mentions(text))
     tiers: list[tuple[list[Mention], Sequence[Rule]]]
     if salutation := _SALUTATION.search(text):  # below it, a letter speaks of other documents and days
         head = [it for it in mentions if it.offset < salutation.start()]

@@ -27,15 +27,20 @@ _SYMBOLS = "\u20ba-\u20c1\u23f4-\u23ff\u2b4d-\u2bff\ue000-\uf8ff\U0001f000-\U000
 
 _CONTROLS = bytes([*range(9), 11, 12, *range(14, 32), 127])
 _NO_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+_KINDS = {
+    "drop": "\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\ufffe\uffff",
+    "space": "\x80-\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000",
+    "surrogate": "\ud800-\udfff",
+    "variant": "\ufb00-\ufdff\ufe70-\ufefc\uff01-\uffdc\u2f00-\u2fd5\U0001d400-\U0001d7ff",
+}
+# `re` scans quickly for a pattern that starts with one set, so the kind is told by looking back.
 _CHANGED = re.compile(
-    "(?P<drop>[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\ufffe\uffff])"
-    "|(?P<space>[\x80-\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000])"
-    "|(?P<surrogate>[\ud800-\udfff])"
-    "|(?P<variant>[\ufb00-\ufdff\ufe70-\ufefc\uff01-\uffdc\u2f00-\u2fd5\U0001d400-\U0001d7ff]+)"
+    "[{drop}{space}{surrogate}{variant}](?:(?P<drop>(?<=[{drop}]))|(?P<space>(?<=[{space}]))"
+    "|(?P<surrogate>(?<=[{surrogate}]))|[{variant}]*)".format_map(_KINDS)
 )
 _REPLACEMENTS = {"drop": "", "space": " ", "surrogate": "\ufffd"}
 _UNUSUAL = re.compile("[\x80-\xa0\xad\xb2\xb3\xb9\u0300-\u200f\u2028-\U0010ffff]")
-_ALONE = re.compile(f"(?:[{UNSPACED}{_SYMBOLS}][{_VOWEL_SIGNS}]*)+")
+_ALONE = re.compile(f"[{UNSPACED}{_SYMBOLS}][{UNSPACED}{_SYMBOLS}{_VOWEL_SIGNS}]*")
 _LETTER = re.compile(f".[{_VOWEL_SIGNS}]*")
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _RAISED = re.compile("[¹²³⁰⁴-⁹]+")
@@ -45,7 +50,7 @@ _SIGNS = {
     "++": re.compile(r"\+\+(?<=[^\W\d_]\+\+)(?![+a-zA-Z])"),
     "#": re.compile(r"#(?<=\b[^\W\d_]#)(?![\w#])"),
 }
-_MARK = re.compile(f"[{BREAK}{''.join(SIGN_MARKS.values())}]")
+_MARKS = (BREAK, *SIGN_MARKS.values())
 
 
 def clean(text: str) -> str:
@@ -74,7 +79,9 @@ def normalise(text: str) -> str:
 
 def visible(text: str) -> str:
     """Stored text as a reader sees it."""
-    return text if text.isascii() else _MARK.sub("", text)
+    for mark in _MARKS:
+        text = text.replace(mark, "")
+    return text
 
 
 def spelled(word: str) -> str:

@@ -37,6 +37,7 @@ class Inbox:
     def __init__(self) -> None:
         self._replies: list[tuple[Any, bool, bytes]] = []
         self._size = 0
+        self._wanted = 1  # replies, by the last call of `wait`
         self._closed = False
         self._changed = threading.Condition()
 
@@ -47,14 +48,17 @@ class Inbox:
             self._changed.wait_for(lambda: self._size < _INBOX_BYTES or self._closed)
             self._replies.append((ticket, last, reply))
             self._size += len(reply)
-            self._changed.notify_all()
+            if self._has_enough():  # waking the writer for each file costs as much as storing its chunks
+                self._changed.notify_all()
 
     def wait(self, count: int, seconds: float) -> bool:
         """Until so many replies are there or the inbox is half full. False if the time ran out first."""
         with self._changed:
-            return self._changed.wait_for(
-                lambda: len(self._replies) >= count or self._size > _INBOX_BYTES // 2, seconds
-            )
+            self._wanted = count
+            return self._changed.wait_for(self._has_enough, seconds)
+
+    def _has_enough(self) -> bool:
+        return len(self._replies) >= self._wanted or self._size > _INBOX_BYTES // 2
 
     def take(self) -> list[tuple[Any, bool, bytes]]:
         """Each reply's ticket, whether it is its task's last, and the reply, still pickled."""

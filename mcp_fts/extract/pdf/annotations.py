@@ -31,7 +31,7 @@ def read(pdf: pdfium.PdfDocument, page: pdfium.PdfPage, text: str) -> tuple[str,
         if kind == raw.FPDF_ANNOT_FILEATTACHMENT and (file := raw.FPDFAnnot_GetFileAttachment(note)):
             files.append(pdfium.PdfAttachment(file, pdf))
         raw.FPDFPage_CloseAnnot(note)
-    notes += _unshown(addresses, text)
+    notes += _unshown(list(filter(None, addresses)), text)  # most links lead within the document
     return "\n".join(dict.fromkeys(filter(None, notes))), files
 
 

@@ -42,6 +42,7 @@ _SECRET_COLUMN = re.compile(
     r"[ _-]?)?(?:passwor[dt]s?|(?:pass|kenn)w(?:ö|oe)rter|kennwort|passphrase|pwd?"
     r"|secret[ _](?:access[ _])?key)(?: ?(?:/|or|oder) ?\w+| \(.*\))?"
 )
+_SECRET_CLUES = ("passw", "passphrase", "kennw", "pw", "secret")  # each such name has one
 _ACCOUNT_COLUMN = re.compile(
     r"user|benutzer|login|name|mail|url|site|seite|host|account|konto|service|dienst|key"
     r"|anbieter|portal|zugang|kennung|server|ssid"
@@ -91,6 +92,9 @@ def lists_passwords(document: Document) -> bool:
 
 def _table_size(sections: list[Section]) -> int:
     """The characters in the table of passwords near the start, if there is one."""
+    head = "\n".join(islice(_lines(sections), _HEADER_WITHIN)).lower()
+    if not any(clue in head for clue in _SECRET_CLUES):
+        return 0
     lines = _lines(sections)
     widest = 0
     for line in islice(lines, _HEADER_WITHIN):

@@ -29,9 +29,11 @@ def unkeyed(connection: apsw.Connection, limit: int) -> list[Word]:
 
 
 def store_keys(connection: apsw.Connection, rows: Sequence[tuple[Word, Keys]]) -> None:
-    words = json.dumps([word for word, _ in rows], ensure_ascii=False)
-    present = {row[0] for row in connection.execute(_SQL["mark_keyed"], (words,))}
-    keyed = [(word[0], keys) for word, keys in rows if word[0] in present]
+    # While its keys were made, a word may have got other humps, or been retired and its id given to another.
+    current = set(connection.execute(_SQL["by_id"], (id_array(word[0] for word, _ in rows),)))
+    keyed = [(word[0], keys) for word, keys in rows if word in current]
+    present = [word_id for word_id, _ in keyed]
+    connection.execute(_SQL["mark_keyed"], (id_array(present),))
     _delete_keys(connection, present)
     connection.executemany(_SQL["insert_de"], ((i, *keys[:4]) for i, keys in keyed))
     connection.executemany(_SQL["insert_en"], ((i, *keys[4:]) for i, keys in keyed if any(keys[4:])))
