@@ -1,6 +1,6 @@
 """HTML as a browser shows it, cited by heading.
 
-Walking the tree in Python is slow. So the few elements that shape the text are wrapped in control
+Gathering text node by node is slow. So the few elements that shape the text are wrapped in control
 characters, the parser gives all the text in one call, and those marks are then turned into layout.
 """
 
@@ -37,7 +37,6 @@ _WRAPPERS = {
     "tr": (_ROW, _ROW_END),
     "pre": (_CODE, _CODE_END),
 }
-_SHAPING = ",".join(_WRAPPERS)
 # A single word only names an icon. A field's value is what someone typed, unless it is a password.
 _TYPED = ":not([type]), [type=text], [type=email], [type=tel], [type=number], [type=date]"
 _LABELLED = f'img[alt*=" "], input[value]:is({_TYPED})'
@@ -145,7 +144,7 @@ def _marked_text(tree: LexborHTMLParser) -> str:
         _mark_inline(node)
     for node in body.css("dl"):
         _mark_terms(node)
-    for node in body.css(_SHAPING):
+    for node in [it for it in body.traverse() if it.tag in _WRAPPERS]:  # a selector for each is slower
         before, after = _WRAPPERS[node.tag or ""]
         node.insert_before(before)
         if after:
