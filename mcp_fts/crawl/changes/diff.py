@@ -68,6 +68,7 @@ class Diff:
     def _compare_batch(self, moves: Moves, batch: Mapping[str, Found]) -> None:
         with self._context.database.read() as connection:
             known = folders.files_at(connection, batch)
+            connection.release_memory()  # or the scan fills each reader's cache with pages that it needs once
         moves.returned(known.values())
         for path, found in batch.items():
             stored = known.get(path)
@@ -86,6 +87,7 @@ class Diff:
             for path in self._scope:
                 for file in BitMap(folders.file_ids(connection, path)) - self._seen:
                     yield folders.file(connection, file)
+            connection.release_memory()
 
     def _compare(self, found: Found, stored: StoredFile | None) -> None:
         context = self._context
