@@ -16,10 +16,11 @@ DELETE FROM words WHERE word IN (SELECT value FROM json_each(?1)) AND documents 
 -- name: unkeyed
 SELECT id, word, humps FROM words WHERE NOT keyed ORDER BY id LIMIT ?;
 
+-- name: by_id
+SELECT id, word, humps FROM words WHERE id IN carray(?1);
+
 -- name: mark_keyed
--- A word may have been retired while its keys were made, and its id given to another. ?1 maps words to ids.
-UPDATE words SET keyed = 1 FROM json_each(?1) AS made WHERE words.id = made.value AND word = made.key
-RETURNING words.id;
+UPDATE words SET keyed = 1 WHERE id IN carray(?1);
 
 -- name: rekey
 UPDATE words SET keyed = 0;
