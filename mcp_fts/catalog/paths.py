@@ -43,7 +43,8 @@ def find_file(connection: apsw.Connection, given: str) -> tuple[str, str | None]
     ends = [extension.end() for extension in _EXTENSION.finditer(wanted)][-_CANDIDATES:]
     readings = [(wanted, None), (resolved, None), *((wanted[:end], wanted[end + 1 :]) for end in ends)]
     # A file with no word in its name, or with no document, is found only among all.
-    for paths in (_named_like(connection, [file for file, _ in readings]), _all(connection)):
+    spellings = [tidied.replace("\\", "/"), *(file for file, _ in readings)]  # FTS5 has its own lower case
+    for paths in (_named_like(connection, spellings), _all(connection)):
         known = {path: comparable(path) for path in paths}
         for file, member in readings:
             if found := _matching(known, file):

@@ -6,7 +6,9 @@ the table `revisions` says that its document has changed.
 
 import json
 import threading
+import time
 from array import array
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -26,6 +28,7 @@ TEXT_FIELDS = (*FACET_FIELDS, "date", "date_source")
 
 _SQL = load("doc_values")
 _ROWS_AT_ONCE = 10_000
+_CALL_SECONDS = 60  # later, an earlier revision is taken for a restored one
 
 
 class Texts(NamedTuple):
@@ -102,20 +105,29 @@ class _Held:
     def __init__(self) -> None:
         self.documents: BitMap | None = None
         self._revision = (0, 0)
+        self._left: deque[tuple[tuple[int, int], float]] = deque(maxlen=100)  # earlier revisions, and when
         self._columns: dict[str, _Column] = {}
 
-    def follow(self, connection: apsw.Connection) -> None:
+    def follow(self, connection: apsw.Connection) -> "_Held":
+        """Itself, brought up to date. A call that began before the last changes gets one of its own."""
         if (revision := connection.execute(_SQL["revision"]).get) == self._revision:
-            return
+            return self
+        now = time.monotonic()
+        if any(left == revision and now - when < _CALL_SECONDS for left, when in self._left):
+            return _Held()
+        self._left.append((self._revision, now))
         exists = dict(connection.execute(_SQL["revised_since"], self._revision))
-        if not exists:  # another index, a restore, an older snapshot, or too many changes
+        if not exists:  # another index, a restore, or too many changes
             self.documents, self._columns = None, {}
         revised = BitMap(exists)
-        for column in self._columns.values():
+        for field, column in list(self._columns.items()):
             column.known -= revised
+            if len(column.values) > 2 * len(column.known) + _ROWS_AT_ONCE:  # most are of deleted documents
+                del self._columns[field]
         if self.documents is not None:
             self.documents = self.documents - revised | BitMap(filter(exists.get, exists))
         self._revision = revision
+        return self
 
     def filled(self, connection: apsw.Connection, fields: Sequence[str], among: BitMap) -> list[_Column]:
         lacking: dict[str, _Column] = {}
@@ -145,5 +157,4 @@ _held, _lock = _Held(), threading.Lock()
 def _current(connection: apsw.Connection) -> Iterator[_Held]:
     """As this connection's snapshot has it."""
     with _lock:
-        _held.follow(connection)
-        yield _held
+        yield _held.follow(connection)

@@ -137,9 +137,9 @@ def test_a_filter_that_empties_the_result_names_what_exists(ask, given, says):
     assert says in " ".join(ask(given).notes)
 
 
-def test_a_rare_spelling_counts_towards_its_common_value_among_many(tmp_path):
-    authors = ["Zeta"] * 3 + ["zeta"] + [f"Amt {number:02}" for number in range(50)]
+def test_the_spellings_of_a_value_add_up_among_many_values(tmp_path):
+    authors = ["Zeta", "ZETA", "zeta"] + [f"Amt {number:02}" for number in range(50)]
     files = {f"{n}.md": f"---\nauthor: {author}\n---\nBrief {n}" for n, author in enumerate(authors)}
     with index_of(tmp_path, files) as index:
         counts = [(it.value, it.count) for it in index.search(SearchRequest("Brief")).facets["author"]]
-    assert counts[:3] == [("Zeta", 4), ("Amt 00", 1), ("Amt 01", 1)]
+    assert counts[:3] == [("ZETA", 3), ("Amt 00", 1), ("Amt 01", 1)]

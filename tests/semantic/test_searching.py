@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from pyroaring import BitMap
 
 from mcp_fts.config import change_settings, load_settings
 from mcp_fts.errors import InvalidRequest
@@ -236,7 +237,7 @@ def test_neighbours(index, monkeypatch):
     with closing(Database(index.path)) as database, database.read() as connection:
 
         def neighbours(name, among=None):
-            return fusion.neighbours(connection, index.settings, ids[name], among, 3)
+            return fusion.neighbours(connection, index.settings, ids[name], among and BitMap(among), 3)
 
         assert next(iter(neighbours("power"))) == ids["water"]
         assert len(neighbours("power")) < 3  # the others are unrelated

@@ -27,7 +27,7 @@ def test_offsets_count_code_points_in_plain_text(server):
 
 def test_a_reply_is_not_shortened_as_a_tool_s_is(server):
     reply = server.search("*", page_size=100, passages=20)
-    assert len(reply["documents"]) == reply["total"] > 30
+    assert sum(1 + len(each.get("copies", ())) for each in reply["documents"]) == reply["total"] > 30
     assert reply["notes"] == []
 
 

@@ -18,7 +18,7 @@ from mcp_fts.text.folding import fold
 MAX_VALUES = 20  # the commonest of each field, beside those that a filter selects
 
 _SQL = queries.load("facets")
-_FETCHED = 2 * MAX_VALUES  # spellings of one value (Ä, ä) are added up afterwards
+_FETCHED = 2 * MAX_VALUES  # of a custom facet, as spellings that SQLite keeps apart (Ä, ä) are added up later
 
 
 def count(
@@ -68,7 +68,7 @@ def _commonest(
         return {}
     built_in = [field for field in fields if field not in custom]
     rows = {
-        field: _tally(texts, most and _FETCHED)
+        field: _tally(texts, most)
         for field, texts in zip(built_in, doc_values.texts(connection, built_in, documents), strict=True)
     }
     for field in set(fields).difference(built_in):
@@ -78,16 +78,17 @@ def _commonest(
 
 
 def _tally(texts: doc_values.Texts, most: int | None) -> list[tuple[str, int]]:
-    """The commonest values, and the other spellings of those, with their counts."""
+    """Each spelling of the commonest values, with its count."""
     counts, values = texts.counts(), texts.values
     codes = counts[1:].nonzero()[0] + 1
     if most and len(codes) > most:
-        found = counts[codes]
-        least = np.partition(found, -most)[-most]
-        chosen = codes[found > least].tolist()
-        chosen += heapq.nsmallest(most - len(chosen), codes[found == least].tolist(), key=values.__getitem__)
-        hashes = np.asarray(texts.fold_hashes[: len(counts)])
-        codes = codes[np.isin(hashes[codes], hashes[chosen])]
+        hashes = np.asarray(texts.fold_hashes[: len(counts)])[codes]
+        _, one_of_each, groups = np.unique(hashes, return_index=True, return_inverse=True)
+        totals, named = np.bincount(groups, counts[codes]), codes[one_of_each]
+        least = np.sort(totals)[-most:][0]
+        chosen = named[totals > least].tolist()
+        chosen += heapq.nsmallest(most - len(chosen), named[totals == least].tolist(), key=values.__getitem__)
+        codes = codes[np.isin(named, chosen)[groups]]
     pairs = zip(map(values.__getitem__, codes.tolist()), counts[codes].tolist(), strict=True)
     return sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
 
