@@ -8,6 +8,7 @@ QUERIES is a text file with one query a line. The folder is only read.
 import argparse
 import json
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -42,9 +43,11 @@ def first_run(home: Path, folder: Path) -> tuple[float, int]:
     return time.perf_counter() - began, peak
 
 
-def indexing(home: Path, folder: Path) -> Iterator[tuple[str, str]]:
+def indexing(home: Path, folder: Path, keep: Path | None) -> Iterator[tuple[str, str]]:
     first, peak = first_run(home, folder)
     status = json.loads(run(home, "status", "--json"))
+    if keep:
+        shutil.copy(home / "index.db", keep)
     size = sum(file.stat().st_size for file in home.glob("index.db*"))
     yield (
         "documents; chunks; unread",
@@ -144,6 +147,7 @@ def main() -> None:
     parser.add_argument("queries", type=Path)
     parser.add_argument("--rounds", type=int, default=3, help="how often each query is asked")
     parser.add_argument("--idle", type=float, default=30, help="seconds to watch the idle server")
+    parser.add_argument("--keep", type=Path, help="where to leave a copy of the index, as for width.py")
     options = parser.parse_args()
     queries = [line for line in options.queries.read_text("utf-8-sig").splitlines() if line.strip()]
     if not queries:
@@ -154,7 +158,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
         for part in (
-            indexing(home, options.folder),
+            indexing(home, options.folder, options.keep),
             starting(home, queries[0]),
             serving(home, queries, options.rounds, options.idle),
             saving(home, " ".join(queries)),
