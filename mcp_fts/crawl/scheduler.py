@@ -4,8 +4,9 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 
+from mcp_fts import memory
 from mcp_fts.config import Settings
 from mcp_fts.crawl import remove
 from mcp_fts.crawl.context import Context, Interrupted, OpenJob
@@ -152,7 +153,8 @@ class Scheduler:
                 continue
             self._keep_watch(paused)
             if not paused and (queued or self._changes):
-                self._sync(workers)
+                with memory.given_back() if self._live else nullcontext():
+                    self._sync(workers)
             if paused or not queued:
                 self._eraser.erase_if_due()
                 self._sleep(_CHECKPOINT_SECONDS if self._changes and not paused else _POLL_SECONDS)

@@ -16,7 +16,7 @@ from mcp_fts.store.connection import connect, explained, side_files, size_of, tr
 WAL_LIMIT = 64 << 20  # bytes; a commit that leaves more empties the WAL
 # The system caches the file too, so ours can be small. There is no mmap: it would count the whole file
 # towards a server's memory, turn a lost drive into a crash, and keep Windows from shrinking the file.
-_CACHE_KIB = 8_000
+_CACHE_KIB = 4_000
 _WRITER_CACHE_KIB = 16_000
 _IDLE_READERS = 2
 _STEPS_PER_CHECK = 20_000  # of SQLite's virtual machine: about a millisecond

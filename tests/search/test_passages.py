@@ -1,12 +1,15 @@
 """Where a hit is, what is shown of it, and the order of many hits."""
 
+import gc
+import weakref
 from pathlib import Path
 
 import pytest
 
 from mcp_fts.config import load_settings
 from mcp_fts.model.search import SearchRequest
-from tests.support import indexed, search, write
+from mcp_fts.search import searcher
+from tests.support import index_of, indexed, search, write
 
 FILLER = "Der Regen fiel den ganzen Abend auf das Dach.\n\n"
 COUNTED = " ".join(f"w{number}" for number in range(3000))
@@ -136,3 +139,12 @@ def test_an_exclusion_says_what_it_removed(find):
     result = find("Nebel -Feld")
     assert result.total == 12
     assert "removed 118 documents" in result.notes[0]
+
+
+def test_a_connection_keeps_nothing_of_its_last_search(tmp_path):
+    with index_of(tmp_path, {"a.txt": "Miete"}) as index, index.read() as connection:
+        scorer = weakref.ref(
+            searcher.search(connection, SearchRequest("Miete"), index.settings).ranker.scorer
+        )
+        gc.collect()
+        assert scorer() is None

@@ -1,5 +1,6 @@
 """For each document of the page, the chunks to show, and a passage from each."""
 
+import weakref
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -154,8 +155,9 @@ def passage(
     """With whether it shows all of the chunk's matches."""
     cutter = Cutter(scorer, chunk, layout_of(info.file_type, info.file_extension), size)
     cut: Snippet
+    # A cached statement keeps its bindings, and so would keep all the postings of the last search.
     [(cut, heading, start, page, page_label, line, attachment, ocr, quoted)] = connection.execute(
-        _SQL["passage"], (chunk.id, apsw.pyobject(cutter))
+        _SQL["passage"], (chunk.id, apsw.pyobject(weakref.proxy(cutter)))
     )
     found = Passage(
         chunk_id=chunk.id,
