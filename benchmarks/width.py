@@ -7,6 +7,7 @@ chance, anew for each call. With names, only those rows are timed.
 """
 
 import json
+import os
 import random
 import re
 import shutil
@@ -19,10 +20,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median
+from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-from driver import Server, run, start
+from driver import Failed, Server, run, start
 from measure import busy, seconds
 
 CALLS, SLOW_SECONDS = 3, 1  # a time is the median of so many calls, or that of one slow call
@@ -142,7 +144,13 @@ def timed(ask: Ask, row: tuple, drawn: Iterator[dict[str, str]]) -> str:
     times: list[float] = []
     while len(times) < CALLS and sum(times[:1]) < SLOW_SECONDS:
         values = filled([tool, arguments, (command or "").split(" ")], next(drawn))
-        times.append(seconds(lambda values=values: ask(*values)))
+        try:
+            times.append(seconds(lambda values=values: ask(*values)))
+        except (Failed, HTTPError) as error:
+            print(error, file=sys.stderr)
+            return "refused"
+    while times[0] > SLOW_SECONDS and busy(os.getpid(), 1) > 0.1:  # a job may go on after its reply
+        pass
     return f"{1000 * median(times):,.0f}"
 
 

@@ -62,6 +62,8 @@ def find_duplicates(
 
     with call.index.read() as connection:
         among = results.filtered(connection, call.index.settings, filters)
+        if kind == "near" and call.requester == "tool":
+            duplicates.check_size(connection, among)
         return duplicates.duplicates(connection, among, kind, threshold, limit)
 
 

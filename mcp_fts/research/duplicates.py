@@ -21,6 +21,8 @@ from mcp_fts.store.bitmaps import parse_ids, to_bitmap, to_ids
 from mcp_fts.text.folding import fold
 from mcp_fts.text.normalise import visible
 
+MAX_CHUNKS = 500_000  # some 25 seconds
+
 _SQL = queries.load("research")
 _CHUNKS_AT_ONCE = 200
 
@@ -48,6 +50,16 @@ class _Item(NamedTuple):
 
 _Copies = list[_Item]  # with the same bytes, the one to keep first
 _Duplicates = list[tuple[_Copies, float | None]]  # each with its similarity to the first
+
+
+def check_size(connection: apsw.Connection, among: BitMap) -> None:
+    """Comparing texts reads them all, which a client does not wait for in a large index."""
+    [chunks] = doc_values.numbers(connection, ["chunk_count"], among)
+    if chunks.sum() > MAX_CHUNKS:
+        raise InvalidRequest(
+            f"Comparing more than {MAX_CHUNKS:,} chunks of text would take too long for one call. Narrow the "
+            "documents with `filters`, use kind=identical, or have the user run `mcp-fts duplicates`."
+        )
 
 
 def duplicates(

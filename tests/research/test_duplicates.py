@@ -4,10 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.search import Filter
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.explore import find_duplicates
-from mcp_fts.research import minhash, wording
+from mcp_fts.operations.sandbox import SandboxedCall
+from mcp_fts.research import duplicates, minhash, wording
 from tests.support import answer, index_of
 
 
@@ -116,3 +118,11 @@ def test_bills_are_no_duplicates_and_drafts_are_versions_by_their_own_date(tmp_p
 )
 def test_texts_with_the_same_words_may_say_different_things(one, other):
     assert wording.of([one]).key != wording.of([other]).key
+
+
+def test_a_tool_is_refused_a_comparison_that_would_outlast_its_client(index, monkeypatch):
+    monkeypatch.setattr(duplicates, "MAX_CHUNKS", 2)
+    with pytest.raises(InvalidRequest, match="Narrow the documents"):
+        find_duplicates(SandboxedCall(index))
+    assert find_duplicates(SandboxedCall(index), kind="identical").total
+    assert find_duplicates(Call(index)).total
