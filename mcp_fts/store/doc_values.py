@@ -24,7 +24,7 @@ from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.folding import fold
 
 NO_NUMBER = -(2**63)
-TEXT_FIELDS = (*FACET_FIELDS, "date", "date_source")
+CODED_FIELDS = (*FACET_FIELDS, "date", "date_source")  # all others are numbers
 
 _SQL = load("doc_values")
 _ROWS_AT_ONCE = 10_000
@@ -133,7 +133,7 @@ class _Held:
         lacking: dict[str, _Column] = {}
         missing = BitMap()
         for field in fields:
-            column = self._columns.get(field) or _Column(is_text=field in TEXT_FIELDS)
+            column = self._columns.get(field) or _Column(is_text=field in CODED_FIELDS)
             self._columns[field] = column
             if unknown := among - column.known:
                 lacking[field] = column

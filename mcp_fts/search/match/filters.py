@@ -49,7 +49,7 @@ def _passing(connection: apsw.Connection, condition: Condition, among: BitMap) -
     """For each document, whether its doc value is one that the condition names."""
     field = condition.field
     spans: Sequence[Any] = condition.spans
-    if field not in doc_values.TEXT_FIELDS:
+    if field not in doc_values.CODED_FIELDS:
         [numbers] = doc_values.numbers(connection, [field], among)
         inside = np.zeros(len(numbers), bool)
         for least, most in spans:
