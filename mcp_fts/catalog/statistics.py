@@ -26,7 +26,7 @@ _SQL = queries.load("catalog")
 
 def statistics(connection: apsw.Connection, *, limit: int | None = None) -> Statistics:
     """`limit` bounds the lists of unread and stale files; their counts are always complete."""
-    read = doc_values.documents(connection) - collections.with_gaps(connection, wholly=True)
+    read = _read(connection)
     languages, file_types = map(
         _commonest_first, doc_values.texts(connection, ["language", "file_type"], read)
     )
@@ -45,7 +45,7 @@ def statistics(connection: apsw.Connection, *, limit: int | None = None) -> Stat
         languages=languages,
         file_types=file_types,
         dates={field: DateRange(int(own.min()), int(own.max())) for field, own in dates.items() if len(own)},
-        folders=_folders(connection),
+        folders=_folders(connection, read),
         unread=unread(connection, limit=limit),
         unread_count=sum(reason.count for reason in reasons),
         unread_reasons=reasons,
@@ -63,7 +63,7 @@ def sources(
     largest = sorted(found, key=lambda collection: -collection.documents)[:limit]
     reasons = _unread_reasons(connection)
     return Sources(
-        folders=_folders(connection),
+        folders=_folders(connection, _read(connection)),
         collections=sorted(largest, key=lambda collection: collection.name.casefold()),
         collection_count=len(found),
         unread=unread(connection, limit=unread_limit),
@@ -93,16 +93,19 @@ def unread(
     return [Unread(*row) for row in connection.execute(_SQL["unread"], bindings)]
 
 
-def _folders(connection: apsw.Connection) -> list[FolderSummary]:
-    def by_folder(documents: BitMap) -> dict[int, int]:
-        return dict(
-            enumerate(np.bincount(*doc_values.numbers(connection, ["folder_id"], documents)).tolist())
-        )
+def _read(connection: apsw.Connection) -> BitMap:
+    """A document counts as read unless it has gaps and no text at all."""
+    return doc_values.documents(connection) - collections.with_gaps(connection, wholly=True)
 
-    read = by_folder(doc_values.documents(connection) - collections.with_gaps(connection, wholly=True))
-    unread = by_folder(collections.with_gaps(connection, wholly=False))
+
+def _folders(connection: apsw.Connection, read: BitMap) -> list[FolderSummary]:
+    def by_folder(documents: BitMap) -> dict[int, int]:
+        [folder_ids] = doc_values.numbers(connection, ["folder_id"], documents)
+        return dict(enumerate(np.bincount(folder_ids).tolist()))
+
+    documents, unread = by_folder(read), by_folder(collections.with_gaps(connection, wholly=False))
     return [
-        FolderSummary(it.path, read.get(it.id, 0), unread.get(it.id, 0), it.collection, it.offline)
+        FolderSummary(it.path, documents.get(it.id, 0), unread.get(it.id, 0), it.collection, it.offline)
         for it in folders.added(connection)
     ]
 

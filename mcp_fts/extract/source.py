@@ -53,6 +53,11 @@ class Source:
         self.check_text(len(text))
         return text
 
+    def check_unpacked_file(self, size: int) -> None:
+        """What is unpacked into memory may be as large as a file."""
+        if size > self.settings.max_file_mb * MB:
+            raise too_large("The unpacked file", "max_file_mb", self.settings.max_file_mb)
+
     def size(self) -> int:
         position = self.stream.tell()
         size = self.stream.seek(0, io.SEEK_END)

@@ -18,7 +18,7 @@ from mcp_fts.render.markdown import code
 from mcp_fts.store.backup import backups
 
 JOB_SECONDS = 5  # a call waits this long for its job, then reports progress; clients give up after a minute
-UPKEEP_SECONDS = 20  # likewise. Only its own reply tells all that a restore did, so that is worth a wait
+UPKEEP_SECONDS = 20  # likewise, for a backup, a restore or an optimisation
 
 _PLAIN_NAME = re.compile(r"\w[\w .()-]{0,99}")
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)")

@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from mcp_fts.extract import package_folder
-from mcp_fts.extract.faults import damaged, locked, too_large
+from mcp_fts.extract.faults import damaged, locked
 from mcp_fts.extract.iwork import legacy, modern
 from mcp_fts.extract.iwork.iwa import Objects
 from mcp_fts.extract.nested import compression
 from mcp_fts.extract.package import is_encrypted, open_zip
-from mcp_fts.extract.source import MB, Source
+from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
 
 _LAST_ZIP_METHOD = 99  # iWork '09 marks what it has encrypted with a method of its own
@@ -44,7 +44,6 @@ def _has_objects(name: str) -> bool:
 
 def _part(archive: ZipFile, name: str, source: Source) -> bytes:
     size = archive.getinfo(name).file_size
-    if size > source.settings.max_file_mb * MB:
-        raise too_large("The unpacked file", "max_file_mb", source.settings.max_file_mb)
+    source.check_unpacked_file(size)
     with archive.open(name) as stream:
         return stream.read(size + 1)

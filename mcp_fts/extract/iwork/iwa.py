@@ -10,8 +10,7 @@ from contextlib import suppress
 
 import cramjam
 
-from mcp_fts.extract.faults import too_large
-from mcp_fts.extract.source import MB, Source
+from mcp_fts.extract.source import Source
 
 _VARINT, _BYTES = 0, 2
 _FIXED_WIDTHS = {1: 8, 5: 4}
@@ -91,7 +90,7 @@ class Objects:
 
     def _blocks(self, part: bytes) -> Iterator[bytes]:
         """Each has a zero and its length in three bytes before it."""
-        at, limit = 0, self._source.settings.max_file_mb
+        at = 0
         while at < len(part):
             if part[at]:
                 raise ValueError("not a Snappy block")
@@ -101,8 +100,7 @@ class Objects:
             if size > 32 * len(block):  # more than Snappy can pack into it
                 raise ValueError("a block has an impossible size")
             self._size += size
-            if self._size > limit * MB:
-                raise too_large("The unpacked file", "max_file_mb", limit)
+            self._source.check_unpacked_file(self._size)
             self._source.heartbeat()
             yield bytes(cramjam.snappy.decompress_raw(block))
 

@@ -33,8 +33,7 @@ def content(stream: BinaryIO, source: Source) -> bytes:
     while block := stream.read(BLOCK):
         source.heartbeat()
         data.write(block)
-        if data.tell() > source.settings.max_file_mb * MB:
-            raise too_large("The unpacked file", "max_file_mb", source.settings.max_file_mb)
+        source.check_unpacked_file(data.tell())
     return data.getvalue()
 
 
