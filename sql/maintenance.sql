@@ -32,9 +32,7 @@ SELECT 'Rows in `metadata` of no document', count(*) FROM metadata WHERE rowid N
 UNION ALL
 SELECT 'Correspondents of no document', count(*) FROM correspondents WHERE rowid NOT IN (SELECT id FROM documents)
 UNION ALL
-SELECT 'Keys of no word', count(*)
-FROM (SELECT rowid AS id FROM lemma_de UNION SELECT rowid FROM lemma_en UNION SELECT rowid FROM reversed)
-WHERE id NOT IN (SELECT id FROM words);
+SELECT 'Keys of no word', count(*) FROM keys WHERE id NOT IN (SELECT id FROM words);
 
 -- name: metadata
 SELECT rowid, * FROM metadata;
@@ -46,9 +44,5 @@ SELECT text, heading FROM chunks WHERE id BETWEEN ?1 << 16 AND ?1 << 16 | 65535;
 SELECT word, documents FROM words;
 
 -- name: keys
-SELECT w.word, de.spelling, r.spelling, de.stem != '' OR en.stem != ''
-FROM words AS w
-LEFT JOIN lemma_de AS de ON de.rowid = w.id
-LEFT JOIN lemma_en AS en ON en.rowid = w.id
-LEFT JOIN reversed AS r ON r.rowid = w.id
-WHERE w.keyed;
+SELECT word, iif(keys.id, ifnull(spelling, word), NULL), (stem_de, stem_en) IS NOT ('', '')
+FROM words LEFT JOIN keys USING (id) WHERE keyed;

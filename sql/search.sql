@@ -1,19 +1,16 @@
 -- The statements of a search, in the order of its stages.
 
 -- name: word
-SELECT words.documents, words.humps,
-       de.spelling, de.lemma, de.stem, de.parts,
-       ifnull(en.lemma, ''), ifnull(en.stem, ''), ifnull(en.parts, '')
-FROM words
-LEFT JOIN lemma_de AS de ON de.rowid = words.id
-LEFT JOIN lemma_en AS en ON en.rowid = words.id
-WHERE words.word = ?;
+SELECT documents, keys.id,
+       ifnull(spelling, word), ifnull(lemma_de, word), ifnull(stem_de, word), parts_de,
+       ifnull(lemma_en, word), ifnull(stem_en, word), parts_en
+FROM words LEFT JOIN keys USING (id) WHERE word = ?;
 
 -- name: forms_de
-SELECT word, documents FROM lemma_de(?) AS keys CROSS JOIN words ON words.id = keys.rowid;
+SELECT word, documents FROM lemma_de(?) AS found CROSS JOIN words ON words.id = found.rowid;
 
 -- name: forms_en
-SELECT word, documents FROM lemma_en(?) AS keys CROSS JOIN words ON words.id = keys.rowid;
+SELECT word, documents FROM lemma_en(?) AS found CROSS JOIN words ON words.id = found.rowid;
 
 -- name: own_compounds
 -- Words that start or end with ?1 and whose rest, less a linking s, is a word of this index too.
@@ -22,7 +19,7 @@ WITH compounds (word, documents, rest) AS (
     FROM words WHERE word > ?1 AND word < ?1 || char(0x10FFFF)
     UNION ALL
     SELECT word, documents, substr(word, 1, length(word) - length(?1))
-    FROM reversed(?2) AS keys CROSS JOIN words ON words.id = keys.rowid WHERE substr(word, -length(?1)) = ?1
+    FROM reversed(?2) AS found CROSS JOIN words ON words.id = found.rowid WHERE substr(word, -length(?1)) = ?1
 )
 SELECT word, documents FROM compounds
 WHERE length(rest) >= ?3
@@ -30,7 +27,7 @@ WHERE length(rest) >= ?3
 
 -- name: ending_in
 -- Words that end with ?1, which ?2 has backwards, and are at most ?3 characters longer.
-SELECT word, documents FROM reversed('"' || ?2 || '"*') AS keys CROSS JOIN words ON words.id = keys.rowid
+SELECT word, documents FROM reversed('"' || ?2 || '"*') AS found CROSS JOIN words ON words.id = found.rowid
 WHERE length(word) - length(?1) BETWEEN 1 AND ?3;
 
 -- name: counted

@@ -3,27 +3,27 @@
 
 -- name: candidates_by_start
 SELECT word, documents, spelling || iif(:lemmas, ' ' || lemma, '')
-FROM lemma_de(iif(:lemmas, '{spelling lemma}', 'spelling') || ': "' || :start || '"*') AS keys
-CROSS JOIN words ON words.id = keys.rowid
+FROM lemma_de(iif(:lemmas, '{spelling lemma}', 'spelling') || ': "' || :start || '"*') AS found
+CROSS JOIN words ON words.id = found.rowid
 UNION ALL
 SELECT word, documents, lemma
-FROM lemma_en('lemma: "' || :start || '"*') AS keys CROSS JOIN words ON words.id = keys.rowid
+FROM lemma_en('lemma: "' || :start || '"*') AS found CROSS JOIN words ON words.id = found.rowid
 WHERE :lemmas;
 
 -- name: candidates_by_end
-SELECT word, documents, c0
-FROM reversed('"' || :end_reversed || '"*') AS keys
-CROSS JOIN words ON words.id = keys.rowid
-CROSS JOIN lemma_de_content AS de ON de.id = keys.rowid;
+SELECT word, documents, ifnull(keys.spelling, word)
+FROM reversed('"' || :end_reversed || '"*') CROSS JOIN words ON words.id = reversed.rowid CROSS JOIN keys USING (id);
 
 -- name: candidates_by_any_spelling
--- Scans read FTS5's plain `_content` tables, whose columns are c0, c1 and so on. That is several times quicker.
-SELECT word, documents, c0 FROM lemma_de_content AS keys CROSS JOIN words USING (id) WHERE c0 GLOB :loose;
+-- Scans read the two tables by themselves. That is several times quicker than through a view.
+SELECT word, documents, word FROM words CROSS JOIN keys USING (id) WHERE word GLOB :loose AND spelling IS NULL
+UNION ALL
+SELECT word, documents, spelling FROM keys CROSS JOIN words USING (id) WHERE spelling GLOB :loose;
 
 -- name: candidates_by_any_lemma
-SELECT word, documents, c1 FROM lemma_de_content AS keys CROSS JOIN words USING (id) WHERE c1 GLOB :loose
-UNION ALL
-SELECT word, documents, c0 FROM lemma_en_content AS keys CROSS JOIN words USING (id) WHERE c0 GLOB :loose;
+-- A lemma that is the word itself has been found as its spelling.
+SELECT word, documents, ifnull(lemma_de, '') || ' ' || ifnull(lemma_en, '')
+FROM keys CROSS JOIN words USING (id) WHERE lemma_de GLOB :loose OR lemma_en GLOB :loose;
 
 -- name: candidates_without_keys
 SELECT word, documents, '' FROM words INDEXED BY words_to_key WHERE NOT keyed AND word GLOB :written;
@@ -39,13 +39,13 @@ SELECT word, documents FROM json_each(:words) CROSS JOIN words ON word = value;
 
 -- name: spelt_alike
 SELECT word, documents
-FROM lemma_de('spelling: "' || :spelling || '"') AS keys CROSS JOIN words ON words.id = keys.rowid;
+FROM lemma_de('spelling: "' || :spelling || '"') AS found CROSS JOIN words ON words.id = found.rowid;
 
 -- name: same_start_or_end
 SELECT word, documents FROM words
 WHERE word >= :start AND word < :start || char(0x10FFFF) AND length(word) BETWEEN :shortest AND :longest
 UNION ALL
-SELECT word, documents FROM reversed('"' || :end_reversed || '"*') AS keys CROSS JOIN words ON words.id = keys.rowid
+SELECT word, documents FROM reversed('"' || :end_reversed || '"*') AS found CROSS JOIN words ON words.id = found.rowid
 WHERE length(word) BETWEEN :shortest AND :longest;
 
 -- name: commonest

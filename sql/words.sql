@@ -1,4 +1,4 @@
--- The vocabulary: `words`, and each word's keys in `lemma_de`, `lemma_en` and `reversed`.
+-- The vocabulary: `words`, and each word's `keys`, which `lemma_de`, `lemma_en` and `reversed` index.
 
 -- name: count
 -- ?1 is a JSON object of words, each with the change in its number of documents.
@@ -10,8 +10,11 @@ UPDATE words SET humps = new.value, keyed = 0
 FROM json_each(?1) AS new
 WHERE word = new.key AND (humps IS NULL OR new.value < humps);  -- the same choice in any order of files
 
+-- name: unused
+SELECT id FROM words WHERE word IN (SELECT value FROM json_each(?1)) AND documents <= 0;
+
 -- name: retire
-DELETE FROM words WHERE word IN (SELECT value FROM json_each(?1)) AND documents <= 0 RETURNING id;
+DELETE FROM words WHERE id IN carray(?1);
 
 -- name: unkeyed
 SELECT id, word, humps FROM words WHERE NOT keyed ORDER BY id LIMIT ?;
@@ -26,22 +29,25 @@ UPDATE words SET keyed = 1 WHERE id IN carray(?1);
 UPDATE words SET keyed = 0;
 
 -- name: having_keys
-SELECT rowid FROM reversed WHERE rowid IN carray(?1);
+SELECT id FROM keys WHERE id IN carray(?1);
 
--- name: delete_de
-DELETE FROM lemma_de WHERE rowid = ?;
+-- name: delete_keys
+-- FTS5 reads the keys that it takes out, so their rows go last.
+DELETE FROM lemma_de WHERE rowid IN carray(:ids);
+DELETE FROM lemma_en WHERE rowid IN carray(:ids);
+DELETE FROM reversed WHERE rowid IN carray(:ids);
+DELETE FROM keys WHERE id IN carray(:ids);
 
--- name: delete_en
-DELETE FROM lemma_en WHERE rowid = ?;
+-- name: add_keys
+-- Takes a row of `text.keys.key_rows`.
+INSERT INTO keys VALUES (?1, nullif(?4, ?2), nullif(?5, ?2), nullif(?6, ?2), ?7, nullif(?8, ?2), nullif(?9, ?2), ?10);
 
--- name: delete_reversed
-DELETE FROM reversed WHERE rowid = ?;
+-- name: index_de
+INSERT INTO lemma_de (rowid, spelling, lemma, stem, parts) SELECT * FROM keys_de WHERE id IN carray(?1);
 
--- name: insert_de
-INSERT INTO lemma_de (rowid, spelling, lemma, stem, parts) VALUES (?, ?, ?, ?, ?);
+-- name: index_en
+INSERT INTO lemma_en (rowid, lemma, stem, parts) SELECT * FROM keys_en WHERE id IN carray(?1);
 
--- name: insert_en
-INSERT INTO lemma_en (rowid, lemma, stem, parts) VALUES (?, ?, ?, ?);
-
--- name: insert_reversed
+-- name: index_reversed
+-- Not from its view, which is slow to turn a word round.
 INSERT INTO reversed (rowid, spelling) VALUES (?, ?);

@@ -66,10 +66,9 @@ def _words(connection: apsw.Connection) -> Iterator[str]:
 
 def _keys(connection: apsw.Connection) -> Iterator[str]:
     wrong = []
-    for word, spelling, backwards, has_stem in connection.execute(_SQL["keys"]):
+    for word, spelling, has_stem in connection.execute(_SQL["keys"]):
         if (
             spelling is None
-            or backwards != spelling[::-1]
             or not set(spellings(word)) <= set(spelling.split())
             or (_ORDINARY_WORD.fullmatch(word) and not has_stem)
         ):

@@ -29,6 +29,7 @@ _LATIN_WORD = re.compile("[a-zß-öø-ž]+")
 
 
 Word = tuple[int, str, str | None]  # its id, itself, and its camel-case parts
+KeyRow = tuple[int, str, str | None, str, str, str, str, str, str, str]  # a `Word`, then its `Keys`
 
 
 class Keys(NamedTuple):
@@ -57,10 +58,10 @@ def keys(word: str, camel_parts: str | None = None) -> Keys:
     return _keys(word, camel_parts, large=False)
 
 
-def key_rows(words: Sequence[Word]) -> list[tuple[Word, Keys]]:
-    """`keys` for many words."""
+def key_rows(words: Sequence[Word]) -> list[KeyRow]:
+    """`keys` for many words, as plain tuples, which are quickest to pickle."""
     large = len(words) >= _MANY_WORDS
-    return [(word, _keys(*word[1:], large)) for word in words]
+    return [word + _keys(word[1], word[2], large) for word in words]
 
 
 def warm_up() -> None:

@@ -106,7 +106,7 @@ def test_tidying_leaves_one_segment_no_free_page_and_an_empty_wal(database):
     [
         ("UPDATE chunks SET text = 'other words'", "`content` does not match"),
         ("UPDATE metadata_content SET c0 = 'other'", "metadata"),
-        ("UPDATE lemma_en_content SET c0 = 'other'", "lemma_en"),
+        ("UPDATE keys SET lemma_en = 'other'", "lemma_en"),
         ("DELETE FROM content_data WHERE id > 10", "content"),
         ("DELETE FROM metadata", "`metadata` lacks"),
         ("DELETE FROM files", "missing row"),
@@ -115,10 +115,11 @@ def test_tidying_leaves_one_segment_no_free_page_and_an_empty_wal(database):
         ("DELETE FROM words WHERE word = 'paid'", "`words` lacks: 1 (paid)"),
         ("INSERT INTO words (word, documents) VALUES ('ghost', 1)", "no document holds: 1 (ghost)"),
         ("UPDATE words SET documents = 2 WHERE word = 'paid'", "wrong count of documents: 1 (paid)"),
-        ("DELETE FROM lemma_de", "wrong keys"),
-        ("DELETE FROM lemma_en", "wrong keys"),
-        ("UPDATE reversed SET spelling = 'x'", "wrong keys"),
-        ("INSERT INTO reversed (rowid, spelling) VALUES (999, 'x')", "Keys of no word: 1"),
+        ("DELETE FROM keys", "wrong keys"),
+        ("UPDATE keys SET stem_de = '', stem_en = ''", "wrong keys"),
+        ("DELETE FROM lemma_de", "`lemma_de` does not match"),
+        ("UPDATE reversed SET spelling = 'x'", "`reversed` does not match"),
+        ("INSERT INTO keys (id, parts_de, parts_en) VALUES (999, '', '')", "Keys of no word: 1"),
     ],
 )
 def test_checking_finds(database, harm, fault):

@@ -109,7 +109,7 @@ class Lexicon:
     def _entry(self, word: str) -> tuple[int, Keys | None]:
         if word not in self._entries:
             row = self._connection.execute(_SQL["word"], (word,)).fetchone()
-            self._entries[word] = (row[0], Keys(*row[2:]) if row[2] else None) if row else (0, None)
+            self._entries[word] = (row[0], Keys(*row[2:]) if row[1] else None) if row else (0, None)
         return self._entries[word]
 
     def _keys(self, word: str) -> Keys:

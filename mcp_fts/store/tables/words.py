@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import apsw
 
 from mcp_fts.store.queries import id_array, load
-from mcp_fts.text.keys import Keys, Word
+from mcp_fts.text.keys import KeyRow, Word
 from mcp_fts.text.keys import keys as keys_of
 
 KEYS_AT_ONCE = 20_000
@@ -20,7 +20,9 @@ def count(connection: apsw.Connection, changes: Mapping[str, int], camel_parts: 
     connection.execute(_SQL["count"], (json.dumps(changed, ensure_ascii=False),))
     connection.execute(_SQL["set_humps"], (json.dumps(camel_parts),))
     if rarer := [word for word, change in changed.items() if change < 0]:
-        _delete_keys(connection, [row[0] for row in connection.execute(_SQL["retire"], (json.dumps(rarer),))])
+        unused = [word_id for (word_id,) in connection.execute(_SQL["unused"], (json.dumps(rarer),))]
+        _delete_keys(connection, unused)
+        connection.execute(_SQL["retire"], (id_array(unused),))
 
 
 def unkeyed(connection: apsw.Connection, limit: int) -> list[Word]:
@@ -28,22 +30,22 @@ def unkeyed(connection: apsw.Connection, limit: int) -> list[Word]:
     return list(connection.execute(_SQL["unkeyed"], (limit,)))
 
 
-def store_keys(connection: apsw.Connection, rows: Sequence[tuple[Word, Keys]]) -> None:
+def store_keys(connection: apsw.Connection, rows: Sequence[KeyRow]) -> None:
     # While its keys were made, a word may have got other humps, or been retired and its id given to another.
-    current = set(connection.execute(_SQL["by_id"], (id_array(word[0] for word, _ in rows),)))
-    keyed = [(word[0], keys) for word, keys in rows if word in current]
-    present = [word_id for word_id, _ in keyed]
-    connection.execute(_SQL["mark_keyed"], (id_array(present),))
-    _delete_keys(connection, present)
-    connection.executemany(_SQL["insert_de"], ((i, *keys[:4]) for i, keys in keyed))
-    connection.executemany(_SQL["insert_en"], ((i, *keys[4:]) for i, keys in keyed if any(keys[4:])))
-    connection.executemany(_SQL["insert_reversed"], ((i, keys.spelling[::-1]) for i, keys in keyed))
+    current = set(connection.execute(_SQL["by_id"], (id_array([row[0] for row in rows]),)))
+    rows = [row for row in rows if row[:3] in current]
+    word_ids = [row[0] for row in rows]
+    _delete_keys(connection, word_ids)
+    connection.executemany(_SQL["add_keys"], rows)
+    for statement in ("mark_keyed", "index_de", "index_en"):
+        connection.execute(_SQL[statement], (id_array(word_ids),))
+    connection.executemany(_SQL["index_reversed"], [(row[0], row[3][::-1]) for row in rows])
 
 
 def make_keys(connection: apsw.Connection) -> None:
     """All that wait. Not by `key_rows`, whose large dictionaries a server would keep for good."""
     while waiting := unkeyed(connection, KEYS_AT_ONCE):
-        store_keys(connection, [(word, keys_of(*word[1:])) for word in waiting])
+        store_keys(connection, [(*word, *keys_of(*word[1:])) for word in waiting])
 
 
 def rekey(connection: apsw.Connection) -> None:
@@ -52,6 +54,5 @@ def rekey(connection: apsw.Connection) -> None:
 
 
 def _delete_keys(connection: apsw.Connection, word_ids: Iterable[int]) -> None:
-    rows = list(connection.execute(_SQL["having_keys"], (id_array(word_ids),)))
-    for statement in ("delete_de", "delete_en", "delete_reversed"):
-        connection.executemany(_SQL[statement], rows)
+    if present := [row[0] for row in connection.execute(_SQL["having_keys"], (id_array(word_ids),))]:
+        connection.execute(_SQL["delete_keys"], {"ids": id_array(present)})
