@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from mcp_fts.catalog.collections import split_version
 from mcp_fts.config import FacetRule, Settings
@@ -12,18 +12,25 @@ from mcp_fts.store.tables.documents import Placement
 from mcp_fts.store.tables.folders import prefix, separator
 from mcp_fts.text.normalise import clean, one_line
 
+_DIRECTORIES = 256  # whose labels are kept
 _FACET_SECONDS = 1  # for one document, and as much again for each million characters
 _FACET_STRIKES = 3  # after so many timeouts a pattern is skipped until the next sync
 
 
 def labels(folder: Folder, path: str) -> Labels:
-    top = one_line(prefix(folder.path)[:-1].rpartition(separator(path))[2]) or folder.path
-    *between, name = map(one_line, path[len(prefix(folder.path)) :].split(separator(path)))
+    *between, name = path[len(prefix(folder.path)) :].split(separator(path))
+    return Labels(one_line(name), *_of_directory(folder, tuple(between)))
+
+
+@lru_cache(_DIRECTORIES)
+def _of_directory(folder: Folder, names: tuple[str, ...]) -> tuple[str, str, str | None, str]:
+    top = one_line(prefix(folder.path)[:-1].rpartition(separator(folder.path))[2]) or folder.path
+    between = [one_line(name) for name in names]
     collection, version = split_version(top)
     if between and not version:
         collection, version = split_version(between[0])
     component = between[-1] if between else top
-    return Labels(name, "/".join(between), folder.collection or collection, version, component)
+    return "/".join(between), folder.collection or collection, version, component
 
 
 class Labeller:

@@ -23,7 +23,9 @@ def raised(text: str) -> str:
 
 def hidden_address(address: str, text: str) -> str | None:
     """The address of a link to the web or to a mailbox, unless the link's text shows it."""
-    if not (scheme := _SCHEME.match(address := "".join(filter(str.isprintable, address.strip())))):
+    if not (address := address.strip()).isprintable():
+        address = "".join(filter(str.isprintable, address))
+    if not (scheme := _SCHEME.match(address)):
         return None
     address = _LOGIN.sub("//", address, count=1)
     if len(address) > _LONGEST_ADDRESS or _SECRET_PARAMETER.search(address):

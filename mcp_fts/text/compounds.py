@@ -1,8 +1,8 @@
 """German compounds to their parts: Arbeitsvertrag is Arbeit, a linking s, and Vertrag."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from mcp_fts.text.dictionary import Dictionary
 from mcp_fts.text.stopwords import ANY_STOP_WORD
@@ -25,8 +25,7 @@ _LONG_PART = 5
 _PARTICLE_HEAD = 6  # Vorvertrag is a Vertrag, but Vorschlag is hardly a Schlag
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(NamedTuple):
     text: str
     lemmas: tuple[str, ...]
     pieces: int = 1  # how many dictionary words it is made of
@@ -48,8 +47,10 @@ class Splitter:
 
     def parts(self, word: str) -> list[str]:
         """The lemmas of all parts, and of their parts in turn. The first two make up the word."""
+        if not (splits := self.splits(word)):
+            return []
         found: list[str] = []
-        for modifier, head in self.splits(word):
+        for modifier, head in splits:
             found += (*modifier.lemmas[:1], *head.lemmas, *modifier.lemmas[1:])
         for lemma in dict.fromkeys(found):
             if len(lemma) < len(word):
@@ -118,13 +119,14 @@ class Splitter:
             lemmas = [self._noun(text), text if text in _PREFIXES or self._is_adjective(text) else None]
         else:
             lemmas = [self._noun(text), self._german(text), self._english(text)]
-        if not any(lemmas):
-            stems = (text.removesuffix(link) for link in _LINKS if text.endswith(link))
+        if not any(lemmas) and text.endswith(_LINKS):
+            stems = [text.removesuffix(link) for link in _LINKS if text.endswith(link)]
             lemmas = [self._noun(stem) for stem in stems if len(stem) > _SHORT]
         if len(text) > _SHORT and not any(lemmas[:1]):
             lemmas.insert(0, self._german(text.capitalize() + "e"))
-        known = tuple(dict.fromkeys(lemma.lower() for lemma in lemmas if lemma))
-        return Part(text, known) if known else None
+        if not any(lemmas):
+            return None
+        return Part(text, tuple({lemma.lower(): None for lemma in lemmas if lemma}))
 
     def _noun(self, text: str) -> str | None:
         noun = self._german(text.capitalize())

@@ -44,7 +44,7 @@ _NOTATIONS = (
 PATTERN = rf"(?<![^\W_])(?<!\d[./])(?i:{'|'.join(_NOTATIONS)})(?=T\d|[.,/-](?!\d)|[-,]\d\d|[^\w.,/-]|_|$)"
 _DATE = re.compile(PATTERN, re.VERBOSE)
 _CLUE = re.compile(
-    r"\d(?:[./-] ?\d\d?[./-]|(?<=[a-zA-Z.,/ \n-]\d)(?:(?<=1)9|(?<=2)0)\d\d|[ .-]*+\w{3,9}[ .-]*+\d\d\b)"
+    r"[0-9](?:[./-] ?\d\d?[./-]|(?<=[a-zA-Z.,/ \n-]\d)(?:(?<=1)9|(?<=2)0)\d\d|[ .-]*+\w{3,9}[ .-]*+\d\d\b)"
 )
 _PARTS = re.compile(rf"\d+|{_NAME}", re.I)
 _VERSION = re.compile(r"(?i)(?:\bv|version|release)\W{0,2}$")

@@ -25,6 +25,7 @@ _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0655]")  # and Hebrew
 _DIGRAPH = re.compile("ae|oe|(?<![aeq])ue")
 _RESTORED = {"ae": "ä", "oe": "ö", "ue": "ü"}
 _RUN = re.compile(r"[0-9]+|[^0-9]+")
+_SIGN_MARKS = tuple(SIGN_MARKS.values())
 _LATIN_WORD = re.compile("[a-zß-öø-ž]+")
 
 
@@ -71,7 +72,9 @@ def warm_up() -> None:
 
 def _keys(word: str, camel_parts: str | None, large: bool) -> Keys:
     spelling = " ".join(spellings(word))
-    if word.endswith(tuple(SIGN_MARKS.values())):  # Notepad finds Notepad++
+    if word.isdecimal() and word.isascii():
+        return Keys(spelling)
+    if word.endswith(_SIGN_MARKS):  # Notepad finds Notepad++
         return Keys(spelling, parts_en=spellings(word[:-1])[0] if len(word) > 2 else "")
     if len(word) > _LONGEST_WORD or not _LATIN_WORD.fullmatch(word):
         return _with_digits(word, spelling, camel_parts, large)
@@ -114,11 +117,14 @@ class _Analyser:
         # The other language's stemmer would only do harm: corner is not corn.
         stems_de = self._stem_de([word, *german]) if german or not english else []
         stems_en = self._stem_en([word, *english]) if english or not german else []
-        pieces = (camel_parts or "").split()
-        if (german or english) and any(len(piece) < _SHORTEST_HUMP for piece in pieces):
-            pieces = []  # one sTable must not make every stable a table
-        parts_en = [self._english(piece) or piece for piece in pieces]
-        return Keys(spelling, *map(_joined, (german, stems_de, parts, english, stems_en, _lower(parts_en))))
+        parts_en = self._humps(camel_parts.split(), is_known=bool(german or english)) if camel_parts else []
+        fields = german, stems_de, parts, english, stems_en, parts_en
+        return Keys(spelling, *[_joined(field) if field else "" for field in fields])
+
+    def _humps(self, pieces: list[str], *, is_known: bool) -> list[str]:
+        if is_known and min(map(len, pieces)) < _SHORTEST_HUMP:
+            return []  # one sTable must not make every stable a table
+        return _lower([self._english(piece) or piece for piece in pieces])
 
     def _new_compound(self, variants: list[str]) -> tuple[list[str], list[str]]:
         """The lemma and the parts of a compound that the dictionary lacks. It inflects as its last part."""
@@ -140,6 +146,8 @@ def _analyser(*, large: bool) -> _Analyser:
 def _german_variants(word: str) -> list[str]:
     """The word, and what it may stand for on a keyboard without umlauts or ß."""
     restored = _DIGRAPH.sub(lambda digraph: _RESTORED[digraph[0]], word)
+    if restored == word and "ss" not in word:
+        return [word]
     return list(dict.fromkeys((word, restored, "ß".join(restored.rsplit("ss", 1)))))
 
 
@@ -156,4 +164,4 @@ def _lower(lemmas: Iterable[str | None]) -> list[str]:
 
 
 def _joined(words: list[str]) -> str:
-    return " ".join({spellings(word)[0]: None for word in words if word.isalnum()}) if words else ""
+    return " ".join({spellings(word)[0]: None for word in words if word.isalnum()})

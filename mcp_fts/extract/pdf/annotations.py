@@ -12,7 +12,6 @@ from mcp_fts.extract.pdf.glyphs import HYPHEN
 
 _TEXT_FIELDS = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _PASSWORD_FIELD = raw.FPDF_FORMFLAG_TEXT_PASSWORD
-_BREAKS = dict.fromkeys(map(ord, f" \n-{HYPHEN}"))  # an address in print may be broken anywhere
 
 
 def read(pdf: pdfium.PdfDocument, page: pdfium.PdfPage, text: str) -> tuple[str, list[pdfium.PdfAttachment]]:
@@ -45,10 +44,15 @@ def _address(pdf: pdfium.PdfDocument, note: object) -> str:
 
 
 def _unshown(addresses: list[str], text: str) -> Iterator[str]:
-    shown = text.translate(_BREAKS) if addresses else ""
-    for address in addresses:
-        if hidden_address(address.translate(_BREAKS), shown) and (hidden := hidden_address(address, text)):
+    shown = _unbroken(text) if addresses else ""
+    for address in dict.fromkeys(addresses):
+        if hidden_address(_unbroken(address), shown) and (hidden := hidden_address(address, text)):
             yield f"<{hidden}>"
+
+
+def _unbroken(text: str) -> str:
+    """An address in print may be broken anywhere."""
+    return text.replace(" ", "").replace("\n", "").replace("-", "").replace(HYPHEN, "")
 
 
 def _field_value(form: pdfium.PdfFormEnv | None, field: object) -> str:
