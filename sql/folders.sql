@@ -49,9 +49,11 @@ INSERT OR REPLACE INTO mounts (path, identity, since_ns) VALUES (?, ?, ?);
 -- name: drop_mount
 DELETE FROM mounts WHERE path = ?;
 
--- name: skips
-SELECT path, rule, size, modified_ns, recipe, signature FROM skipped
-WHERE path = :path OR path >= :from AND path < :to;
+-- name: skip_rules
+SELECT path, rule FROM skipped WHERE path = :path OR path >= :from AND path < :to;
+
+-- name: skips_at
+SELECT path, rule, size, modified_ns, recipe, signature FROM skipped WHERE path IN (SELECT value FROM json_each(?));
 
 -- name: set_skip
 INSERT OR REPLACE INTO skipped (path, rule, size, modified_ns, recipe, signature) VALUES (?, ?, ?, ?, ?, ?);

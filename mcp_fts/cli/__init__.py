@@ -29,7 +29,7 @@ class _Commands(Mapping[str, click.Command]):
     def __getitem__(self, name: str) -> click.Command:
         if name in _SETUP:
             return cast(click.Command, getattr(import_module(f"{__name__}.{_SETUP[name]}"), name))
-        for operation in operations.every():
+        for operation in operations.every(name):
             for binding in operation.commands:
                 if binding.command == name:
                     return derive(operation, binding)

@@ -1,5 +1,6 @@
 """What the parts of one sync share."""
 
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -89,6 +90,7 @@ class Context:
         )
         for path in scope:
             walk.visit(path)
+        walk.hand_over()
         return walk
 
     def _indexed(self, path: str) -> Iterator[tuple[str, int]]:
@@ -136,6 +138,10 @@ class Context:
     @cached_property
     def ocr_engine(self) -> str | None:
         return extract.ocr_recipe(self.settings)
+
+    def look_for_ocr(self) -> None:
+        """Beside a scan, which would else wait while Tesseract lists its languages."""
+        threading.Thread(target=lambda: self.ocr_engine, name="mcp-fts OCR probe", daemon=True).start()
 
     def wants_ocr(self, done_with: str | None) -> bool:
         return done_with is not None and self.ocr_engine not in (None, done_with)

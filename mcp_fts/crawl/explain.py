@@ -28,7 +28,7 @@ def explain(database: Database, settings: Settings, typed: str) -> list[str]:
         return []
     with database.read() as connection:
         added = [folder.path for folder in folders.added(connection)]
-        skipped = [Path(each) for folder in added for each in folders.skips(connection, folder)]
+        skipped = [Path(each) for folder in added for each, _ in folders.skip_rules(connection, folder)]
     places = [Path(folder, asked) for folder in added if os.path.lexists(Path(folder, asked))]
     places += [each for each in skipped if each.parts[-len(asked.parts) :] == asked.parts]
     return [_explain(database, settings, place) for place in list(dict.fromkeys(places))[:3]]
@@ -41,7 +41,7 @@ def _explain(database: Database, settings: Settings, given: Path) -> str:
         path = paths.locate(given, added)
         folder = paths.owner(path, added)
         indexed = path in folders.files(connection, path)
-        skip = folders.skips(connection, path).get(path)
+        skip = folders.skips_at(connection, [path]).get(path)
         state = jobs.progress(connection).state
     if not folder:
         return "It is in no added folder. Add its folder to have it indexed."

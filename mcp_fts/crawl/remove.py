@@ -37,7 +37,7 @@ def run(context: Context, job: Job, eraser: Eraser) -> None:
 def _remove(context: Context, report: Report, path: str, job: Job) -> None:
     with context.database.read() as connection:
         added, mounts = folders.added(connection), folders.mounts(connection)
-        files, skips = folders.files(connection, path), folders.skips(connection, path)
+        files, skips = folders.files(connection, path), dict(folders.skip_rules(connection, path))
     itself = next((folder for folder in added if folder.path == path), None)
     others = [folder for folder in added if folder is not itself]
     around = paths.owner(path, others)

@@ -49,6 +49,7 @@ class Sync:
             begun = self._reports.begin(connection, new)
             self._keys.follow_version(connection)
         wait_for(self.backlog.pending.values(), begun)
+        self._context.look_for_ocr()
         self._embedder.retry()
         self._backfill()
         self._context.relabel()

@@ -10,7 +10,6 @@ from mcp_fts.extract.ocr import advice as ocr_advice
 from mcp_fts.extract.ocr import recipe as ocr_recipe
 from mcp_fts.extract.package_folder import open_file
 from mcp_fts.extract.skip import skip_rule
-from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
 
 __all__ = ["Members", "file_type", "ocr_advice", "ocr_recipe", "open_file", "read", "recipe", "skip_rule"]
@@ -30,5 +29,7 @@ def read(
     left as a gap. `heartbeat` is called as slow work gets on. `members` names the parts of an archive or
     mailbox that are indexed already, and learns which were left out.
     """
+    from mcp_fts.extract.source import Source  # a scan reads nothing
+
     with open_file(str(path), settings) as stream:
         yield from Source(path.name, stream, settings, ocr, heartbeat, members or Members()).documents()

@@ -1,6 +1,5 @@
 """The table of formats: which module reads which extension."""
 
-import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -108,8 +107,10 @@ FOREIGN = {
     )
     for extension in kind.extensions.split()
 }
-_COMPRESSED = re.compile(r"(?i)\.(?:gz|bz2|xz|zst)$")
-_COMPRESSED_TAR = re.compile(r"(?i)\.t(?:gz|bz2?|xz|zst)$")
+_UNCOMPRESSED = {
+    **dict.fromkeys(("gz", "bz2", "xz", "zst"), ""),
+    **dict.fromkeys(("tgz", "tbz", "tbz2", "txz", "tzst"), ".tar"),
+}
 
 
 def extension(name: str) -> str:
@@ -120,7 +121,8 @@ def extension(name: str) -> str:
 
 def uncompressed(name: str) -> str:
     """`a.txt` for `a.txt.gz`, and `a.tar` for `a.tgz`."""
-    return _COMPRESSED.sub("", _COMPRESSED_TAR.sub(".tar", name))
+    stem, dot, suffix = name.rpartition(".")
+    return stem + _UNCOMPRESSED[suffix.lower()] if dot and suffix.lower() in _UNCOMPRESSED else name
 
 
 def by_name(name: str, settings: Settings) -> Format | None:

@@ -1,10 +1,13 @@
 """Collects headings, paragraphs and table rows, in reading order, into located sections."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from mcp_fts.extract.headings import OpenHeadings
-from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Section
+
+if TYPE_CHECKING:
+    from mcp_fts.extract.source import Source
 
 # Empty cells keep a figure under its column's name, but a long run of them is only layout.
 MOST_EMPTY_CELLS = 32
@@ -25,7 +28,7 @@ def table_row(cells: Iterable[str]) -> str:
 
 
 class Flow:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: "Source") -> None:
         self._source = source
         self._sections: list[Section] = []
         self._above = OpenHeadings()

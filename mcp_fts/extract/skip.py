@@ -70,12 +70,13 @@ _CLUTTER = frozenset(
     }
 )
 _CLUTTER_ENDINGS = (".egg-info", ".dist-info", ".app", ".photoslibrary")
-_COPY = re.compile(r"\.(?:bak|backup|old|orig)$")
+_COPY = (".bak", ".backup", ".old", ".orig")
 
 
 def skip_rule(name: str, settings: Settings) -> str | None:
     """The rule by which a file of this name is never read, if there is one."""
-    name = _COPY.sub("", uncompressed(name.lower().rpartition("/")[2]))
+    if (name := uncompressed(name.lower().rpartition("/")[2])).endswith(_COPY):
+        name = name.rpartition(".")[0]
     if found := _NAMES.fullmatch(name):
         return _RULES[(found.lastindex or 0) - 1]
     if names_list(name):

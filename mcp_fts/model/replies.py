@@ -6,7 +6,6 @@ from typing import Annotated, Self
 from mcp_fts.model.catalog import BackupInfo, Copies, Excerpt, Sources, Statistics, Unread
 from mcp_fts.model.crawl import Progress, Report
 from mcp_fts.model.json import INLINE, Brief
-from mcp_fts.model.research import News, SavedSearch
 from mcp_fts.model.research_profile import Profile
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
 
@@ -148,26 +147,3 @@ class BuiltQuery:
 class Exported:
     path: str
     what: str
-
-
-@dataclass(frozen=True)
-class SavedList(Brief):
-    count: int
-    searches: list[SavedSearch]
-
-
-@dataclass(frozen=True)
-class SearchSaved:
-    saved: str
-    search: Annotated[SavedSearch, INLINE]
-
-
-@dataclass(frozen=True)
-class SearchDeleted:
-    deleted: str
-    search: Annotated[SavedSearch, INLINE]
-
-
-@dataclass(frozen=True)
-class SavedRuns:
-    searches: list[News]

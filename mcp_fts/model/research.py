@@ -193,3 +193,26 @@ class QueryTimes(Brief):
 class Trends:
     growth: list[Extent]  # oldest first; the last is the present
     query_times: list[QueryTimes] | None  # None while history is off
+
+
+@dataclass(frozen=True)
+class SavedList(Brief):
+    count: int
+    searches: list[SavedSearch]
+
+
+@dataclass(frozen=True)
+class SearchSaved:
+    saved: str
+    search: Annotated[SavedSearch, INLINE]
+
+
+@dataclass(frozen=True)
+class SearchDeleted:
+    deleted: str
+    search: Annotated[SavedSearch, INLINE]
+
+
+@dataclass(frozen=True)
+class SavedRuns:
+    searches: list[News]

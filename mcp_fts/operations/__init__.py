@@ -21,9 +21,12 @@ _MODULES = (
 )
 
 
-def every() -> Iterator[AnyOperation]:
-    """Modules are imported only as far as the caller reads, so that a command starts quickly."""
-    for name in _MODULES:
+def every(wanted: str = "") -> Iterator[AnyOperation]:
+    """Modules are imported only as far as the caller reads, so that a command starts quickly.
+
+    One that is named like the `wanted` command comes first.
+    """
+    for name in sorted(_MODULES, key=lambda name: not name.startswith(wanted)):
         members = vars(import_module(f"{__name__}.{name}")).values()
         yield from (
             it for it in members if isinstance(it, Operation) and it.function.__module__.endswith(name)

@@ -5,8 +5,16 @@ from typing import Annotated, Literal
 
 from mcp_fts.catalog.excerpt import find_document
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.replies import SavedList, SavedRuns, SearchDeleted, SearchSaved
-from mcp_fts.model.research import History, News, Trends, Versions
+from mcp_fts.model.research import (
+    History,
+    News,
+    SavedList,
+    SavedRuns,
+    SearchDeleted,
+    SearchSaved,
+    Trends,
+    Versions,
+)
 from mcp_fts.operations.arguments import Arg
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.operation import operation

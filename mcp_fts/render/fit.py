@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.replies import SearchReply
-from mcp_fts.render.json import to_json
 from mcp_fts.render.view import Detail, Markdown, View
 
 T = TypeVar("T")
@@ -33,7 +32,11 @@ class TooLong(InvalidRequest):
 
 def render(data: T, markdown: Markdown[T], view: View) -> str:
     def at(detail: Detail) -> str:
-        return to_json(data, detail) if view.json else "\n".join(markdown(data, replace(view, detail=detail)))
+        if view.json:
+            from mcp_fts.render.json import to_json  # it loads every data type, which slows a command's start
+
+            return to_json(data, detail)
+        return "\n".join(markdown(data, replace(view, detail=detail)))
 
     if view.room is None:
         return at(Detail())

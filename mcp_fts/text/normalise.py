@@ -33,15 +33,16 @@ _KINDS = {
     "surrogate": "\ud800-\udfff",
     "variant": "\ufb00-\ufdff\ufe70-\ufefc\uff01-\uffdc\u2f00-\u2fd5\U0001d400-\U0001d7ff",
 }
-# `re` scans quickly for a pattern that starts with one set, so the kind is told by looking back.
-_CHANGED = re.compile(
+# Such large sets are slow to compile, and many commands need none, so these three are left to `re`'s cache.
+# It scans quickly for a pattern that starts with one set, so the kind is told by looking back.
+_CHANGED = (
     "[{drop}{space}{surrogate}{variant}](?:(?P<drop>(?<=[{drop}]))|(?P<space>(?<=[{space}]))"
     "|(?P<surrogate>(?<=[{surrogate}]))|[{variant}]*)".format_map(_KINDS)
 )
-_REPLACEMENTS = {"drop": "", "space": " ", "surrogate": "\ufffd"}
-_UNUSUAL = re.compile("[\x80-\xa0\xad\xb2\xb3\xb9\u0300-\u200f\u2028-\U0010ffff]")
-_ALONE = re.compile(f"[{UNSPACED}{_SYMBOLS}][{UNSPACED}{_SYMBOLS}{_VOWEL_SIGNS}]*")
+_UNUSUAL = "[\x80-\xa0\xad\xb2\xb3\xb9\u0300-\u200f\u2028-\U0010ffff]"
+_ALONE = f"[{UNSPACED}{_SYMBOLS}][{UNSPACED}{_SYMBOLS}{_VOWEL_SIGNS}]*"
 _LETTER = re.compile(f".[{_VOWEL_SIGNS}]*")
+_REPLACEMENTS = {"drop": "", "space": " ", "surrogate": "\ufffd"}
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _RAISED = re.compile("[¹²³⁰⁴-⁹]+")
 _UNIT = re.compile(r"(?<![^\W\d_])[^\W\d_A-Z]{1,2}$")
@@ -74,7 +75,7 @@ def normalise(text: str) -> str:
     if not unusual:
         return text
     text = _RAISED.sub(_apart, text)
-    return _ALONE.sub(lambda run: BREAK + BREAK.join(_LETTER.findall(run[0])) + BREAK, text)
+    return re.sub(_ALONE, lambda run: BREAK + BREAK.join(_LETTER.findall(run[0])) + BREAK, text)
 
 
 def visible(text: str) -> str:
@@ -108,11 +109,11 @@ def _without_controls(text: str) -> str:
 
 
 def _is_unusual(text: str) -> bool:
-    return not text.isascii() and bool(_UNUSUAL.search(text))
+    return not text.isascii() and bool(re.search(_UNUSUAL, text))
 
 
 def _unified(text: str) -> str:
-    return unicodedata.normalize("NFC", _CHANGED.sub(_replace, text))
+    return unicodedata.normalize("NFC", re.sub(_CHANGED, _replace, text))
 
 
 def _replace(found: re.Match[str]) -> str:

@@ -34,11 +34,29 @@ def test_a_folder_larger_than_a_batch_is_compared_in_full(site, readings, monkey
 
 def test_a_walk_holds_one_batch(site, monkeypatch):
     monkeypatch.setattr(walk, "_BATCH", 3)
-    site.crawler.add(write(site.docs, {f"{number}.txt": "x" for number in range(10)}))
+    site.crawler.add(
+        write(site.docs, {f"{number}.{kind}": "x" for number in range(5) for kind in ("txt", "mp3")})
+    )
     sizes = []
     context = Context(site.database, load_settings(site.home), lambda: None)
-    last = context.walk([str(site.docs)], take=lambda batch: sizes.append(len(batch))).files
-    assert (sizes, len(last)) == ([3, 3, 3], 1)
+    left = context.walk([str(site.docs)], take=lambda files, skipped: sizes.append(len(files) + len(skipped)))
+    assert (sizes, left.files, left.skipped) == ([3, 3, 3, 1], {}, {})
+
+
+def test_skipped_files_are_compared_in_batches(site, readings, monkeypatch):
+    monkeypatch.setattr(walk, "_BATCH", 3)
+    site.index({f"{number}.mp3": "x" for number in range(7)} | {"a.txt": "x", "b.bin": b"\0\1\2" * 99})
+    readings()
+
+    (site.docs / "1.mp3").unlink()
+    (site.docs / "2.mp3").rename(site.docs / "2.exe")
+    (site.docs / "a.txt").rename(site.docs / "a.mp3")
+    before = site.skipped()
+    assert site.sync().removed == 1
+    assert readings() == []
+    del before["1.mp3"], before["2.mp3"]
+    assert site.skipped() == before | {"2.exe": "program", "a.mp3": "audio or video"}
+    assert "b.bin" in before
 
 
 @pytest.mark.parametrize("order", [1, -1])

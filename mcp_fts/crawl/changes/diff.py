@@ -41,12 +41,11 @@ class Diff:
         self._busy = busy
         self._suspect = suspect
         self._seen = BitMap()  # the ids of the stored files that the walk found
+        self._seen_skips = BitMap()  # the digests of the paths that are skipped as before
         self._seen_unstored: set[str] = set()  # the paths of the other files that it found
-        self._skips: dict[str, Skip] = {}
+        self._skipped_anew: dict[str, str] = {}  # files, with their rules
         with context.database.read() as connection:
             self._mounts = folders.mounts(connection)
-            for path in self._scope:
-                self._skips |= folders.skips(connection, path)
         self._work: list[Work] = []
         self._gone: list[StoredFile] = []
         self._private: list[StoredFile] = []  # a private rule now keeps them out
@@ -57,7 +56,7 @@ class Diff:
 
     def apply(self, recorder: Recorder, moves: Moves) -> list[Work]:
         self._walk = self._context.walk(self._scope, take=partial(self._compare_batch, moves))
-        self._compare_batch(moves, self._walk.files)
+        self._walk.skipped |= self._skipped_anew
         for stored in self._unseen():
             if stored.path not in self._busy:
                 self._miss(stored)
@@ -65,13 +64,22 @@ class Diff:
         self._write(recorder, moves.match(self._gone, self._work))
         return self._work
 
-    def _compare_batch(self, moves: Moves, batch: Mapping[str, Found]) -> None:
+    def _compare_batch(self, moves: Moves, batch: Mapping[str, Found], skipped: Mapping[str, str]) -> None:
         with self._context.database.read() as connection:
             known = folders.files_at(connection, batch)
+            known_skips = folders.skips_at(connection, [*skipped, *batch.keys() - known.keys()])
             connection.release_memory()  # or the scan fills each reader's cache with pages that it needs once
         moves.returned(known.values())
+        for path, rule in skipped.items():
+            if path in known_skips and known_skips[path].rule == rule:
+                self._seen_skips.add(_digest(path))
+            else:
+                self._skipped_anew[path] = rule
         for path, found in batch.items():
             stored = known.get(path)
+            if (skip := known_skips.get(path)) and self._is_still_skipped(found, skip):
+                self._seen_skips.add(_digest(path))
+                continue
             # A folder that changes while it is listed may give a name twice.
             if stored.id in self._seen if stored else path in self._seen_unstored:
                 continue
@@ -80,6 +88,8 @@ class Diff:
             else:
                 self._seen_unstored.add(path)
             if path not in self._busy:
+                if skip:
+                    self._new_skips[path] = None
                 self._compare(found, stored)
 
     def _unseen(self) -> Iterator[StoredFile]:
@@ -91,10 +101,6 @@ class Diff:
 
     def _compare(self, found: Found, stored: StoredFile | None) -> None:
         context = self._context
-        if stored is None and (skip := self._skips.get(found.path)):
-            if self._is_untouched(found, skip) and context.is_current(skip.recipe, found.name):
-                return
-            self._new_skips[found.path] = None
         if found.obstacle:
             if stored is None or stored.blocked != found.obstacle.detail:
                 self._obstructed.append(found)
@@ -112,6 +118,10 @@ class Diff:
                 self._unblocked.append(stored)
             if context.wants_ocr(stored.ocr):
                 self._work.append(Work(found, ocr=True, indexed=True))
+
+    def _is_still_skipped(self, found: Found, skip: Skip) -> bool:
+        """Of a file that was skipped for its content."""
+        return self._is_untouched(found, skip) and self._context.is_current(skip.recipe, found.name)
 
     def _is_untouched(self, found: Found, known: StoredFile | Skip) -> bool:
         same = (known.size, known.modified_ns, known.signature) == (
@@ -144,13 +154,17 @@ class Diff:
         return bool(folder and self._walk.offline.get(folder))
 
     def _compare_skips(self) -> None:
-        walk, scope = self._walk, set(self._scope)
-        for path in self._skips.keys() - walk.skipped.keys() - self._seen_unstored:
-            if not self._is_offline(path):
-                self._new_skips[path] = None
+        walk, scope, unchanged = self._walk, set(self._scope), set()
+        with self._context.database.read() as connection:
+            for path, rule in (it for top in self._scope for it in folders.skip_rules(connection, top)):
+                if walk.skipped.get(path) == rule:
+                    unchanged.add(path)
+                elif not (
+                    _digest(path) in self._seen_skips or path in self._seen_unstored or self._is_offline(path)
+                ):
+                    self._new_skips[path] = None
         for path, rule in walk.skipped.items():
-            known = self._skips.get(path)
-            if (known is None or known.rule != rule) and not scope.isdisjoint(paths.lineage(path)):
+            if path not in unchanged and not scope.isdisjoint(paths.lineage(path)):
                 self._new_skips[path] = Skip(rule)
 
     def _seen_removals(self) -> dict[str, Removal]:
@@ -195,3 +209,8 @@ class Diff:
             recorder.delete(writer, deleted)
             if deleted and self._may_have_been_hidden():
                 erasure.request(writer.connection)
+
+
+def _digest(path: str) -> int:
+    """Skips have no ids. Of two with one digest, a vanished one stays listed until a new process scans."""
+    return hash(path) & 0xFFFFFFFF

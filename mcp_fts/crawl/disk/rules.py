@@ -75,6 +75,8 @@ class Rules:
 
     def removal(self, path: str, status: os.stat_result, inode: int) -> Removal | None:
         """The one that keeps this path out, under this name or an earlier one."""
+        if not self.removed:
+            return None
         return self.removed.get(path) or self.removed.get(
             self._renamed.earlier_path(path, status, inode) or ""
         )

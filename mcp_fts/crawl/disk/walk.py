@@ -32,11 +32,11 @@ class Found(NamedTuple):
     obstacle: Gap | None
 
 
-Take = Callable[[dict[str, Found]], None]
+Take = Callable[[dict[str, Found], dict[str, str]], None]  # files, and skipped files with their rules
 
 
 class Walk:
-    """What `visit` found, gathered over all its calls. With `take`, `files` holds only the last batch."""
+    """What `visit` found, gathered over all its calls. With `take`, files go there in batches instead."""
 
     def __init__(
         self,
@@ -59,6 +59,7 @@ class Walk:
         self._checkpoint = checkpoint
         self._indexed = indexed
         self._take = take
+        self._skipped_files: dict[str, str] = {} if take else self.skipped
         self._names_in = cache(os.listdir)
 
     def visit(self, path: str) -> None:
@@ -73,6 +74,12 @@ class Walk:
             related = paths.is_within(mount, path) or paths.is_within(path, mount)
             if related and self._absence(mount):
                 self.unreachable[mount] = f"Its drive is not mounted at {mount}. Connect that drive or share."
+
+    def hand_over(self) -> None:
+        """Give `take` the files that it has not had."""
+        if self._take:
+            self._take(self.files, self._skipped_files)
+            self.files, self._skipped_files = {}, {}
 
     def is_online(self, folder: Folder) -> bool:
         if folder not in self.offline:
@@ -187,17 +194,16 @@ class Walk:
         if removal := self.rules.removal(path, status, inode):
             self.removed[path] = removal
             rule = rule or skips.REMOVED
+        if len(self.files) + len(self._skipped_files) >= _BATCH:
+            self.hand_over()
         if rule := rule or (self.rules.file(path, name) if parts else self._rule_of_kind(path, name, status)):
-            self.skipped[path] = rule
+            (self.skipped if is_folder or removal else self._skipped_files)[path] = rule
             return None
         if not (is_file or parts):
             return path
         obstacle = access.IN_CLOUD if stub else access.obstacle(disk, status)
         for part, part_status in parts.items():
             obstacle = obstacle or access.obstacle(os.path.join(disk, *part.split("/")), part_status)
-        if self._take and len(self.files) >= _BATCH:
-            self._take(self.files)
-            self.files = {}
         self.files[path] = Found(path, disk, name, *_state(status, inode, parts.values()), obstacle)
         return None
 

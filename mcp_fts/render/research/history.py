@@ -2,8 +2,18 @@
 
 from collections.abc import Iterator
 
-from mcp_fts.model.replies import SavedList, SavedRuns, SearchDeleted, SearchSaved
-from mcp_fts.model.research import History, HistoryEntry, News, SavedSearch, Trends, Versions
+from mcp_fts.model.research import (
+    History,
+    HistoryEntry,
+    News,
+    SavedList,
+    SavedRuns,
+    SavedSearch,
+    SearchDeleted,
+    SearchSaved,
+    Trends,
+    Versions,
+)
 from mcp_fts.model.research_options import described
 from mcp_fts.render import advice
 from mcp_fts.render.cards import card, location

@@ -16,7 +16,6 @@ from mcp_fts.model.documents import CHUNK_BITS, id_range
 from mcp_fts.store import erasure, queries
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import jobs, words
-from mcp_fts.text import dating
 from mcp_fts.text.normalise import normalise, visible
 from mcp_fts.text.tokens import identifiers, keep_least, tokens
 from mcp_fts.text.wording import day
@@ -176,7 +175,7 @@ class Writer:
             *(int(time.time()), document.pages, length, document.word_count, len(chunks), member, title),
             state.content_hash if member is None else document.content_hash,
             document.member_key and _digest(recipe) + document.member_key,
-            *(document.header_date, document.text_date, dating.of_name(member or labels.name)),
+            *(document.header_date, document.text_date, _name_date(member or labels.name)),
             *(document.metadata_date, day(modified), any(chunk.ocr for chunk in chunks)),
         )
         self.connection.execute(_SQL["add_document"], row)
@@ -223,7 +222,7 @@ class Writer:
             title=name if untitled else old.title,
             path=normalise(labels.folders),
         )
-        values = (labels.collection, labels.version, labels.component, dating.of_name(member or labels.name))
+        values = (labels.collection, labels.version, labels.component, _name_date(member or labels.name))
         self.connection.execute(
             _SQL["label_document"], (*values, labels.name if untitled else None, document)
         )
@@ -289,6 +288,12 @@ def member_keys(
     for key, member in connection.execute(_SQL["member_keys"], values):
         names.setdefault(key, []).append(member)
     return names
+
+
+def _name_date(name: str) -> str | None:
+    from mcp_fts.text import dating  # compiling its patterns would slow a scan that writes nothing
+
+    return dating.of_name(name)
 
 
 def _digest(recipe: str) -> str:

@@ -111,8 +111,15 @@ def set_mounts(connection: apsw.Connection, changes: Mapping[str, str | None]) -
             connection.execute(_SQL["drop_mount"], (path,))
 
 
-def skips(connection: apsw.Connection, path: str) -> dict[str, Skip]:
-    return {row[0]: Skip._make(row[1:]) for row in connection.execute(_SQL["skips"], _below(path))}
+def skip_rules(connection: apsw.Connection, path: str) -> Iterator[tuple[str, str]]:
+    """The skipped paths at or below this one, each with its rule."""
+    return connection.execute(_SQL["skip_rules"], _below(path))
+
+
+def skips_at(connection: apsw.Connection, paths: Iterable[str]) -> dict[str, Skip]:
+    """Those of these very paths that are skipped."""
+    rows = connection.execute(_SQL["skips_at"], (json.dumps(list(paths), ensure_ascii=False),))
+    return {row[0]: Skip._make(row[1:]) for row in rows}
 
 
 def set_skips(connection: apsw.Connection, changes: Mapping[str, Skip | None]) -> None:
