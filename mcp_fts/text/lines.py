@@ -58,8 +58,11 @@ def lines(text: str, layout: Layout, *, sentences: bool = True) -> Iterator[Span
         if layout == "verbatim":
             start = done
         for block in _paragraphs(text, done, start, wrapped=layout == "wrapped"):
-            yield from _sentences(text, *block) if sentences else [block]
-        yield from (line.span() for line in _PHYSICAL.finditer(text, start, end))
+            if sentences and _SENTENCE_END.search(text, *block):
+                yield from _sentences(text, *block)
+            else:
+                yield block
+        yield from map(re.Match.span, _PHYSICAL.finditer(text, start, end))
         done = end
 
 
@@ -73,13 +76,16 @@ def is_sentence(line: str) -> bool:
 
 def _paragraphs(text: str, start: int, end: int, *, wrapped: bool) -> Iterator[Span]:
     """Physical lines, with those joined that were only broken to fit a margin."""
+    if not wrapped:
+        yield from map(re.Match.span, _PHYSICAL.finditer(text, start, end))
+        return
     run: list[re.Match[str]] = []
     for line in chain(_PHYSICAL.finditer(text, start, end), [None]):
-        if run and not (wrapped and line and _may_wrap(text, run[-1], line)):
+        if run and not (line and _may_wrap(text, run[-1], line)):
             if run[1:] and _is_running_text([each[0] for each in run]):
                 yield run[0].start(), run[-1].end()
             else:
-                yield from (each.span() for each in run)
+                yield from map(re.Match.span, run)
             run = []
         run += [line] if line else []
 

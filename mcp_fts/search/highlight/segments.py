@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -53,7 +54,9 @@ def segments(
     blocks = list(code_blocks(text))
     comments = (it.span() for it in COMMENT.finditer(text)) if layout == "wrapped" else ()
     unseen = [(a, b) for a, b in comments if not any(a <= match.start < b for match in matches)]
-    titles = {letters(title) for title in heading.split(HEADING_SEPARATOR)}
+    titles = defaultdict(list)  # by their initials, which rule most lines out
+    for title in map(letters, heading.split(HEADING_SEPARATOR)):
+        titles[title[:1]].append(title)
     found: list[Segment] = []
     for start, stop in lines(text, layout):
         if start >= end:
@@ -61,15 +64,18 @@ def segments(
             if found and layout == "wrapped" and text[start].islower() and text[found[-1].end - 1].isalpha():
                 found[-1].is_cut = True
             break
-        block = next((block for block in blocks if block[0] <= start < block[1]), None)
+        block = next((block for block in blocks if block[0] <= start < block[1]), None) if blocks else None
         if block and block[1] - block[0] <= longest_code:
             if not found or found[-1].end != block[1]:
                 found.append(Segment(*block, Kind.CODE))
-        elif not block and any(a <= start and stop <= b for a, b in unseen):
+        elif unseen and not block and any(a <= start and stop <= b for a, b in unseen):
             continue
-        elif _LETTER.search(text, start, stop) and not (block and text.startswith(("```", "~~~"), start)):
-            kind = Kind.CODE if block else _kind(text[start:stop], layout, titles)
-            found += (Segment(*piece, kind, is_cut=piece[1] < stop) for piece in _pieces(text, start, stop))
+        elif (initial := _LETTER.search(text, start, stop)) and not (
+            block and text.startswith(("```", "~~~"), start)
+        ):
+            kind = Kind.CODE if block else _kind(text[start:stop], layout, titles.get(initial[0], ()))
+            for first, last in _pieces(text, start, stop):
+                found.append(Segment(first, last, kind, is_cut=last < stop))
     if found and end < len(text) == found[-1].end and not is_sentence(text[found[-1].start :]):
         found[-1].is_cut = True  # by the end of the overlap
     starts = [each.start for each in found]
@@ -109,12 +115,12 @@ def joined(marked: Marked, parts: list[Segment], chosen: list[int], *, has_lead:
     return marked
 
 
-def _kind(line: str, layout: Layout, titles: set[str]) -> Kind:
+def _kind(line: str, layout: Layout, titles: Collection[str]) -> Kind:
     if is_row(line):
         return Kind.ROW
     if layout == "verbatim":
         return Kind.CODE
-    if len(line) <= _LONGEST and letters(line) in titles:
+    if titles and len(line) <= _LONGEST and letters(line) in titles:
         return Kind.LABEL
     if line[-1].isalnum() and LEADER.search(line):
         return Kind.LEADER

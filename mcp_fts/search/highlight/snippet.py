@@ -4,6 +4,7 @@
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from mcp_fts.search.expand.terms import Term
@@ -69,15 +70,15 @@ class Cutter:
 
     def _choose(self, parts: list[Segment]) -> list[int]:
         """The best segment, then whichever adds most while there is room."""
-        weights = [self._weights(part) for part in parts]
-        best = max(range(len(parts)), key=lambda number: _in_context(parts, weights, number))
+        weights = [self._weights(part) if part.matches else {} for part in parts]
+        weighty = {number for number, own in enumerate(weights) if own}
+        best = max(sorted(weighty) or range(len(parts)), key=partial(_in_context, parts, weights))
         if self.chunk.is_only_named:
             best = 0
         chosen = _with_subject(parts, best)
         if parts[best].kind not in _SUBSTANTIAL:  # a heading or a letterhead alone says nothing
             chosen |= _first_substantial(parts, best)
         top = sum(weights[best].values()) or 1
-        weighty = {number for number, own in enumerate(weights) if own}
         passed = set(chosen)  # with those that were found not to fit
         sizes = list(map(len, parts))
         while candidates := self._fitting(sizes, chosen, weighty, passed):

@@ -124,6 +124,7 @@ class Scorer:
             for name in {None, *(term.field for term in self.terms)}
         }
         self._headings: dict[str, _HeadingMatch] = {}
+        self._names: dict[tuple[Locator, str], tuple[list[str], list[Occurrence]]] = {}
 
     def locator(self, field: str) -> Locator:
         return self._locators.get(field) or self._locators[None]
@@ -257,24 +258,31 @@ class Scorer:
 
     def _presence(self, field: str, text: str | None) -> dict[Term, float]:
         """The weight of each term in a short text, at its closest."""
-        return self._closest(self.locator(field).find(tokens(text), text) if text else [])
+        return self._closest(self._find(field, text)[1]) if text else {}
+
+    def _find(self, field: str, name: str) -> tuple[list[str], list[Occurrence]]:
+        """The words and matches of a short text. Titles, headings and folders recur among the hits."""
+        if (key := (locator := self.locator(field), name)) not in self._names:
+            self._names[key] = (words := tokens(name)), locator.find(words, name)
+        return self._names[key]
 
     def _match_heading(self, heading: str) -> _HeadingMatch:
         if heading not in self._headings:
-            match = _HeadingMatch(self._presence("heading", heading), [], 0)
-            if match.weights:
+            weights, found, naming = self._presence("heading", heading), [], 0.0
+            if weights:
                 title = innermost(heading)
-                above = {term: weight for term, weight in match.weights.items() if not term.collections}
-                found = self.locator("content").find(tokens(title), title)
-                match = _HeadingMatch(match.weights, found, self._naming("heading", title, above)[0])
-            self._headings[heading] = match
+                above = {term: weight for term, weight in weights.items() if not term.collections}
+                found = self._find("content", title)[1]
+                naming = self._naming("heading", title, above)[0]
+            self._headings[heading] = _HeadingMatch(weights, found, naming)
         return self._headings[heading]
 
     def _naming(self, field: str, title: str, above: dict[Term, float]) -> tuple[float, float]:
         """The weight of the terms in a title and `above` it: scaled by their share of the title, and not."""
         best = 0.0, 0.0
-        for name in names.variants(title):
-            if found := self.locator(field).find(words := tokens(name), name):
+        for name in names.variants(title) if self._find(field, title)[1] else ():
+            words, found = self._find(field, name)
+            if found:
                 weight = sum((above | self._closest(found)).values())
                 covered = names.coverage(words, {position for o in found for position in o.positions})
                 best = max(best, (weight * covered**_EXACTNESS, weight))
