@@ -91,7 +91,10 @@ class Database:
         if self.read_only:
             raise StoreError(f"{self.path} is open for reading only.")
         with explained(self.path), self._writers.borrow(self._identity()) as connection:
-            yield connection
+            try:
+                yield connection
+            finally:
+                connection.release_memory()  # its large cache pays only within a transaction
 
     def close(self) -> None:
         self._readers.close()

@@ -1,22 +1,29 @@
-"""simplemma's German and English dictionaries, each loaded on first use."""
+"""simplemma's German and English dictionaries, as tries in the user's cache folder.
+
+Unpacking them takes seconds and over 100 MB. That is done once on a computer; a trie then loads at once.
+"""
 
 from collections.abc import Callable
-from threading import Lock
+from contextlib import ExitStack, suppress
+from functools import cache
+
+import platformdirs
 
 # Gives the lemma of a word form, or None. Letter case matters: Reisen is Reise, reisen is not.
 Dictionary = Callable[[str], str | None]
 
-_loading = Lock()
-_loaded: dict[tuple[str, bool], Dictionary] = {}
+_BUILD_SECONDS = 30  # to wait for another process that is building one
 
 
-def dictionary(language: str, *, large: bool = False) -> Dictionary:
-    """A large one gives the same answers many times as fast, but costs 100 MB. If loaded, it serves all."""
-    with _loading:
-        key = language, large or (language, True) in _loaded
-        if key not in _loaded:
-            from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY, LOW_MEMORY_DICTIONARY_FACTORY
+@cache
+def dictionary(language: str) -> Dictionary:
+    import simplemma
+    from filelock import FileLock
+    from simplemma.strategies import TrieDictionaryFactory
 
-            factory = DEFAULT_DICTIONARY_FACTORY if large else LOW_MEMORY_DICTIONARY_FACTORY
-            _loaded[key] = factory.get_dictionary(language).get
-        return _loaded[key]
+    folder = platformdirs.user_cache_path("mcp-fts", False) / f"simplemma-{simplemma.__version__}"
+    with ExitStack() as turn:
+        # simplemma would read a file that is half written. Where it can write none, it builds in memory.
+        with suppress(OSError):
+            turn.enter_context(FileLock(folder / f"{language}.lock", _BUILD_SECONDS))
+        return TrieDictionaryFactory(disk_cache_dir=str(folder)).get_dictionary(language).get

@@ -17,7 +17,6 @@ KEYS_VERSION = 1
 _LONGEST_WORD = 64  # a longer one is data, not language
 _SHORTEST_HUMP = 3  # of a word that a dictionary knows
 _SHORTEST_RUN, _MOST_RUNS = 4, 4  # of letters or of digits, in a word that has both
-_MANY_WORDS = 3000  # from here on the large dictionaries repay their loading
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -56,49 +55,44 @@ def spellings(word: str) -> tuple[str, ...]:
 
 def keys(word: str, camel_parts: str | None = None) -> Keys:
     """The keys of one lower-case word. `camel_parts` are its parts, if it was written in camel case."""
-    return _keys(word, camel_parts, large=False)
-
-
-def key_rows(words: Sequence[Word]) -> list[KeyRow]:
-    """`keys` for many words, as plain tuples, which are quickest to pickle."""
-    large = len(words) >= _MANY_WORDS
-    return [word + _keys(word[1], word[2], large) for word in words]
-
-
-def warm_up() -> None:
-    """Load the dictionaries now, so that the first query does not wait for them."""
-    _analyser(large=False)
-
-
-def _keys(word: str, camel_parts: str | None, large: bool) -> Keys:
     spelling = " ".join(spellings(word))
     if word.isdecimal() and word.isascii():
         return Keys(spelling)
     if word.endswith(_SIGN_MARKS):  # Notepad finds Notepad++
         return Keys(spelling, parts_en=spellings(word[:-1])[0] if len(word) > 2 else "")
     if len(word) > _LONGEST_WORD or not _LATIN_WORD.fullmatch(word):
-        return _with_digits(word, spelling, camel_parts, large)
-    analyser = _analyser(large=large)
+        return _with_digits(word, spelling, camel_parts)
+    analyser = _analyser()
     with analyser.lock:
         return analyser.keys(word, spelling, camel_parts)
 
 
-def _with_digits(word: str, spelling: str, camel_parts: str | None, large: bool) -> Keys:
+def key_rows(words: Sequence[Word]) -> list[KeyRow]:
+    """`keys` for many words, as plain tuples, which are quickest to pickle."""
+    return [word + keys(word[1], word[2]) for word in words]
+
+
+def warm_up() -> None:
+    """Load the dictionaries now, so that the first query does not wait for them."""
+    _analyser()
+
+
+def _with_digits(word: str, spelling: str, camel_parts: str | None) -> Keys:
     """20240612Impfpass is found by its number and by its word. A hash has too many runs to mean any."""
     runs = _RUN.findall(word) if len(word) <= _LONGEST_WORD else []
     runs = [run for run in runs if len(run) >= _SHORTEST_RUN] if 1 < len(runs) <= _MOST_RUNS else []
-    inner = [_keys(run, None, large) for run in runs if _LATIN_WORD.fullmatch(run)]
+    inner = [keys(run) for run in runs if _LATIN_WORD.fullmatch(run)]
     german = [key for each in inner for key in f"{each.lemma_de} {each.parts_de}".split()]
     english = [*(camel_parts or "").split(), *runs, *(key for each in inner for key in each.lemma_en.split())]
     return Keys(spelling, parts_de=_joined(german), parts_en=_joined(english))
 
 
 class _Analyser:
-    def __init__(self, large: bool) -> None:
+    def __init__(self) -> None:
         import Stemmer
 
         self.lock = Lock()  # a stemmer serves one thread at a time
-        self._german, self._english = dictionary("de", large=large), dictionary("en", large=large)
+        self._german, self._english = dictionary("de"), dictionary("en")
         self._known = Splitter(self._german, of_lemmas=True)
         self._unknown = Splitter(self._german, self._english)
         self._stem_de = Stemmer.Stemmer("german", 0).stemWords
@@ -139,8 +133,8 @@ class _Analyser:
 
 
 @cache
-def _analyser(*, large: bool) -> _Analyser:
-    return _Analyser(large)
+def _analyser() -> _Analyser:
+    return _Analyser()
 
 
 def _german_variants(word: str) -> list[str]:

@@ -14,8 +14,8 @@ class Workers:
         self.inbox = Inbox()
         self.readers = Pool(settings.cores, settings, self.inbox)
         self.express = Pool(1, settings, self.inbox)  # for a saved file while all readers are busy
-        self._keys = Pool(1, settings, self.inbox)  # apart, so that only one process holds the dictionaries
-        self._model = Pool(1, settings, self.inbox)  # likewise
+        self._keys = Pool(1, settings, self.inbox)  # apart, so that new words do not wait behind files
+        self._model = Pool(1, settings, self.inbox)  # apart, so that only one process holds the model
         self.key_maker = KeyMaker(database, self._keys)
         self.embedder = Embedder(database, settings, self._model)
 

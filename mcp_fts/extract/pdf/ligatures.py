@@ -47,6 +47,6 @@ def _meaning(character: str, around: list[tuple[str, str]]) -> str:
             words = [(before + letters + after).lower() for before, after in around]
             known[letters] = max(known[letters], sum(bool(look_up(w) or look_up(w.title())) for w in words))
         best = max(known, key=known.__getitem__)
-        if known[best] >= max(_SURE, len(around) * 2 / 3):  # the German dictionary is slow to load
+        if known[best] >= max(_SURE, len(around) * 2 / 3):
             break
     return best if best and known[best] >= len(around) / 3 else character

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import apsw
 
 from mcp_fts.store.queries import id_array, load
-from mcp_fts.text.keys import KeyRow, Word
-from mcp_fts.text.keys import keys as keys_of
+from mcp_fts.text.keys import KeyRow, Word, key_rows
 
 KEYS_AT_ONCE = 20_000
 
@@ -43,9 +42,9 @@ def store_keys(connection: apsw.Connection, rows: Sequence[KeyRow]) -> None:
 
 
 def make_keys(connection: apsw.Connection) -> None:
-    """All that wait. Not by `key_rows`, whose large dictionaries a server would keep for good."""
+    """All that wait, in this process."""
     while waiting := unkeyed(connection, KEYS_AT_ONCE):
-        store_keys(connection, [(*word, *keys_of(*word[1:])) for word in waiting])
+        store_keys(connection, key_rows(waiting))
 
 
 def rekey(connection: apsw.Connection) -> None:
