@@ -53,16 +53,13 @@ SELECT word, documents FROM words
 WHERE length(word) > 1 AND word GLOB '*[^0-9]*' AND word NOT IN (SELECT value FROM json_each(?))
 ORDER BY documents DESC, word;
 
--- name: in_text
-SELECT count(DISTINCT rowid >> 16) FROM content('text: "' || ? || '"');
+-- name: in_content
+SELECT count(DISTINCT rowid >> 16) FROM content(?1 || ': "' || ?2 || '"');
 
--- name: in_column
+-- name: in_table
 -- {table} has a row for each document.
 CREATE VIRTUAL TABLE IF NOT EXISTS temp.{table}_terms USING fts5vocab (main, {table}, col);
 SELECT term, doc FROM {table}_terms WHERE term >= :start AND term < :start || char(0x10FFFF) AND col = :field;
 
 -- name: headings
 SELECT group_concat(DISTINCT heading) FROM chunks WHERE heading != '' GROUP BY id >> 16;
-
--- name: matching_headings
-SELECT group_concat(DISTINCT heading) FROM content(:query) GROUP BY rowid >> 16;

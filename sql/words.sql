@@ -2,7 +2,7 @@
 
 -- name: count
 -- ?1 is a JSON object of words, each with the change in its number of documents.
-INSERT INTO words (word, documents) SELECT key, value FROM json_each(?1) WHERE true
+INSERT INTO words (word, documents) SELECT key, value FROM json_each(?1) WHERE value ORDER BY key
 ON CONFLICT (word) DO UPDATE SET documents = documents + excluded.documents;
 
 -- name: set_humps

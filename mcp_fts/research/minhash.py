@@ -8,16 +8,22 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from heapq import heapify, heappop
 from zlib import crc32
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mcp_fts import cancel
+from mcp_fts.search.match.postings import run_starts
+
+Hashes = NDArray[np.uint64]
 
 SKETCH = 64  # hashes
 SLACK = (
     0.16  # below the overlap that the threshold needs: over 2.5 standard deviations of a sketch's estimate
 )
 _PER_HASH = 24  # leaders; more share only a letterhead, and near-duplicates meet under their rarer hashes
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads each bit upwards
 _VERIFIED = 3  # leaders that one text is compared with
 
 # Signs that are not ASCII, and that two formats of one text may differ in.
@@ -25,23 +31,25 @@ _SIGNS = "„“”‚‘’«»‹›–—‐‑−…•·▪◦\u200b"
 _TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
-def shingles(pieces: Iterable[str]) -> set[int]:
-    """Words are split as bytes, which is several times as fast as the index's tokenizer."""
-    found: set[int] = set()
-    words: list[int] = []
+def shingles(pieces: Iterable[str]) -> Hashes:
+    """Distinct and in order. Words are split as bytes, which is several times as fast as the tokenizer."""
+    hashed = array("Q")
     for text in pieces:
         if not text.isascii():
             for sign in _SIGNS:
                 text = text.replace(sign, " ")
-        words = words[-2:]
-        words += map(crc32, text.lower().encode().translate(_TO_SPACE).split())
-        found.update(map(hash, zip(words, words[1:], words[2:], strict=False)))  # of numbers, so unsalted
-    return found or ({hash(tuple(words))} if words else set())
+        hashed.extend(map(crc32, text.lower().encode().translate(_TO_SPACE).split()))
+    if 0 < len(hashed) < 3:
+        hashed.extend([0] * (3 - len(hashed)))
+    words = np.asarray(hashed)
+    runs: Hashes = ((words[:-2] * _MIXER ^ words[1:-1]) * _MIXER ^ words[2:]) * _MIXER
+    runs.sort()
+    return runs[run_starts(runs.view(np.int64))]
 
 
-def similarity(first: set[int], second: set[int]) -> float:
+def similarity(first: Hashes, second: Hashes) -> float:
     """Dice's coefficient: the share of the two that is common to both."""
-    return 2 * len(first & second) / (len(first) + len(second))
+    return 2 * len(np.intersect1d(first, second, assume_unique=True)) / (len(first) + len(second))
 
 
 def followers(
@@ -55,8 +63,8 @@ def followers(
     sizes, sketches = {}, {}
     for document in documents:
         cancel.check()
-        if found := shingles(read(document)):
-            sizes[document], sketches[document] = len(found), _sketch(found)
+        if len(found := shingles(read(document))):
+            sizes[document], sketches[document] = len(found), array("Q", found[:SKETCH].tobytes())
     least = threshold / (2 - threshold)  # of the larger set, the share that the smaller must cover
     is_repeated = _repeats(list(sketches.values()))
     leaders: defaultdict[int, list[int]] = defaultdict(list)
@@ -64,10 +72,11 @@ def followers(
         cancel.check()
         size, own = sizes[document], set(sketch)
         repeated = list(filter(is_repeated, sketch))
+        smallest, largest = least * size - 1e-9, (size + 1e-9) / least
         estimates = [
             (len(own.intersection(sketches[leader])) / max(len(sketch), len(sketches[leader])), -leader)
             for leader in set().union(*(leaders[each] for each in repeated))
-            if min(size, sizes[leader]) >= least * max(size, sizes[leader]) - 1e-9
+            if smallest <= sizes[leader] <= largest
         ]
         likeliest = [-leader for share, leader in sorted(estimates, reverse=True) if share >= least - SLACK]
         for leader in likeliest[:_VERIFIED]:
@@ -78,11 +87,6 @@ def followers(
             for each in repeated:
                 if len(leaders[each]) < _PER_HASH:
                     leaders[each].append(document)
-
-
-def _sketch(hashes: set[int]) -> Sequence[int]:
-    heapify(heap := list(hashes))  # in C, which `nsmallest` is not
-    return array("q", [heappop(heap) for _ in range(min(SKETCH, len(heap)))])
 
 
 def _repeats(sketches: Sequence[Sequence[int]]) -> Callable[[int], bool]:

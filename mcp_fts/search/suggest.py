@@ -16,6 +16,7 @@ from mcp_fts.query.filters import known_field
 from mcp_fts.query.limits import MAX_PATTERN_LENGTH
 from mcp_fts.search.expand.patterns import Counted, commonest_first, counted, indexed, wildcard
 from mcp_fts.search.match import facets
+from mcp_fts.search.match.postings import CONTENT_COLUMNS
 from mcp_fts.store import doc_values, queries
 from mcp_fts.text.folding import fold
 from mcp_fts.text.keys import spellings
@@ -44,13 +45,13 @@ def suggest(
         return _values(connection, fold(clean(prefix)).rstrip("*"), field, field in custom_fields)[:limit]
     start = "".join(tokens(normalise(prefix))[-1:])  # of several words, the last is being typed
     completions = dict(wildcard(connection, f"{start}*", folded=True, lemmas=False)) if start else None
-    if field != "content":
+    if field in CONTENT_COLUMNS and completions is not None:
+        found = _in_column(connection, CONTENT_COLUMNS[field], commonest_first(completions.items()), limit)
+    elif field != "content":
         found = _in_field(connection, field, start, completions)
-    elif completions is not None:
-        found = _in_text(connection, commonest_first(completions.items()), limit)
     else:
         with closing(connection.execute(_SQL["commonest"], (json.dumps(list(ANY_STOP_WORD)),))) as commonest:
-            found = _in_text(connection, commonest, limit)
+            found = _in_column(connection, "text", commonest, limit)
     return [FacetCount(spelled(word), documents) for word, documents in found[:limit]]
 
 
@@ -87,13 +88,15 @@ def _spelt_out(value: str, which: int) -> str:
     return re.sub(r"[^\W_]+", lambda word: spellings(word[0])[which], value)
 
 
-def _in_text(connection: apsw.Connection, candidates: Iterable[Counted], limit: int) -> list[Counted]:
-    """The candidates come commonest first, but are counted with names and paths: that is an upper bound."""
+def _in_column(
+    connection: apsw.Connection, column: str, candidates: Iterable[Counted], limit: int
+) -> list[Counted]:
+    """The candidates come commonest first, but are counted over all fields: that is an upper bound."""
     best: list[Counted] = []
     for word, at_most in candidates:
         if len(best) == limit and (-at_most, word) > (-best[-1][1], best[-1][0]):
             break
-        if documents := connection.execute(_SQL["in_text"], (word,)).get:
+        if documents := connection.execute(_SQL["in_content"], (column, word)).get:
             best = commonest_first([*best, (word, documents)])[:limit]
     return best
 
@@ -107,9 +110,9 @@ def _in_field(
     starts = {word[: len(start)] for word in completions or [""]}
     counts: Iterable[Counted]
     if field == "heading":
-        counts = _in_headings(connection, starts)
+        counts = _in_headings(connection)
     else:
-        statement = _SQL["in_column"].format(table="correspondents" if field in MAIL_FIELDS else "metadata")
+        statement = _SQL["in_table"].format(table="correspondents" if field in MAIL_FIELDS else "metadata")
         counts = (
             row for it in starts for row in connection.execute(statement, {"field": field, "start": it})
         )
@@ -117,13 +120,10 @@ def _in_field(
     return commonest_first(pair for pair in dict(counts).items() if is_wanted(pair[0]))
 
 
-def _in_headings(connection: apsw.Connection, starts: set[str]) -> Iterable[Counted]:
+def _in_headings(connection: apsw.Connection) -> Iterable[Counted]:
     """From their texts, since FTS5 would count chunks and not documents."""
-    query = "heading: (" + " OR ".join(f'"{start}"*' for start in starts) + ")"
     counts: Counter[str] = Counter()
-    for (text,) in connection.execute(
-        _SQL["headings" if "" in starts else "matching_headings"], {"query": query}
-    ):
+    for (text,) in connection.execute(_SQL["headings"]):
         counts.update(set(tokens(text)))
     return counts.items()
 

@@ -73,9 +73,12 @@ class Database:
                 connection.set_progress_handler(None)
 
     @contextmanager
-    def write(self) -> Iterator[apsw.Connection]:
-        """A transaction, committed unless the block raises."""
-        with self.writer() as connection:
+    def write(self, *, small_statements: bool = False) -> Iterator[apsw.Connection]:
+        """A transaction, committed unless the block raises.
+
+        A statement first copies the pages that it changes to a temporary file, or a small one to memory.
+        """
+        with self.writer(temp_store="MEMORY" if small_statements else "FILE") as connection:
             with transaction(connection, "BEGIN IMMEDIATE"):
                 yield connection
             # SQLite restarts the WAL only at a moment without readers, which a busy server never has.
@@ -84,7 +87,7 @@ class Database:
                     truncate_wal(connection, seconds=1)
 
     @contextmanager
-    def writer(self) -> Iterator[apsw.Connection]:
+    def writer(self, temp_store: str = "FILE") -> Iterator[apsw.Connection]:
         """A connection that may write, outside any transaction, as VACUUM and checkpoints need it."""
         if self._is_backup:
             raise IsBackup(f"{self.path} is a backup, which is only ever read.")
@@ -92,6 +95,7 @@ class Database:
             raise StoreError(f"{self.path} is open for reading only.")
         with explained(self.path), self._writers.borrow(self._identity()) as connection:
             try:
+                connection.pragma("temp_store", temp_store)
                 yield connection
             finally:
                 connection.release_memory()  # its large cache pays only within a transaction

@@ -47,9 +47,9 @@ def test_equal_titles(index, library):
 
 
 def test_layout_case_and_signs_do_not_count():
-    assert minhash.shingles(["Größe: „sehr\ngut“ – ", "oder NICHT?"]) == minhash.shingles(
-        ['größe "sehr gut", oder nicht']
-    )
+    typeset = minhash.shingles(["Größe: „sehr\ngut“ – ", "oder NICHT?"])
+    assert typeset.tolist() == minhash.shingles(['größe "sehr gut", oder nicht']).tolist()
+    assert [len(minhash.shingles([text])) for text in ("–", "a", "a b", "a b a b a")] == [0, 1, 1, 2]
 
 
 def edited(words, share, chance):

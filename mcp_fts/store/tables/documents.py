@@ -78,7 +78,7 @@ class Writer:
 
     def __enter__(self) -> Self:
         self._transaction = ExitStack()
-        self.connection = self._transaction.enter_context(self._database.write())
+        self.connection = self._transaction.enter_context(self._database.write(small_statements=True))
         self._began = time.monotonic()
         self._characters = 0
         self._old_chunks: list[tuple[int, str, str]] = []

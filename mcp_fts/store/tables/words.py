@@ -13,12 +13,11 @@ KEYS_AT_ONCE = 20_000
 _SQL = load("words")
 
 
-def count(connection: apsw.Connection, changes: Mapping[str, int], camel_parts: Mapping[str, str]) -> None:
+def count(connection: apsw.Connection, changes: dict[str, int], camel_parts: Mapping[str, str]) -> None:
     """Change how many documents hold each word. New words are added, and those left in none are retired."""
-    changed = {word: changes[word] for word in sorted(changes) if changes[word]}
-    connection.execute(_SQL["count"], (json.dumps(changed, ensure_ascii=False),))
+    connection.execute(_SQL["count"], (json.dumps(changes, ensure_ascii=False),))
     connection.execute(_SQL["set_humps"], (json.dumps(camel_parts),))
-    if rarer := [word for word, change in changed.items() if change < 0]:
+    if rarer := [word for word, change in changes.items() if change < 0]:
         unused = [word_id for (word_id,) in connection.execute(_SQL["unused"], (json.dumps(rarer),))]
         _delete_keys(connection, unused)
         connection.execute(_SQL["retire"], (id_array(unused),))
