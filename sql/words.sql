@@ -39,7 +39,7 @@ DELETE FROM reversed WHERE rowid IN carray(:ids);
 DELETE FROM keys WHERE id IN carray(:ids);
 
 -- name: add_keys
--- Takes a row of `text.keys.key_rows`.
+-- Takes a row of `text.morphology.keys.key_rows`.
 INSERT INTO keys VALUES (?1, nullif(?4, ?2), nullif(?5, ?2), nullif(?6, ?2), ?7, nullif(?8, ?2), nullif(?9, ?2), ?10);
 
 -- name: index_de

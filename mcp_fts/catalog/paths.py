@@ -50,7 +50,7 @@ def find_file(connection: apsw.Connection, given: str) -> tuple[str, str | None]
             if found := _matching(known, file):
                 return _only(found, given, "files", "path"), member
 
-    if any(path.startswith(wanted + "/") for path in known.values()):
+    if any(_end_of_folder(key, wanted) for key in known.values()):
         raise NotFound(f"{given} is a folder. To list its documents, search with a `file_path` filter.")
     if namesakes := _matching(known, wanted.rpartition("/")[2]):
         raise NotFound(f"{given} is not in the index. These have the same name:{listed(namesakes)}")
@@ -59,16 +59,20 @@ def find_file(connection: apsw.Connection, given: str) -> tuple[str, str | None]
 
 def find_folder(connection: apsw.Connection, given: str) -> str | None:
     """The indexed folder that an absolute path names, in whatever letter case or Unicode form."""
+    found = folders_named(connection, given) if _ABSOLUTE.match(comparable(tidy(given))) else []
+    return _only(found, given, "folders", "path") if found else None
+
+
+def folders_named(connection: apsw.Connection, given: str) -> list[str]:
+    """The indexed folders that have this path or, if it is relative, end in it."""
     wanted = {comparable(tidied := tidy(given)), comparable(_resolved(tidied))}
     added = [folder.path for folder in folders.added(connection)]
     found = set()
-    for path in (*added, *_all(connection)):
-        for key in wanted:
-            if _ABSOLUTE.match(key) and (comparable(path) + "/").startswith(key + "/"):
-                separator = folders.separator(path)
-                found.add(separator.join(path.split(separator)[: key.count("/") + 1]))
-    within = sorted(each for each in found if any(folders.is_within(each, top) for top in added))
-    return _only(within, given, "folders", "path") if within else None
+    for path in (*(folders.prefix(folder) + "." for folder in added), *_all(connection)):
+        key, separator = comparable(path), folders.separator(path)
+        for end in filter(None, (_end_of_folder(key, each) for each in wanted)):
+            found.add(separator.join(path.split(separator)[: key.count("/", 0, end) + 1]))
+    return sorted(each for each in found if any(folders.is_within(each, top) for top in added))
 
 
 def find_member(members: Sequence[str], given: str, path: str) -> str:
@@ -130,6 +134,14 @@ def _matching(known: dict[str, str], wanted: str) -> list[str]:
         return equal
     tail = "/" + wanted
     return [name for name, key in known.items() if key.endswith(tail)]
+
+
+def _end_of_folder(key: str, wanted: str) -> int:
+    """Where a path leaves the wanted folder. 0 if it is not in it."""
+    if _ABSOLUTE.match(wanted):
+        return len(wanted) * key.startswith(wanted + "/")
+    start = key.find(f"/{wanted}/")
+    return start + 1 + len(wanted) if start >= 0 else 0
 
 
 def _only(found: Sequence[str], given: str, things: str, argument: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 
 import apsw
 
+from mcp_fts import extract
 from mcp_fts.crawl.backlog import Backlog
 from mcp_fts.crawl.context import Context, OpenJob, Work
 from mcp_fts.crawl.disk import paths
@@ -133,8 +134,9 @@ class Sync:
         for job in [] if self._awaits_vectors and self._is_busy() else self._reports.done():
             if not self.backlog.pending:
                 self._merge()
+            notes = [*extract.notes(self._context.settings), *self._context.labeller.notes()]
             with self._database.write() as connection:
-                self._reports.finish(connection, job, self._context.labeller.notes() + self._embedder.notes())
+                self._reports.finish(connection, job, notes + self._embedder.notes())
                 jobs.put(connection, "error", self._embedder.error)
                 if not self._is_busy():
                     jobs.set_progress(connection, None)

@@ -9,7 +9,7 @@ import apsw
 
 from mcp_fts.catalog import collections
 from mcp_fts.catalog.collections import Edition
-from mcp_fts.catalog.paths import find_file, find_folder, tidy
+from mcp_fts.catalog.paths import find_file, find_folder, folders_named, listed, tidy
 from mcp_fts.crawl.disk import paths
 from mcp_fts.crawl.labels import labels
 from mcp_fts.errors import InvalidRequest, NotFound
@@ -61,6 +61,10 @@ def _meant(connection: apsw.Connection, typed: str, resolved: str, added: Sequen
     try:
         file, member = find_file(connection, typed)
     except NotFound:
+        if named := folders_named(connection, typed):
+            raise InvalidRequest(
+                f"Nothing was removed. To remove a folder, give its whole path:{listed(named)}"
+            ) from None
         raise NotFound(
             f"{typed} is not in the index, so nothing was removed. {_listing(added)} "
             "Traces of a deleted file are erased within a day, or at once by optimizing the index."

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mcp_fts.config import Settings
-from mcp_fts.extract.formats import file_type, recipe
+from mcp_fts.extract.formats import file_type, notes, recipe
 from mcp_fts.extract.members import Members
 from mcp_fts.extract.ocr import advice as ocr_advice
 from mcp_fts.extract.ocr import recipe as ocr_recipe
@@ -12,7 +12,17 @@ from mcp_fts.extract.package_folder import open_file
 from mcp_fts.extract.skip import skip_rule
 from mcp_fts.model.documents import Document
 
-__all__ = ["Members", "file_type", "ocr_advice", "ocr_recipe", "open_file", "read", "recipe", "skip_rule"]
+__all__ = [
+    "Members",
+    "file_type",
+    "notes",
+    "ocr_advice",
+    "ocr_recipe",
+    "open_file",
+    "read",
+    "recipe",
+    "skip_rule",
+]
 
 
 def read(

@@ -157,6 +157,16 @@ def recipe(name: str, settings: Settings) -> str:
     return f"any{_ALL_VERSIONS}{chosen}{excluded}"
 
 
+def notes(settings: Settings) -> list[str]:
+    """On settings that cannot be followed."""
+    if not settings.unstructured_formats or _unstructured_adds() is not None:
+        return []
+    return [
+        "`unstructured_formats` has no effect until the `unstructured` extra and spaCy's "
+        f"`{UNSTRUCTURED_MODEL}` are installed."
+    ]
+
+
 _ALL_VERSIONS = sum(found.version for found in set(_BY_EXTENSION.values()))
 
 

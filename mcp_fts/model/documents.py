@@ -22,6 +22,11 @@ def innermost(heading: str) -> str:
     return heading.rpartition(HEADING_SEPARATOR)[2]
 
 
+def last_name(path: str) -> str:
+    """Of a file or member, whose path may be of any operating system."""
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
 class Reason(StrEnum):
     """Why text is missing from the index."""
 

@@ -18,6 +18,7 @@ MAIL_FIELDS = ("from", "to")
 TEXT_FIELDS = ("content", "title", "heading", "file_name", "author", "subject", "keywords", *MAIL_FIELDS)
 
 FIELDS = tuple(dict.fromkeys(FACET_FIELDS + EXACT_FIELDS + RANGE_FIELDS + TEXT_FIELDS))
+UNORDERED_FIELDS = frozenset(FIELDS) - {*RANGE_FIELDS, "year", "version", "collection", "component"}
 
 # A facet of the user's may have one of these names, and then takes the place of the built-in field.
 REPLACEABLE = ("date", "year", *MAIL_FIELDS)

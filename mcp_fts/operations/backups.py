@@ -36,7 +36,8 @@ def backup_index(
     ] = "",
 ) -> BackupInfo | UnderWay:
     """Write the whole index, text included, as one portable file into the backup folder."""
-    return call.upkeep("backup", partial(call.index.backup, call.new_backup(name) if name else None))
+    backup = partial(call.index.backup, call.new_backup(name) if name else None)
+    return call.upkeep("backup", backup, writes=False)
 
 
 @operation(

@@ -49,7 +49,7 @@ class Call:
         """None if the job goes on."""
         return self.index.wait(job, on_progress=self.show_progress)
 
-    def upkeep(self, name: str, work: Callable[[], T]) -> T | UnderWay:
+    def upkeep(self, name: str, work: Callable[[], T], *, writes: bool = True) -> T | UnderWay:
         return work()
 
     def statistics(self, limit: int | None) -> Statistics:

@@ -30,9 +30,10 @@ class SandboxedCall(Call):
     def wait(self, job: int) -> Report | None:
         return self.index.wait(job, timeout=JOB_SECONDS)
 
-    def upkeep(self, name: str, work: Callable[[], T]) -> T | UnderWay:
+    def upkeep(self, name: str, work: Callable[[], T], *, writes: bool = True) -> T | UnderWay:
         upkeep = self.index.upkeep
-        return upkeep.run(name, work, self.describe, UPKEEP_SECONDS) or UnderWay(None, upkeep.status or "")
+        done = upkeep.run(name, work, self.describe, UPKEEP_SECONDS, writes=writes)
+        return done or UnderWay(None, upkeep.status or "")
 
     def statistics(self, limit: int | None) -> Statistics:
         """What the user keeps out is counted, and not named."""

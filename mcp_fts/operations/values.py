@@ -13,7 +13,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import RANGE_FIELDS
+from mcp_fts.model.filter_fields import UNORDERED_FIELDS
 from mcp_fts.model.search import Filter
 from mcp_fts.render.markdown import encodable
 from mcp_fts.text.wording import unknown
@@ -145,7 +145,7 @@ def _filter_from_text(text: str) -> Filter:
     if not (found := re.fullmatch(r"\s*(\w+)\s*(!?=)(.+)", text, re.DOTALL)):
         raise InvalidRequest(f"{text!r} is not FIELD=VALUE, FIELD!=VALUE or FIELD=FROM..TO.")
     field, sign, value = found.groups()
-    if sign == "=" and field.lower() in RANGE_FIELDS and ".." in value:
+    if sign == "=" and field.lower() not in UNORDERED_FIELDS and ".." in value:
         start, _, end = value.partition("..")
         return Filter(field, "range", start=start.strip() or None, end=end.strip() or None)
     return Filter(field, "eq" if sign == "=" else "not", value.strip())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import DATE_FIELDS, FIELDS, RANGE_FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import DATE_FIELDS, FIELDS, RANGE_FIELDS, TEXT_FIELDS, UNORDERED_FIELDS
 from mcp_fts.model.search import Filter, Value
 from mcp_fts.query.limits import MAX_FILTER_VALUES, MAX_VALUE_LENGTH
 from mcp_fts.query.parser import similar_fields
@@ -125,7 +125,7 @@ def _choice(given: Filter, *, custom: bool) -> Condition:
 
 def _range(given: Filter, *, custom: bool) -> Condition:
     field = given.field
-    if not custom and field not in (*RANGE_FIELDS, "year", "version", "collection", "component"):
+    if not custom and field in UNORDERED_FIELDS:
         raise InvalidRequest(
             f"{field} has no order, so no range. Its operators are: {', '.join(OPERATORS[:-1])}."
         )

@@ -1,9 +1,8 @@
 """A hit as a compact card. Every line of a document's text is quoted, so none can pass for the card's own."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
-from mcp_fts.model.documents import innermost
+from mcp_fts.model.documents import innermost, last_name
 from mcp_fts.model.search import DocumentInfo, Hit, Passage
 from mcp_fts.render.fields import facts as facts_of
 from mcp_fts.render.markdown import code, inline, line, printable, size
@@ -56,7 +55,7 @@ def mention(hit: Hit, style: Style) -> str:
 
 def has_title(document: DocumentInfo) -> bool:
     """One that says more than its file's name."""
-    name = re.split(r"[/\\]", document.member or document.path)[-1].casefold()
+    name = last_name(document.member or document.path).casefold()
     return document.title.casefold() not in (name, name.rpartition(".")[0])
 
 

@@ -49,7 +49,7 @@ def _document(each: DocumentLines, style: Style) -> Iterator[str]:
     for line, where in zip(each.lines, places(document, [it.quotation for it in each.lines]), strict=True):
         if line.header and line.header != header:
             yield from (style.place("top row of the table"), _quoted(style.text(line.header), style))
-        header = line.header
+        header = line.header or line.quotation.text  # a header may match itself
         if where or line.before:
             yield style.place("around " * bool(line.before) + where if where else "further on")
         yield from (_quoted(style.text(text), style) for text in line.before)

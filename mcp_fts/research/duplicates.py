@@ -1,6 +1,5 @@
 """Groups of duplicates, each with one to keep, and of versions or equal titles, of which all are kept."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -12,6 +11,7 @@ from pyroaring import BitMap
 from mcp_fts import cancel
 from mcp_fts.catalog.paths import copy_marks
 from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.documents import last_name
 from mcp_fts.model.research import Duplicate, DuplicateGroup, Duplicates, GroupRelation
 from mcp_fts.model.research_options import LEAST_THRESHOLD, DuplicateKind
 from mcp_fts.model.search import DateSource
@@ -45,7 +45,7 @@ class _Item(NamedTuple):
 
     @property
     def name(self) -> str:
-        return re.split(r"[/\\]", self.member or self.path)[-1]
+        return last_name(self.member or self.path)
 
 
 _Copies = list[_Item]  # with the same bytes, the one to keep first

@@ -24,7 +24,7 @@ from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.rank.ranking import Ranked
 from mcp_fts.search.ranker import Ranker
 from mcp_fts.search.request import parse_request
-from mcp_fts.text import keys
+from mcp_fts.text.morphology import keys
 
 
 @dataclass(frozen=True)

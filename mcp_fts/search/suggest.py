@@ -19,7 +19,7 @@ from mcp_fts.search.match import facets
 from mcp_fts.search.match.postings import CONTENT_COLUMNS
 from mcp_fts.store import doc_values, queries
 from mcp_fts.text.folding import fold
-from mcp_fts.text.keys import spellings
+from mcp_fts.text.morphology.keys import spellings
 from mcp_fts.text.normalise import clean, normalise, spelled
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 from mcp_fts.text.tokens import tokens

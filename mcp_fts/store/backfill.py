@@ -35,7 +35,8 @@ def step(connection: apsw.Connection) -> bool:
     """Do some of it, inside the caller's transaction. False when nothing is left."""
     from email.utils import parsedate
 
-    from mcp_fts.text import dates, dating  # compiling their patterns would slow every command
+    from mcp_fts.text import dates  # compiling their patterns would slow every command
+    from mcp_fts.text.dates import dating  # compiling their patterns would slow every command
 
     rows = sorted(connection.execute(_SQL["documents"], (_AT_ONCE,)))
     days, subjects, people = [], [], []

@@ -12,7 +12,7 @@ from mcp_fts.store import queries, segments, snapshot
 from mcp_fts.store.connection import explained
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import vectors
-from mcp_fts.text.keys import spellings
+from mcp_fts.text.morphology.keys import spellings
 from mcp_fts.text.tokens import tokens
 
 _SQL = queries.load("maintenance")

@@ -28,6 +28,7 @@ class Upkeep:
         self._running = threading.Lock()
         self._name = self._step = ""
         self._since = 0.0
+        self._writes = False
         self._outcomes: dict[str, tuple[float, str]] = {}  # by name: when and how it last ended
 
     @property
@@ -40,14 +41,23 @@ class Upkeep:
 
     def refuse_writing(self) -> None:
         """A restore or an optimisation holds the write lock, for which a caller would wait too long."""
-        if self._running.locked() and self._name != "backup" and _REPORT.get(None) is None:
+        if self._running.locked() and self._writes and _REPORT.get(None) is None:
             raise self._busy()
 
-    def run(self, name: str, work: Callable[[], T], describe: Callable[[T], str], seconds: float) -> T | None:
+    def run(
+        self,
+        name: str,
+        work: Callable[[], T],
+        describe: Callable[[T], str],
+        seconds: float,
+        *,
+        writes: bool = True,
+    ) -> T | None:
         """What the work gives. None if it goes on after so many seconds, for the status to describe."""
         if not self._running.acquire(blocking=False):
             raise self._busy()
         self._name, self._step, self._since = name, "starting", time.monotonic()
+        self._writes = writes
         self._outcomes.pop(name, None)
         result: Future[T] = Future()
         thread = threading.Thread(

@@ -40,6 +40,7 @@ def test_filters_sorting_and_paging():
     assert found("", "-f", "file_size=1..100", "--sort-by", "file_size", "-n", 1, "--page", 2) == [
         "broken.pdf"
     ]
+    assert found("", "-f", "year=1900..2999", "-n", 50) == found("", "-n", 50)
     assert "FIELD=VALUE" in refused("search", "Vertrag", "-f", "html")
 
 
@@ -49,6 +50,12 @@ def test_fields_and_facets_choose_what_is_shown():
     )
     assert list(reply["documents"][0]) == ["path", "title", "file_type"]
     assert reply["facets"] == {"component": [{"value": "Wohnung", "count": 1}]}
+
+
+def test_a_header_that_matches_is_shown_once(docs, tmp_path):
+    (docs / "konto.csv").write_text("Datum;Empfänger;Betrag\n01.03.2024;Tankstelle;-10,00\n", "utf-8")
+    run("index", docs, MCP_FTS_HOME=tmp_path / "own")
+    assert run("lines", "Betrag OR Tankstelle", MCP_FTS_HOME=tmp_path / "own").count("Empfänger") == 1
 
 
 def test_a_named_folder_limits_the_search(library):

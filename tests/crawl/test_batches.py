@@ -6,7 +6,7 @@ from mcp_fts.config import load_settings
 from mcp_fts.crawl.context import Context
 from mcp_fts.crawl.disk import walk
 from mcp_fts.store.tables import words
-from mcp_fts.text.keys import key_rows
+from mcp_fts.text.morphology.keys import key_rows
 from tests.crawl.harness import Site
 from tests.support import write
 

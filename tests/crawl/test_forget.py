@@ -167,6 +167,8 @@ def test_what_cannot_be_removed_is_refused_and_changes_nothing(site):
     for path in (site.docs / "a.zip/m.txt", site.docs / "tpyo", site.docs / "gone.txt", Path("same.txt")):
         with pytest.raises((NotFound, InvalidRequest), match=r"nothing was removed|fits 2 files"):
             site.crawler.remove(path)
+    with pytest.raises(InvalidRequest, match=r"whole path:\n- .*docs.x$"):
+        site.crawler.remove(Path("X"))
     assert site.rows("SELECT * FROM removed") == site.rows("SELECT * FROM jobs WHERE kind = 'remove'") == []
     assert len(history.entries(site.database.path, 0)) == 1
 

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from mcp_fts.model.documents import CHUNK_BITS, Section
 from mcp_fts.store.tables import words
 from mcp_fts.text.chunking import chunk
-from mcp_fts.text.keys import key_rows
+from mcp_fts.text.morphology.keys import key_rows
 from mcp_fts.text.tokens import tokens
 
 

@@ -3,8 +3,9 @@ from datetime import date
 import pytest
 
 from mcp_fts.model.documents import Section
-from mcp_fts.text import dates, dating
+from mcp_fts.text import dates
 from mcp_fts.text.chunking import chunk
+from mcp_fts.text.dates import dating
 
 MANUAL = "The option sets how the tool behaves in such a case.\n" * 120
 

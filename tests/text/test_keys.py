@@ -1,6 +1,6 @@
 import pytest
 
-from mcp_fts.text.keys import keys, spellings
+from mcp_fts.text.morphology.keys import keys, spellings
 from mcp_fts.text.stopwords import stop_words_of
 
 

@@ -6,7 +6,8 @@ from datetime import date, datetime
 
 from mcp_fts.model.crawl import Analysed
 from mcp_fts.model.documents import CHUNK_BITS, Chunk, Document, Gap, Reason
-from mcp_fts.text import chunking, dates, dating, language
+from mcp_fts.text import chunking, dates, language
+from mcp_fts.text.dates import dating
 from mcp_fts.text.normalise import normalise, one_line
 from mcp_fts.text.tokens import identifiers, pieces, tokens
 

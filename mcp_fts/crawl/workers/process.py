@@ -20,6 +20,7 @@ from mcp_fts.config import Settings
 from mcp_fts.crawl.disk import access
 from mcp_fts.crawl.workers import protocol
 from mcp_fts.errors import FtsError, Unreadable
+from mcp_fts.extract.source import MB
 from mcp_fts.model.documents import Gap, Reason
 
 _PIECE_CHARACTERS = 1_000_000
@@ -105,7 +106,7 @@ class _Worker:
             case protocol.Read():
                 return self._reading(task)
             case protocol.MakeKeys():
-                from mcp_fts.text.keys import key_rows, warm_up
+                from mcp_fts.text.morphology.keys import key_rows, warm_up
 
                 if not task.words:
                     warm_up()
@@ -176,7 +177,7 @@ class _Worker:
 
     def _hash(self, path: str) -> str | None:
         with extract.open_file(path, self._settings) as file:
-            if file.seek(0, os.SEEK_END) > self._settings.max_file_mb * 2**20:
+            if file.seek(0, os.SEEK_END) > self._settings.max_file_mb * MB:
                 return None
             file.seek(0)
             digest = hashlib.sha256()

@@ -9,7 +9,7 @@ from mcp_fts.crawl.workers.pool import Pool
 from mcp_fts.errors import StoreError
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import jobs, words
-from mcp_fts.text.keys import KEYS_VERSION
+from mcp_fts.text.morphology.keys import KEYS_VERSION
 
 
 class KeyMaker:

@@ -11,6 +11,7 @@ from contextlib import suppress
 import cramjam
 
 from mcp_fts.extract.source import Source
+from mcp_fts.extract.varint import varint
 
 _VARINT, _BYTES = 0, 2
 _FIXED_WIDTHS = {1: 8, 5: 4}
@@ -25,12 +26,12 @@ class Message:
         self._bytes: dict[int, list[bytes]] = {}
         at = 0
         while at < len(data):
-            key, at = _varint(data, at)
+            key, at = varint(data, at)
             field, wire = key >> 3, key & 7
             if wire == _VARINT:
-                self._numbers[field], at = _varint(data, at)
+                self._numbers[field], at = varint(data, at)
                 continue
-            length, at = _varint(data, at) if wire == _BYTES else (_FIXED_WIDTHS[wire], at)
+            length, at = varint(data, at) if wire == _BYTES else (_FIXED_WIDTHS[wire], at)
             self._bytes.setdefault(field, []).append(_take(data, at, length))
             at += length
 
@@ -96,7 +97,7 @@ class Objects:
                 raise ValueError("not a Snappy block")
             block = _take(part, at + 4, int.from_bytes(part[at + 1 : at + 4], "little"))
             at += 4 + len(block)
-            size = _varint(block, 0)[0]
+            size = varint(block, 0)[0]
             if size > 32 * len(block):  # more than Snappy can pack into it
                 raise ValueError("a block has an impossible size")
             self._size += size
@@ -108,24 +109,13 @@ class Objects:
         """A header gives an object's identifier, and the type and length of each of its messages."""
         at = 0
         while at < len(data):
-            length, at = _varint(data, at)
+            length, at = varint(data, at)
             header = Message(_take(data, at, length))
             at += length
             for info in header.all(2):  # those after the first are for older versions of the program
                 body = _take(data, at, info.number(3))
                 self._objects.setdefault(header.number(1), (body, info.number(1)))
                 at += len(body)
-
-
-def _varint(data: bytes, at: int) -> tuple[int, int]:
-    value = 0
-    for shift in range(0, 70, 7):
-        byte = data[at]
-        at += 1
-        value |= (byte & 0x7F) << shift
-        if byte < 0x80:
-            return value, at
-    raise ValueError("a number has no end")
 
 
 def _take(data: bytes, at: int, length: int) -> bytes:

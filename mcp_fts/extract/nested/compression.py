@@ -6,6 +6,7 @@ import io
 import lzma
 from typing import BinaryIO, cast
 
+from mcp_fts.extract.detect import BZIP2, GZIP, XZ, ZSTANDARD
 from mcp_fts.extract.faults import too_large
 from mcp_fts.extract.source import MB, Source
 
@@ -18,13 +19,13 @@ def opened(stream: BinaryIO, source: Source) -> BinaryIO:
     """The stream's content, which is the stream itself if it is not compressed."""
     head = stream.read(6)
     stream.seek(0)
-    if head.startswith(b"\x1f\x8b"):
+    if head.startswith(GZIP):
         return cast(BinaryIO, gzip.GzipFile(fileobj=stream, mode="rb"))
-    if head.startswith(b"BZh"):
+    if head.startswith(BZIP2):
         return cast(BinaryIO, bz2.BZ2File(stream))
-    if head.startswith(b"\xfd7zXZ\0"):
+    if head.startswith(XZ):
         return cast(BinaryIO, lzma.LZMAFile(stream))
-    return _zstandard(stream.read(), source) if head.startswith(b"\x28\xb5\x2f\xfd") else stream
+    return _zstandard(stream.read(), source) if head.startswith(ZSTANDARD) else stream
 
 
 def content(stream: BinaryIO, source: Source) -> bytes:

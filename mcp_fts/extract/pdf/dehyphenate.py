@@ -7,8 +7,8 @@ from itertools import pairwise
 from mcp_fts.extract.pdf.glyphs import HYPHEN
 from mcp_fts.extract.pdf.pages import Page
 from mcp_fts.text import language
-from mcp_fts.text.dictionary import dictionary
 from mcp_fts.text.lines import is_row
+from mcp_fts.text.morphology.dictionary import dictionary
 
 _MARGIN = 2  # lines at a page's top or bottom that may be a header or footer
 _RUNNING_LINE = 30  # characters; a shorter last line is a label or the end of its paragraph

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from mcp_fts.extract.pdf.glyphs import UNREAD
 from mcp_fts.extract.pdf.pages import Page
-from mcp_fts.text.dictionary import dictionary
+from mcp_fts.text.morphology.dictionary import dictionary
 
 _LIGATURES = ("fi", "ff", "fl", "ffi", "ffl", "ft", "tt", "ti", "tz", "ch", "ck", "Th", "Qu", "ß")
 _UNNAMED = "\1-\x08\x0b\x0c\x0e-\x1fÿ"  # ÿ is where TeX's fonts have ß

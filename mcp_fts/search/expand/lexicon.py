@@ -10,8 +10,8 @@ import apsw
 from mcp_fts.search.expand.terms import Form, Forms, Tier
 from mcp_fts.store.functions import phrase
 from mcp_fts.store.queries import load
-from mcp_fts.text import keys as analyser
-from mcp_fts.text.keys import Keys
+from mcp_fts.text.morphology import keys as analyser
+from mcp_fts.text.morphology.keys import Keys
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 
 LANGUAGES = ("de", "en")

@@ -14,7 +14,7 @@ from mcp_fts.query.limits import MAX_EXPANSION, MAX_REGEX_SECONDS
 from mcp_fts.query.terms import compile_regex
 from mcp_fts.query.tree import Fuzzy, Regex, Wildcard
 from mcp_fts.store import queries
-from mcp_fts.text.keys import spellings
+from mcp_fts.text.morphology.keys import spellings
 from mcp_fts.text.normalise import normalise, spelled
 from mcp_fts.text.tokens import tokens
 

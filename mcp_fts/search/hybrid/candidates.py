@@ -19,7 +19,7 @@ from mcp_fts.search.expand.terms import Term
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.semantic import files
 from mcp_fts.store.tables import jobs, vectors
-from mcp_fts.text.dictionary import dictionary
+from mcp_fts.text.morphology.dictionary import dictionary
 from mcp_fts.text.normalise import clean
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import apsw
 
 from mcp_fts.model.crawl import Analysed, Labels
-from mcp_fts.model.documents import CHUNK_BITS, id_range
+from mcp_fts.model.documents import CHUNK_BITS, id_range, last_name
 from mcp_fts.store import erasure, queries
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import jobs, words
@@ -164,7 +164,7 @@ class Writer:
 
     def add(self, file: int, state: FileState, place: Placement, document: Analysed, recipe: str) -> None:
         labels, chunks, member = place.labels, document.chunks, document.member
-        title = document.title or (re.split(r"[/\\]", member)[-1] if member else "") or labels.name
+        title = document.title or last_name(member or "") or labels.name
         length = sum(chunk.length for chunk in chunks)
         modified = state.modified_ns // 10**9 if document.modified is None else document.modified
         row = (
@@ -291,7 +291,7 @@ def member_keys(
 
 
 def _name_date(name: str) -> str | None:
-    from mcp_fts.text import dating  # compiling its patterns would slow a scan that writes nothing
+    from mcp_fts.text.dates import dating  # compiling its patterns would slow a scan that writes nothing
 
     return dating.of_name(name)
 

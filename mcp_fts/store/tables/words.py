@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import apsw
 
 from mcp_fts.store.queries import id_array, load
-from mcp_fts.text.keys import KeyRow, Word, key_rows
+from mcp_fts.text.morphology.keys import KeyRow, Word, key_rows
 
 KEYS_AT_ONCE = 20_000
 
@@ -24,7 +24,7 @@ def count(connection: apsw.Connection, changes: dict[str, int], camel_parts: Map
 
 
 def unkeyed(connection: apsw.Connection, limit: int) -> list[Word]:
-    """Words that wait for their keys, as `text.keys.key_rows` takes them, in the order of their ids."""
+    """Words that wait for their keys, as `key_rows` takes them, in the order of their ids."""
     return list(connection.execute(_SQL["unkeyed"], (limit,)))
 
 

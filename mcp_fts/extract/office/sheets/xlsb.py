@@ -16,6 +16,7 @@ from mcp_fts.extract.office.sheets.around import CellLinks, attached, margin_tex
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source
+from mcp_fts.extract.varint import varint
 from mcp_fts.model.documents import Document
 
 _ROW, _STRING_ITEM, _FONT, _FORMAT, _CELL_FORMAT, _NAMED_STYLE = 0, 19, 43, 44, 47, 48
@@ -66,8 +67,8 @@ class _Workbook:
     def _records(self, part: str) -> Iterator[tuple[int, bytes]]:
         data, position = self.package.open(part).read(), 0
         while position < len(data):
-            kind, position = _varint(data, position)
-            length, position = _varint(data, position)
+            kind, position = varint(data, position)
+            length, position = varint(data, position)
             if (position := position + length) > len(data):
                 raise damaged(f"{part} breaks off")
             yield kind, data[position - length : position]
@@ -127,16 +128,6 @@ class _Workbook:
         text, end = _string(record, 1)
         runs = record[end + 4 : end + 4 + 4 * _number(record, end)] if record[0] & 1 else b""
         return with_marks(text, struct.iter_unpack("<HH", runs), self.raised_fonts)
-
-
-def _varint(data: bytes, position: int) -> tuple[int, int]:
-    number = 0
-    for shift in range(0, 28, 7):
-        number |= (data[position] & 0x7F) << shift
-        position += 1
-        if data[position - 1] < 0x80:
-            break
-    return number, position
 
 
 def _number(record: bytes, start: int, length: int = 4) -> int:

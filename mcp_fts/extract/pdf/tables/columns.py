@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from mcp_fts.extract.pdf.rows import Cell, Row, are_flush
+from mcp_fts.extract.pdf.tables.rows import Cell, Row, are_flush
 
 _EDGE = 0.5  # points; edges so close are one
 _UNIT_GAP = 0.7  # times the type's size

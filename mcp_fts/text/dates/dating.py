@@ -8,9 +8,10 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 
-from mcp_fts.model.documents import Chunk
-from mcp_fts.text import datelines, dates
-from mcp_fts.text.datelines import Mention
+from mcp_fts.model.documents import Chunk, last_name
+from mcp_fts.text import dates
+from mcp_fts.text.dates import datelines
+from mcp_fts.text.dates.datelines import Mention
 from mcp_fts.text.normalise import visible
 
 OPENING_CHUNKS = 40
@@ -65,7 +66,7 @@ def of_text(chunks: Sequence[Chunk], file_type: str, language: str | None) -> st
 
 def of_name(path: str) -> str | None:
     """Of a file's or member's name that has just one day in it: two are a period."""
-    name = re.split(r"[/\\]", path)[-1]
+    name = last_name(path)
     days: set[tuple[date, ...]] = set()
     for found in _NAME_DATE.finditer(name := _HEX.sub("", name)):
         written = re.sub(r"\D", "", found["iso"]) if found["iso"] else re.sub(r"\D", ".", found["german"])

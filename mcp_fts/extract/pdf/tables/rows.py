@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mcp_fts.extract.pdf import figures
 from mcp_fts.extract.pdf.glyphs import HYPHEN, unjoined
-from mcp_fts.extract.pdf.spans import Span
+from mcp_fts.extract.pdf.tables import figures
+from mcp_fts.extract.pdf.tables.spans import Span
 
 # Lengths are in units of the type's size.
 _BASELINE = 0.3  # spans so close in height stand on one line

@@ -7,8 +7,8 @@ from functools import cache
 from threading import Lock
 from typing import NamedTuple
 
-from mcp_fts.text.compounds import Splitter
-from mcp_fts.text.dictionary import dictionary
+from mcp_fts.text.morphology.compounds import Splitter
+from mcp_fts.text.morphology.dictionary import dictionary
 from mcp_fts.text.normalise import SIGN_MARKS
 
 # Raise this when a word would get other keys: the word tables are then rebuilt, but no file is read again.

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 import pypdfium2 as pdfium
 
-from mcp_fts.extract.pdf import columns, figures, glyphs
-from mcp_fts.extract.pdf.columns import Placed
-from mcp_fts.extract.pdf.rows import (
+from mcp_fts.extract.pdf import glyphs
+from mcp_fts.extract.pdf.tables import columns, figures
+from mcp_fts.extract.pdf.tables.columns import Placed
+from mcp_fts.extract.pdf.tables.rows import (
     Cell,
     Row,
     are_flush,
@@ -21,7 +22,7 @@ from mcp_fts.extract.pdf.rows import (
     size_of,
     top,
 )
-from mcp_fts.extract.pdf.spans import Layout, Span, is_monospaced
+from mcp_fts.extract.pdf.tables.spans import Layout, Span, is_monospaced
 from mcp_fts.extract.sections import table_row
 
 _APART = 4.5  # times the type's size; a longer step down ends a table

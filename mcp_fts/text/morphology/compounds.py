@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from mcp_fts.text.dictionary import Dictionary
+from mcp_fts.text.morphology.dictionary import Dictionary
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 
 _SHORTEST = 2  # Öl

@@ -1,0 +1,1 @@
+"""The forms of a word: its spellings, lemmas, stems and compound parts."""
