@@ -103,10 +103,17 @@ def test_new_rules_for_keys_read_no_file(site, readings):
     readings()
     with site.database.write() as connection:
         connection.execute("UPDATE state SET value = 0 WHERE name = 'keys_version'")
-        connection.execute("UPDATE lemma_de SET lemma = 'old', stem = '', parts = ''")
+        connection.execute("UPDATE keys SET lemma_de = 'old', stem_de = '', parts_de = ''")
+        connection.execute("INSERT INTO lemma_de (lemma_de) VALUES ('rebuild')")
     site.sync()
     assert readings() == []
     assert len(site.rows("SELECT * FROM lemma_de('lemma:haus')")) == 1
+
+
+def test_a_setting_that_lacks_its_extra_is_named(site, monkeypatch):
+    monkeypatch.setattr(extract.formats, "_unstructured_adds", lambda: None)
+    site.configure('unstructured_formats = ["docx"]')
+    assert "`unstructured_formats` has no effect" in site.index({"a.txt": "x"}).notes[0]
 
 
 def test_a_facet_pattern_cannot_hang_the_run(site):

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from string import digits
 
+import apsw
 import pytest
 
 from mcp_fts.config import load_settings
@@ -46,6 +47,15 @@ def test_it_answers_without_the_originals_and_stays_as_it_is(file):
     with Index(file) as index:
         assert_answers(index)
     assert file.read_bytes() == before
+
+
+def test_an_upgrade_keeps_every_key(file):
+    statements = [f"SELECT rowid, * FROM {table}" for table in ("lemma_de", "lemma_en", "reversed")]
+    with closing(apsw.Connection(str(file), flags=apsw.SQLITE_OPEN_READONLY)) as old:
+        before = [old.execute(statement).fetchall() for statement in statements]
+    with closing(Database(file)) as database, database.read() as connection:
+        assert [connection.execute(statement).fetchall() for statement in statements] == before
+    assert all(before)
 
 
 def test_it_restores(file):
