@@ -57,7 +57,7 @@ ORDER BY documents DESC, word;
 SELECT count(DISTINCT rowid >> 16) FROM content(?1 || ': "' || ?2 || '"');
 
 -- name: in_table
--- {table} has a row for each document.
+-- Each term that starts so, with the number of rows of {table} that have it in one column.
 CREATE VIRTUAL TABLE IF NOT EXISTS temp.{table}_terms USING fts5vocab (main, {table}, col);
 SELECT term, doc FROM {table}_terms WHERE term >= :start AND term < :start || char(0x10FFFF) AND col = :field;
 

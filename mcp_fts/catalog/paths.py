@@ -50,7 +50,7 @@ def find_file(connection: apsw.Connection, given: str) -> tuple[str, str | None]
             if found := _matching(known, file):
                 return _only(found, given, "files", "path"), member
 
-    if any(_end_of_folder(key, wanted) for key in known.values()):
+    if not wanted or any(_end_of_folder(key, wanted) for key in known.values()):
         raise NotFound(f"{given} is a folder. To list its documents, search with a `file_path` filter.")
     if namesakes := _matching(known, wanted.rpartition("/")[2]):
         raise NotFound(f"{given} is not in the index. These have the same name:{listed(namesakes)}")

@@ -13,7 +13,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import UNORDERED_FIELDS
+from mcp_fts.model.filter_fields import RANGE_FIELDS, UNORDERED_FIELDS
 from mcp_fts.model.search import Filter
 from mcp_fts.render.markdown import encodable
 from mcp_fts.text.wording import unknown
@@ -145,10 +145,17 @@ def _filter_from_text(text: str) -> Filter:
     if not (found := re.fullmatch(r"\s*(\w+)\s*(!?=)(.+)", text, re.DOTALL)):
         raise InvalidRequest(f"{text!r} is not FIELD=VALUE, FIELD!=VALUE or FIELD=FROM..TO.")
     field, sign, value = found.groups()
-    if sign == "=" and field.lower() not in UNORDERED_FIELDS and ".." in value:
+    if sign == "=" and _is_range(field.lower(), value):
         start, _, end = value.partition("..")
         return Filter(field, "range", start=start.strip() or None, end=end.strip() or None)
     return Filter(field, "eq" if sign == "=" else "not", value.strip())
+
+
+def _is_range(field: str, value: str) -> bool:
+    """A folder's name may have dots, so outside dates and sizes only numbers make a range."""
+    if field in RANGE_FIELDS:
+        return ".." in value
+    return field not in UNORDERED_FIELDS and bool(re.fullmatch(r" *(\d.*(?<!\.))?\.\. *(\d.*)?", value))
 
 
 _TYPES: dict[object, ValueType] = {

@@ -61,9 +61,15 @@ def followers(
     """
     whole = lru_cache(maxsize=2 * _VERIFIED)(lambda document: shingles(read(document)))
     sizes, sketches = {}, {}
+    firsts: dict[int, int] = {}  # by the hash of a text's shingles
+    twins: defaultdict[int, list[int]] = defaultdict(list)  # those that follow wherever the first goes
     for document in documents:
         cancel.check()
-        if len(found := shingles(read(document))):
+        if not len(found := shingles(read(document))):
+            continue
+        if (first := firsts.setdefault(hash(found.tobytes()), document)) != document:
+            twins[first].append(document)
+        else:
             sizes[document], sketches[document] = len(found), array("Q", found[:SKETCH].tobytes())
     least = threshold / (2 - threshold)  # of the larger set, the share that the smaller must cover
     is_repeated = _repeats(list(sketches.values()))
@@ -81,9 +87,10 @@ def followers(
         likeliest = [-leader for share, leader in sorted(estimates, reverse=True) if share >= least - SLACK]
         for leader in likeliest[:_VERIFIED]:
             if (found_similarity := similarity(whole(document), whole(leader))) >= threshold:
-                yield document, leader, found_similarity
+                yield from ((each, leader, found_similarity) for each in (document, *twins[document]))
                 break
         else:
+            yield from ((twin, document, 1.0) for twin in twins[document])
             for each in repeated:
                 if len(leaders[each]) < _PER_HASH:
                     leaders[each].append(document)

@@ -16,7 +16,6 @@ from mcp_fts.query.filters import known_field
 from mcp_fts.query.limits import MAX_PATTERN_LENGTH
 from mcp_fts.search.expand.patterns import Counted, commonest_first, counted, indexed, wildcard
 from mcp_fts.search.match import facets
-from mcp_fts.search.match.postings import CONTENT_COLUMNS
 from mcp_fts.store import doc_values, queries
 from mcp_fts.text.folding import fold
 from mcp_fts.text.morphology.keys import spellings
@@ -27,6 +26,7 @@ from mcp_fts.text.tokens import tokens
 MAX_SUGGESTIONS = 1000
 
 _SQL = queries.load("vocabulary")
+_TABLES = {"heading": "content", **dict.fromkeys(MAIL_FIELDS, "correspondents")}
 _ALPHABET = ascii_lowercase + "äöüßé"
 _CORRECTED_LENGTHS = range(4, 65)  # a shorter word is one edit from too many others
 _TWO_EDITS_FROM = 7  # letters
@@ -45,10 +45,12 @@ def suggest(
         return _values(connection, fold(clean(prefix)).rstrip("*"), field, field in custom_fields)[:limit]
     start = "".join(tokens(normalise(prefix))[-1:])  # of several words, the last is being typed
     completions = dict(wildcard(connection, f"{start}*", folded=True, lemmas=False)) if start else None
-    if field in CONTENT_COLUMNS and completions is not None:
-        found = _in_column(connection, CONTENT_COLUMNS[field], commonest_first(completions.items()), limit)
-    elif field != "content":
+    if field != "content":
         found = _in_field(connection, field, start, completions)
+        if field == "heading" and start:
+            found = _in_column(connection, "heading", found, limit)
+    elif completions is not None:
+        found = _in_column(connection, "text", commonest_first(completions.items()), limit)
     else:
         with closing(connection.execute(_SQL["commonest"], (json.dumps(list(ANY_STOP_WORD)),))) as commonest:
             found = _in_column(connection, "text", commonest, limit)
@@ -91,7 +93,7 @@ def _spelt_out(value: str, which: int) -> str:
 def _in_column(
     connection: apsw.Connection, column: str, candidates: Iterable[Counted], limit: int
 ) -> list[Counted]:
-    """The candidates come commonest first, but are counted over all fields: that is an upper bound."""
+    """The candidates come commonest first, but are counted with other fields or by chunks: an upper bound."""
     best: list[Counted] = []
     for word, at_most in candidates:
         if len(best) == limit and (-at_most, word) > (-best[-1][1], best[-1][0]):
@@ -104,15 +106,15 @@ def _in_column(
 def _in_field(
     connection: apsw.Connection, field: str, start: str, completions: dict[str, int] | None
 ) -> list[Counted]:
-    """`words` counts over all fields together, so those of one field are counted here."""
+    """`words` counts over all fields together, so one field's are counted here, by the rows of its table."""
     if completions is not None and not completions:
         return []
     starts = {word[: len(start)] for word in completions or [""]}
     counts: Iterable[Counted]
-    if field == "heading":
+    if field == "heading" and not start:
         counts = _in_headings(connection)
     else:
-        statement = _SQL["in_table"].format(table="correspondents" if field in MAIL_FIELDS else "metadata")
+        statement = _SQL["in_table"].format(table=_TABLES.get(field, "metadata"))
         counts = (
             row for it in starts for row in connection.execute(statement, {"field": field, "start": it})
         )
@@ -121,7 +123,7 @@ def _in_field(
 
 
 def _in_headings(connection: apsw.Connection) -> Iterable[Counted]:
-    """From their texts, since FTS5 would count chunks and not documents."""
+    """All their words. Reading the headings is quicker than asking FTS5 about each word."""
     counts: Counter[str] = Counter()
     for (text,) in connection.execute(_SQL["headings"]):
         counts.update(set(tokens(text)))

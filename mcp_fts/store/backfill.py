@@ -36,7 +36,7 @@ def step(connection: apsw.Connection) -> bool:
     from email.utils import parsedate
 
     from mcp_fts.text import dates  # compiling their patterns would slow every command
-    from mcp_fts.text.dates import dating  # compiling their patterns would slow every command
+    from mcp_fts.text.dates import dating
 
     rows = sorted(connection.execute(_SQL["documents"], (_AT_ONCE,)))
     days, subjects, people = [], [], []

@@ -41,6 +41,7 @@ def test_filters_sorting_and_paging():
         "broken.pdf"
     ]
     assert found("", "-f", "year=1900..2999", "-n", 50) == found("", "-n", 50)
+    assert "component eq Misc..." in run("search", "Vertrag", "-f", "component=Misc...")
     assert "FIELD=VALUE" in refused("search", "Vertrag", "-f", "html")
 
 

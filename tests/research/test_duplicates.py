@@ -126,3 +126,11 @@ def test_a_tool_is_refused_a_comparison_that_would_outlast_its_client(index, mon
         find_duplicates(SandboxedCall(index))
     assert find_duplicates(SandboxedCall(index), kind="identical").total
     assert find_duplicates(Call(index)).total
+
+
+def test_equal_texts_have_one_leader():
+    words = [f"w{number}" for number in range(300)]
+    far, near = ([*words[:-count], *(f"x{count}y{n}" for n in range(count))] for count in (36, 1))
+    texts = [far, words, [*(f"z{n}" for n in range(20)), *near[20:]], words]
+    leaders = {a: b for a, b, _ in minhash.followers(range(4), lambda n: [" ".join(texts[n])], 0.85)}
+    assert leaders == {1: 0, 3: 0}

@@ -156,6 +156,7 @@ def test_paths_as_people_give_them(db, path, text):
         ("/2024/notes.txt", NotFound, "not in the index"),
         ("ong.txt", NotFound, "not in the index"),
         ("/docs/2024/", NotFound, "is a folder"),
+        ("/", NotFound, "is a folder"),
         ("2024", NotFound, "is a folder"),
         ("024", NotFound, "not in the index"),
         (__file__, NotFound, "not in the index"),

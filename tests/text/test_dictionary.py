@@ -1,10 +1,12 @@
 """The dictionaries' cache only ever saves time."""
 
+import gzip
 from concurrent.futures import ThreadPoolExecutor
 
 import platformdirs
 import pytest
 
+from mcp_fts.store.relocation import out_of_appdata
 from mcp_fts.text.morphology.dictionary import dictionary
 
 load = dictionary.__wrapped__  # as a new process would
@@ -16,17 +18,33 @@ def cache(tmp_path, monkeypatch):
     return tmp_path / "Jürgen"
 
 
-def test_one_of_several_builds_it_and_a_broken_one_is_built_again(cache, caplog):
+def test_one_of_several_builds_it(cache, monkeypatch):
+    written = []
+    monkeypatch.setattr(
+        gzip, "compress", lambda *a, real=gzip.compress, **k: written.append(1) or real(*a, **k)
+    )
     with ThreadPoolExecutor() as pool:
         assert [look_up("mice") for look_up in pool.map(load, ["en"] * 3)] == ["mouse"] * 3
-    assert not caplog.records
-    [trie] = cache.glob("*/en.dic")
-    whole = trie.read_bytes()
-    trie.write_bytes(whole[:1000])
-    assert load("en")("mice") == "mouse"
-    assert trie.read_bytes() == whole
+    assert len(written) == 1
+
+
+def test_a_damaged_one_is_built_again(cache):
+    load("en")
+    [file] = cache.glob("en-*.gz")
+    whole = file.read_bytes()
+    for damaged in (b"", whole[:1000], whole[:-9000] + bytes(4096) + whole[-9000 + 4096 :]):
+        file.write_bytes(damaged)
+        assert load("en")("mice") == "mouse"
+        assert gzip.decompress(file.read_bytes()) == gzip.decompress(whole)
 
 
 def test_without_a_cache_folder_the_answers_are_the_same(cache):
     cache.write_text("a file is in the way")
     assert (load("en")("mice"), dictionary("en")("mice")) == ("mouse", "mouse")
+
+
+def test_windows_does_not_take_it_for_an_old_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda name, _: tmp_path / name / "Cache")
+    load("en")
+    home = tmp_path / ".mcp-fts"
+    assert out_of_appdata(home, {"LOCALAPPDATA": str(tmp_path)}) == (home, False)

@@ -18,7 +18,7 @@ from mcp_fts.store.queries import load
 from mcp_fts.text.tokens import tokens
 
 _SQL = load("search")
-CONTENT_COLUMNS = {"content": "text", "heading": "heading"}
+_CONTENT_COLUMNS = {"content": "text", "heading": "heading"}
 _FORMS_AT_ONCE = 24  # FTS5 looks at every branch of an OR for each row
 _TIER_BITS = 2
 
@@ -51,10 +51,10 @@ class Postings:
 def postings(connection: apsw.Connection, term: Term) -> Postings:
     by_tier = [ids(())] * len(Tier)
     named = ids(())
-    if term.field is None or term.field in CONTENT_COLUMNS:
-        column = CONTENT_COLUMNS.get(term.field or "")
+    if term.field is None or term.field in _CONTENT_COLUMNS:
+        column = _CONTENT_COLUMNS.get(term.field or "")
         by_tier = [_rows(connection, "content", column, term, (tier,)) for tier in Tier]
-    if term.field not in CONTENT_COLUMNS:
+    if term.field not in _CONTENT_COLUMNS:
         table = "correspondents" if term.field in MAIL_FIELDS else "metadata"
         named = _rows(connection, table, term.field, term, tuple(Tier))
     # With the tier in the lowest bits, one sort puts each chunk's closest match first.
