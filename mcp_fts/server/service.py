@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from mcp_fts import memory, operations
+from mcp_fts import operations
 from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.index import Index
 from mcp_fts.operations.call import Call
@@ -37,10 +37,13 @@ class Service:
         """Load what the first search would otherwise wait for."""
         try:
             self.ready().open()
+            from mcp_fts.crawl.workers import pool, protocol
             from mcp_fts.search import searcher
+            from mcp_fts.text.morphology import dictionary
 
-            with memory.given_back():
-                searcher.warm_up(self.index.settings)
+            if not dictionary.are_cached():  # building them here would stall calls, and leave memory behind
+                pool.run_once(self.index.settings, protocol.MakeKeys([]))
+            searcher.warm_up(self.index.settings)
         except FtsError as error:
             log.error("%s", error)
 

@@ -1,7 +1,7 @@
 """The dictionaries' cache only ever saves time."""
 
-import gzip
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import platformdirs
 import pytest
@@ -19,10 +19,8 @@ def cache(tmp_path, monkeypatch):
 
 
 def test_one_of_several_builds_it(cache, monkeypatch):
-    written = []
-    monkeypatch.setattr(
-        gzip, "compress", lambda *a, real=gzip.compress, **k: written.append(1) or real(*a, **k)
-    )
+    written, write = [], Path.write_bytes
+    monkeypatch.setattr(Path, "write_bytes", lambda file, data: written.append(write(file, data)))
     with ThreadPoolExecutor() as pool:
         assert [look_up("mice") for look_up in pool.map(load, ["en"] * 3)] == ["mouse"] * 3
     assert len(written) == 1
@@ -30,12 +28,12 @@ def test_one_of_several_builds_it(cache, monkeypatch):
 
 def test_a_damaged_one_is_built_again(cache):
     load("en")
-    [file] = cache.glob("en-*.gz")
+    [file] = cache.glob("en-*.marisa")
     whole = file.read_bytes()
     for damaged in (b"", whole[:1000], whole[:-9000] + bytes(4096) + whole[-9000 + 4096 :]):
         file.write_bytes(damaged)
         assert load("en")("mice") == "mouse"
-        assert gzip.decompress(file.read_bytes()) == gzip.decompress(whole)
+        assert file.read_bytes() == whole
 
 
 def test_without_a_cache_folder_the_answers_are_the_same(cache):

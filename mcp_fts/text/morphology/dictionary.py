@@ -4,12 +4,12 @@ Unpacking them takes seconds and 300 MB. That is done once on a computer; a trie
 simplemma's own cache has neither a lock nor a checksum, and a damaged trie crashes the process.
 """
 
-import gzip
 import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -17,17 +17,20 @@ import platformdirs
 Dictionary = Callable[[str], str | None]
 
 _BUILD_SECONDS = 30  # to wait for another process that is building one
+_BLOCK = 1 << 16  # bytes; after freeing a large buffer, malloc keeps more of all that a server frees
+_WHOLE = 0x2144DF1C  # the CRC-32 of any bytes that end in their own
+
+
+def are_cached() -> bool:
+    return all(_file(language).exists() for language in ("de", "en"))
 
 
 @cache
 def dictionary(language: str) -> Dictionary:
-    import simplemma
     from marisa_trie import BytesTrie
 
-    # Not under the program's own name, which on Windows is the home folder of release 0.1.0.
-    folder = platformdirs.user_cache_path("mcp-fts-dictionaries", False)
-    file = folder / f"{language}-{simplemma.__version__}.marisa.gz"
-    lemmas = BytesTrie().frombytes(_read(file) or _built(language, file)).get
+    file = _file(language)
+    lemmas = (BytesTrie().load(file) if _is_whole(file) else _built(language, file)).get
 
     def lemma(word: str) -> str | None:
         found: list[bytes] | None = lemmas(word)
@@ -36,14 +39,23 @@ def dictionary(language: str) -> Dictionary:
     return lemma
 
 
-def _read(file: Path) -> bytes | None:
-    try:
-        return gzip.decompress(file.read_bytes())
-    except (OSError, EOFError, zlib.error):
-        return None
+def _file(language: str) -> Path:
+    import simplemma
+
+    # Not under the program's own name, which on Windows is the home folder of release 0.1.0.
+    folder = platformdirs.user_cache_path("mcp-fts-dictionaries", False)
+    return folder / f"{language}-{simplemma.__version__}.marisa"
 
 
-def _built(language: str, file: Path) -> bytes:
+def _is_whole(file: Path) -> bool:
+    checksum = 0
+    with suppress(OSError), file.open("rb") as stream:
+        for block in iter(partial(stream.read, _BLOCK), b""):
+            checksum = zlib.crc32(block, checksum)
+    return checksum == _WHOLE
+
+
+def _built(language: str, file: Path) -> Any:
     """Where the folder cannot be written, each process builds its own."""
     from filelock import FileLock
     from marisa_trie import BytesTrie
@@ -52,9 +64,11 @@ def _built(language: str, file: Path) -> bytes:
     with ExitStack() as turn:
         with suppress(OSError):
             turn.enter_context(FileLock(file.with_suffix(".lock"), _BUILD_SECONDS))
-        if not (trie := _read(file)):
-            entries = DefaultDictionaryFactory().get_dictionary(language).items()
-            trie = bytes(BytesTrie((form, lemma.encode()) for form, lemma in entries).tobytes())
-            with suppress(OSError):
-                file.write_bytes(gzip.compress(trie, compresslevel=0))  # only for its checksum
+        if _is_whole(file):
+            return BytesTrie().load(file)
+        entries = DefaultDictionaryFactory().get_dictionary(language).items()
+        trie = BytesTrie((form, lemma.encode()) for form, lemma in entries)
+        data = trie.tobytes()
+        with suppress(OSError):
+            file.write_bytes(data + zlib.crc32(data).to_bytes(4, "little"))
         return trie
