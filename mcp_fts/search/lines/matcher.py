@@ -133,4 +133,10 @@ def _clue(anchors: list[Term]) -> re.Pattern[str] | None:
     forms = {word for term in anchors for word in term.forms}
     for sequence in (sequence for term in anchors for sequence in term.sequences):
         forms.update(max(sequence.slots, key=lambda slot: min(map(len, slot))))
-    return re.compile("|".join(map(re.escape, forms)), re.I) if 0 < len(forms) <= _FEW_FORMS else None
+    needed: list[str] = []
+    for form in sorted(forms, key=len):
+        if not any(shorter in form for shorter in needed):  # most compounds hold the word itself
+            needed.append(form)
+        if len(needed) > _FEW_FORMS:
+            return None
+    return re.compile("|".join(map(re.escape, needed)), re.I) if needed else None
