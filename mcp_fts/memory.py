@@ -3,7 +3,7 @@
 import gc
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 _LONG_SECONDS = 0.1  # of CPU time; shorter work cannot have used much
 
@@ -19,4 +19,5 @@ def given_back() -> Iterator[None]:
 
             gc.collect()
             if hasattr(psutil, "heap_trim"):  # not with musl
-                psutil.heap_trim()
+                with suppress(OSError):  # Windows may report a heap with nothing to free as an error
+                    psutil.heap_trim()

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from mcp_fts import operations
+from mcp_fts import memory, operations
 from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.index import Index
 from mcp_fts.operations.call import Call
@@ -43,7 +43,8 @@ class Service:
 
             if not dictionary.are_cached():  # building them here would stall calls, and leave memory behind
                 pool.run_once(self.index.settings, protocol.MakeKeys([]))
-            searcher.warm_up(self.index.settings)
+            with memory.given_back():
+                searcher.warm_up(self.index.settings)
         except FtsError as error:
             log.error("%s", error)
 

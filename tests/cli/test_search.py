@@ -40,7 +40,7 @@ def test_filters_sorting_and_paging():
     assert found("", "-f", "file_size=1..100", "--sort-by", "file_size", "-n", 1, "--page", 2) == [
         "broken.pdf"
     ]
-    assert found("", "-f", "year=1900..2999", "-n", 50) == found("", "-n", 50)
+    assert found("", "-f", "year=1900..*", "-n", 50) == found("", "-n", 50)
     assert "component eq Misc..." in run("search", "Vertrag", "-f", "component=Misc...")
     assert "FIELD=VALUE" in refused("search", "Vertrag", "-f", "html")
 

@@ -1,6 +1,6 @@
 """simplemma's German and English dictionaries, as tries in the user's cache folder.
 
-Unpacking them takes seconds and 300 MB. That is done once on a computer; a trie then loads at once.
+Building them takes seconds and 300 MB. That is done once on a computer; a trie then loads at once.
 simplemma's own cache has neither a lock nor a checksum, and a damaged trie crashes the process.
 """
 
@@ -22,7 +22,7 @@ _WHOLE = 0x2144DF1C  # the CRC-32 of any bytes that end in their own
 
 
 def are_cached() -> bool:
-    return all(_file(language).exists() for language in ("de", "en"))
+    return all(_is_whole(_file(language)) for language in ("de", "en"))
 
 
 @cache
