@@ -30,9 +30,6 @@ WHERE length(rest) >= ?3
 SELECT word, documents FROM reversed('"' || ?2 || '"*') AS found CROSS JOIN words ON words.id = found.rowid
 WHERE length(word) - length(?1) BETWEEN 1 AND ?3;
 
--- name: counted
-SELECT word, documents FROM json_each(?) CROSS JOIN words ON word = value;
-
 -- name: occurs
 SELECT EXISTS (SELECT 1 FROM content(?1)) OR EXISTS (SELECT 1 FROM metadata(?1));
 

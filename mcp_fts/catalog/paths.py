@@ -68,6 +68,7 @@ def folders_named(connection: apsw.Connection, given: str) -> list[str]:
     wanted = {comparable(tidied := tidy(given)), comparable(_resolved(tidied))}
     added = [folder.path for folder in folders.added(connection)]
     found = set()
+    # "." stands for a file in each added folder, which may have none.
     for path in (*(folders.prefix(folder) + "." for folder in added), *_all(connection)):
         key, separator = comparable(path), folders.separator(path)
         for end in filter(None, (_end_of_folder(key, each) for each in wanted)):

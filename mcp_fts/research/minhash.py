@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from mcp_fts import cancel
 from mcp_fts.search.match.postings import run_starts
+from mcp_fts.text.tokens import pieces
 
 Hashes = NDArray[np.uint64]
 
@@ -28,17 +29,16 @@ _VERIFIED = 3  # leaders that one text is compared with
 
 # Signs that are not ASCII, and that two formats of one text may differ in.
 _SIGNS = "„“”‚‘’«»‹›–—‐‑−…•·▪◦\u200b"
-_TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
-def shingles(pieces: Iterable[str]) -> Hashes:
-    """Distinct and in order. Words are split as bytes, which is several times as fast as the tokenizer."""
+def shingles(texts: Iterable[str]) -> Hashes:
+    """Distinct and in order."""
     hashed = array("Q")
-    for text in pieces:
+    for text in texts:
         if not text.isascii():
             for sign in _SIGNS:
                 text = text.replace(sign, " ")
-        hashed.extend(map(crc32, text.lower().encode().translate(_TO_SPACE).split()))
+        hashed.extend(map(crc32, pieces(text.lower())))
     if 0 < len(hashed) < 3:
         hashed.extend([0] * (3 - len(hashed)))
     words = np.asarray(hashed)

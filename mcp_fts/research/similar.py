@@ -21,6 +21,7 @@ from mcp_fts.search.expand.terms import Tier
 from mcp_fts.search.hybrid.fusion import neighbours
 from mcp_fts.search.rank.score import idf, saturate
 from mcp_fts.store import queries
+from mcp_fts.text.morphology.dictionary import LANGUAGES
 from mcp_fts.text.normalise import spelled
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 from mcp_fts.text.tokens import tokens
@@ -62,7 +63,7 @@ def top_terms(connection: apsw.Connection, document: int, *, shared: bool = True
     likeliest = sorted(lemmas.values(), key=lambda own: -weight(own, max(doc_freq for _, doc_freq in own)))
     if shared:  # those that only this document spells so come last: most of them are in no other
         likeliest.sort(key=lambda own: all(doc_freq == 1 for _, doc_freq in own))
-    lexicon = Lexicon(connection, [language] if language in ("de", "en") else ["de", "en"])
+    lexicon = Lexicon(connection, [language] if language in LANGUAGES else LANGUAGES)
     found: list[TopTerm] = []
     for own in likeliest[:_LOOKED_AT]:
         forms = lexicon.forms(own[0][0], Tier.LEMMA)

@@ -1,6 +1,5 @@
 """What the index's words and values offer: completions, the commonest terms, and corrections."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -52,7 +51,9 @@ def suggest(
     elif completions is not None:
         found = _in_column(connection, "text", commonest_first(completions.items()), limit)
     else:
-        with closing(connection.execute(_SQL["commonest"], (json.dumps(list(ANY_STOP_WORD)),))) as commonest:
+        with closing(
+            connection.execute(_SQL["commonest"], (queries.text_array(ANY_STOP_WORD),))
+        ) as commonest:
             found = _in_column(connection, "text", commonest, limit)
     return [FacetCount(spelled(word), documents) for word, documents in found[:limit]]
 

@@ -1,5 +1,6 @@
 """The named statements in `sql/`."""
 
+import json
 import re
 from array import array
 from collections.abc import Iterable
@@ -20,3 +21,8 @@ def load(name: str) -> dict[str, str]:
 def id_array(ids: Iterable[int]) -> "apsw.CArrayBinding":
     """Ids to bind as `carray(?)`, sorted so that look-ups walk the table once."""
     return apsw.carray(array("q", sorted(ids) or [-1]))  # a carray cannot be empty, and no row has this id
+
+
+def text_array(texts: Iterable[str]) -> str:
+    """Texts to bind as `json_each(?)`."""
+    return json.dumps(list(texts), ensure_ascii=False)

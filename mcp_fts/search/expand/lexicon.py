@@ -1,20 +1,19 @@
 """A word's forms in this index, found through the word tables."""
 
-import json
 import re
 from collections.abc import Iterable
 from functools import cached_property
 
 import apsw
 
+from mcp_fts.search.expand.patterns import counted
 from mcp_fts.search.expand.terms import Form, Forms, Tier
 from mcp_fts.store.functions import phrase
 from mcp_fts.store.queries import load
 from mcp_fts.text.morphology import keys as analyser
+from mcp_fts.text.morphology.dictionary import LANGUAGES
 from mcp_fts.text.morphology.keys import Keys
 from mcp_fts.text.stopwords import ANY_STOP_WORD
-
-LANGUAGES = ("de", "en")
 
 _SQL = load("search")
 _SHORTEST_OWN_PART = 4
@@ -71,8 +70,7 @@ class Lexicon:
 
     def written(self, words: Iterable[str]) -> Forms:
         """Those of the words that this index has."""
-        rows = self._connection.execute(_SQL["counted"], (json.dumps(list(words), ensure_ascii=False),))
-        return {word: Form(Tier.EXACT, documents) for word, documents in rows}
+        return {word: Form(Tier.EXACT, documents) for word, documents in counted(self._connection, words)}
 
     def ending_in(self, end: str, most: int) -> Forms:
         """The words that have up to `most` characters before an end in ASCII."""

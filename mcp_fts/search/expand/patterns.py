@@ -1,7 +1,6 @@
 """The words of this index that a wildcard, a fuzzy word or a regular expression stands for."""
 
 import fnmatch
-import json
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -64,7 +63,7 @@ def indexed(word: str) -> str:
 
 def counted(connection: apsw.Connection, words: Iterable[str]) -> Iterator[Any]:
     """The given words that are in the index, each with its number of documents."""
-    return connection.execute(_SQL["counted"], {"words": json.dumps(list(words), ensure_ascii=False)})
+    return connection.execute(_SQL["counted"], {"words": queries.text_array(words)})
 
 
 def commonest_first(words: Iterable[Counted]) -> list[Counted]:

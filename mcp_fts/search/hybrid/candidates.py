@@ -13,13 +13,12 @@ from mcp_fts.config import Settings
 from mcp_fts.errors import ConfigError, InvalidRequest
 from mcp_fts.model.search import Mode, SearchRequest
 from mcp_fts.query.tree import FieldTest, Group, Node, Or, Phrase, Query, Word
-from mcp_fts.search.expand.lexicon import LANGUAGES
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.expand.terms import Term
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.semantic import files
 from mcp_fts.store.tables import jobs, vectors
-from mcp_fts.text.morphology.dictionary import dictionary
+from mcp_fts.text.morphology.dictionary import LANGUAGES, dictionary
 from mcp_fts.text.normalise import clean
 
 if TYPE_CHECKING:

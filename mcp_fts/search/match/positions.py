@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, compress, count, pairwise
 from typing import NamedTuple
 
-from mcp_fts.search.expand.lexicon import LANGUAGES
 from mcp_fts.search.expand.terms import Form, Sequence, Term, Tier
+from mcp_fts.text.morphology.dictionary import LANGUAGES
 from mcp_fts.text.tokens import tokens
 
 

@@ -125,9 +125,7 @@ def _connect(path: Path) -> closing[apsw.Connection]:
 @contextmanager
 def _raw(path: Path) -> Iterator[apsw.VFSFile]:
     """The file's bytes, through SQLite: closing a descriptor of our own would drop this process's locks."""
-    file = apsw.VFSFile(
-        "", str(Path(real_path(path))), [apsw.SQLITE_OPEN_MAIN_DB | apsw.SQLITE_OPEN_READWRITE, 0]
-    )
+    file = apsw.VFSFile("", real_path(path), [apsw.SQLITE_OPEN_MAIN_DB | apsw.SQLITE_OPEN_READWRITE, 0])
     try:
         yield file
     finally:

@@ -118,7 +118,7 @@ def skip_rules(connection: apsw.Connection, path: str) -> Iterator[tuple[str, st
 
 def skips_at(connection: apsw.Connection, paths: Iterable[str]) -> dict[str, Skip]:
     """Those of these very paths that are skipped."""
-    rows = connection.execute(_SQL["skips_at"], (json.dumps(list(paths), ensure_ascii=False),))
+    rows = connection.execute(_SQL["skips_at"], (queries.text_array(paths),))
     return {row[0]: Skip._make(row[1:]) for row in rows}
 
 
@@ -147,7 +147,7 @@ def files(connection: apsw.Connection, path: str) -> dict[str, StoredFile]:
 
 def files_at(connection: apsw.Connection, paths: Iterable[str]) -> dict[str, StoredFile]:
     """Those of these very paths that are stored."""
-    rows = connection.execute(_SQL["files_at"], (json.dumps(list(paths), ensure_ascii=False),))
+    rows = connection.execute(_SQL["files_at"], (queries.text_array(paths),))
     return {row[1]: StoredFile._make(row) for row in rows}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import apsw
 
-from mcp_fts.store.queries import id_array, load
+from mcp_fts.store.queries import id_array, load, text_array
 from mcp_fts.text.morphology.keys import KeyRow, Word, key_rows
 
 KEYS_AT_ONCE = 20_000
@@ -18,7 +18,7 @@ def count(connection: apsw.Connection, changes: dict[str, int], camel_parts: Map
     connection.execute(_SQL["count"], (json.dumps(changes, ensure_ascii=False),))
     connection.execute(_SQL["set_humps"], (json.dumps(camel_parts),))
     if rarer := [word for word, change in changes.items() if change < 0]:
-        unused = [word_id for (word_id,) in connection.execute(_SQL["unused"], (json.dumps(rarer),))]
+        unused = [word_id for (word_id,) in connection.execute(_SQL["unused"], (text_array(rarer),))]
         _delete_keys(connection, unused)
         connection.execute(_SQL["retire"], (id_array(unused),))
 

@@ -16,13 +16,15 @@ import platformdirs
 # Gives the lemma of a word form, or None. Letter case matters: Reisen is Reise, reisen is not.
 Dictionary = Callable[[str], str | None]
 
+LANGUAGES = ("de", "en")
+
 _BUILD_SECONDS = 30  # to wait for another process that is building one
 _BLOCK = 1 << 16  # bytes; after freeing a large buffer, malloc keeps more of all that a server frees
 _WHOLE = 0x2144DF1C  # the CRC-32 of any bytes that end in their own
 
 
 def are_cached() -> bool:
-    return all(_is_whole(_file(language)) for language in ("de", "en"))
+    return all(_is_whole(_file(language)) for language in LANGUAGES)
 
 
 @cache
