@@ -2,10 +2,12 @@
 
 FtsError
     InvalidRequest   a bad argument, query or filter
+        KeptOut      `render/advice.py` adds how the user can add the path
     NotFound         no such document, chunk, folder or backup
     ConfigError      a bad setting
     StoreError       the index file is foreign, too new, damaged, or cannot be written
         Damaged, IsBackup, IndexGone   `render/advice.py` adds the way out of these
+        InUse        it needs upgrading, and another program has it open
     Unreadable       one file cannot be read; it is listed, and indexing goes on
 """
 
@@ -18,6 +20,16 @@ class FtsError(Exception):
 
 class InvalidRequest(FtsError):
     pass
+
+
+class KeptOut(InvalidRequest):
+    """A tool may not add a path that a rule or the user keeps out."""
+
+    def __init__(self, path: str, rule: str) -> None:
+        super().__init__(
+            f"That is kept out of the index, by the rule: {rule}. Only the user can change that."
+        )
+        self.path = path
 
 
 class NotFound(FtsError):
@@ -41,6 +53,10 @@ class IsBackup(StoreError):
 
 
 class IndexGone(StoreError):
+    pass
+
+
+class InUse(StoreError):
     pass
 
 

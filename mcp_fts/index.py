@@ -16,7 +16,7 @@ import apsw
 
 from mcp_fts.catalog import excerpt
 from mcp_fts.config import CurrentSettings, Settings, default_home
-from mcp_fts.errors import ConfigError, InvalidRequest, NotFound, StoreError
+from mcp_fts.errors import ConfigError, InUse, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Statistics
 from mcp_fts.model.crawl import Progress, Report, Requester
 from mcp_fts.model.research_options import is_enabled
@@ -122,6 +122,11 @@ class Index:
         try:
             with self.read() as connection:
                 found = excerpt.excerpt(connection, path=path, limit=limit, **where)
+                if found.document and any(piece.quoted for piece in found.pieces):
+                    from mcp_fts.catalog.threads import OwnWords
+
+                    own_words = OwnWords(connection, found.document)
+                    found = replace(found, pieces=tuple(map(own_words.checked, found.pieces)))
         except NotFound as error:
             if (
                 where.get("chunk_id") is not None
@@ -217,12 +222,16 @@ class Index:
 
         with ExitStack() as stack:
             present = None
-            with suppress(StoreError):  # no job can be running in an index that does not open
+            try:
                 if self.open().read_only:
                     raise InvalidRequest(f"{self.path} is a backup, which is only ever read.")
                 stack.enter_context(nullcontext() if preview else self.crawler().exclusive())
                 with self.read() as connection:
                     present = restore.Present.read(connection)
+            except InUse:
+                raise
+            except StoreError:
+                pass  # no job can be running in an index that does not open
             expected = restore.preview(source, present, requester)
             if preview:
                 return expected

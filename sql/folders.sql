@@ -22,17 +22,34 @@ UPDATE files SET labelled = NULL, folder_id = (
 WHERE folder_id NOT IN (SELECT id FROM folders);
 
 -- name: set_offline
-UPDATE folders SET offline = ? WHERE id = ?;
+UPDATE folders SET offline = ?1, offline_since = iif(?1 IS NULL, NULL, coalesce(offline_since, unixepoch()))
+WHERE id = ?2;
+
+-- name: unreachable
+SELECT path, offline, coalesce(offline_since, unixepoch()), collection FROM folders WHERE offline NOTNULL
+UNION ALL
+SELECT path, reason, since, collection FROM unreachable
+ORDER BY path;
+
+-- name: unreachable_below
+SELECT path, reason, collection FROM unreachable WHERE path = :path OR path >= :from AND path < :to;
+
+-- name: set_unreachable
+INSERT INTO unreachable (path, reason, collection, since) VALUES (?, ?, ?, unixepoch())
+ON CONFLICT DO UPDATE SET reason = excluded.reason, collection = excluded.collection;
+
+-- name: drop_unreachable
+DELETE FROM unreachable WHERE path = ?;
 
 -- name: removed
-SELECT path, identity, requester, restored FROM removed;
+SELECT path, identity, requester, restored, occupant FROM removed;
 
 -- name: removed_hashes
 SELECT hashes FROM removed WHERE path = ?;
 
 -- name: keep_out
-INSERT INTO removed (path, identity, requester, restored) VALUES (?, ?, ?, ?)
-ON CONFLICT DO UPDATE SET identity = excluded.identity, requester = excluded.requester, restored = excluded.restored;
+INSERT INTO removed (path, identity, requester, restored, occupant) VALUES (?1, ?2, ?3, ?4, ?5)
+ON CONFLICT DO UPDATE SET identity = ?2, requester = ?3, restored = ?4, occupant = ?5;
 
 -- name: set_removed_hashes
 UPDATE removed SET hashes = ? WHERE path = ?;
@@ -128,6 +145,7 @@ WHERE path = :path OR path >= :from AND path < :to;
 UPDATE OR REPLACE skipped SET path = :new || replace(substr(path, length(:path) + 1), :old_sep, :new_sep)
 WHERE path = :path OR path >= :from AND path < :to;
 DELETE FROM mounts WHERE path = :path OR path >= :from AND path < :to;
+DELETE FROM unreachable WHERE path = :path OR path >= :from AND path < :to;
 
 -- name: forget_all
 INSERT INTO content (content) VALUES ('delete-all');
@@ -145,7 +163,8 @@ DELETE FROM documents;
 DELETE FROM files;
 UPDATE jobs SET report = '{}' WHERE report IS NOT NULL;
 DELETE FROM skipped;
-DELETE FROM removed WHERE :requester != 'tool' OR requester != 'user';
+DELETE FROM unreachable;
+DELETE FROM removed WHERE requester != 'user';
 UPDATE removed SET restored = 0;
 DELETE FROM mounts;
 DELETE FROM folders;

@@ -52,6 +52,7 @@ def statistics(connection: apsw.Connection, *, limit: int | None = None) -> Stat
         stale=[StaleFile(*row) for row in connection.execute(_SQL["stale"], (limit,))],
         stale_count=stale_count,
         skipped=folders.skipped(connection),
+        unreachable=folders.unreachable(connection),
     )
 
 
@@ -69,6 +70,7 @@ def sources(
         unread=unread(connection, limit=unread_limit),
         unread_count=sum(reason.count for reason in reasons),
         unread_reasons=reasons,
+        unreachable=folders.unreachable(connection),
     )
 
 

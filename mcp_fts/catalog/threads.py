@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple, TypeVar
 
 import apsw
 
 from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.catalog import Message, Thread
+from mcp_fts.model.catalog import ExcerptChunk, Message, Thread
 from mcp_fts.model.documents import id_range
-from mcp_fts.model.search import DocumentInfo
+from mcp_fts.model.search import DocumentInfo, Quotation
 from mcp_fts.store import backfill
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text import quotes
@@ -20,16 +24,87 @@ from mcp_fts.text.wording import counted
 _SQL = load("threads")
 _PREFIXES = re.compile(r"(?:\s*(?:re|aw|antw|antwort|fwd?|wg)(?:\[\d+\])? ?:)*", re.I)
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
-_FRAME_WORDS = "am um schrieb on at wrote von an gesendet betreff sent original message nachricht".split()
-_NEW_SHARE = 0.3  # of a quotation's words; with more that no mail so far has, it is of another mail
+_COMPARED = 20  # earlier mails, with which a passage's quotation is compared
 _LATEST_ANSWER = 90 * 86_400  # seconds
 _MESSAGE_FRAME = 200  # characters that a reply adds to each
+
+Q = TypeVar("Q", bound=Quotation | ExcerptChunk)
+
+
+class _Conversation(NamedTuple):
+    mails: list[DocumentInfo]  # oldest first, each once
+    absent: int  # mails that are referred to, and not in the index
+    is_by_subject: bool  # some are joined without a Message-ID
 
 
 def thread(connection: apsw.Connection, mail: DocumentInfo, offset: int, room: int) -> Thread:
     """The messages from number `offset` on, in about `room` characters."""
     if mail.file_type != "email":
         raise InvalidRequest(f"{mail.name} is no mail, so it has no conversation. Leave out `thread`.")
+    conversation = _conversation(connection, mail)
+    ordered = conversation.mails
+    if not 0 <= offset < len(ordered):
+        raise InvalidRequest(f"`offset` is past the end: there are {counted(len(ordered), 'message')}.")
+
+    messages: list[Message] = []
+    said = quotes.Said()
+    for number, info in enumerate(ordered):
+        headers, body = _text(connection, info)
+        if number >= offset:
+            text = f"{headers}\n\n{said.new_text(body)}".strip()
+            if messages and len(text) > room:
+                break
+            messages.append(Message(info, info.created_date, text[:room], len(text) > room))
+            room -= len(text) + _MESSAGE_FRAME
+        said.add(body)
+    notes = [backfill.NOTE] * backfill.is_due(connection)
+    if conversation.absent:
+        notes.append(
+            f"Referred to, but not in the index: {counted(conversation.absent, 'earlier mail')}. "
+            "What a mail quotes of them is shown."
+        )
+    if conversation.is_by_subject:
+        notes.append("Some of these name no earlier mail, and are joined by their subject and people.")
+    end = offset + len(messages)
+    return Thread(len(ordered), end if end < len(ordered) else None, notes, messages)
+
+
+class OwnWords:
+    """Corrects the label `quoted`, which indexing gives without knowing the earlier mails."""
+
+    def __init__(self, connection: apsw.Connection, mail: DocumentInfo) -> None:
+        self._connection = connection
+        self._mail = mail
+
+    def checked(self, quotation: Q) -> Q:
+        """Return it without the label if it shows an answer that the sender typed into a quotation."""
+        if not quotation.quoted or quotation.attachment or not self._answers:
+            return quotation
+        shown = " ".join(quotation.text.split())
+        # A passage may have only a sentence of a long line.
+        parts = [part for line in quotation.text.splitlines() for part in _parts(line)]
+        has_answer = any(answer in shown for answer in self._answers) or any(
+            part in answer for part in parts for answer in self._answers
+        )
+        return replace(quotation, quoted=False) if has_answer else quotation
+
+    @cached_property
+    def _answers(self) -> list[str]:
+        _, body = _text(self._connection, self._mail)
+        if not quotes.has_unmarked(body):
+            return []
+        mails, said = _conversation(self._connection, self._mail).mails, quotes.Said()
+        for earlier in list(takewhile(lambda it: it.id != self._mail.id, mails))[-_COMPARED:]:
+            said.add(_text(self._connection, earlier)[1])
+        return [" ".join(line.split()) for line in said.typed_answers(body)]
+
+
+def _parts(line: str) -> list[str]:
+    """Return the stretches of a passage's line that are long enough to tell where they come from."""
+    return [" ".join(words) for part in line.split("…") if len(words := part.split()) > 2]
+
+
+def _conversation(connection: apsw.Connection, mail: DocumentInfo) -> _Conversation:
     members = certain = _linked(connection, {mail.id})
     pairs = list(_answers_by_subject(connection, mail.title))
     while joined := {each for pair in pairs if pair & members for each in pair} - members:
@@ -47,37 +122,7 @@ def thread(connection: apsw.Connection, mail: DocumentInfo, offset: int, room: i
     for info in sorted(document_info(connection, members).values(), key=lambda it: (it.id != mail.id, it.id)):
         distinct.setdefault((own.get(info.id) or info.content_hash or info.id, info.created_date), info)
     ordered = sorted(distinct.values(), key=lambda it: (it.created_date or it.modified_date, it.id))
-    if not 0 <= offset < len(ordered):
-        raise InvalidRequest(f"`offset` is past the end: there are {counted(len(ordered), 'message')}.")
-
-    messages: list[Message] = []
-    said = set(_FRAME_WORDS)
-    quotes_more = False
-    for number, info in enumerate(ordered):
-        text, quoted = _split(connection, info)
-        said.update(tokens(text))
-        if number < offset:
-            continue
-        if messages and len(text) > room:
-            break
-        words = [word for word in tokens(quoted) if word.isalpha()]
-        quotes_more |= sum(word not in said for word in words) > _NEW_SHARE * len(words)
-        messages.append(Message(info, info.created_date, text[:room], len(text) > room))
-        room -= len(text) + _MESSAGE_FRAME
-    notes = [backfill.NOTE] * backfill.is_due(connection)
-    if absent := len(earlier - set(own.values())):
-        notes.append(
-            f"Referred to, but not in the index: {counted(absent, 'earlier mail')}. "
-            "Without `thread`, a mail shows what it quotes of them."
-        )
-    elif quotes_more:
-        notes.append(
-            "A mail quotes or forwards text that no earlier one has. Without `thread`, it shows that."
-        )
-    if members != certain:
-        notes.append("Some of these name no earlier mail, and are joined by their subject and people.")
-    end = offset + len(messages)
-    return Thread(len(ordered), end if end < len(ordered) else None, notes, messages)
+    return _Conversation(ordered, len(earlier - set(own.values())), members != certain)
 
 
 def _linked(connection: apsw.Connection, documents: set[int]) -> set[int]:
@@ -110,10 +155,8 @@ def _topic(subject: str) -> tuple[bool, list[str]]:
     return bare != subject, tokens(normalise(bare))
 
 
-def _split(connection: apsw.Connection, mail: DocumentInfo) -> tuple[str, str]:
-    """Its headers and own words, and what it quotes. Chunks of an older format do not tell which."""
+def _text(connection: apsw.Connection, mail: DocumentInfo) -> tuple[str, str]:
+    """Return a mail's headers and its body, without attachments."""
     stored = visible("".join(text for (text,) in connection.execute(_SQL["text"], id_range(mail.id))))
     headers, _, body = stored.partition("\n\n")
-    runs = list(quotes.split(body))
-    own, quoted = ("".join(text for text, kind in runs if kind is wanted) for wanted in (False, True))
-    return f"{headers}\n\n{own}".strip(), quoted
+    return headers, body

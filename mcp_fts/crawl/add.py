@@ -7,10 +7,10 @@ from pathlib import Path
 import apsw
 
 from mcp_fts.config import Settings
-from mcp_fts.crawl.disk import paths, removals
+from mcp_fts.crawl.disk import paths, presence, removals
 from mcp_fts.crawl.disk.rules import Rules
 from mcp_fts.crawl.disk.walk import Walk
-from mcp_fts.errors import InvalidRequest, NotFound
+from mcp_fts.errors import InvalidRequest, KeptOut, NotFound
 from mcp_fts.extract import package_folder
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Folder, Requester
@@ -25,9 +25,7 @@ def add(
     with database.write() as connection:
         added = folders.added(connection)
         if requester == "tool" and (rule := _rule_against(connection, settings, path, added)):
-            raise InvalidRequest(
-                f"That is kept out of the index, by the rule: {rule}. Only the user can change that."
-            )
+            raise KeptOut(path, rule)
         if requester == "list" and Rules(
             settings, database.path, added, folders.removed(connection)
         ).is_removed(path):
@@ -39,6 +37,9 @@ def add(
         if is_added or (is_folder and not returns):
             chooser: Requester = "tool" if requester == "tool" else "user"
             folders.register(connection, path, collection, chooser)
+            # Whoever names the folder is believed. A server's list does so at every start, unseen.
+            if requester != "list" and (identity := presence.vouched(path)):
+                folders.set_mounts(connection, {path: identity})
             jobs.queue(connection, "add", [path], collection, chooser)
             return
         has_owner = bool(paths.owner(path, added))

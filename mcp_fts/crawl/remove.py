@@ -74,6 +74,8 @@ def _remove(context: Context, report: Report, path: str, job: Job) -> None:
             writer.commit_if_due()
         folders.set_skips(writer.connection, dict.fromkeys(filter(goes, skips)))
         folders.set_mounts(writer.connection, dict.fromkeys(m for m in mounts if goes(m) or m == path))
+        denied = folders.unreachable_below(writer.connection, path)
+        folders.set_unreachable(writer.connection, dict.fromkeys(filter(goes, denied)))
         below = {each: it for each, it in folders.removed(writer.connection).items() if goes(each)}
         folders.set_removed(
             writer.connection, {each: it._replace(restored=False) for each, it in below.items()}
@@ -88,7 +90,7 @@ def _purge(context: Context, report: Report, purge: Job) -> None:
     with context.database.write() as connection:
         tops = paths.outermost(folder.path for folder in folders.added(connection))
         report.removed = folders.counts(connection, tops).files
-        folders.forget_all(connection, purge.requester)
+        folders.forget_all(connection)
         jobs.set_progress(connection, None)
         for job in jobs.to_do(connection):
             if job.id < purge.id:

@@ -46,10 +46,9 @@ class Reports:
         files, report.unread, report.skipped, report.kept_out = folders.counts(connection, job.scope)
         report.unchanged = max(0, files - report.added - report.changed)
         report.offline = [
-            folder.path
-            for folder in folders.added(connection)
-            if folder.offline
-            and (job.covers(folder.path) or any(paths.is_within(p, folder.path) for p in job.scope))
+            place.path
+            for place in folders.unreachable(connection)
+            if job.covers(place.path) or any(paths.is_within(path, place.path) for path in job.scope)
         ]
         report.notes, report.erasure = notes, erasure.pending(connection)
         report.seconds = time.monotonic() - job.began

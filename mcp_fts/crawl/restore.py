@@ -31,7 +31,7 @@ class Present:
     """What the index says before it is replaced."""
 
     folders: list[str] = field(default_factory=list)
-    files: set[str] = field(default_factory=set)
+    files: dict[str, str | None] = field(default_factory=dict)  # by path, their hashes
     removed: dict[str, Removal] = field(default_factory=dict)
     hashes: dict[str, str] = field(default_factory=dict)  # of removed files, to the path that was removed
 
@@ -40,7 +40,7 @@ class Present:
         removed = removals.in_force(connection)
         return cls(
             [folder.path for folder in folders.added(connection)],
-            {file.path for file in held_files(connection)},
+            {file.path: file.content_hash for file in held_files(connection)},
             removed,
             {each: path for path in removed for each in folders.removed_hashes(connection, path)},
         )
@@ -49,7 +49,7 @@ class Present:
         """The removed path that has taken out a backup's file or folder. The user's goes before a tool's."""
         found = []
         for each in paths.lineage(path):
-            if each in self.removed:
+            if each in self.removed and not self._is_successor(each, content_hash):
                 found.append(each)
             elif each in self.folders:
                 break
@@ -60,6 +60,10 @@ class Present:
         ):
             found.append(renamed)
         return min(found, key=lambda each: self.removed[each].requester != "user", default=None)
+
+    def _is_successor(self, path: str, content_hash: str | None) -> bool:
+        """Whether a backup's file is the one that has since been indexed at a removed file's path."""
+        return not self.removed[path].holds_path and path in self.files and self.files[path] == content_hash
 
     def is_withheld(self, removed: str | None, requester: Requester) -> bool:
         return removed is not None and requester == "tool" and self.removed[removed].requester == "user"

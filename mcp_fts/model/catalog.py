@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from mcp_fts.model.crawl import SkipCount
+from mcp_fts.model.crawl import SkipCount, Unreachable
 from mcp_fts.model.documents import Gap
 from mcp_fts.model.json import INLINE, Timestamp
 from mcp_fts.model.search import DocumentInfo, FacetCount, Quotation
@@ -176,6 +176,7 @@ class Statistics:
     stale: list[StaleFile]  # may be only the first ones
     stale_count: int
     skipped: list[SkipCount]
+    unreachable: list[Unreachable]
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,6 +194,7 @@ class Sources:
     unread: list[Unread]  # may be only the first ones
     unread_count: int
     unread_reasons: list[FacetCount]
+    unreachable: list[Unreachable]
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from mcp_fts.model.documents import Chunk, Envelope, Gap
+from mcp_fts.model.json import Timestamp
 
 JobKind = Literal["add", "sync", "force", "remove", "purge", "move"]
 # Who asked for a change: the user, a model's tool call, or the list of folders that a server starts with.
 Requester = Literal["user", "tool", "list"]
+Occupant = Literal["folder", "file", "vacant"]  # what was last seen at a removed path
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Report:
     unread: int = 0
     skipped: int = 0
     kept_out: int = 0  # of the skipped paths, those that were removed earlier
-    offline: list[str] = field(default_factory=list)  # folders
+    offline: list[str] = field(default_factory=list)  # the folders that it could not look into
     seconds: float = 0.0
     notes: list[str] = field(default_factory=list)  # whole sentences for the user
     erasure: str | None = None  # as in `Progress`
@@ -51,6 +53,17 @@ class SkipCount:
     count: int
     examples: tuple[str, ...]
     parts: int = 0  # attachments and members of archives, beside `count`
+
+
+@dataclass(frozen=True)
+class Unreachable:
+    """An added folder, or a place below one, that is offline or denied."""
+
+    path: str
+    reason: str  # with what would help
+    since: Timestamp  # when a scan first found it so
+    collection: str | None  # of all its files, if that is known without seeing them
+    is_indexed: bool  # the index has files of it, as they were before
 
 
 class Job(NamedTuple):
@@ -76,6 +89,12 @@ class Removal(NamedTuple):
     identities: tuple[str, ...] = ()  # oldest first
     requester: Requester = "user"
     restored: bool = False
+    occupant: Occupant = "folder"
+
+    @property
+    def holds_path(self) -> bool:
+        """Whether it keeps out whatever is at its path, and not only the file that once was there."""
+        return self.occupant != "vacant" or self.restored
 
 
 class Mount(NamedTuple):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 from mcp_fts.model.catalog import BackupInfo, Copies, Excerpt, Sources, Statistics, Unread
-from mcp_fts.model.crawl import Progress, Report
+from mcp_fts.model.crawl import Progress, Report, Unreachable
 from mcp_fts.model.json import INLINE, Brief
 from mcp_fts.model.research_profile import Profile
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
@@ -63,6 +63,7 @@ class SourceList:
 class UnreadList:
     unread: list[Unread]
     next_offset: int | None
+    unreachable: list[Unreachable]  # on the first page
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,8 @@ class JobReply:
 @dataclass(frozen=True)
 class Synced(JobReply):
     indexing: Progress
-    added: str | None = None
+    added: str | None
+    unreachable: list[Unreachable]  # the report's `offline`, with the reasons
 
 
 @dataclass(frozen=True)
@@ -116,8 +118,8 @@ class Forgotten(JobReply):
 class PurgePreview:
     documents: int
     folders: list[str]
-    forgets_removals: bool
     copies: Copies
+    forgets_removals: bool = False  # never; programs written for 0.2.0 may read the key
 
 
 @dataclass(frozen=True)

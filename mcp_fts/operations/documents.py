@@ -206,6 +206,7 @@ def list_sources(
             "`path` picks a folder of one collection's tree. Give it with `collection` alone."
         )
     from mcp_fts.catalog import statistics
+    from mcp_fts.store.tables import folders
 
     most = call.cap(200) or limit
     with call.index.read() as connection:
@@ -213,7 +214,8 @@ def list_sources(
             found = statistics.unread(
                 connection, collection=collection, offset=offset, limit=most and most + 1
             )
-            return UnreadList(found[:most], offset + most if most and len(found) > most else None)
+            next_offset = offset + most if most and len(found) > most else None
+            return UnreadList(found[:most], next_offset, [] if offset else folders.unreachable(connection))
         if collection:
             return statistics.tree(connection, collection, path=path or None, limit=most or 1000)
         sources = statistics.sources(connection, limit=most, unread_limit=min(most or 10, 10))

@@ -13,6 +13,7 @@ from mcp_fts.operations.operation import Binding, operation
 from mcp_fts.operations.options import Confirm
 from mcp_fts.render import advice, indexing
 from mcp_fts.store.backup import backups, copies
+from mcp_fts.store.tables.folders import unreachable
 
 
 @operation(
@@ -165,14 +166,15 @@ def purge_index(call: Call, *, confirm: Confirm = False) -> PurgePreview | Forgo
         return _forget(call, (), lambda: index.crawler().purge(call.requester))
     held = index.statistics(limit=0)
     found = copies.find(index.record_beside(), index.settings, [])
-    return PurgePreview(held.documents, [it.path for it in held.folders], call.requester == "user", found)
+    return PurgePreview(held.documents, [it.path for it in held.folders], found)
 
 
 def _synced(call: Call, job: int, added: str | None = None) -> Synced:
     is_held_up = call.requester == "tool" and call.index.progress().state == "paused"
-    return Synced(
-        call.index.wait(job, timeout=0) if is_held_up else call.wait(job), call.index.progress(), added
-    )
+    report = call.index.wait(job, timeout=0) if is_held_up else call.wait(job)
+    with call.index.read() as connection:
+        missed = [place for place in unreachable(connection) if report and place.path in report.offline]
+    return Synced(report, call.index.progress(), added, missed)
 
 
 def _forget(call: Call, paths: Sequence[str], queue: Callable[[], int]) -> Forgotten:

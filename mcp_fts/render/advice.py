@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mcp_fts import bundled
-from mcp_fts.errors import ConfigError, Damaged, FtsError, IndexGone, IsBackup, message
+from mcp_fts.errors import ConfigError, Damaged, FtsError, IndexGone, IsBackup, KeptOut, message
 from mcp_fts.render.markdown import code
 
 _UPKEEP_TOOLS = ("optimize_index", "purge_index")
@@ -41,6 +41,10 @@ def explained(error: FtsError | OSError, setup: Setup) -> str:
     elif isinstance(error, IndexGone):
         how = "quit Claude and start it again" if in_bundle else "index your folders again"
         steps = f"If it was deleted, {how}."
+    elif isinstance(error, KeptOut):
+        steps = add_folder(setup, Path(error.path))
+        if in_bundle:
+            steps += " If it is there already, take it off, save, and choose it again."
     elif isinstance(error, ConfigError) and in_bundle:
         steps = f"Mend config.toml in {setup.home}, then quit Claude and start it again."
     return f"{message(error)} {steps}".replace("\n ", "\n").strip() if steps else message(error)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from mcp_fts.model.catalog import Collection, FolderSummary, Tree, Unread
+from mcp_fts.model.crawl import Unreachable
 from mcp_fts.model.documents import Reason
 from mcp_fts.model.replies import SourceList, Status, Terms, UnreadList
 from mcp_fts.model.search import FacetCount
@@ -36,7 +37,7 @@ def status(found: Status, view: View) -> list[str]:
     lines += [
         f"{name}: {day(span.earliest)} to {day(span.latest)}" for name, span in statistics.dates.items()
     ]
-    lines += _folders(statistics.folders, view)
+    lines += _folders(statistics.folders, statistics.unreachable, view)
     lines += _first_unread(statistics.unread, statistics.unread_count, statistics.unread_reasons, view)
     if statistics.stale:
         lines += ["", f"Stale, with their last readable text: {statistics.stale_count:,}"]
@@ -56,9 +57,10 @@ def sources(found: SourceList | Tree | UnreadList, view: View) -> list[str]:
     if isinstance(found, Tree):
         return _tree(found)
     if isinstance(found, UnreadList):
-        return [*_unread(found.unread, view), *go_on(found.next_offset)] or ["No unread documents."]
+        lines = [*_unread(found.unread, view), *indexing.unreachable(found.unreachable)]
+        return [*lines, *go_on(found.next_offset)] or ["No unread documents."]
     held = found.sources
-    lines = [*indexing.progress(found.indexing, view), *_folders(held.folders, view)]
+    lines = [*indexing.progress(found.indexing, view), *_folders(held.folders, held.unreachable, view)]
     if held.collections:
         lines += ["", "Collections, with their documents:"]
         lines += bullets([*map(_collection, held.collections)], total=held.collection_count)
@@ -84,10 +86,13 @@ def terms(found: Terms, _: View) -> list[str]:
     return [f"Terms in {asked}, with their documents:", *(f"- {_counts([each])}" for each in found.terms)]
 
 
-def _folders(folders: Sequence[FolderSummary], view: View) -> Iterator[str]:
+def _folders(
+    folders: Sequence[FolderSummary], unreachable: Sequence[Unreachable], view: View
+) -> Iterator[str]:
     yield ""
     yield "Folders:" if folders else f"No folder has been added. {advice.add_folder(view.setup)}"
     yield from bullets([*map(_folder, folders)], _FOLDERS_SHOWN)
+    yield from indexing.unreachable(unreachable)
     if any(folder.offline for folder in folders):
         yield advice.moved_folder(view.setup)
 
@@ -96,7 +101,7 @@ def _folder(folder: FolderSummary) -> str:
     facts = [counted(folder.documents, "document")]
     facts += [f"{folder.unread:,} unread"] if folder.unread else []
     facts += [f"collection {inline(folder.collection)}"] if folder.collection else []
-    facts += [f"offline: {prose(folder.offline, 300)}"] if folder.offline else []
+    facts += ["offline"] if folder.offline else []
     return f"{code(folder.path)}: {', '.join(facts)}"
 
 

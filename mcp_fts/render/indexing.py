@@ -1,12 +1,15 @@
 """How far indexing has got, and what a job did."""
 
-from mcp_fts.model.crawl import Progress, Report
+from collections.abc import Sequence
+
+from mcp_fts.model.crawl import Progress, Report, Unreachable
 from mcp_fts.model.replies import Forgotten, PurgePreview, Synced
 from mcp_fts.render import advice, backups
 from mcp_fts.render.markdown import code, prose
 from mcp_fts.render.view import View
-from mcp_fts.text.wording import counted
+from mcp_fts.text.wording import bullets, counted, day
 
+_PLACES_SHOWN = 20
 _STATES = {
     "idle": "No indexing is under way",
     "indexing": "Indexing is in progress",
@@ -38,12 +41,14 @@ def synced(outcome: Synced, view: View) -> list[str]:
         "skipped by rule": report.skipped,
     }
     files = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "none"
-    lines += [f"Done in {report.seconds:.1f} s. Files: {files}.", *_remarks(report)]
+    ended = "Incomplete after" if report.offline else "Done in"
+    lines += [f"{ended} {report.seconds:.1f} s. Files: {files}.", *unreachable(outcome.unreachable)]
+    lines += _remarks(report)
     return [*lines, advice.list_unread(view.setup)] if report.unread and not view.room else lines
 
 
 def moved(outcome: Synced, _: View) -> list[str]:
-    return ["Moved.", *_remarks(outcome.report)]
+    return ["Moved.", *unreachable(outcome.unreachable), *_remarks(outcome.report)]
 
 
 def forgotten(outcome: Forgotten, _: View) -> list[str]:
@@ -58,15 +63,24 @@ def purged(outcome: PurgePreview | Forgotten, view: View) -> list[str]:
     if isinstance(outcome, Forgotten):
         return forgotten(outcome, view)
     what = f"{counted(outcome.documents, 'document')} and forget {counted(len(outcome.folders), 'folder')}"
-    removals = ", and which paths were removed" * outcome.forgets_removals
-    plan = f"Purging would erase {what}{removals}. No document on disk is touched."
+    plan = f"Purging would erase {what}. What a command removed stays out. No document on disk is touched."
     return [plan, *backups.listed(outcome.folders), *backups.copies(outcome.copies)]
+
+
+def unreachable(places: Sequence[Unreachable]) -> list[str]:
+    """Return the lines that list the folders which are offline or denied; none if there is none."""
+    if not places:
+        return []
+    items = []
+    for place in places[:_PLACES_SHOWN]:
+        kept = " Its documents are kept as last indexed." if place.is_indexed else ""
+        items.append(f"{code(place.path)}, since {day(place.since)}: {prose(place.reason, 700)}{kept}")
+    return ["Offline or denied, and so not being indexed:", *bullets(items, total=len(places))]
 
 
 def _remarks(report: Report | None) -> list[str]:
     if not report:
         return []
-    offline = [f"Offline, so its documents are kept: {code(folder)}" for folder in report.offline[:50]]
     removed = f"Removed earlier, and left out until added again: {counted(report.kept_out, 'path')}."
     notes = [*report.notes[:20], *[removed] * bool(report.kept_out), *filter(None, [report.erasure])]
-    return [*offline, *(prose(note, 1500) for note in notes)]
+    return [prose(note, 1500) for note in notes]

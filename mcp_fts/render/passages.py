@@ -10,7 +10,7 @@ from mcp_fts.render.markdown import inline, unstarred
 from mcp_fts.render.view import Detail, View
 
 OCR = "read by OCR"
-QUOTED = "quoted from an earlier mail, not the sender's own words"
+QUOTED = "quoted from an earlier mail"
 
 _PAGE_NAMES = {"presentation": "slide", "spreadsheet": "sheet"}
 

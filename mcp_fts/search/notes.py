@@ -11,13 +11,14 @@ from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.parser import leaves
 from mcp_fts.query.tree import FieldTest, Word
+from mcp_fts.search import unreachable
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.match.filters import existing_values
 from mcp_fts.search.paging import ResultPage
 from mcp_fts.search.ranker import Ranker
 from mcp_fts.search.suggest import did_you_mean
-from mcp_fts.search.unread import unread
+from mcp_fts.search.unread import FEW_RESULTS, unread
 from mcp_fts.store import doc_values
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import clean, visible
@@ -30,13 +31,16 @@ _SQL = load("search")
 
 def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, page: ResultPage) -> list[str]:
     matches = ranker.matches
-    if not ranker.scorer.index_size.documents:
-        return ["The index is empty."]
     plan, full = ranker.plan, 0 if matches.partial else len(matches.counted)
+    unseen = unreachable.in_scope(connection, plan, ranker.matcher, matches.filters)
+    on_unseen = unreachable.notes(unseen, with_reasons=full < FEW_RESULTS or not plan.ranking)
+    if not ranker.scorer.index_size.documents:
+        return ["The index is empty.", *on_unseen]
     shown = [it.document for it in page.counted.documents]
     notes = [
         *ranker.lacking,
-        *on_matches(connection, request.query, plan, ranker.matcher, matches),
+        *on_unseen,
+        *on_matches(connection, request.query, plan, ranker.matcher, matches, is_whole=not unseen),
         *(unread(connection, plan, ranker.matcher, matches.filters, shown, full) if plan.ranking else ()),
         *ranker.notes(),
     ]
@@ -51,9 +55,10 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
 
 
 def on_matches(
-    connection: apsw.Connection, query: str, plan: Plan, matcher: Matcher, matches: Matches
+    connection: apsw.Connection, query: str, plan: Plan, matcher: Matcher, matches: Matches, *, is_whole: bool
 ) -> Iterator[str]:
-    yield from _absent_words(connection, plan, matcher)
+    """Yield the notes on what matched. `is_whole` says that no folder in question is out of reach."""
+    yield from _absent_words(connection, plan, matcher, "nowhere" if is_whole else "in no indexed document")
     if matches.partial:
         yield "No document has all the words; these have some of them."
     if matches.excluded:
@@ -72,14 +77,14 @@ def on_matches(
         yield from _pasted(connection, query, matcher, matches)
 
 
-def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> Iterator[str]:
+def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher, nowhere: str) -> Iterator[str]:
     absent = {
         leaf.text: leaf
         for leaf, term in plan.terms.items()
         if term.weight and leaf not in plan.root.preferred and not matcher.postings(term)
     }
     for leaf in list(absent.values())[:_NAMED]:
-        where = f"in no {leaf.field}" if leaf.field else "nowhere"
+        where = f"in no {leaf.field}" if leaf.field else nowhere
         misspelt = isinstance(leaf, Word) and not plan.terms[leaf].forms
         other = did_you_mean(connection, leaf.text) if misspelt else None
         shown = _shortened(leaf.text) if isinstance(leaf, Word) else f'"{_shortened(leaf.text)}"'

@@ -46,6 +46,7 @@ class Database:
         self.read_only = read_only
         self.backup_folder = backup_folder or path.parent / "backups"
         self._migrations = migrations
+        self._format = len(schema.scripts(migrations))
         self._is_backup = False
         self._file = path
         self._drafts = ExitStack()
@@ -66,6 +67,7 @@ class Database:
             transaction(connection),
         ):
             cancel.check()
+            schema.refuse_newer(connection, self.path, self._format)
             connection.set_progress_handler(cancel.checker(), _STEPS_PER_CHECK)
             try:
                 yield connection
@@ -80,6 +82,7 @@ class Database:
         """
         with self.writer(temp_store="MEMORY" if small_statements else "FILE") as connection:
             with transaction(connection, "BEGIN IMMEDIATE"):
+                schema.refuse_newer(connection, self.path, self._format)
                 yield connection
             # SQLite restarts the WAL only at a moment without readers, which a busy server never has.
             if size_of(side_files(self._file)[0]) > WAL_LIMIT:

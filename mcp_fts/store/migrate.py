@@ -38,8 +38,7 @@ def apply(path: Path, scripts: Iterable[Path]) -> None:
     """All of the scripts, or none."""
     import sqlite_utils
 
-    if _is_open(path):
-        raise StoreError(f"{path} needs upgrading, but this program has it open. Close that `Index` first.")
+    _refuse_if_open(path)
     steps = sqlite_utils.Migrations("mcp-fts")
     for script in scripts:
         steps(name=script.stem)(lambda db, file=script: db.executescript(file.read_text("utf-8")))
@@ -72,22 +71,42 @@ def _create(path: Path, migrations: Path) -> None:
 def _upgrade(path: Path, migrations: Path, backup_folder: Path) -> None:
     with closing(connect(path)) as connection:
         pending = schema.inspect(connection, path, migrations).pending
-        if not pending:
-            return
-        from mcp_fts.store import snapshot
+    if not pending:
+        return
+    from mcp_fts.store import exclusive, snapshot
 
+    _refuse_if_open(path)
+    with exclusive.alone_with(path):
+        # This file names the backup until the upgrade is done, so that a next try replaces it.
+        unfinished = path.with_name(path.name + "-upgrade")
+        if superseded := _backup_of_killed_upgrade(unfinished, pending[0]):
+            superseded.unlink(missing_ok=True)  # the index itself is still in that format
         kept = snapshot.free_name(backup_folder, "before-upgrade")
-        snapshot.take(connection, path, kept)
-    try:
-        apply(path, pending)
-    except StoreError as error:
-        kept.unlink()  # the index is as it was, and each further try would add another copy
-        raise StoreError(f"{error} {path} is unchanged, and still works with the version before.") from error
+        unfinished.write_text(f"{pending[0].stem}\n{kept}", "utf-8", "surrogateescape")
+        with closing(connect(path)) as connection:
+            snapshot.take(connection, path, kept)
+        try:
+            apply(path, pending)
+        except StoreError as error:
+            kept.unlink()  # the index is as it was
+            raise StoreError(
+                f"{error} {path} is unchanged, and still works with the version before."
+            ) from error
+        unfinished.unlink()
 
 
-def _is_open(path: Path) -> bool:
+def _backup_of_killed_upgrade(unfinished: Path, first: Path) -> Path | None:
+    """Return the backup of an earlier try from the same format. One from another format has succeeded."""
+    if not unfinished.exists():
+        return None
+    step, _, backup = unfinished.read_text("utf-8", "surrogateescape").partition("\n")
+    return Path(backup) if step == first.stem and Path(backup).match("before-upgrade-*.db") else None
+
+
+def _refuse_if_open(path: Path) -> None:
     for connection in apsw.connections():
         with suppress(apsw.Error):  # another thread has just closed it, or is using it
             if connection.filename and Path(connection.filename) == Path(real_path(path)):
-                return True
-    return False
+                raise StoreError(
+                    f"{path} needs upgrading, but this program has it open. Close that `Index` first."
+                )

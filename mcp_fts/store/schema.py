@@ -14,6 +14,7 @@ APPLICATION_ID = int.from_bytes(b"mfts")
 
 # What every format, past and future, must answer.
 _APPLIED = "SELECT name FROM _sqlite_migrations WHERE migration_set = 'mcp-fts'"
+_COUNT = "SELECT count(*) FROM _sqlite_migrations WHERE migration_set = 'mcp-fts'"
 _BACKED_UP = "SELECT value FROM state WHERE name = 'backed_up'"
 
 
@@ -43,7 +44,19 @@ def inspect(connection: apsw.Connection, path: Path, migrations: Path = MIGRATIO
         applied = {name for (name,) in connection.execute(_APPLIED)}
         known = scripts(migrations)
         if applied - {script.stem for script in known}:
-            raise StoreError(f"{path} was written by a newer mcp-fts, and was left as it is. Update mcp-fts.")
+            raise _too_new(path)
         backed_up = connection.execute(_BACKED_UP).get
     connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, False)
     return Schema(tuple(script for script in known if script.stem not in applied), backed_up)
+
+
+def refuse_newer(connection: apsw.Connection, path: Path, known: int) -> None:
+    """Raise `StoreError` if an open index has since got more than the `known` number of migrations."""
+    if connection.execute(_COUNT).get > known:
+        raise _too_new(path)
+
+
+def _too_new(path: Path) -> StoreError:
+    return StoreError(
+        f"{path} was written by a newer mcp-fts, and was left as it is. Update mcp-fts, and restart it."
+    )

@@ -201,7 +201,7 @@ def test_a_removed_path_stays_out_under_any_name(site, home):
 
 
 def test_it_stays_out_on_a_drive_that_keeps_no_time_of_birth(site, monkeypatch):
-    monkeypatch.setattr(identity, "_birth", lambda *_: None)
+    monkeypatch.setattr(identity, "birth", lambda *_: None)
     site.index({"work/private/a.txt": "Lindwurm", "b.txt": "Lindwurm"})
     site.remove("work/private")
     site.remove("b.txt")
@@ -247,3 +247,44 @@ def test_a_tool_gets_no_way_round_include(site):
     site.crawler.add(site.docs / "Privat", requester="tool")
     site.sync()
     assert site.files() == []
+
+
+@pytest.mark.parametrize("scanned", [True, False])
+def test_a_removal_does_not_spread_to_the_next_file_of_that_name(site, scanned):
+    site.index({"Scan.txt": "Lindwurm"})
+    site.remove("Scan.txt")
+    (site.docs / "Scan.txt").rename(site.home / "trash")
+    if scanned:
+        site.sync()
+    write(site.docs, {"Scan.txt": "Miete"})
+    site.sync()
+    assert site.files() == ["Scan.txt"] * scanned
+    (site.docs / "Scan.txt").rename(site.docs / "Miete.txt")
+    (site.home / "trash").rename(site.docs / "back.txt")
+    site.sync()
+    assert site.files() == ["Miete.txt"]
+
+
+def test_a_removed_file_that_is_downloaded_again_stays_out(site):
+    site.index({"a.txt": "Lindwurm", "b.txt": "x"})
+    site.remove("a.txt")
+    (site.docs / "a.txt").rename(site.home / "trash")
+    site.sync()
+    site.index({"a.txt": "Lindwurm"})
+    (site.docs / "a.txt").rename(site.docs / "c.txt")
+    site.sync()
+    assert site.files() == ["b.txt"]
+
+
+def test_a_removed_file_is_followed_through_a_save_that_the_watcher_sees(site):
+    site.index({"a.txt": "Lindwurm"})
+    site.remove("a.txt")
+    site.crawler.start()
+    write(site.docs, {"ready.txt": "x"})
+    eventually(lambda: site.files())
+    before = site.column("SELECT identity FROM removed")
+    (write(site.home, {"saved": "Lindwurm, edited"}) / "saved").replace(site.docs / "a.txt")
+    eventually(lambda: site.column("SELECT identity FROM removed") != before)
+    (site.docs / "a.txt").rename(site.docs / "b.txt")
+    site.sync()
+    assert site.files() == ["ready.txt"]

@@ -52,3 +52,13 @@ def test_a_tool_restores_nothing_that_the_user_keeps_out(site, tmp_path):
     assert (restored.returned, site.files(), site.holds_bytes("lindwurm")) == ((), ["d.txt"], False)
     site.sync()
     assert site.files() == ["d.txt"]
+
+
+def test_a_purge_by_command_does_not_let_a_tool_restore_what_was_removed(site):
+    site.index({"a.txt": "lindwurm", "b.txt": "Miete"})
+    before = site.back_up()
+    site.remove("a.txt")
+    site.finish(site.crawler.purge())
+    site.restore(before, "tool")
+    site.sync()
+    assert (site.files(), site.holds_bytes("lindwurm")) == (["b.txt"], False)

@@ -152,6 +152,23 @@ def test_a_conversation_spans_files_and_mailboxes_and_has_each_message_once(inde
     assert answer(index, "get_document", path="5.eml", thread=True).data.total == 1
 
 
+def test_an_answer_typed_into_a_quotation_is_the_senders_own(tmp_path):
+    def mail(number, body):
+        links = f"Message-ID: <{number}@example.org>\nReferences: <1@example.org>"
+        return f"From: a@example.org\nDate: {number} May 2024 10:00 +0000\nSubject: Dach\n{links}\n\n{body}"
+
+    question = "Ist das Gerüst im Preis enthalten?\n"
+    block = "Von: Einkauf\nGesendet: Freitag\nAn: Verkauf\nBetreff: Dach\n\n"
+    files = {"1.eml": mail(1, question), "2.eml": mail(2, f"Unten.\n\n{block}{question}450 Euro extra\n")}
+    with index_of(tmp_path, files) as index:
+        thread = answer(index, "get_document", path="2.eml", thread=True).data
+        assert thread.messages[1].text.endswith("\n\nUnten.\n\n450 Euro extra")
+        for tool, arguments in (("search", {}), ("find_lines", {"path": "2.eml"})):
+            assert "quoted" not in answer(index, tool, query="extra", **arguments).text
+        assert "quoted" not in answer(index, "get_document", path="2.eml").text
+        assert "quoted" in answer(index, "find_lines", query="Gerüst", path="2.eml").text
+
+
 def test_an_answer_that_names_no_mail_is_joined_by_subject_and_people(index):
     thread = answer(index, "get_document", path="4.eml", thread=True, max_chars=300).data
     assert (thread.total, thread.next_offset) == (4, 1)

@@ -39,7 +39,9 @@ def test_no_order_of_calls_brings_it_in(server, docs, tmp_path):
     (docs / "Akten/Arzt").rename(docs / "Akten/Doktor")
     server.call("remove_folder", path=str(docs / "Akten/Doktor"))
     for name in ("Privat", "Privat/x", "node_modules/lib", "env/lib", "Akten/Doktor/Befunde", "../alone"):
-        assert "Only the user" in server.refusal("add_folder", path=str(docs / name))
+        refusal = server.refusal("add_folder", path=str(docs / name))
+        assert "Only the user" in refusal
+        assert refusal.endswith("in a terminal.")
     add(docs / "Steuer/2023")
     add(docs / "Akten")
     server.call("remove_folder", path=str(docs))

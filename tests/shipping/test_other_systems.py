@@ -1,7 +1,6 @@
 """What macOS and Windows do differently. Most of these can fail only there."""
 
 import os
-import shutil
 import sys
 import threading
 import unicodedata
@@ -126,29 +125,6 @@ def test_a_file_is_not_held_while_it_is_read(docs, size):
         ]
         (docs / "saved").replace(file)
         docs.rename(docs.with_name("renamed"))
-
-
-@pytest.mark.parametrize(("second", "is_offline"), [({"b.txt": "Urlaub"}, True), ({"a.txt": "Miete"}, False)])
-def test_another_drive_at_the_same_path_is_another_folder_unless_it_is_a_copy(
-    site, monkeypatch, second, is_offline
-):
-    site.index({"a.txt": "Miete"})
-    first = site.docs.rename(site.docs.with_name("first"))
-    with monkeypatch.context() as stick:
-        stick.setattr(drives, "volume", lambda *_: "second")
-        assert bool(site.index(second).offline) == is_offline
-    assert (site.find("miete"), site.find("urlaub")) == (["a.txt"], [])
-    shutil.rmtree(site.docs)
-    first.rename(site.docs)
-    assert (site.sync().offline, site.files()) == ([], ["a.txt"])
-
-
-def test_an_older_backup_stick_erases_nothing(site, monkeypatch):
-    site.index({"a.txt": "Miete", "b.txt": "Strom", "c.txt": "Wasser"})
-    (site.docs / "c.txt").unlink()
-    monkeypatch.setattr(drives, "volume", lambda *_: "second")
-    assert site.sync().offline
-    assert site.find("wasser") == ["c.txt"]
 
 
 def test_a_file_of_another_drive_inside_a_folder_is_not_read(site):

@@ -1,11 +1,13 @@
 import shutil
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from mcp_fts.errors import StoreError
-from mcp_fts.store import maintenance
+from mcp_fts.errors import InUse, StoreError
+from mcp_fts.store import exclusive, maintenance
 from mcp_fts.store.backup import backups
 from mcp_fts.store.database import Database
 from tests.store.filling import found, put
@@ -80,3 +82,55 @@ def test_what_a_killed_creation_left_is_cleared(home, old):
     with closing(Database(home / "other.db")) as database:
         assert found(database, "apple") == []
     assert not (home / "other.db.new").exists()
+
+
+def other_process(code, *arguments):
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+
+@pytest.mark.parametrize(
+    "holding",
+    [
+        "import apsw; held = apsw.Connection(path); held.execute('SELECT * FROM files').fetchall()",
+        "import filelock; held = filelock.FileLock(path + '-writer.lock'); held.acquire()",
+    ],
+    ids=["idle", "writing"],
+)
+def test_no_upgrade_runs_under_an_older_server(old, later, monkeypatch, holding):
+    monkeypatch.setattr(exclusive, "_PATIENCE", 0.1)
+    migrations = later(SECOND)
+    with other_process(
+        f"import sys; path = sys.argv[1]; {holding}; print(flush=True); input()", old
+    ) as server:
+        server.stdout.readline()
+        with pytest.raises(InUse, match="Quit Claude") as refusal:
+            Database(old, migrations=migrations)
+        assert sys.platform != "linux" or f"process {server.pid}" in str(refusal.value)
+        server.communicate(b"\n")
+    with closing(Database(old, migrations=migrations)) as database:
+        assert shouted(database) == "A.TXT"
+
+
+def test_a_server_that_finds_a_newer_format_stops(database):
+    with database.write() as connection:
+        connection.execute(
+            "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('mcp-fts', '9999_x')"
+        )
+    for transaction in (database.write, database.read):
+        with pytest.raises(StoreError, match="newer mcp-fts"), transaction():
+            pass
+
+
+def test_killed_upgrades_leave_one_backup(old, later):
+    migrations = later(SECOND)
+    code = """if True:
+        import os, pathlib, sys
+        from mcp_fts.store import database, migrate
+        migrate.apply = lambda *_: os._exit(9)
+        database.Database(pathlib.Path(sys.argv[1]), migrations=pathlib.Path(sys.argv[2]))"""
+    for _ in range(2):
+        with other_process(code, old, migrations) as killed:
+            assert killed.wait() == 9
+    with closing(Database(old, migrations=migrations)) as database:
+        assert (shouted(database), len(backups.listing(database.backup_folder))) == ("A.TXT", 1)

@@ -94,3 +94,20 @@ def test_no_reader_of_a_released_index_has_changed_its_name(file):
         for path, recipe in connection.execute("SELECT path, recipe FROM files"):
             current = formats.recipe(Path(path).name, load_settings())
             assert recipe.split()[1].rstrip(digits) == current.rstrip(digits)
+
+
+def test_what_an_older_server_wrote_into_an_upgraded_index_is_mended(home):
+    home.mkdir()
+    shutil.copy(Path(make_index.__file__).with_name("format-0008.db"), home / "index.db")
+    with closing(apsw.Connection(str(home / "index.db"))) as connection:
+        connection.execute(
+            """DELETE FROM state WHERE name = 'backed_up';
+            UPDATE documents SET file_date = NULL, metadata_date = NULL;
+            DELETE FROM keys WHERE id = (SELECT id FROM words WHERE word = 'ging');
+            INSERT INTO keys VALUES (9999, NULL, NULL, NULL, '', NULL, NULL, '');
+            INSERT INTO removed (path, identity) VALUES ('/docs/a', '12:34:a')"""
+        )
+    with Index() as index:
+        assert index.search(SearchRequest("roof")).hits[0].document.date
+        assert index.wait(index.sync()).offline
+        assert_answers(index)

@@ -35,3 +35,42 @@ def test_answers_between_quoted_lines_are_the_senders():
 )
 def test_own_words_that_look_alike(text):
     assert own(text) == text.split()
+
+
+@pytest.mark.parametrize("mark", "|:}")
+def test_an_answer_below_other_marks_is_the_senders(mark):
+    assert own(f"On 6 May 2024 at 10:00, Sales wrote:\n{mark} Which offer?\n\nThis one.\n") == [
+        "This",
+        "one.",
+    ]
+
+
+def test_a_table_is_no_quotation():
+    assert own("Preise:\n| Holz | 5 |\n") == ["Preise:", "|", "Holz", "|", "5", "|"]
+
+
+OUTLOOK = "Von: Einkauf\nGesendet: Freitag\nAn: Verkauf\nBetreff: Preis\n\n"
+ASKED = "Hallo,\n\nWann?\n\nIst die Lieferung im Preis enthalten, ja oder nein?\n\nGruß\ne@example.org\n"
+
+
+@pytest.mark.parametrize(
+    ("quotation", "new"),
+    [
+        (ASKED, ""),
+        (ASKED.replace("Preis ", "Preis\n").replace(".org", ".org<mailto:e@example.org>"), ""),
+        (ASKED.replace("nein?", "nein?\nNein\n450 Euro extra"), "Nein 450 Euro extra"),
+        (ASKED.replace("Wann?", "Wann? Montag."), "Wann? Montag."),
+        (ASKED + "\nJa\n", "Ja"),
+    ],
+)
+def test_only_what_an_earlier_mail_has_is_left_out(quotation, new):
+    said = quotes.Said()
+    said.add(ASKED)
+    body = f"Siehe unten.\n\n{OUTLOOK}{quotation}"
+    assert said.new_text(body).split() == f"Siehe unten. {new}".split()
+    assert " ".join(said.typed_answers(body)) == new
+
+
+def test_a_quotation_of_an_unknown_mail_stays_under_its_announcement():
+    body = f"Zur Info.\n\n{OUTLOOK}{ASKED}"
+    assert (quotes.Said().new_text(body), quotes.Said().typed_answers(body)) == (body, [])

@@ -10,8 +10,8 @@ from mcp_fts.crawl.changes.apply import Recorder
 from mcp_fts.crawl.changes.moves import Moves
 from mcp_fts.crawl.context import Context, Work
 from mcp_fts.crawl.disk import paths, removals
-from mcp_fts.crawl.disk.identity import identities
 from mcp_fts.crawl.disk.walk import Found, Walk
+from mcp_fts.crawl.labels import labels
 from mcp_fts.crawl.restore import RESTORED, is_restored
 from mcp_fts.crawl.workers.protocol import Reading
 from mcp_fts.model import skips
@@ -57,6 +57,7 @@ class Diff:
     def apply(self, recorder: Recorder, moves: Moves) -> list[Work]:
         self._walk = self._context.walk(self._scope, take=partial(self._compare_batch, moves))
         self._walk.skipped |= self._skipped_anew
+        self._hold_back_returned()
         for stored in self._unseen():
             if stored.path not in self._busy:
                 self._miss(stored)
@@ -167,14 +168,56 @@ class Diff:
             if path not in unchanged and not scope.isdisjoint(paths.lineage(path)):
                 self._new_skips[path] = Skip(rule)
 
-    def _seen_removals(self) -> dict[str, Removal]:
-        """The removed paths that have a new name or a new identity."""
-        known, changes = self._walk.rules.removed, {}
-        for path, removal in self._walk.removed.items():
-            now = Removal(tuple(identities(path)), removal.requester, path in known and removal.restored)
-            if (now := removals.merged(known.get(path), now)) != known.get(path):
-                changes[path] = now
+    def _hold_back_returned(self) -> None:
+        """Keep out a new file at a vacant path if it is the removed one again."""
+        walk, settings = self._walk, self._context.settings
+        with self._context.database.read() as connection:
+            for work in [it for it in self._work if not it.indexed and it.found.path in walk.rules.removed]:
+                if removals.has_removed_content(connection, settings, path := work.found.path):
+                    self._work.remove(work)
+                    walk.skipped[path], walk.removed[path] = skips.REMOVED, walk.rules.removed[path]
+
+    def _changed_removals(self) -> dict[str, Removal]:
+        """Return the removals whose file is gone, has a new name or has a new identity."""
+        known, settings = self._walk.rules.removed, self._context.settings
+        gone = {path for path, it in known.items() if it.occupant == "file" and self._is_vacant(path)}
+        changes = removals.vacated(known, gone)
+        with self._context.database.read() as connection:
+            for path, removal in self._walk.removed.items():
+                was_watched = path in self._suspect
+                now = removals.followed(connection, settings, path, removal, was_watched=was_watched)
+                now = now._replace(restored=path in known and removal.restored)
+                if (now := removals.merged(known.get(path), now)) != known.get(path):
+                    changes[path] = now
         return changes
+
+    def _is_vacant(self, path: str) -> bool:
+        """Whether this scan has seen that a file is gone from a folder that is still there."""
+        lineage = set(paths.lineage(path))
+        if lineage.isdisjoint(self._scope) or not paths.owner(path, self._context.folders):
+            return False
+        if path in self._walk.removed or self._is_offline(path) or lineage & self._walk.unreachable.keys():
+            return False
+        disk = paths.on_disk(path)
+        return os.path.isdir(os.path.dirname(disk)) and not os.path.lexists(disk)
+
+    def _changed_unreachable(self) -> dict[str, tuple[str, str] | None]:
+        """Return the places that replies must name from now on, or no longer, but no private one."""
+        walk, now = self._walk, {}
+        before: dict[str, tuple[str, str]] = {}
+        with self._context.database.read() as connection:
+            for top in self._scope:
+                before |= folders.unreachable_below(connection, top)
+            for path, why in walk.unreachable.items():
+                folder = paths.owner(path, self._context.folders)
+                if not folder or self._is_offline(path):
+                    continue
+                rule = walk.rules.by_name(path) or walk.rules.folder(path, os.path.basename(path))
+                # A drive that gave no document is not missed, and could not be removed either.
+                is_missed = path not in self._mounts or folders.has_files(connection, path)
+                if is_missed and not rule and not walk.rules.is_excluded(path):
+                    now[path] = why, labels(folder, folders.prefix(path) + "file").collection
+        return dict.fromkeys(before.keys() - now.keys()) | dict(now.items() - before.items())
 
     def _may_have_been_hidden(self) -> bool:
         """Whether a file that is gone may have been renamed or moved to where a private rule keeps it out."""
@@ -187,14 +230,15 @@ class Diff:
         walk = self._walk
         offline = {folder.id: why for folder, why in walk.offline.items() if why != folder.offline}
         mounts = dict(walk.mounts.items() - {(path, it.identity) for path, it in self._mounts.items()})
-        removed = self._seen_removals()
+        removed, unreachable = self._changed_removals(), self._changed_unreachable()
         files = (deleted, self._private, self._obstructed, self._blocked, self._unblocked)
-        if not any((offline, mounts, removed, self._new_skips, *files)):
+        if not any((offline, mounts, removed, unreachable, self._new_skips, *files)):
             return
         with self._context.writer() as writer:
             for folder, why in offline.items():
                 folders.set_offline(writer.connection, folder, why)
             folders.set_mounts(writer.connection, mounts)
+            folders.set_unreachable(writer.connection, unreachable)
             if folders.removed(writer.connection) == walk.rules.removed:  # or else one has just been let in
                 folders.set_removed(writer.connection, removed)
             folders.set_skips(writer.connection, self._new_skips)

@@ -6,8 +6,11 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
 START_SECONDS = 2  # that a server's first request waits for a folder
+
+SYSTEM = "system"  # the volume of the system's own disk, whose marks change with an update or a new laptop
 
 _UUIDS = "/dev/disk/by-uuid"
 _QUERY_PROPERTY = 0x2D1400  # IOCTL_STORAGE_QUERY_PROPERTY
@@ -54,7 +57,9 @@ def _returns(disk: str, look: Callable[[], None], seconds: float | None) -> bool
 
 
 def volume(disk: str, status: os.stat_result) -> str:
-    """Differs between two sticks at one path, as the number of their device need not."""
+    """Return a mark that differs between two sticks at one path, as the number of their device need not."""
+    if status.st_dev in _system_devices():
+        return SYSTEM
     if sys.platform == "win32":
         return str(status.st_dev & 0xFFFFFFFF)  # its serial number, of which Python 3.12 gives more bits
     if sys.platform == "linux":
@@ -66,6 +71,14 @@ def volume(disk: str, status: os.stat_result) -> str:
     while (parent := os.path.dirname(disk)) != disk and os.stat(parent).st_dev == status.st_dev:
         disk = parent
     return f"{os.stat(disk).st_birthtime}-{os.statvfs(disk).f_blocks}"
+
+
+@cache
+def _system_devices() -> frozenset[int]:
+    """Return the devices of the system and of the user's home folder, which may be a partition of its own."""
+    root = os.environ.get("SYSTEMDRIVE", "C:") + "\\" if sys.platform == "win32" else "/"
+    places = (root, os.path.expanduser("~"))
+    return frozenset(os.stat(place).st_dev for place in places if os.path.exists(place))
 
 
 def is_held_by_watching(disk: str) -> bool:

@@ -34,6 +34,18 @@ def inode_of(identity: str) -> int:
     return int(identity.partition(":")[0])
 
 
+def is_same_file(path: str, known: Iterable[str]) -> bool:
+    """Whether a file is one of the known ones. Saving on macOS and Windows keeps the time of birth."""
+    own = [each for each in known if is_own(each)]
+    try:
+        status = os.lstat(disk := paths.on_disk(path))
+    except OSError:
+        return False
+    if born := birth(disk, status):
+        return any(each.endswith(f":{born}") for each in own)
+    return status.st_ino in map(inode_of, own)
+
+
 class Recogniser:
     """Finds the paths that have one of some identities. Most are ruled out without asking the disk."""
 
@@ -57,7 +69,7 @@ def _own(disk: str) -> list[str]:
         return []
     if not status.st_ino:
         return []
-    if born := _birth(disk, status):
+    if born := birth(disk, status):
         return [f"{status.st_ino}:{born}"]
     times: list[int] = []
     if stat.S_ISDIR(status.st_mode):
@@ -66,8 +78,8 @@ def _own(disk: str) -> list[str]:
     return [f"{status.st_ino}:{time}" for time in (status.st_mtime_ns, *times[:_WITNESSES])]
 
 
-def _birth(disk: str, status: os.stat_result) -> int | None:
-    """In nanoseconds. On Linux, Python does not ask for it."""
+def birth(disk: str, status: os.stat_result) -> int | None:
+    """Return the time of birth in nanoseconds, if the drive keeps it. On Linux, Python does not ask."""
     if sys.platform == "win32":
         return int(getattr(status, "st_birthtime_ns", status.st_ctime_ns))
     if sys.platform != "linux":

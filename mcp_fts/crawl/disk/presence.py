@@ -2,17 +2,19 @@
 
 import os
 import stat
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from mcp_fts.crawl.disk import access, drives, paths
+from mcp_fts.crawl.disk.identity import birth
 from mcp_fts.model.crawl import Mount
 
 MISSING = "It is missing. If it is on a drive or share, connect that."
 _UNMOUNTED = "It is empty and not the folder that it was, as when a drive or share is not connected."
 _SILENT = "It does not answer. If it is on a share or in a vault, connect or unlock that."
 _OTHER_DRIVE = (
-    "Another drive is at its path. Connect the first one, or else remove the folder and add it again."
+    "Another drive is at its path, with few of its files. Connect the first one or, to index this one in its "
+    "place, add the folder again."
 )
 _ANSWER_SECONDS = 20  # a sleeping disk takes some ten
 
@@ -27,13 +29,12 @@ def absence(path: str, known: Mount | None, indexed: Indexed) -> str | None:
     if not os.path.isabs(disk):  # a path of another operating system
         return MISSING
     try:
-        with os.scandir(disk) as listing:
-            is_empty = not any(has_content([entry.name]) for entry in listing)
+        is_empty = _is_empty(disk)
         if not known:
             return None
         if is_empty:
             return _UNMOUNTED if _is_bare_mount_point(disk, known) else None
-        return _OTHER_DRIVE if _is_other_drive(disk, known) and not _is_copy(indexed(path), known) else None
+        return _OTHER_DRIVE if _is_other_drive(disk, known) and not _holds_most(indexed(path)) else None
     except (FileNotFoundError, NotADirectoryError):
         return MISSING
     except OSError as error:
@@ -50,8 +51,21 @@ def has_content(names: Sequence[str]) -> bool:
     return any(not name.startswith(".") or name.endswith(".icloud") for name in names)
 
 
+def vouched(path: str) -> str | None:
+    """Return the identity to record for a folder that the user names. An empty one may be a mount point."""
+    with suppress(OSError):
+        if not _is_empty(disk := paths.on_disk(path)):
+            return identity(disk, os.stat(disk))
+    return None
+
+
+def _is_empty(disk: str) -> bool:
+    with os.scandir(disk) as listing:
+        return not any(has_content([entry.name]) for entry in listing)
+
+
 def _is_bare_mount_point(disk: str, known: Mount) -> bool:
-    """Of an empty folder. One that was deleted and made again is on the same drive, and is newer."""
+    """Whether an empty folder is not the known one, emptied. One that was deleted and made again is newer."""
     status, (device, inode, *_) = os.stat(disk), known.identity.split(":")
     if device != str(status.st_dev) or _is_other_drive(disk, known):
         return True
@@ -59,25 +73,25 @@ def _is_bare_mount_point(disk: str, known: Mount) -> bool:
 
 
 def _is_other_drive(disk: str, known: Mount) -> bool:
-    now, before = (each.split(":", 2) for each in (identity(disk, os.stat(disk)), known.identity))
-    return now[2] != before[2] if before[2:] else now[0] != before[0]
-
-
-def _is_copy(files: Iterable[tuple[str, int]], known: Mount) -> bool:
-    """As a new disk to which the folder was copied. An older backup of it would erase what it lacks.
-
-    Where no volume was recorded, the drive may be the same under a new number, so most files will do.
-    """
-    found = (_has_size(path, size) for path, size in files)
-    if known.identity.split(":")[2:]:
-        return all(found)
-    counts = Counter(found)
-    return counts[True] > counts[False] or not counts
-
-
-def _has_size(path: str, size: int) -> bool:
-    try:
-        status = os.lstat(paths.on_disk(path))
-    except OSError:
+    """Whether the folder may be on another drive than before. Older indexes recorded no volume."""
+    status, (device, inode, *recorded) = os.stat(disk), known.identity.split(":", 2)
+    volume = drives.volume(disk, status)
+    if recorded == [volume] or (not recorded and device == str(status.st_dev)):
         return False
-    return status.st_size == size or stat.S_ISDIR(status.st_mode)  # a package has the size of its parts
+    if volume != drives.SYSTEM:
+        return True
+    # The system's disk is not doubted, but it also has the mount points: folders that were there all along,
+    # under another drive. A stray file in one must not erase that drive's documents.
+    return inode != str(status.st_ino) and (birth(disk, status) or 0) <= known.since_ns
+
+
+def _holds_most(files: Iterable[tuple[str, int]]) -> bool:
+    """Whether most of the files are there, and half of all unchanged: two cameras use the same names."""
+    total = present = unchanged = 0
+    for path, size in files:
+        total += 1
+        with suppress(OSError):
+            status = os.lstat(paths.on_disk(path))
+            present += 1
+            unchanged += status.st_size == size or stat.S_ISDIR(status.st_mode)  # a package has no own size
+    return not total or (2 * present > total and 2 * unchanged >= total)

@@ -1,13 +1,22 @@
 """The paths that were removed from the index, and stay out until they are added again."""
 
+import hashlib
+import os
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
 import apsw
 
-from mcp_fts.crawl.disk.identity import identities, inode_of, is_own
+from mcp_fts import extract
+from mcp_fts.config import Settings
+from mcp_fts.crawl.disk import access, paths
+from mcp_fts.crawl.disk.identity import identities, inode_of, is_own, is_same_file
 from mcp_fts.model.crawl import Removal, Requester
 from mcp_fts.store.tables import folders, jobs
 
 _MOST_IDENTITIES = 64  # each save of a removed file may bring a new one
 _EARLIER = " (before it was added again)"
+_SCANNED = ("pdf", "image")  # scanners and cameras give one file after another the same name
 
 
 def in_force(connection: apsw.Connection) -> dict[str, Removal]:
@@ -15,12 +24,12 @@ def in_force(connection: apsw.Connection) -> dict[str, Removal]:
     removed = folders.removed(connection)
     for job in jobs.to_do(connection):
         for path in job.paths if job.kind == "remove" and job.requester != "list" else ():
-            removed[path] = merged(removed.get(path), Removal(tuple(identities(path)), job.requester))
+            removed[path] = merged(removed.get(path), _of(path, job.requester))
     return removed
 
 
 def keep_out(connection: apsw.Connection, path: str, requester: Requester) -> None:
-    new = Removal(tuple(identities(path)), requester)
+    new = _of(path, requester)
     folders.set_removed(connection, {path: merged(folders.removed(connection).get(path), new)})
 
 
@@ -57,4 +66,49 @@ def merged(old: Removal | None, new: Removal) -> Removal:
         return new
     known = (*(each for each in old.identities if each not in new.identities), *new.identities)
     requester = "user" if old.requester == "user" else new.requester
-    return Removal(known[-_MOST_IDENTITIES:], requester, new.restored)
+    return Removal(known[-_MOST_IDENTITIES:], requester, new.restored, new.occupant)
+
+
+def followed(
+    connection: apsw.Connection, settings: Settings, path: str, removal: Removal, *, was_watched: bool
+) -> Removal:
+    """Return the removal as it holds for what a scan has found at a path that it keeps out.
+
+    Another file that has taken the removed one's place stays out there, but is not followed when it is
+    renamed. An editor's save looks the same, unless it keeps the time of birth or the watcher saw it happen.
+    """
+    now = _of(path, removal.requester)
+    if now.occupant == "folder" or is_same_file(path, removal.identities):
+        return now
+    was_saved = was_watched and extract.file_type(path) not in _SCANNED
+    if was_saved or has_removed_content(connection, settings, path):
+        return now
+    return now._replace(identities=tuple(each for each in now.identities if not is_own(each)))
+
+
+def has_removed_content(connection: apsw.Connection, settings: Settings, path: str) -> bool:
+    """Whether a file has the bytes of the one that was removed there, as after a new download."""
+    if not (hashes := folders.removed_hashes(connection, path)):
+        return False
+    with suppress(OSError):
+        status = os.lstat(disk := paths.on_disk(path))
+        if status.st_size <= settings.max_file_mb * 1_000_000 and not access.obstacle(disk, status):
+            with extract.open_file(disk, settings) as file:
+                return folders.short_hash(hashlib.sha256(file.read()).hexdigest()) in hashes
+    return False
+
+
+def vacated(removed: Mapping[str, Removal], gone: Collection[str]) -> dict[str, Removal]:
+    """Return the changes that free these paths for other files. The removed files are still followed."""
+    places = {each for path in gone for each in removed[path].identities if not is_own(each)}
+    changes = {}
+    for path, removal in removed.items():  # after a folder's renaming, two paths have the same place
+        if path in gone or not places.isdisjoint(removal.identities):
+            own = tuple(filter(is_own, removal.identities))
+            changes[path] = removal._replace(identities=own, occupant="vacant")
+    return changes
+
+
+def _of(path: str, requester: Requester) -> Removal:
+    is_file = os.path.isfile(paths.on_disk(path))
+    return Removal(tuple(identities(path)), requester, occupant="file" if is_file else "folder")

@@ -22,7 +22,7 @@ from mcp_fts.store.tables.folders import prefix
 # A folder that holds one of these is a Python environment or a cache, whatever its name.
 CLUTTER_MARKERS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"})
 
-_SIDE_ENDINGS = ("-wal", "-shm", "-journal", ".lock", written.ENDING)
+_SIDE_ENDINGS = ("-wal", "-shm", "-journal", ".lock", "-upgrade", written.ENDING)
 
 
 class _Anchors(NamedTuple):
@@ -39,6 +39,7 @@ class Rules:
         self, settings: Settings, index: Path, folders: Sequence[Folder], removed: Mapping[str, Removal]
     ) -> None:
         self.removed = removed
+        self._held = {path: removal for path, removal in removed.items() if removal.holds_path}
         self._settings = settings
         self._folders = folders
         self._renamed = Recogniser((each, path) for path, it in removed.items() for each in it.identities)
@@ -77,15 +78,13 @@ class Rules:
         """The one that keeps this path out, under this name or an earlier one."""
         if not self.removed:
             return None
-        return self.removed.get(path) or self.removed.get(
-            self._renamed.earlier_path(path, status, inode) or ""
-        )
+        return self._held.get(path) or self.removed.get(self._renamed.earlier_path(path, status, inode) or "")
 
     def is_removed(self, path: str) -> bool:
         try:
             status = os.lstat(paths.on_disk(path))
         except OSError:
-            return path in self.removed
+            return path in self._held
         return bool(self.removal(path, status, status.st_ino))
 
     def folder(self, path: str, name: str) -> str | None:
@@ -108,7 +107,7 @@ class Rules:
 
     def removed_around(self, path: str) -> dict[str, Removal]:
         """The removals of a path and of the folders above it, up to the added one that it belongs to."""
-        around = {each: self.removed[each] for each in paths.lineage(path) if each in self.removed}
+        around = {each: self._held[each] for each in paths.lineage(path) if each in self._held}
         folder = around and paths.owner(path, self._folders)
         return {each: it for each, it in around.items() if not folder or paths.is_within(each, folder.path)}
 

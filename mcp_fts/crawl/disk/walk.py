@@ -72,8 +72,8 @@ class Walk:
                 self._tree(folder, folder.path, paths.on_disk(folder.path))
         for mount in self._known_mounts.keys() - self._folders.keys():
             related = paths.is_within(mount, path) or paths.is_within(path, mount)
-            if related and self._absence(mount):
-                self.unreachable[mount] = f"Its drive is not mounted at {mount}. Connect that drive or share."
+            if related and (why := self._absence(mount)):
+                self.unreachable[mount] = f"{mount} is a drive or share of its own. {why}"
 
     def hand_over(self) -> None:
         """Give `take` the files that it has not had."""
@@ -155,7 +155,7 @@ class Walk:
             if path == folder.path:  # it went away just now
                 self.offline[folder] = presence.MISSING
         except OSError as error:
-            self.unreachable[path] = "Its folder cannot be read. " + access.explain(error).detail
+            self.unreachable[path] = "The folder cannot be read. " + access.explain(error).detail
             self.skipped[path] = skips.UNREADABLE_FOLDER
 
     def _note_mount(

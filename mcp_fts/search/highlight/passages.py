@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import apsw
 
+from mcp_fts.catalog.threads import OwnWords
 from mcp_fts.model.documents import CHUNK_BITS, id_range
 from mcp_fts.model.search import DocumentInfo, Passage
 from mcp_fts.search.expand.terms import Term, Tier
@@ -66,7 +67,8 @@ def passages(
         or any(chunk.id not in complete and _has_typed(chunk) for chunk in chunks)
         or any(map(_has_typed, scored(unscored)))
     )
-    return Shown(tuple(passage for passage, _ in cut), more)
+    own_words = OwnWords(connection, info)
+    return Shown(tuple(own_words.checked(passage) for passage, _ in cut), more)
 
 
 def _section_opening(connection: apsw.Connection, chunk: ScoredChunk) -> range:

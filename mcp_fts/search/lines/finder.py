@@ -12,12 +12,13 @@ from mcp_fts import cancel
 from mcp_fts.catalog import chunks as stored
 from mcp_fts.catalog.excerpt import document_info, documents_at
 from mcp_fts.catalog.paths import copy_marks
+from mcp_fts.catalog.threads import OwnWords
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.lines import DocumentLines, FoundLines, Line, LinesRequest
 from mcp_fts.model.search import DocumentInfo, SearchRequest
 from mcp_fts.query.tree import Query
-from mcp_fts.search import notes
+from mcp_fts.search import notes, unreachable
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.plan import Expander, Plan, expand
 from mcp_fts.search.lines.matcher import LineMatch, LineMatcher
@@ -64,7 +65,7 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
     possible = wanted.matches.counted if chosen is None else wanted.matches.counted & chosen
     candidates = _candidates(connection, matcher, possible)
     originals = _oldest_first(connection, BitMap(candidates) | BitMap(chosen))
-    page, without = _Page(request), []
+    page, without = _Page(connection, request), []
     for original in originals:
         cancel.check()
         if not page.add(original, matcher, candidates.get(original.info.id, [])):
@@ -98,7 +99,8 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
 class _Page:
     """Counts all lines, and keeps those from the offset on until it is full."""
 
-    def __init__(self, request: LinesRequest) -> None:
+    def __init__(self, connection: apsw.Connection, request: LinesRequest) -> None:
+        self._connection = connection
         self.documents: list[DocumentLines] = []
         self.total, self.end = 0, request.offset
         self._request = request
@@ -109,7 +111,7 @@ class _Page:
     def add(self, original: _Original, matcher: LineMatcher, chunks: list[int]) -> int:
         """Returns the number of the document's matching lines."""
         matches = list(matcher.matches(original.info, chunks, self._request.context))
-        quoter = Quoter(matches, self._request.context)
+        quoter = Quoter(matches, self._request.context, OwnWords(self._connection, original.info))
         lines: list[Line] = []
         while 0 <= (number := self.end - self.total) < len(matches) and not self._is_full():
             lines.append(line := quoter.line(number))
@@ -201,12 +203,19 @@ def _notes(
     scope: _Matched | None,
     shown: list[int],
 ) -> Iterator[str]:
+    chooser = scope or wanted
+    # With a path, the document's own heading says whether it is offline.
+    unseen = []
+    if not request.path:
+        unseen = unreachable.in_scope(connection, chooser.plan, chooser.matcher, chooser.matches.filters)
+    yield from unreachable.notes(unseen)
     for text, each in ((request.within, scope), (request.query, wanted)):
         if each:
             yield from each.query.notes
-            yield from notes.on_matches(connection, text, each.plan, each.matcher, each.matches)
+            yield from notes.on_matches(
+                connection, text, each.plan, each.matcher, each.matches, is_whole=not unseen
+            )
     if not request.path:  # a sum must not silently lack a statement, so any unread file is named
-        chooser = scope or wanted
         plan = replace(
             chooser.plan, root=chooser.plan.root if scope else without_exclusions(chooser.plan.root)
         )

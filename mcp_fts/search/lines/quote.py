@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from mcp_fts.catalog.chunks import ChunkRun
+from mcp_fts.catalog.threads import OwnWords
 from mcp_fts.model.lines import Line
 from mcp_fts.search.highlight.marks import Marked, Match, in_characters
 from mcp_fts.search.lines.matcher import LineMatch
@@ -18,7 +19,8 @@ _MOST_WINDOWS = 10
 class Quoter:
     """Serves the matches of one document."""
 
-    def __init__(self, matches: list[LineMatch], context: int) -> None:
+    def __init__(self, matches: list[LineMatch], context: int, own_words: OwnWords) -> None:
+        self._own_words = own_words
         self._matches = matches
         self._context = context
         self._tables = lru_cache(maxsize=1)(_tables)
@@ -33,7 +35,7 @@ class Quoter:
             marked.text += "…" * (left > end)
             marked.add(left, end := right, squeeze=True)
         marked.text += "…" * (end < len(text))
-        quotation = match.run.quotation(start, marked.text, tuple(marked.highlights))
+        quotation = self._own_words.checked(match.run.quotation(start, marked.text, tuple(marked.highlights)))
         header = self._header(match.run, start) if is_row(text) else None
         before, after = self._around(number)
         before = tuple(line for line in before if line != header)

@@ -45,6 +45,18 @@ def filtered(connection: apsw.Connection, condition: Condition, among: BitMap | 
     return scope.documents - found if condition.negated else found  # documents with no value pass a negation
 
 
+def may_pass_below(folder: str, condition: Condition) -> bool:
+    """Whether a condition on `file_path` could hold for some file below a folder, whatever its name."""
+    own = "\x01" + folder.replace("\\", "/").rstrip("/") + "/"
+    parts = {part for path in condition.values for part in _path_parts(path)}
+    if _PATHS_IGNORE_CASE:
+        own, parts = own.lower(), {part.lower() for part in parts}
+    is_covered = any(part in own for part in parts)
+    if condition.negated:
+        return not is_covered
+    return is_covered or any(part.startswith((own, "/")) for part in parts)  # a relative path may be anywhere
+
+
 def _passing(connection: apsw.Connection, condition: Condition, among: BitMap) -> NDArray[np.bool_]:
     """For each document, whether its doc value is one that the condition names."""
     field = condition.field

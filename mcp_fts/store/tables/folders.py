@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import apsw
 
-from mcp_fts.model.crawl import Folder, Mount, Removal, Requester, Skip, SkipCount, StoredFile
+from mcp_fts.model.crawl import Folder, Mount, Removal, Requester, Skip, SkipCount, StoredFile, Unreachable
 from mcp_fts.store import queries
 from mcp_fts.store.tables import jobs
 
@@ -70,10 +70,31 @@ def set_offline(connection: apsw.Connection, folder: int, why: str | None) -> No
     connection.execute(_SQL["set_offline"], (why, folder))
 
 
+def unreachable(connection: apsw.Connection) -> list[Unreachable]:
+    """Return the added folders and the places below them that the last scan could not look into, by path."""
+    return [
+        Unreachable(path, reason, since, collection, has_files(connection, path))
+        for path, reason, since, collection in connection.execute(_SQL["unreachable"])
+    ]
+
+
+def unreachable_below(connection: apsw.Connection, path: str) -> dict[str, tuple[str, str]]:
+    """Return the reason and the collection of each such place at or below a path, added folders aside."""
+    return {row[0]: row[1:] for row in connection.execute(_SQL["unreachable_below"], _below(path))}
+
+
+def set_unreachable(connection: apsw.Connection, changes: Mapping[str, tuple[str, str] | None]) -> None:
+    for path, reason_and_collection in changes.items():
+        if reason_and_collection:
+            connection.execute(_SQL["set_unreachable"], (path, *reason_and_collection))
+        else:
+            connection.execute(_SQL["drop_unreachable"], (path,))
+
+
 def removed(connection: apsw.Connection) -> dict[str, Removal]:
     return {
-        path: Removal(tuple(json.loads(identities or "[]")), requester, bool(restored))
-        for path, identities, requester, restored in connection.execute(_SQL["removed"])
+        path: Removal(tuple(json.loads(identities or "[]")), requester, bool(restored), occupant)
+        for path, identities, requester, restored, occupant in connection.execute(_SQL["removed"])
     }
 
 
@@ -160,6 +181,11 @@ def file_ids(connection: apsw.Connection, path: str) -> Iterator[int]:
     return (file_id for (file_id,) in connection.execute(_SQL["file_ids"], _below(path)))
 
 
+def has_files(connection: apsw.Connection, path: str) -> bool:
+    with closing(connection.execute(_SQL["file_ids"], _below(path))) as rows:
+        return rows.fetchone() is not None
+
+
 def sizes(connection: apsw.Connection, path: str) -> Iterator[tuple[str, int]]:
     """The paths and sizes of the files below this path."""
     with closing(connection.execute(_SQL["sizes"], _below(path))) as rows:
@@ -195,7 +221,7 @@ def repoint(connection: apsw.Connection, old: str, new: str) -> None:
     jobs.count_change(connection)
 
 
-def forget_all(connection: apsw.Connection, requester: Requester) -> None:
-    """Every folder, and all that was indexed from them. A tool leaves the user's removals in force."""
-    connection.execute(_SQL["forget_all"], {"requester": requester})
+def forget_all(connection: apsw.Connection) -> None:
+    """Forget every folder and all that was indexed. The user's removals stay, or a tool could undo them."""
+    connection.execute(_SQL["forget_all"])
     jobs.count_change(connection)
