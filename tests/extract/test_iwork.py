@@ -116,6 +116,39 @@ def test_pages_gives_what_is_shown_and_nothing_of_its_template():
     assert (read.title, holding(read, "gilt").heading, read.gaps) == ("Vertrag", ("Miete",), [])
 
 
+def rows_and_gaps(members):
+    read = document("a.numbers", zipped(members))
+    return text(read).strip().splitlines()[2:], [(gap.reason, gap.part) for gap in read.gaps]
+
+
+def test_a_missing_string_costs_only_its_cell():
+    rent, amount = cell(3, 0x8, "I", 1), cell(2, 0x2, "d", 5)
+    lost = (row(number, cell(3, 0x8, "I", 70 + number), amount, rent) for number in range(2))
+    found = rows_and_gaps(parts(workbook(*lost, row(2, rent, amount))))
+    assert found == (["| 5 | Miete", "| 5 | Miete", "Miete | 5"], [(Reason.DAMAGED, "sheet 1")])
+
+
+def test_a_missing_list_of_strings_costs_no_figure():
+    rows, gaps = rows_and_gaps(parts({key: found for key, found in NUMBERS.items() if key != 6}))
+    assert (rows[0], set(gaps)) == ("|  | -1.234,50 € | 02.01.2001", {(Reason.DAMAGED, "sheet 1")})
+
+
+def test_a_missing_tile_costs_only_its_rows():
+    store = NUMBERS[4][1][4] | {3: {1: [{1: 0, 2: to(99)}, {1: 1, 2: to(5)}]}}
+    rows, gaps = rows_and_gaps(parts(NUMBERS | {4: (6001, NUMBERS[4][1] | {4: store})}))
+    assert (len(rows), gaps) == (3, [(Reason.DAMAGED, "sheet 1")])
+
+
+def test_a_damaged_cell_of_an_old_table_costs_no_other():
+    rows, gaps = rows_and_gaps({"index.xml": OLD_NUMBERS.replace(b'date="86400"', b'date="?"')})
+    assert (rows[0], len(rows), gaps) == ("Rent", 2, [(Reason.DAMAGED, "sheet 1")])
+
+
+def test_a_missing_slide_costs_no_other():
+    read = document("a.key", zipped(parts({key: found for key, found in KEYNOTE.items() if key != 4})))
+    assert (holding(read, "Umsatz").page, [gap.part for gap in read.gaps]) == (2, ["slide 1"])
+
+
 def test_numbers_gives_rows_as_displayed():
     (sheet,) = document("a.numbers", zipped(parts(NUMBERS))).sections
     assert (sheet.page, sheet.heading) == (1, ("Kosten",))

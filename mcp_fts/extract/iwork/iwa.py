@@ -77,6 +77,9 @@ class Objects:
             with suppress(LookupError, ValueError, cramjam.DecompressionError):
                 self._add(b"".join(self._blocks(part)))
 
+    def __contains__(self, identifier: int) -> bool:
+        return identifier in self._objects
+
     def __getitem__(self, identifier: int) -> Message:
         self._source.heartbeat()
         if identifier not in self._objects:

@@ -107,7 +107,8 @@ class _Reader:
             return
         rows: defaultdict[int, dict[int, str]] = defaultdict(dict)
         for (row, column), cell in _placed(grid):
-            rows[row][min(column, _ROW)] = self._cell(cell)
+            with self._output.guarded():
+                rows[row][min(column, _ROW)] = self._cell(cell)
         self._output.table(
             "" if attribute(model, "name-is-visible") == "false" else attribute(model, "name"),
             ([cells.get(n, "") for n in range(max(cells) + 1)] for _, cells in sorted(rows.items())),

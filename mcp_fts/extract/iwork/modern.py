@@ -86,6 +86,8 @@ class _Reader:
         for number, node in enumerate(self._slide_nodes(tree.references(2) or tree.references(1)), 1):
             self._output.page("slide", number, "")
             with self._output.guarded():
+                if node is None:
+                    raise damaged("a slide is missing")
                 slide = self._objects.one(node, 2)
                 titles = self._objects.linked(self._objects.one(slide, 5).at(1), 4, 2)
                 self._output.page("slide", number, self._text(titles[0]) if titles else "")
@@ -93,9 +95,12 @@ class _Reader:
                 self._visit(slide.references(5, 6, 7, 42, 27))  # title, body, other objects and notes
                 self._master(self._objects.one(slide, 17))
 
-    def _slide_nodes(self, identifiers: Iterable[int]) -> Iterator[Message]:
-        """An indented slide is the child of the one above it, in older files."""
+    def _slide_nodes(self, identifiers: Iterable[int]) -> Iterator[Message | None]:
+        """Yield each slide's node, or None for a missing one. Older files nest indented slides."""
         for identifier in self._unseen(identifiers):
+            if identifier not in self._objects:
+                yield None
+                continue
             node = self._objects[identifier]
             if 2 in node:
                 yield node

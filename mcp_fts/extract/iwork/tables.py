@@ -52,12 +52,12 @@ class Table:
         tiles = self._store.at(3).all(1)
         is_complete = all(tile.number(1) in first_rows for tile in tiles)
         for tile in sorted(tiles, key=lambda it: first_rows[it.number(1)] if is_complete else it.number(1)):
-            for row in sorted(self._objects.one(tile, 2).all(5), key=lambda row: row.number(1)):
+            for row in self._rows_of(tile):
                 # Newer programs fill the old fields too, but only with a stand-in.
                 cells, offsets = (row.data(6), row.data(7)) if 6 in row else (row.data(3), row.data(4))
                 unit = 4 if row.number(8) else 1
                 yield [
-                    "" if offset == _NO_CELL else self._cell(cells, offset * unit)
+                    "" if offset == _NO_CELL else self._guarded_cell(cells, offset * unit)
                     for (offset,) in struct.iter_unpack("<H", offsets)
                 ]
 
@@ -65,9 +65,27 @@ class Table:
         return [comment for entry in self._list(19).values() for comment in entry.references(10)]
 
     def _list(self, field: int) -> dict[int, Message]:
-        whole = self._objects.one(self._store, field)
-        segments = (whole, *self._objects.linked(whole, 4))
-        return {entry.number(1): entry for segment in segments for entry in segment.all(3)}
+        """Return the entries of a list by their keys, as far as its segments are there."""
+        entries: dict[int, Message] = {}
+        with self._output.guarded():
+            whole = self._objects.one(self._store, field)
+            entries |= {entry.number(1): entry for entry in whole.all(3)}
+            for segment in whole.references(4):
+                with self._output.guarded():
+                    entries |= {entry.number(1): entry for entry in self._objects[segment].all(3)}
+        return entries
+
+    def _rows_of(self, tile: Message) -> list[Message]:
+        """Return a tile's rows in order, or none if it is damaged."""
+        with self._output.guarded():
+            return sorted(self._objects.one(tile, 2).all(5), key=lambda row: row.number(1))
+        return []
+
+    def _guarded_cell(self, cells: bytes, at: int) -> str:
+        """Return a cell's text. A damaged cell reads as empty, and costs no other."""
+        with self._output.guarded():
+            return self._cell(cells, at)
+        return ""
 
     def _cell(self, cells: bytes, at: int) -> str:
         version = cells[at]
@@ -79,9 +97,9 @@ class Table:
             return ""
         fields = _fields(cells, at)
         if kind == _TEXT:
-            return self._texts[_key(fields["text"])].text(3) if "text" in fields else ""
+            return _entry(self._texts, fields["text"]).text(3) if "text" in fields else ""
         if kind == _RICH_TEXT:
-            payload = self._objects.one(self._rich_texts[_key(fields["rich text"])], 9)
+            payload = self._objects.one(_entry(self._rich_texts, fields["rich text"]), 9)
             return self._text_of(self._objects.one(payload, 1))
         own = {_MONEY: "money format", _DATE: "date format"}.get(kind, "format")
         key = _key(fields.get(own) or fields.get("format", b""))
@@ -122,6 +140,13 @@ def _fields(cells: bytes, at: int) -> dict[str, bytes]:
             (fields[name],) = struct.unpack_from(f"{_WIDTHS.get(name, 4)}s", cells, at)
             at += len(fields[name])
     return fields
+
+
+def _entry(entries: dict[int, Message], key: bytes) -> Message:
+    """Return the entry with this key. The error does not name it, so that many such cells make one gap."""
+    if _key(key) not in entries:
+        raise LookupError("the text of a cell is missing")
+    return entries[_key(key)]
 
 
 def _key(data: bytes) -> int:
