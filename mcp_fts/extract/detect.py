@@ -146,13 +146,13 @@ def _zipped(stream: BinaryIO, named: Format | None) -> Format | None:
 
 
 def _compound(stream: BinaryIO, named: Format | None) -> Format | None:
-    import olefile
+    from mcp_fts.extract.compound_file import CompoundFile
 
     if named and named.id == "office":
         return named
     try:
         stream.seek(0)
-        streams = {path[0].lower() for path in olefile.OleFileIO(stream).listdir()}
+        streams = {path[0].lower() for path in CompoundFile(stream).listdir()}
     except Exception:  # as above
         return named
     return next((found for name, found in _OLE_STREAMS.items() if name in streams), named)

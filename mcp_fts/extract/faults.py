@@ -1,11 +1,18 @@
-"""The reasons for which readers give a file up."""
+"""The reasons for which readers give up a file, or a part of it."""
 
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from mcp_fts.errors import Unreadable
-from mcp_fts.model.documents import Reason
+from mcp_fts.model.documents import Gap, Reason
+
+BREAKS_OFF = Gap(
+    Reason.DAMAGED,
+    "It breaks off before its end, so text may be missing or garbled. Copy or download it again.",
+    "the rest of the file",
+)
 
 
 def too_large(what: str, setting: str, limit: int) -> Unreadable:
@@ -38,3 +45,15 @@ def parsing() -> Iterator[None]:
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise
         raise damaged(error) from error
+
+
+@contextmanager
+def reading_part(part: str, gaps: list[Gap]) -> Iterator[None]:
+    """Turn damage that the block meets into a gap for this part, so that the other parts are still read."""
+    try:
+        with parsing():
+            yield
+    except Unreadable as error:
+        if error.gap.reason != Reason.DAMAGED:
+            raise
+        gaps.append(replace(error.gap, part=part))

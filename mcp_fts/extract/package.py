@@ -6,7 +6,7 @@ ElementTree's parser loads no DTD and no external entity, and expat refuses enti
 import posixpath
 import zipfile
 from functools import lru_cache
-from typing import IO
+from typing import IO, BinaryIO
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -16,13 +16,33 @@ from mcp_fts.extract.faults import damaged, locked, too_large
 from mcp_fts.extract.source import MB, Source
 from mcp_fts.model.documents import Document
 
+_MEMBER, _DIRECTORY_END = b"PK\3\4", b"PK\5\6"
+_DIRECTORY_OFFSET = slice(12, 16)  # behind that signature
+
 
 def open_zip(source: Source) -> zipfile.ZipFile:
     """Refuses a bomb before unpacking anything: zipfile gives no member more than its declared size."""
     archive = zipfile.ZipFile(source.stream)
+    if _has_lost_its_directory(archive, source.stream):
+        raise damaged("it breaks off")
     if sum(member.file_size for member in archive.infolist()) > source.settings.max_unpacked_mb * MB:
         raise too_large("The unpacked file", "max_unpacked_mb", source.settings.max_unpacked_mb)
     return archive
+
+
+def _has_lost_its_directory(archive: zipfile.ZipFile, stream: BinaryIO) -> bool:
+    """Whether zipfile took the directory of a member, such as a chart's workbook, for the file's own.
+
+    The file then begins with a member that is not listed, and the directory is not where it says it is.
+    """
+    stream.seek(0)
+    if stream.read(len(_MEMBER)) != _MEMBER or any(
+        member.header_offset == 0 for member in archive.infolist()
+    ):
+        return False
+    stream.seek(archive.start_dir)
+    end = stream.read().rpartition(_DIRECTORY_END)[2]
+    return int.from_bytes(end[_DIRECTORY_OFFSET], "little") < archive.start_dir
 
 
 def is_encrypted(member: zipfile.ZipInfo) -> bool:
@@ -85,6 +105,10 @@ class Package:
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._parts
 
+    def has_content(self, name: str) -> bool:
+        """Whether the part is there, and not empty."""
+        return name in self and self._parts[name.lower()].file_size > 0
+
     def names(self) -> list[str]:
         return [part.filename for part in self._parts.values()]
 
@@ -103,7 +127,7 @@ class Package:
 
     def xml(self, name: str) -> Element:
         """An empty element for a part that is absent."""
-        if name not in self or not self._parts[name.lower()].file_size:
+        if not self.has_content(name):
             return Element("")
         return ElementTree.parse(self.open(name)).getroot()
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mcp_fts.model.documents import Reason
-from tests.extract.containers import document, refusal, zipped
+from tests.extract.containers import document, refusal, unzipped, zipped
 
 CONTENTS = {
     "toc.ncx": "<ncx><navPoint><navLabel><text>Am Meer</text></navLabel>"
@@ -47,3 +47,15 @@ def test_encrypted_chapters_lock_a_book_but_encrypted_fonts_do_not():
 def test_a_missing_chapter_is_a_gap():
     read = document("a.epub", book(without="book/b.xhtml"))
     assert ([gap.part for gap in read.gaps], len(read.sections)) == (["book/b.xhtml"], 2)
+
+
+def test_an_empty_chapter_is_a_gap():
+    read = document("a.epub", zipped(unzipped(book()) | {"book/b.xhtml": b""}))
+    assert ([gap.part for gap in read.gaps], len(read.sections)) == (["book/b.xhtml"], 2)
+
+
+def test_a_chapter_that_the_manifest_lacks_is_a_gap():
+    parts = unzipped(book())
+    parts["book/book.opf"] = parts["book/book.opf"].replace(b'idref="2"', b'idref="Gebirge"')
+    read = document("a.epub", zipped(parts))
+    assert ([gap.part for gap in read.gaps], len(read.sections)) == (["Gebirge"], 2)

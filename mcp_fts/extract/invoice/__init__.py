@@ -48,6 +48,14 @@ def parse(text: str, source: Source) -> Document | None:
     return _Invoice(root, source).read() if is_invoice else None
 
 
+def breaks_off(text: str) -> bool:
+    """Whether this is an invoice whose root element is never closed."""
+    if not (root := _ROOT.search(text, 0, _PROLOGUE)):
+        return False
+    name = root[0].removeprefix("<").split()[0]
+    return not re.search(rf"</{name}\s*>", text)
+
+
 class _Invoice:
     """Takes each element out of the tree as it is shown, so that what no term names is left to show last."""
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
-from mcp_fts.extract.faults import too_large
+from mcp_fts.extract.faults import BREAKS_OFF, too_large
 from mcp_fts.extract.mail import mime
 from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.nested.attachments import guarded
@@ -29,6 +29,7 @@ _HEADERS_KEPT = 100_000  # of a message that is too large
 class _Message(NamedTuple):
     data: bytes  # only the start, if it is over the limit
     size: int
+    ends_in_header: bool  # in the middle of its line, so the mailbox breaks off
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -69,6 +70,8 @@ def _document(message: _Message, source: Source) -> Iterator[Document]:
     if message.size > source.settings.max_file_mb * MB:
         raise too_large("The message", "max_file_mb", source.settings.max_file_mb)
     document = mime.parse(_ESCAPED.sub(rb"\n\1", message.data), source)
+    if message.ends_in_header and BREAKS_OFF not in document.gaps:
+        document.gaps.append(BREAKS_OFF)
     source.check_text(sum(len(section.text) for section in document.sections))
     yield document
 
@@ -88,7 +91,8 @@ def _messages(stream: BinaryIO, limit: int) -> Iterator[_Message]:
         if is_last:
             # Without the blank lines at its end, which change when another message is appended.
             data = (whole := b"".join(kept)).rstrip(b"\r\n")
-            yield _Message(data, size - len(whole) + len(data))
+            ends_in_header = len(data) == len(whole) and not _END_OF_HEADERS.search(data)
+            yield _Message(data, size - len(whole) + len(data), ends_in_header)
             kept, size = [], 0
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from email.errors import HeaderParseError
+from email.errors import CloseBoundaryNotFoundDefect, HeaderParseError, StartBoundaryNotFoundDefect
 from email.header import decode_header
 from email.message import Message
 from email.policy import Compat32
@@ -17,7 +17,7 @@ from email.utils import collapse_rfc2231_value, parseaddr, parsedate_to_datetime
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.decoding import decoded
-from mcp_fts.extract.faults import parsing
+from mcp_fts.extract.faults import BREAKS_OFF, parsing
 from mcp_fts.extract.mail import tnef
 from mcp_fts.extract.mail.message import complete
 from mcp_fts.extract.nested.attachments import attach
@@ -32,6 +32,7 @@ ENCRYPTED = Gap(
 )
 
 _EMLX_LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
+_END_OF_HEADERS = re.compile(rb"\n\r?\n|\r\r")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bq]\?[^?]*\?=)*", re.I)
 _LINKS = ("Message-ID", "In-Reply-To", "References", "Thread-Index")
 _BODY_TYPES = ("text/plain", "text/html")
@@ -56,7 +57,12 @@ def read(source: Source) -> Iterator[Document]:
         data = data.decode("utf-16", "replace").encode()
     if length := _EMLX_LENGTH.match(data):  # Apple Mail's own notes follow the message
         data = data[length.end() : length.end() + int(length[1])]
-    yield parse(data.removeprefix(b"\xef\xbb\xbf").lstrip(), source)
+    document = parse(data.removeprefix(b"\xef\xbb\xbf").lstrip(), source)
+    is_short = length is not None and len(data) < int(length[1])
+    ends_in_headers = source.depth == 0 and not _END_OF_HEADERS.search(data)
+    if (is_short or ends_in_headers) and BREAKS_OFF not in document.gaps:
+        document.gaps.append(BREAKS_OFF)
+    yield document
 
 
 def parse(data: bytes, source: Source) -> Document:
@@ -104,6 +110,8 @@ def add_content(document: Document, message: Message, source: Source) -> list[st
     for name, data in files:
         if data:
             attach(document, name, data, source)
+    if _lacks_last_boundary(message, source):
+        document.gaps.append(BREAKS_OFF)
     return [name for name, _ in files]
 
 
@@ -145,6 +153,15 @@ def _parts(part: Message) -> Iterator[Message]:
     else:
         for child in children:
             yield from _parts(child)
+
+
+def _lacks_last_boundary(message: Message, source: Source) -> bool:
+    """Whether a mail of several parts breaks off. An inner boundary that is left open costs nothing."""
+    defects = set(map(type, message.defects))
+    if StartBoundaryNotFoundDefect in defects:
+        # Bounces and forwarded mails often enclose only the headers of another.
+        return source.depth == 0 or bool(_content(message).strip())
+    return CloseBoundaryNotFoundDefect in defects
 
 
 def _is_smime(part: Message) -> bool:

@@ -10,10 +10,10 @@ from email.utils import format_datetime
 from functools import partial
 
 import compressed_rtf
-import olefile
 
+from mcp_fts.extract.compound_file import CompoundFile
 from mcp_fts.extract.decoding import decoded
-from mcp_fts.extract.faults import damaged
+from mcp_fts.extract.faults import BREAKS_OFF, damaged, reading_part
 from mcp_fts.extract.mail import mime
 from mcp_fts.extract.mail.message import complete
 from mcp_fts.extract.mail.properties import FIXED_PROPERTIES, INTERNET_CODE_PAGE, Storage
@@ -56,22 +56,26 @@ _ATTACHED_MAIL = "__substg1.0_3701000d"
 
 
 def read(source: Source) -> Iterator[Document]:
-    file = olefile.OleFileIO(source.stream)
+    file = CompoundFile(source.stream)
     root = Storage(file, file.root, [], header=32)
     if not any(name.startswith("__substg") for name in root.entries):
         raise damaged("it holds no Outlook message")
-    yield _message(root, source)
+    document = _message(root, source)
+    if not file.is_whole():
+        document.gaps.append(BREAKS_OFF)
+    yield document
 
 
 def _message(message: Storage, source: Source) -> Document:
     sender, address = message.text(*_SENDER_NAME), _address(message, _SENDER_ADDRESS)
     document = Document(
-        _body(message, source),
-        "email",
+        file_type="email",
         title=" ".join(message.text(_SUBJECT).split()),
         author=sender or address,
         created=message.time(*_DATES),
     )
+    with reading_part("its text", document.gaps):
+        document.sections = _body(message, source)
     headers = {"From": _person(sender, address)}
     recipients = message.children("__recip")
     for kind, (name, shown) in enumerate(_SHOWN_RECIPIENTS.items(), 1):

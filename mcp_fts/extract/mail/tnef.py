@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 import compressed_rtf
 
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract.faults import BREAKS_OFF, reading_part
 from mcp_fts.extract.nested.attachments import attach
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document
@@ -26,18 +28,29 @@ _BODIES = {0x1013: "message.html", 0x1009: "message.rtf", 0x1000: "message.txt"}
 _OBJECT, _NARROW, _WIDE, _BINARY, _MULTIPLE = 0x0D, 0x1E, 0x1F, 0x102, 0x1000
 _SIZES = {0x05: 8, 0x06: 8, 0x07: 8, 0x14: 8, 0x40: 8, 0x48: 16}  # any other fixed type takes four bytes
 _GUID, _FIRST_NAMED = 16, 0x8000
+_LEVELS = (b"\1", b"\2")  # of the mail's records and an attachment's
+
+_Records = dict[int, bytes]  # by id
 
 
 def read(source: Source) -> Iterator[Document]:
     document = Document()
-    for name, data in files(source.data()):
-        attach(document, name, data, source)
+    with reading_part("the rest of the file", document.gaps):
+        for name, data in files(source.data()):
+            attach(document, name, data, source)
     yield document
 
 
 def files(data: bytes) -> Iterator[tuple[str, bytes]]:
-    """Each file's name and content. The mail's own text counts as one."""
-    mail, *attachments = _records(data)
+    """Yield each file's name and content, and then raise `Unreadable` if the data breaks off."""
+    (mail, *attachments), is_whole = _records(data)
+    yield from _files(mail, attachments)
+    if not is_whole:
+        raise Unreadable(BREAKS_OFF.reason, BREAKS_OFF.detail)
+
+
+def _files(mail: _Records, attachments: list[_Records]) -> Iterator[tuple[str, bytes]]:
+    """Yield the attachments, and the mail's own text as one more file."""
     for records in attachments:
         properties = _properties(records.get(_PROPERTIES, b""))
         names = (
@@ -55,18 +68,23 @@ def files(data: bytes) -> Iterator[tuple[str, bytes]]:
         yield "message.txt", body
 
 
-def _records(data: bytes) -> list[dict[int, bytes]]:
-    """Those of the mail, then those of each attachment."""
-    found: list[dict[int, bytes]] = [{}]
+def _records(data: bytes) -> tuple[list[_Records], bool]:
+    """Return the records of the mail and then of each attachment, and whether the last one is whole."""
+    found: list[_Records] = [{}]
     position = len(SIGNATURE) + 2
-    while position + _RECORD.size <= len(data):
+    while data.startswith(_LEVELS, position):
+        if position + _RECORD.size > len(data):
+            return found, False
         level, key, _, length = _RECORD.unpack_from(data, position)
         position += _RECORD.size
+        if position + length > len(data) and key in (_PROPERTIES, _MAIL_PROPERTIES):  # these are read whole
+            return found, False
         if key == _START:
             found.append({})
         found[0 if level == 1 else -1][key] = data[position : position + length]
         position += length + 2
-    return found
+    # Some servers add a line break. Anything else is the remains of further records.
+    return found, position <= len(data) and not data[position:].strip()
 
 
 def _properties(data: bytes) -> dict[int, bytes]:

@@ -2,10 +2,12 @@
 
 import struct
 import zlib
+from dataclasses import replace
 from typing import Any
 
 import olefile
 
+from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.office import oxide
 from mcp_fts.extract.office.ole.objects import Objects
 from mcp_fts.extract.office.slides.ppt import Presentation
@@ -36,6 +38,8 @@ def presentation(source: Source, file: "olefile.OleFileIO[Any]") -> Document:
     except _BROKEN:
         return _incomplete(oxide.read(source, "ppt"))
     document = oxide.read(source, "ppt", further=lines)
+    for number in records.missing_slides():
+        document.gaps.append(replace(damaged("a slide is missing").gap, part=f"slide {number}"))
     objects = Objects(document, source)
     try:
         for data in records.objects(source.settings.max_file_mb * MB + 1):

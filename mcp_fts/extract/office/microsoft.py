@@ -8,7 +8,8 @@ from xml.etree.ElementTree import ParseError
 import olefile
 
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract.faults import damaged, locked
+from mcp_fts.extract.compound_file import CompoundFile
+from mcp_fts.extract.faults import BREAKS_OFF, damaged, locked
 from mcp_fts.extract.nested.attachments import attach
 from mcp_fts.extract.nested.pictures import attach_pictures
 from mcp_fts.extract.office import legacy, oxide, parts
@@ -59,7 +60,7 @@ def _modern(source: Source) -> Document:
     for part in parts.embedded(package):
         objects.add(package.open(part).read() if part in package else b"", posixpath.basename(part))
     if oxide.INCOMPLETE not in document.gaps:
-        document.gaps += parts.unread(package)
+        document.gaps += parts.missing(package) + parts.unread(package)
     attach_pictures(document, package, source)
     return document
 
@@ -71,7 +72,7 @@ def _legacy(source: Source, head: bytes) -> Document:
         raise _other_program()
     if head != olefile.MAGIC:
         raise damaged("it holds no Word, Excel or PowerPoint document")
-    file = olefile.OleFileIO(source.stream)
+    file = CompoundFile(source.stream)
     streams = {path[0].lower() for path in file.listdir()}
     if streams & {"encryptedpackage", "encryptedsummary"}:
         raise locked()
@@ -81,11 +82,13 @@ def _legacy(source: Source, head: bytes) -> Document:
         document = legacy.presentation(source, file)
     elif streams & {"workbook", "book"}:
         document = _workbook(source)
-    elif any(name >= " " for name in streams):  # more than OLE's own
+    elif any(name >= " " for name in streams) and file.is_whole():  # more than OLE's own
         raise _other_program()
     else:
         raise damaged("it holds no Word, Excel or PowerPoint document")
     Objects(document, source).add_folders(file)
+    if oxide.INCOMPLETE not in document.gaps and not file.is_whole():
+        document.gaps.append(BREAKS_OFF)
     return document
 
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
+from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.package import Package
 from mcp_fts.model.documents import Gap, Reason
 
@@ -12,6 +14,10 @@ _NOT_SHOWN = frozenset(
     "diagramLayout externalLink pivotCacheDefinition revisionHeaders sharedStrings stylesWithEffects".split()
 )
 _CHARTS = ("chart", "chartEx")
+# Those that lead to text beside the main text. The readers list a missing sheet or slide by its number.
+_BESIDE = frozenset(
+    "header footer footnotes endnotes comments threadedComment notesSlide drawing diagramData".split()
+).union(_CHARTS)
 _TEXT = re.compile(rb"<(?:\w+:)?(?:t|text)(?: [^<>]{0,200})?(?<!/)>\s{0,200}[^<\s]")
 _MOST_NAMED = 3
 
@@ -27,6 +33,13 @@ def chunks(package: Package) -> list[str]:
     return [part for kind, part in _reachable(package, skipped=_NOT_SHOWN) if kind.lower() == "afchunk"]
 
 
+def missing(package: Package) -> list[Gap]:
+    """Return a gap if notes, comments, charts or the like are referred to and not there."""
+    links = _reachable(package, skipped=_NOT_SHOWN)
+    lost = [part for kind, part in links if kind in _BESIDE and not package.has_content(part)]
+    return [replace(damaged(f"it lacks {_named(lost)}").gap, part="part of the text")] if lost else []
+
+
 def unread(package: Package) -> list[Gap]:
     missed = [
         part
@@ -36,9 +49,12 @@ def unread(package: Package) -> list[Gap]:
     ]
     if not missed:
         return []
-    names = ", ".join(missed[:_MOST_NAMED]) + (" and others" if missed[_MOST_NAMED:] else "")
-    advice = f"It has text in a place that is not read ({names}). Export it as PDF."
+    advice = f"It has text in a place that is not read ({_named(missed)}). Export it as PDF."
     return [Gap(Reason.UNSUPPORTED, advice, "part of the text")]
+
+
+def _named(parts: list[str]) -> str:
+    return ", ".join(parts[:_MOST_NAMED]) + (" and others" if len(parts) > _MOST_NAMED else "")
 
 
 def _reachable(package: Package, skipped: frozenset[str]) -> Iterator[tuple[str, str]]:

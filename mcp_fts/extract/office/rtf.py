@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from mcp_fts.extract.faults import BREAKS_OFF
 from mcp_fts.extract.inline import raised
 from mcp_fts.extract.office import fields, title
 from mcp_fts.extract.office.marks import LEAST_LIFT, MARK, SIGNS
@@ -178,6 +179,8 @@ class _Parser:
                 # Old StarOffice also stars words in mid-group, where they begin nothing.
                 opens, starred = token["brace"] == b"{", opens and word == "*"
         self._decode()
+        if self.outer:
+            self.document.gaps.append(BREAKS_OFF)
         while self.outer:  # a file that breaks off still gives what it has
             self._close()
         self.group = _Group(self.body)

@@ -7,12 +7,14 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from mcp_fts.extract import invoice
+from mcp_fts.extract.faults import BREAKS_OFF
 from mcp_fts.extract.nested import attachments
 from mcp_fts.extract.ocr.inset import MANUAL_PAGES
 from mcp_fts.extract.page_ranges import named_pages
 from mcp_fts.extract.pdf import (
     bookmarks,
     dehyphenate,
+    ending,
     insets,
     ligatures,
     metadata,
@@ -44,6 +46,8 @@ def read(source: Source) -> Iterator[Document]:
         if len(invoices := [it for it in attached if it.file_type == invoice.FILE_TYPE]) == 1:
             [data] = invoices  # ZUGFeRD: the same invoice, for programs
             document.issued, document.author = data.issued, data.author
+    if ending.breaks_off(source.stream):
+        document.gaps.append(BREAKS_OFF)
     yield document
 
 

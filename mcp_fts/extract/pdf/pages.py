@@ -17,6 +17,7 @@ from mcp_fts.extract.ocr.layout import NOT_SIGN_HYPHEN
 from mcp_fts.extract.pdf import (
     annotations,
     character_maps,
+    ending,
     glyphs,
     insets,
     letter_spacing,
@@ -57,7 +58,7 @@ class Page:
 def opened(stream: BinaryIO) -> Iterator[pdfium.PdfDocument]:
     with _PDFIUM:
         try:
-            pdf = pdfium.PdfDocument(stream)
+            pdf = _loaded(stream)
         except pdfium.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
                 detail = "It is locked. Open it with its password and save or print a copy without one."
@@ -68,6 +69,17 @@ def opened(stream: BinaryIO) -> Iterator[pdfium.PdfDocument]:
                 raise Unreadable(Reason.UNSUPPORTED, "It is an XFA form. Print it to PDF from Adobe Reader.")
             pdf.init_forms(raw.FPDF_FORMFILLINFO(version=2))
             yield pdf
+
+
+def _loaded(stream: BinaryIO) -> pdfium.PdfDocument:
+    """Return the document, or what is left of it if the file breaks off."""
+    try:
+        return pdfium.PdfDocument(stream)
+    except pdfium.PdfiumError as error:
+        is_cut = error.err_code == raw.FPDF_ERR_FORMAT and ending.breaks_off(stream)
+        if is_cut and (restored := ending.restored(stream)):
+            return pdfium.PdfDocument(restored)
+        raise
 
 
 def read(

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 
 from mcp_fts.extract import invoice
+from mcp_fts.extract.faults import BREAKS_OFF
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Document, Section
 
@@ -17,7 +18,11 @@ _REFERENCE = re.compile(r"&#?\w{1,10};")
 
 def read(source: Source) -> Iterator[Document]:
     text = source.text()
-    yield invoice.parse(text, source) or Document([Section(_REFERENCE.sub(_character, text), line=1)])
+    if document := invoice.parse(text, source):
+        yield document
+        return
+    gaps = [BREAKS_OFF] if invoice.breaks_off(text) else []
+    yield Document([Section(_REFERENCE.sub(_character, text), line=1)], gaps=gaps)
 
 
 def _character(found: re.Match[str]) -> str:

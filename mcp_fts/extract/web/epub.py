@@ -22,9 +22,8 @@ def read(source: Source) -> Iterator[Document]:
     document = described(book)
     items = {item.get("id"): item for item in book.iterfind(".//{*}item")}
     paths = {key: resolve(part, item.get("href", "")) for key, item in items.items()}
-    chapters = [
-        paths[key] for entry in book.iterfind(".//{*}itemref") if (key := entry.get("idref")) in paths
-    ]
+    keys = (entry.get("idref", "") for entry in book.iterfind(".//{*}itemref"))
+    chapters = [paths.get(key, key) for key in keys if key]  # one without a path is listed by its key
     encrypted = package.xml("META-INF/encryption.xml").iterfind(".//{*}CipherReference")
     if {resolve("", attribute(entry, "URI")) for entry in encrypted} & set(chapters):  # not just its fonts
         detail = "It is encrypted against copying (DRM), with a password or key that only its app holds."
@@ -40,7 +39,7 @@ def read(source: Source) -> Iterator[Document]:
     heading: tuple[str, ...] = ()
     characters = 0
     for chapter in dict.fromkeys(chapters):
-        if chapter not in package:
+        if not package.has_content(chapter):
             document.gaps.append(Gap(Reason.DAMAGED, "The chapter is missing. Get the book again.", chapter))
             continue
         if names.get(chapter):

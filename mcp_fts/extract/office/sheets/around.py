@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
+from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.inline import raised
 from mcp_fts.extract.office import drawing
 from mcp_fts.extract.package import Package, texts
 
 CellLinks = dict[tuple[int, int], str]  # addresses, by row and column from 1
+
+LOST_STRINGS = replace(damaged("its list of texts is incomplete").gap, part="some cells")
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _MARGIN_CODE = re.compile(r'&(?:"[^"]*"|\d+|K[0-9A-Fa-f+-]{6}|.)')

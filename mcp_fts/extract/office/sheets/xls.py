@@ -5,6 +5,7 @@ import re
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -14,18 +15,20 @@ from xlrd.biffh import unpack_string, unpack_unicode
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
-from mcp_fts.extract.faults import locked
+from mcp_fts.extract.compound_file import CompoundFile
+from mcp_fts.extract.faults import damaged, locked
 from mcp_fts.extract.inline import linked
 from mcp_fts.extract.office import oxide
 from mcp_fts.extract.office.number_format import NumberStyle
 from mcp_fts.extract.office.sheets.around import margin_text, with_marks
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Reason, Section
+from mcp_fts.model.documents import Document, Gap, Reason, Section
 
 # Record types, from [MS-XLS].
 _BEGIN, _END, _CONTINUE, _SHEET = 0x809, 0x0A, 0x3C, 0x85
 _MARGINS, _TEXT_OBJECT, _CHART_TEXT = (0x14, 0x15), 0x1B6, 0x100D
+_MACRO_MODULE = b"\6"  # a kind of sheet that has no records
 _GERMAN_COUNTRIES = (43, 49)  # by dialling code
 _OLD_VERSION = re.compile(rb"\x09[\0\2\4]|\x09\x08.\0.[^\6]", re.S)  # before Excel 97
 _ESCAPED = re.compile(r"\\([^\w\s]|_)")
@@ -35,7 +38,7 @@ _CUT_SHORT = re.compile(r"\[[^\[\]\n]{0,80}(?:output|workbook|worksheet) truncat
 def read(source: Source) -> Document:
     document, stream = Document(), source.data()
     if stream.startswith(olefile.MAGIC):  # xlrd could open this too, but may loop on a damaged one
-        file = olefile.OleFileIO(source.stream)
+        file = CompoundFile(source.stream)
         stream = file.openstream("workbook" if file.exists("workbook") else "book").read()
         with suppress(OSError, LookupError, TypeError):  # damaged properties do not cost the cells
             document = _described(file)
@@ -54,7 +57,18 @@ def read(source: Source) -> Document:
         document.sections = _unformatted(markdown, Flow(source))
         if _CUT_SHORT.search(markdown):
             document.gaps.append(oxide.INCOMPLETE)
+    if not _OLD_VERSION.match(stream):
+        document.gaps += _broken_sheets(stream)
     return document
+
+
+def _broken_sheets(stream: bytes) -> Iterator[Gap]:
+    """Yield a gap for each sheet that does not begin where the workbook says, or has no end."""
+    sheets = (record for kind, record in _records(stream, 0) if kind == _SHEET)
+    for number, sheet in enumerate(sheets, 1):
+        kinds = [kind for kind, _ in _records(stream, int.from_bytes(sheet[:4], "little"))]
+        if sheet[5:6] != _MACRO_MODULE and (kinds[:1], kinds[-1:]) != ([_BEGIN], [_END]):
+            yield replace(damaged("a sheet is missing or breaks off").gap, part=f"sheet {number}")
 
 
 def _unformatted(markdown: str, flow: Flow) -> list[Section]:

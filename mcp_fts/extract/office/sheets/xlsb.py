@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from xlrd import error_text_from_code
 from xlrd.sheet import unpack_RK
 
-from mcp_fts.extract.faults import damaged
+from mcp_fts.extract.faults import damaged, reading_part
 from mcp_fts.extract.inline import linked
 from mcp_fts.extract.office.number_format import NumberStyle
-from mcp_fts.extract.office.sheets.around import CellLinks, attached, margin_text, with_marks
+from mcp_fts.extract.office.sheets.around import LOST_STRINGS, CellLinks, attached, margin_text, with_marks
 from mcp_fts.extract.package import Package
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.extract.varint import varint
-from mcp_fts.model.documents import Document
+from mcp_fts.model.documents import Document, Gap
 
 _ROW, _STRING_ITEM, _FONT, _FORMAT, _CELL_FORMAT, _NAMED_STYLE = 0, 19, 43, 44, 47, 48
 _PROPERTIES, _SHEET, _MARGINS, _LINK, _CELL_FORMATS, _COMMENT = 153, 156, 479, 494, 617, 637
@@ -34,6 +34,7 @@ def read(source: Source, package: Package) -> Document:
 class _Workbook:
     def __init__(self, source: Source, package: Package) -> None:
         self.package, self.flow = package, Flow(source)
+        self.gaps: list[Gap] = []
         self.part = package.linked("", "officeDocument")
         self.book = list(self._records(self.part))
         styles = list(self._linked("styles"))
@@ -54,10 +55,15 @@ class _Workbook:
         sheets = (_strings(record, 8) for kind, record in self.book if kind == _SHEET)
         for number, (key, name, *_) in enumerate(sheets, 1):
             self.flow.page(number, name)
-            if key in links:
+            if not key:  # a module of macros from Excel 5 has no cells
+                continue
+            with reading_part(f"sheet {number}", self.gaps):
+                if key not in links:
+                    raise damaged("a sheet is missing")
                 self._sheet(links[key][1])
         document = self.package.described()
         document.file_type, document.sections = "spreadsheet", self.flow.sections()
+        document.gaps = self.gaps
         return document
 
     def _linked(self, kind: str) -> Iterator[tuple[int, bytes]]:
@@ -115,7 +121,7 @@ class _Workbook:
             number = unpack_RK(value[:4]) if kind == _PACKED else struct.unpack_from("<d", value)[0]
             return self.style.show(number, self.codes.get(style, "General"))
         if kind == _SHARED:
-            return self.strings[_number(value, 0)]
+            return self._shared(_number(value, 0))
         if kind == _TEXT:
             return _string(value, 0)[0]
         if kind == _RICH:
@@ -123,6 +129,14 @@ class _Workbook:
         if kind == _TRUTH:
             return self.style.truth(bool(value[0]))
         return error_text_from_code.get(value[0], "") if kind == _ERROR else ""
+
+    def _shared(self, index: int) -> str:
+        """Return a shared string. One that is missing reads as empty, and is listed."""
+        if index < len(self.strings):
+            return self.strings[index]
+        if LOST_STRINGS not in self.gaps:
+            self.gaps.append(LOST_STRINGS)
+        return ""
 
     def _rich(self, record: bytes) -> str:
         text, end = _string(record, 1)

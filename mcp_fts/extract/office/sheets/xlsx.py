@@ -9,13 +9,21 @@ from datetime import datetime
 from functools import lru_cache
 from xml.etree.ElementTree import Element, iterparse
 
+from mcp_fts.extract.faults import damaged, reading_part
 from mcp_fts.extract.inline import linked
 from mcp_fts.extract.office.number_format import NumberStyle
-from mcp_fts.extract.office.sheets.around import CellLinks, attached, margin_text, string, unescaped
+from mcp_fts.extract.office.sheets.around import (
+    LOST_STRINGS,
+    CellLinks,
+    attached,
+    margin_text,
+    string,
+    unescaped,
+)
 from mcp_fts.extract.package import Package, attribute, described, texts
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
+from mcp_fts.model.documents import Document, Gap
 
 _LINK_FORMULA = re.compile(r'HYPERLINK\("([^"]+)"\s*[,)]')
 
@@ -28,6 +36,7 @@ class _Workbook:
     def __init__(self, source: Source, package: Package) -> None:
         self.package = package
         self.flow = Flow(source)
+        self.gaps: list[Gap] = []
         self.part = package.linked("", "officeDocument")
         self.root = package.xml(self.part)
         self.properties = package.xml(package.linked("", "core-properties"))
@@ -48,10 +57,16 @@ class _Workbook:
         links = self.package.links(self.part)
         for number, sheet in enumerate(self.root.iterfind("{*}sheets/{*}sheet"), 1):
             self.flow.page(number, unescaped(sheet.get("name", "")))
-            if link := links.get(attribute(sheet, "id")):
-                self._sheet(link[1])
+            key = next((value for name, value in sheet.items() if name.endswith("}id")), None)
+            if key == "":  # a module of macros from Excel 5 has no cells
+                continue
+            with reading_part(f"sheet {number}", self.gaps):
+                if key is None or key not in links:
+                    raise damaged("a sheet is missing")
+                self._sheet(links[key][1])
         document = described(self.properties)
         document.file_type, document.sections = "spreadsheet", self.flow.sections()
+        document.gaps = self.gaps
         return document
 
     def _elements(self, part: str, *endings: str) -> Iterator[Element]:
@@ -105,7 +120,7 @@ class _Workbook:
         try:
             match cell.get("t", "n"):
                 case "s":
-                    return self.strings[int(value)]
+                    return self._shared(int(value))
                 case "b":
                     return self.style.truth(value in ("1", "true"))
                 case "n":
@@ -116,6 +131,14 @@ class _Workbook:
         except (ValueError, IndexError):
             pass  # it is shown as it is stored
         return unescaped(value)
+
+    def _shared(self, index: int) -> str:
+        """Return a shared string. One that is missing reads as empty, and is listed."""
+        if 0 <= index < len(self.strings):
+            return self.strings[index]
+        if LOST_STRINGS not in self.gaps:
+            self.gaps.append(LOST_STRINGS)
+        return ""
 
 
 @lru_cache(maxsize=1024)

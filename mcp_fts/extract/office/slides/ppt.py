@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_NOTES, _NOTES_ATOM, _SLIDE_ENTRY = 1008, 1009, 1011
+_SLIDE, _NOTES, _NOTES_ATOM, _SLIDE_ENTRY = 1006, 1008, 1009, 1011
 _WIDE_TEXT, _NARROW_TEXT, _STRING, _OBJECT_ATOM, _MARGINS = 4000, 4008, 4026, 4035, 4057
 _SLIDE_LIST, _STORAGE = 4080, 4113
 _SLIDES = 0  # the instance of that list; masters and notes have their own
@@ -58,6 +58,13 @@ class Presentation:
                 if slide in numbers:
                     found[numbers[slide]] += (line for record in records for line in _lines(record))
         return found
+
+    def missing_slides(self) -> list[int]:
+        """Return the numbers, from 1, of the slides that are listed and not there."""
+        lists = (r for r in _children(self._document.body) if r.kind == _SLIDE_LIST and r.instance == _SLIDES)
+        keys = (_number(r, 0) for each in lists for r in _children(each.body) if r.kind == _SLIDE_ENTRY)
+        pages = (self._at(self._offsets.get(key, len(self._stream))) for key in keys)
+        return [number for number, page in enumerate(pages, 1) if page.kind != _SLIDE]
 
     def objects(self, most_bytes: int) -> Iterator[bytes]:
         """Each as a compound file; empty if it is not there."""

@@ -23,7 +23,7 @@ def read(source: Source, package: Package, main: str) -> Document:
     _masters(package, main, flow, "handoutMaster")
     for number, entry in enumerate(package.xml(main).iterfind("{*}sldIdLst/{*}sldId"), 1):
         part = next((links[key][1] for name, key in entry.items() if "}" in name and key in links), "")
-        if part not in package:
+        if not package.has_content(part):
             document.gaps.append(replace(damaged("a slide is missing").gap, part=f"slide {number}"))
             continue
         shapes = list(_shapes(package, part))
