@@ -103,7 +103,7 @@ class Source:
             for document in import_module(f"{__package__}.{found.reader}").read(self):
                 self.check_text(sum(len(section.text) for section in document.sections))
                 document.file_type = document.file_type or found.file_type
-                if secrets.lists_passwords(document):
+                if secrets.lists_passwords(self.name, document):
                     self.members.skip(self.name, CONTENT)
                     continue
                 secrets.redact(document)

@@ -285,3 +285,82 @@ def test_a_short_key_is_left_out_of_a_log_with_long_lines(docs):
 )
 def test_further_names_of_password_lists(name):
     assert names_list(name.lower())
+
+
+def table(header, values):
+    """Return rows that have these values under the header's last label."""
+    labels = header.split(";")
+    return [labels, *([f"Nr {n}"] * (len(labels) - 1) + [value] for n, value in enumerate(values.split(",")))]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        table("Name;Betrag;Kennwort", "Nothilfe"),
+        table("Kontoinhaber;E-Mail;Spende (EUR);Kennwort", "Nothilfe,Flut 2021,Brot für die Welt"),
+        table("Name;Betrag;Kennwort", "Flut21,Orgel24,Flut21,Flut21"),
+        table("Name;Datum;Kennwort", "Nothilfe,Orgel,Nothilfe,Orgel"),
+        table("Gottesdienst;Kollekte;Kennwort", "Nothilfe,Orgel,Nothilfe,Orgel"),
+        table("Begriff;Passwort", "password,mot de passe"),
+    ],
+)
+@pytest.mark.parametrize("name", TABLES)
+def test_a_column_of_references_is_read(docs, name, rows):
+    assert rows[-1][-1] in text(read(docs, name, TABLES[name](rows)))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        table("Name;Kennwort", "Sonne,Tanne,Regen"),
+        table("Name;Kennwort", "Willkommen,Willkommen,Willkommen"),
+        table("Name;Betrag;Kennwort", "x7-Regen,Tanne.9,blau44"),
+        table("Benutzer;Betrag;Kennwort", "Sonne,Tanne,Regen"),
+        table("Name;Betrag;Passwort", "Sonne,Tanne,Regen"),
+        table("Name;Betrag;Kennwort;Passwort", "Sonne,Tanne,Regen"),
+        table("Gerät;Kennwort", "x7-Regen,Tanne.9,blau44"),
+        [["Konten"], ["Ordner", "Benutzer", "Passwort"], ["", "office", "x7-Regen"], ["", "admin", "blau44"]],
+    ],
+)
+@pytest.mark.parametrize("name", ["a.csv", "a.md", "a.xlsx", "a.odt"])
+def test_a_column_of_passwords_is_known_by_its_values_and_neighbours(docs, name, rows):
+    assert read_all(docs, name, TABLES[name](rows)) == []
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "# Banks\n\nThese are mine, so please do not share them.\n\n- Savings: sunshine\n- Card: 4711\n",
+        "# Banks\n\nMy password for the savings account is `x7-Regen`.\n",
+        "Savings sunshine\nCard moonlight\n",
+    ],
+    ids=["labelled", "sentence", "bare"],
+)
+@pytest.mark.parametrize("name", ["bank-passwords.md", "bank_passwords.rst", "bank-passwords", "a.zip"])
+def test_a_list_that_is_named_like_a_page_gives_nothing(docs, name, content):
+    packed = zipped({"how to/bank-passwords.md": content}) if name == "a.zip" else content
+    assert read_all(docs, name, packed) == []
+    assert text(read(docs, "notes.md", content)) == content
+
+
+@pytest.mark.parametrize("name", ["wlan-passwort.md", "bank-logins.md", "WLAN Passwort.rtf"])
+def test_a_note_of_one_password_gives_nothing(docs, name):
+    assert read_all(docs, name, "Router: x7-Regen\n") == []
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "# Passwords\n\n- Use at least twelve characters\n- Never use one of them twice\n",
+        "# Passwords\n\n" + f"{BEFORE} {AFTER}\n" * 3 + "\n    password: hunter2\n",
+        "# Passwords\n\n" + f"{BEFORE} {AFTER}\n\n    method: sha256\n\n" * 30,
+        "",
+    ],
+    ids=["advice", "example", "long", "empty"],
+)
+def test_a_page_about_passwords_is_read(docs, content):
+    assert text(read(docs, "user-passwords.md", content)) == content
+
+
+def test_a_name_that_makes_passwords_a_topic_leaves_a_list_alone(docs):
+    assert "length" in text(read(docs, "password-policy.md", "Least length: 12\nHash: sha256\n"))

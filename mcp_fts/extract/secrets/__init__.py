@@ -6,7 +6,7 @@ from functools import cache
 
 from mcp_fts.extract.formats import TABLE, extension
 from mcp_fts.extract.secrets import private_keys
-from mcp_fts.extract.secrets.passwords import lists_passwords, secret_column
+from mcp_fts.extract.secrets.passwords import is_header, lists_passwords
 from mcp_fts.extract.secrets.private_keys import TOKEN
 from mcp_fts.model.documents import Document
 
@@ -34,7 +34,7 @@ def is_secret(name: str, head: bytes) -> bool:
     if text.startswith(_KEY_FILES):
         return True
     is_table = suffix in TABLE.extensions.split()
-    return is_table and secret_column(re.split(r"[,;\t|]", _FIRST_ROW.findall(text)[0])) is not None
+    return is_table and is_header(re.split(r"[,;\t|]", _FIRST_ROW.findall(text)[0]))
 
 
 def redact(document: Document) -> None:

@@ -1,8 +1,11 @@
-"""Lists of passwords, known by their name or by their table. A text about passwords is none."""
+"""Lists of passwords, known by their name, by their table, or by name and entries together.
+
+A text about passwords is none.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from mcp_fts.extract import formats
@@ -14,6 +17,8 @@ _LIST_NAME = re.compile(
     r"|(?:logins|passwor[dt]|kennwort)(?=\.txt$)"  # only a note: in other formats, these are titles
     rf"|login[\W_]?(?:daten|details|credentials)|(?:passwor[dt]|kennwort|pw){_LIST})(?![^\W\d_])"
 )
+# These also name pages of manuals, so the content decides.
+_SUSPECT_NAME = re.compile(rf"{_LIST_NAME.pattern}|passwor[dt](?![^\W\d_])|(?:logins|kennwort)(?=\.md$)")
 # Any word may say whose passwords they are, so the words that make them a topic are listed instead.
 _TOPIC = re.compile(
     r"how|howto|why|what|when|about|on|in|with|without|are|is|not?|your|vs|use|using|set|setting|tips?"
@@ -43,9 +48,14 @@ _SECRET_COLUMN = re.compile(
     r"|secret[ _](?:access[ _])?key)(?: ?(?:/|or|oder) ?\w+| \(.*\))?"
 )
 _SECRET_CLUES = ("passw", "passphrase", "kennw", "pw", "secret")  # each such name has one
-_ACCOUNT_COLUMN = re.compile(
-    r"user|benutzer|login|name|mail|url|site|seite|host|account|konto|service|dienst|key"
-    r"|anbieter|portal|zugang|kennung|server|ssid"
+_AMBIGUOUS_COLUMN = re.compile(r"kennw(?:ort|(?:ö|oe)rter)(?:\W.*)?")  # also a payment's reference
+_LOGIN_COLUMN = re.compile(
+    r"user|benutzer|login|url|site|seite|host|account|service|dienst|key|anbieter|portal|zugang|kennung"
+    r"|server|ssid"
+)
+_ACCOUNT_COLUMN = re.compile(rf"{_LOGIN_COLUMN.pattern}|name|mail|konto")
+_PAYMENT_COLUMN = re.compile(
+    r"betrag|summe|spende|zuwendung|kollekte|verwendung|buchung|amount|\beuro?\b|\bchf\b|€"
 )
 _OTHER_COLUMN = re.compile(r"notes?|comments?|notiz(?:en)?|bemerkung(?:en)?|kommentar|pin|bank|nr\.?")
 _LONGEST_LABEL = 3  # words
@@ -55,6 +65,17 @@ _TITLE_ROW = re.compile(r"[\d:]")  # such as "Updated: | 2024"
 _LINE = re.compile(r"\S.*")
 _HEADER_WITHIN = 20  # lines
 _LONGEST_HEADER = 1000  # characters
+
+# One word of letters with a figure or a sign among them.
+_PASSWORD = re.compile(r"(?=.*[^\W\d_])(?=.*[\d!#$%&+?@^~])\S{6,64}")
+_ADDRESS = re.compile(r"://|@[\w-]+\.\w")
+_PUNCTUATION = "\"'`*()[]<>.,:;?!"
+_PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ ./&-]+[^\W\d_]+| \d+)*\.?")  # such as "Flut-Hilfe 2021"
+_LABELLED = re.compile(r"[^:=|]{1,40}(?:[:=|]| [-–]) +\S+(?: / \S+)?(?: \|)?")  # such as "Bank: sunshine"
+_LONGEST_ENTRY = 10  # words
+_SHORTEST_SENTENCE = 5  # words
+# A list may have remarks, in words. A manual has far more of them than examples.
+_PROSE_PER_ENTRY, _MOST_PROSE = 15, 300
 
 
 def names_list(name: str) -> bool:
@@ -66,66 +87,137 @@ def names_list(name: str) -> bool:
     is_page = kind in _PAGES or suffix in _PAGE_SUFFIXES
     if _SLUG.fullmatch(name) if is_page else kind not in _DOCUMENTS:
         return False
-    qualifiers = _LETTERS.findall(_LIST_NAME.sub(" ", name.removesuffix(suffix)))
-    return len(qualifiers) <= _MOST_QUALIFIERS and not any(map(_TOPIC.fullmatch, qualifiers))
+    return _is_named(name, _LIST_NAME)
 
 
-def secret_column(cells: list[str]) -> int | None:
-    """A Kennwort is also a donation's reference: only one beside an account is a password."""
-    labels = [cell.lower().strip(' "*:') for cell in cells]
-    secret = [number for number, label in enumerate(labels) if _SECRET_COLUMN.fullmatch(label)]
-    others = (label for label in labels if not _SECRET_COLUMN.search(label))
-    accounts = (_ACCOUNT_COLUMN.search(label) for label in others if len(label.split()) <= _LONGEST_LABEL)
-    return secret[0] if secret and any(accounts) else None
+def is_header(cells: list[str]) -> bool:
+    """Whether these labels show a table to be one of passwords, whatever its values are."""
+    labels = _labels(cells)
+    column = _secret_column(labels)
+    return column is not None and not _AMBIGUOUS_COLUMN.fullmatch(labels[column]) and _has_account(labels)
 
 
-def lists_passwords(document: Document) -> bool:
-    """Whether a workbook has a sheet of passwords, or another document is mainly such a table."""
+def lists_passwords(name: str, document: Document) -> bool:
+    """Whether a workbook has a sheet of passwords, or another document is mainly a table or list of them."""
     if document.file_type == "spreadsheet":
         sheets = (sheet for sheet in document.sections if not sheet.attachment)
         return any(_table_size([sheet]) for sheet in sheets)
     if document.file_type in ("code", "data"):
         return False
+    if document.file_type != "email" and _is_named_list(name, document.sections):
+        return True
     size = _table_size(document.sections)
     return size > 0 and size * 2 > sum(map(len, _lines(document.sections)))
 
 
+def _is_named_list(name: str, sections: list[Section]) -> bool:
+    """Whether a file whose name would also suit a manual's page has entries, and little prose for them."""
+    name = unicodedata.normalize("NFC", name.lower().rpartition("/")[2])
+    if not _is_named(name, _SUSPECT_NAME):
+        return False
+    entries = prose = 0
+    for line in _lines(sections):
+        words = line.split()
+        has_password = any(map(_looks_like_password, words))
+        if _LABELLED.fullmatch(line.rstrip()) or (has_password and len(words) <= _LONGEST_ENTRY):
+            entries += 1
+        elif (count := len(_LETTERS.findall(line))) >= _SHORTEST_SENTENCE:
+            prose += count
+    if not entries and not prose:  # such as "Bank sunshine", where nothing marks the password
+        return bool(_LIST_NAME.search(name)) and any(_lines(sections))
+    return prose < min(entries * _PROSE_PER_ENTRY, _MOST_PROSE)
+
+
+def _is_named(name: str, kind: re.Pattern[str]) -> bool:
+    """Whether a file name has such a word, and its other words do not make that a topic."""
+    if not kind.search(name):
+        return False
+    qualifiers = _LETTERS.findall(kind.sub(" ", name.removesuffix(formats.extension(name))))
+    return len(qualifiers) <= _MOST_QUALIFIERS and not any(map(_TOPIC.fullmatch, qualifiers))
+
+
 def _table_size(sections: list[Section]) -> int:
-    """The characters in the table of passwords near the start, if there is one."""
+    """Return the number of characters in the table of passwords near the start, or 0 if there is none."""
     head = "\n".join(islice(_lines(sections), _HEADER_WITHIN)).lower()
     if not any(clue in head for clue in _SECRET_CLUES):
         return 0
-    lines = _lines(sections)
     widest = 0
-    for line in islice(lines, _HEADER_WITHIN):
+    for number, line in enumerate(islice(_lines(sections), _HEADER_WITHIN), 1):
         cells = _cells(line[:_LONGEST_HEADER])
+        is_spaced = len(cells) == 1  # a PDF sets only spaces between the columns
+        labels = _labels(cells[0].split() if is_spaced else cells)
         # Below another header, the word is a value, as in a table of parameters.
-        if len(cells) > max(widest, 1) and (column := secret_column(cells)) is not None:
-            return _rows_size(line, lines, column, len(cells))
-        # A PDF sets only spaces between the columns.
-        if len(cells) == 1 and _only_labels(words := cells[0].lower().split()):
-            return _rows_size(line, lines, secret_column(words) or 0, len(words))
+        may_be_header = _only_labels(labels) if is_spaced else len(cells) > widest
+        if may_be_header and (column := _secret_column(labels)) is not None:
+            rows = list(_rows(islice(_lines(sections), number, None), len(labels), is_spaced=is_spaced))
+            if _holds_passwords(labels, column, [row[column] for _, row in rows if len(row) > column]):
+                return len(line) + sum(len(text) for text, _ in rows)
         if not _TITLE_ROW.search(line):
             widest = max(widest, sum(map(bool, cells)))
     return 0
 
 
-def _rows_size(header: str, lines: Iterable[str], column: int, width: int) -> int:
-    """Nothing for an empty form, or a table that only says where a password is needed."""
-    spaced = len(_cells(header)) == 1
-    size, filled = len(header), False
+def _rows(lines: Iterable[str], width: int, *, is_spaced: bool) -> Iterator[tuple[str, list[str]]]:
+    """Yield those of the lines that are rows of a table, each with its cells."""
     for line in lines:
-        cells = line.split() if spaced else _cells(line)
-        if len(cells) > 1 and not (spaced and (len(cells) > 2 * width or line.endswith("."))):
-            size += len(line)
-            filled = filled or not _FLAG.fullmatch("".join(cells[column : column + 1]).lower())
-    return size if filled else 0
+        cells = line.split() if is_spaced else _cells(line)
+        if len(cells) > 1 and not (is_spaced and (len(cells) > 2 * width or line.endswith("."))):
+            yield line, cells
+
+
+def _holds_passwords(labels: list[str], column: int, cells: list[str]) -> bool:
+    """Whether a column that is named as one of passwords is one, by its cells and its neighbours."""
+    values = [cell for cell in cells if not _FLAG.fullmatch(cell.lower())]
+    if not values:  # an empty form, or a table that only says where a password is needed
+        return False
+    if _AMBIGUOUS_COLUMN.fullmatch(labels[column]) and _are_references(labels, values):
+        return False
+    if _has_account(labels):
+        return True
+    return _mostly(_looks_like_password, values) and not any(map(_PAYMENT_COLUMN.search, labels))
+
+
+def _are_references(labels: list[str], values: list[str]) -> bool:
+    """Whether the values are keywords, such as "Nothilfe" on a donation.
+
+    Two signs of three are enough, and all three are needed beside a column for a login.
+    """
+    signs = (
+        any(map(_PAYMENT_COLUMN.search, labels)),
+        _mostly(_PLAIN_WORDS.fullmatch, values),
+        1 < len(set(values)) <= len(values) / 2,  # one value for all may be an initial password
+    )
+    return all(signs) if any(map(_LOGIN_COLUMN.search, labels)) else sum(signs) >= 2
+
+
+def _looks_like_password(word: str) -> bool:
+    word = word.strip(_PUNCTUATION)
+    return bool(_PASSWORD.fullmatch(word)) and not _ADDRESS.search(word)
+
+
+def _mostly(test: Callable[[str], object], values: list[str]) -> bool:
+    return sum(1 for value in values if test(value)) * 2 > len(values)
+
+
+def _labels(cells: list[str]) -> list[str]:
+    return [cell.lower().strip(' "*:') for cell in cells]
+
+
+def _secret_column(labels: list[str]) -> int | None:
+    """Return the index of the column that is named as one of passwords, and most plainly so."""
+    named = [index for index, label in enumerate(labels) if _SECRET_COLUMN.fullmatch(label)]
+    return min(named, key=lambda index: bool(_AMBIGUOUS_COLUMN.fullmatch(labels[index])), default=None)
+
+
+def _has_account(labels: list[str]) -> bool:
+    """Whether a column says whose the passwords are, or what they are for."""
+    others = (label for label in labels if not _SECRET_COLUMN.search(label))
+    return any(_ACCOUNT_COLUMN.search(label) for label in others if len(label.split()) <= _LONGEST_LABEL)
 
 
 def _only_labels(words: list[str]) -> bool:
     kinds = (_SECRET_COLUMN.fullmatch, _ACCOUNT_COLUMN.search, _OTHER_COLUMN.fullmatch)
-    labels = (any(kind(word) for kind in kinds) for word in words)
-    return len(words) > 2 and all(labels) and secret_column(words) is not None
+    return len(words) > 2 and all(any(kind(word) for kind in kinds) for word in words)
 
 
 def _lines(sections: list[Section]) -> Iterator[str]:
@@ -133,5 +225,7 @@ def _lines(sections: list[Section]) -> Iterator[str]:
 
 
 def _cells(line: str) -> list[str]:
-    cells = line.strip("| ").split("|") if "|" in line else _SEPARATOR.split(line.rstrip())
-    return [cell.strip() for cell in cells]
+    line = line.rstrip()
+    if line.endswith("|"):  # Markdown's frame; in any other row, a leading bar follows an empty cell
+        line = line.removeprefix("|").removesuffix("|")
+    return [cell.strip() for cell in (line.split("|") if "|" in line else _SEPARATOR.split(line))]
