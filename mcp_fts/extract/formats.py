@@ -17,17 +17,26 @@ class Format:
     file_type: str  # the facet's value, unless the reader knows better
     extensions: str
     textual: bool = False  # its bytes are text, so it has no signature to be known by
-    version: int = 1  # raise it when the reader gives other text: its files are then read again
+    version: int = 1  # raise it when its files give other text, gaps or secrets: they are then read again
 
 
-TEXT = Format("plain", "plain.text", "text", "txt text log tex bib adoc asciidoc srt vtt nfo", textual=True)
-CARDS = Format("cards", "plain.vcard", "text", "ics vcf", textual=True)
-MARKDOWN = Format("markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True)
-RST = Format("rst", "plain.rst", "text", "rst rest rst.txt", textual=True)
-HTML = Format("html", "web.html", "html", "html htm xhtml shtml", textual=True)
-TABLE = Format("delimited", "plain.delimited", "spreadsheet", "csv tsv tab", textual=True)
+TEXT = Format(
+    "plain", "plain.text", "text", "txt text log tex bib adoc asciidoc srt vtt nfo", textual=True, version=2
+)
+CARDS = Format("cards", "plain.vcard", "text", "ics vcf", textual=True, version=2)
+MARKDOWN = Format(
+    "markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True, version=2
+)
+RST = Format("rst", "plain.rst", "text", "rst rest rst.txt", textual=True, version=2)
+HTML = Format("html", "web.html", "html", "html htm xhtml shtml", textual=True, version=2)
+TABLE = Format("delimited", "plain.delimited", "spreadsheet", "csv tsv tab", textual=True, version=2)
 XML = Format(
-    "xml", "plain.xml", "data", "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita", textual=True
+    "xml",
+    "plain.xml",
+    "data",
+    "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita",
+    textual=True,
+    version=2,
 )
 JSON = Format("json", "plain.json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
 NOTEBOOK = Format("notebook", "plain.notebook", "code", "ipynb", textual=True)
@@ -41,31 +50,31 @@ CODE = Format(
     "sh bash zsh fish ps1 bat cmd sql css scss sass less proto graphql tf cmake mk diff patch",
     textual=True,
 )
-PDF = Format("pdf", "pdf", "pdf", "pdf", version=2)
+PDF = Format("pdf", "pdf", "pdf", "pdf", version=3)
 IMAGE = Format(
-    "image", "ocr.image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif heic heif hif", version=2
+    "image", "ocr.image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif heic heif hif", version=3
 )
-WORD = Format("office", "office.microsoft", "document", "doc dot docx docm dotx dotm", version=2)
-EXCEL = Format("office", "office.microsoft", "spreadsheet", "xls xlt xlsx xlsm xlsb xltx xltm", version=2)
+WORD = Format("office", "office.microsoft", "document", "doc dot docx docm dotx dotm", version=3)
+EXCEL = Format("office", "office.microsoft", "spreadsheet", "xls xlt xlsx xlsm xlsb xltx xltm", version=3)
 POWERPOINT = Format(
-    "office", "office.microsoft", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm", version=2
+    "office", "office.microsoft", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm", version=3
 )
-WRITER = Format("opendocument", "office.opendocument", "document", "odt ott odm odg", version=2)
-CALC = Format("opendocument", "office.opendocument", "spreadsheet", "ods ots", version=2)
-IMPRESS = Format("opendocument", "office.opendocument", "presentation", "odp otp", version=2)
-RTF = Format("rtf", "office.rtf", "document", "rtf", version=2)
-EPUB = Format("epub", "web.epub", "ebook", "epub")
-MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True, version=2)
-WEB_ARCHIVE = Format("mail", "mail.mime", "html", "mht mhtml", textual=True)
-MAILBOX = Format("mailbox", "mail.mailbox", "email", "mbox mbx", textual=True)
-OUTLOOK = Format("outlook", "mail.outlook", "email", "msg oft")
-TNEF = Format("tnef", "mail.tnef", "email", "tnef")
-ZIP = Format("archive", "nested.archive", "archive", "zip")
+WRITER = Format("opendocument", "office.opendocument", "document", "odt ott odm odg", version=3)
+CALC = Format("opendocument", "office.opendocument", "spreadsheet", "ods ots", version=3)
+IMPRESS = Format("opendocument", "office.opendocument", "presentation", "odp otp", version=3)
+RTF = Format("rtf", "office.rtf", "document", "rtf", version=3)
+EPUB = Format("epub", "web.epub", "ebook", "epub", version=2)
+MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True, version=3)
+WEB_ARCHIVE = Format("mail", "mail.mime", "html", "mht mhtml", textual=True, version=2)
+MAILBOX = Format("mailbox", "mail.mailbox", "email", "mbox mbx", textual=True, version=2)
+OUTLOOK = Format("outlook", "mail.outlook", "email", "msg oft", version=2)
+TNEF = Format("tnef", "mail.tnef", "email", "tnef", version=2)
+ZIP = Format("archive", "nested.archive", "archive", "zip", version=2)
 COMPRESSED = Format("compressed", "nested.compressed", "archive", "tar tgz tbz tbz2 txz tzst gz bz2 xz zst")
 SAFARI = Format("safari", "web.safari", "html", "webarchive")
-PAGES = Format("iwork", "iwork", "document", "pages")
-NUMBERS = Format("iwork", "iwork", "spreadsheet", "numbers")
-KEYNOTE = Format("iwork", "iwork", "presentation", "key keynote")
+PAGES = Format("iwork", "iwork", "document", "pages", version=2)
+NUMBERS = Format("iwork", "iwork", "spreadsheet", "numbers", version=2)
+KEYNOTE = Format("iwork", "iwork", "presentation", "key keynote", version=2)
 
 UNSTRUCTURED = Format("unstructured", "unstructured", "other", "")
 UNSUPPORTED = Format("unsupported", "unsupported", "other", "")
