@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from mcp_fts.index import Index
     from mcp_fts.model.search import Filter, Hit, Passage, SearchRequest, SearchResult
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Filter",
     "FtsError",

@@ -9,6 +9,7 @@ from mcp_fts.errors import InvalidRequest, Unreadable
 from mcp_fts.extract.ocr import image
 from mcp_fts.extract.pdf import pages
 from mcp_fts.files import open_unheld
+from mcp_fts.model.documents import Reason
 
 LONGEST_SIDE = 1568  # pixels; Claude scales down anything larger
 MOST_BYTES = 700_000  # in base64, this stays below the 1 MB that Claude Desktop accepts
@@ -28,6 +29,8 @@ def render(path: Path, page: int | None) -> tuple[bytes, str]:
         try:
             picture = image.opened(stream)
         except Unreadable as error:
+            if error.gap.reason is Reason.NEEDS_OCR:
+                raise InvalidRequest(f"{path.name} cannot be shown. {error.gap.detail}") from error
             raise InvalidRequest(f"{path.name} is no PDF or image that can be shown.") from error
         is_heic = picture.format == "HEIF"  # it opens at its main picture, which need not be the first
         _check(number, 1 if is_heic else getattr(picture, "n_frames", 1))

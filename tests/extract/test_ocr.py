@@ -1,4 +1,5 @@
 import base64
+import io
 import os
 import random
 from datetime import datetime
@@ -8,16 +9,17 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from mcp_fts import extract
-from mcp_fts.errors import Unreadable
+from mcp_fts.errors import InvalidRequest, Unreadable
 from mcp_fts.extract import ocr, page_image
-from mcp_fts.extract.ocr import layout, tesseract
+from mcp_fts.extract.ocr import image, layout, tesseract
 from mcp_fts.extract.ocr.screening import may_hold_text
 from mcp_fts.extract.ocr.straighten import straightened
 from mcp_fts.model.documents import Reason
 from tests.extract.samples import pdf, printed, read, saved, scan, settings, text
+from tests.support import answer, index_of, write
 
 SENTENCE = "Die Rechnung ist binnen zwei Wochen zu bezahlen.\n"
-# `printed("Quittung Nummer 4711", (320, 80), 24)`, saved by pillow-heif: pi-heif has no encoder.
+# `printed("Quittung Nummer 4711", (320, 80), 24)`, saved by pillow-heif, which only the `ocr` extra has.
 HEIC = base64.b64decode(
     "AAAAHGZ0eXBoZWl4AAAAAG1pZjFoZWl4bWlhZgAAAU9tZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAAAAAAAAAA"
     "ACJpbG9jAAAAAERAAAEAAQAAAAABcwABAAAAAAAAAjUAAAAjaWluZgAAAAAAAQAAABVpbmZlAgAAAAABAABodmMxAAAAAA5waXRt"
@@ -165,9 +167,37 @@ def test_a_table_of_long_phrases_is_no_running_text():
 
 
 def test_heic_is_read_under_any_name_and_shown(docs, engine):
+    pytest.importorskip("pillow_heif")
     for name in "IMG_1.HEIC", "photo":
         assert text(read(docs, name, HEIC, ocr=True)) == "Quittung Nummer 4711"
     assert page_image.render(docs / "photo", None)[1] == "image/png"
+
+
+def test_without_the_extra_heic_is_listed_and_with_it_read(tmp_path, monkeypatch):
+    photos = {"IMG_1.HEIC": HEIC, "renamed.jpg": HEIC}
+    hiding = "import sys\nsys.modules['pillow_heif'] = sys.modules['rapidocr'] = None"
+    with monkeypatch.context() as patch:
+        patch.syspath_prepend(write(tmp_path / "bare", {"sitecustomize.py": hiding}))  # for the workers
+        patch.setattr(ocr, "_has_rapidocr", lambda: False)
+        with index_of(tmp_path, photos) as index:
+            for name in photos:
+                assert "with its `ocr` extra" in answer(index, "get_document", path=name).text
+            with pytest.raises(InvalidRequest, match="HEIC picture"):
+                answer(index, "get_document", path="IMG_1.HEIC", image=True)
+    if find_spec("pillow_heif") and find_spec("rapidocr"):
+        with index_of(tmp_path, {}) as index:
+            assert "Quittung" in answer(index, "get_document", path="IMG_1.HEIC").text
+
+
+@pytest.mark.parametrize("kind", ["EPS", "JPEG2000", "ICO", "PCX", "TGA", "PPM", "DDS"])
+def test_a_picture_of_another_format_reaches_no_decoder(kind):
+    with pytest.raises(Unreadable):
+        image.opened(io.BytesIO(saved(printed("Quittung").convert("RGB"), kind)))
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "GIF", "BMP", "WEBP", "AVIF"])
+def test_each_format_that_is_claimed_is_opened(kind):
+    assert image.opened(io.BytesIO(saved(printed("Quittung"), kind))).format == kind
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import re
 import struct
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
 from typing import BinaryIO
 
-import pi_heif
 from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from mcp_fts.errors import Unreadable
@@ -19,8 +19,14 @@ from mcp_fts.model.documents import Document, Reason, Section
 
 _ICON = 128  # pixels; nothing as small as this on both sides is a document
 _SCREENING_SIDE = 1200
-
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
+# Pillow knows dozens more. Their decoders are less tried, and for some it would start a program.
+_FORMATS = ("JPEG", "PNG", "TIFF", "GIF", "BMP", "WEBP", "AVIF")
+_HEIF = re.compile(rb"....ftyp(?:he[iv][cxms]|mif1|msf1)", re.S)
+_HEAD = 12  # bytes
+_NO_HEIF_DECODER = (
+    "It is a HEIC picture, and the decoder for those is missing. Install mcp-fts with its `ocr` extra, "
+    "or save the picture as JPEG."
+)
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -35,13 +41,33 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def opened(stream: BinaryIO) -> Image.Image:
+    """Return the picture, not yet decoded. Raises `Unreadable` unless it has a format that is read."""
+    stream.seek(0)
+    is_heif = bool(_HEIF.match(stream.read(_HEAD)))
+    formats = (*_FORMATS, "HEIF") if is_heif and _load_heif_decoder() else _FORMATS
     try:
-        # Only these: for some others, Pillow would start a program.
-        return Image.open(stream, formats=("JPEG", "PNG", "TIFF", "GIF", "BMP", "WEBP", "AVIF", "HEIF"))
+        return Image.open(stream, formats=formats)
     except Image.DecompressionBombError as error:
         raise Unreadable(Reason.TOO_LARGE, "The picture has too many pixels. Save a smaller copy.") from error
     except UnidentifiedImageError as error:
+        if is_heif and "HEIF" not in formats:
+            # With this reason, it is read again once the extra's engine is there.
+            raise Unreadable(Reason.NEEDS_OCR, _NO_HEIF_DECODER) from error
         raise Unreadable(Reason.DAMAGED, "The picture is damaged. Open it and save it again.") from error
+
+
+@cache
+def _load_heif_decoder() -> bool:
+    """Register the `ocr` extra's HEIF decoder with Pillow, and return whether there is one."""
+    try:
+        import pillow_heif
+
+        pillow_heif.register_heif_opener(
+            thumbnails=False, depth_images=False, aux_images=False, decode_threads=1
+        )
+    except ImportError:
+        return False
+    return True
 
 
 def taken(picture: Image.Image) -> datetime | None:
