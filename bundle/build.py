@@ -9,6 +9,10 @@
 The bundle holds the wheel and a lock file. Claude Desktop's own uv fetches Python and the dependencies, on
 a machine with no compiler. So each system gets the versions that the tests ran with, those of the checkout's
 uv.lock, as far as they have wheels for it.
+
+Some libraries have no wheel for Windows on Arm, so the launch command for Windows asks for an x86-64 Python.
+Claude Desktop installs before that command applies, perhaps with a Python for Arm. There the lock file names
+nothing but an extra, which the first start then installs.
 """
 
 import argparse
@@ -34,6 +38,8 @@ ROOT = HERE.parent
 PACKER = "@anthropic-ai/mcpb@2.1.2"
 OLDEST_PYTHON = "3.11.5"  # before it, wcmatch and bracex are held at versions that the tests do not run with
 PYTHONS = f">={OLDEST_PYTHON},<3.12"
+WINDOWS_PYTHON = f"cpython-~={OLDEST_PYTHON}-windows-x86_64-none"
+WINDOWS_EXTRA = "windows"
 OLDEST_MACOS = 13  # pypdfium2 has no wheel for an older one
 OLDEST_GLIBC = 34  # 2.34
 GERMAN_LOCALES = ("de", "de-DE")  # a client need not fall back from one to the other
@@ -53,26 +59,26 @@ class System:
             return "sys_platform == 'win32'"
         return f"sys_platform == '{self.platform}' and platform_machine == '{self.machine}'"
 
-    def needs(self, requirement: Requirement) -> bool:
+    def needs(self, requirement: Requirement, python: str = OLDEST_PYTHON) -> bool:
         environment = {
             "sys_platform": self.platform,
             "platform_machine": self.machine,
-            "python_full_version": OLDEST_PYTHON,
-            "python_version": OLDEST_PYTHON.rpartition(".")[0],
+            "python_full_version": python,
+            "python_version": python.rpartition(".")[0],
         }
         return not requirement.marker or requirement.marker.evaluate(environment)
 
-    def wheel_tags(self) -> list[tags.Tag]:
-        """The best first."""
+    def wheel_tags(self, python: str = OLDEST_PYTHON) -> list[tags.Tag]:
+        """Return the tags of the wheels that it can install, the best first."""
         platforms = ["win_amd64"]
         if self.platform == "darwin":
             platforms = list(tags.mac_platforms((OLDEST_MACOS, 0), self.machine))
         elif self.platform == "linux":
             glibcs = [*(f"_2_{minor}" for minor in range(OLDEST_GLIBC, 4, -1)), "2014", "2010", "1"]
             platforms = [f"manylinux{glibc}_{self.machine}" for glibc in glibcs]
-        python = tuple(map(int, OLDEST_PYTHON.split(".")[:2]))
-        abi = "cp{}{}".format(*python)
-        return [*tags.cpython_tags(python, [abi], platforms), *tags.compatible_tags(python, abi, platforms)]
+        version = tuple(map(int, python.split(".")[:2]))
+        abi = "cp{}{}".format(*version)
+        return [*tags.cpython_tags(version, [abi], platforms), *tags.compatible_tags(version, abi, platforms)]
 
 
 SYSTEMS = (
@@ -119,6 +125,10 @@ def write_manifest(stage: Path, project: dict, privacy_url: str | None) -> None:
     manifest["author"] = project["authors"][0]
     if privacy_url:
         manifest["privacy_policies"] = [privacy_url]
+    launch = manifest["server"]["mcp_config"]
+    subcommand, *arguments = launch["args"]
+    on_windows = [subcommand, "--python", WINDOWS_PYTHON, "--extra", WINDOWS_EXTRA, *arguments]
+    launch["platform_overrides"] = {"win32": {"args": on_windows}}
     # A locale's file cannot translate settings, so each shows both languages.
     settings = german.pop("user_config")
     for name, setting in manifest["user_config"].items():
@@ -135,13 +145,21 @@ def write_json(file: Path, content: dict) -> None:
 
 
 def pyproject(project: dict, wheel: Path, taken: dict[System, Versions]) -> str:
-    pins = [f"{pin}; {system.marker}" for system, versions in taken.items() for pin in as_pins(versions)]
+    usual, on_windows = [], []
+    for system, versions in taken.items():
+        for requirement in (project["name"], *as_pins(versions)):
+            if system.platform == "win32":
+                usual.append(f"{requirement}; {system.marker} and platform_machine != 'ARM64'")
+                on_windows.append(f"{requirement}; {system.marker}")
+            else:
+                usual.append(f"{requirement}; {system.marker}")
     return f"""\
 [project]
 name = "{project["name"]}-bundle"
 version = "{project["version"]}"
 requires-python = "{PYTHONS}"
-dependencies = {json.dumps([project["name"], *pins], indent=4)}
+dependencies = {json.dumps(usual, indent=4)}
+optional-dependencies.{WINDOWS_EXTRA} = {json.dumps(on_windows, indent=4)}
 
 [tool.uv]
 package = false
@@ -209,10 +227,15 @@ def best_wheels(system: System, libraries: list[dict]) -> list[dict]:
     ranks = {tag: rank for rank, tag in enumerate(system.wheel_tags())}
 
     def rank(wheel: dict) -> float:
-        name = unquote(urlsplit(wheel.get("url") or wheel["path"]).path).rpartition("/")[2]
-        return min(ranks.get(tag, float("inf")) for tag in parse_wheel_filename(name)[3])
+        return min(ranks.get(tag, float("inf")) for tag in wheel_tags(wheel))
 
     return [min(library["wheels"], key=rank) for library in libraries]
+
+
+def wheel_tags(wheel: dict) -> frozenset[tags.Tag]:
+    """Return the tags of a wheel that a lock file lists."""
+    name = unquote(urlsplit(wheel.get("url") or wheel["path"]).path).rpartition("/")[2]
+    return parse_wheel_filename(name)[3]
 
 
 def say(message: str) -> None:

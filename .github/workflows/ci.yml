@@ -54,7 +54,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-24.04, macos-15, windows-2025]
+        system: [ubuntu-24.04, macos-15, macos-15-intel, windows-2025]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6

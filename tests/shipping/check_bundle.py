@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from bundle.build import OLDEST_MACOS, SYSTEMS
 from tests.extract.samples import printed, saved
 from tests.shipping.launch import launched, tool_names
 from tests.support import write
@@ -65,6 +67,35 @@ def test_from_the_first_start_to_an_empty_list(extension, home, tmp_path):
         assert "Folders to search" in server.call("search", query="Vertrag")
         assert "optimize_index" in tool_names(server)
         assert str(tmp_path / "kept") in server.call("backup_index")
+
+
+def would_install(extension, system, *options):
+    """Return uv's plan for a first installation on this system. The bundle lets it compile nothing."""
+    command = ["uv", "sync", "--directory", extension, "--frozen", "--dry-run", "--python-platform", system]
+    variables = {"MACOSX_DEPLOYMENT_TARGET": f"{OLDEST_MACOS}.0", "UV_PROJECT_ENVIRONMENT": "absent"}
+    done = subprocess.run([*command, *options], env=os.environ | variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stderr
+
+
+@pytest.mark.parametrize("system", [system.name for system in SYSTEMS])
+def test_each_system_has_wheels_for_all_of_it(extension, system):
+    plan = would_install(extension, system)
+    assert all(f"+ {name}" in plan for name in ("mcp-fts", "rapidocr", "pillow-heif"))
+
+
+def test_windows_on_arm_installs_and_then_starts_with_a_python_for_x86_64(extension):
+    would_install(extension, "aarch64-pc-windows-msvc")
+
+    launch = json.loads((extension / "manifest.json").read_bytes())["server"]["mcp_config"]
+    [(replaced, arguments)] = launch["platform_overrides"]["win32"].items()
+    assert replaced == "args"  # an `env` would replace the user's settings
+    python, extra = (arguments[arguments.index(option) + 1] for option in ("--python", "--extra"))
+    listing = ["uv", "python", "list", "--only-downloads", "--all-platforms", "--all-arches", python]
+    offered = subprocess.check_output(listing, text=True).splitlines()
+    assert offered
+    assert all(re.match(r"cpython-3\.11\.\d+-windows-x86_64-", line) for line in offered)
+    assert "+ mcp-fts" in would_install(extension, "x86_64-pc-windows-msvc", "--extra", extra)
 
 
 def test_it_has_what_the_directory_shows(extension):
