@@ -5,36 +5,22 @@ import re
 import stat
 import subprocess
 import sys
-import zipfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import apsw
-import olefile
 
 from mcp_fts.catalog.paths import comparable
 from mcp_fts.crawl.disk import paths, presence
 from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.extract import package_folder
 from mcp_fts.model.replies import Opened
+from mcp_fts.research.inert import is_inert
 from mcp_fts.store.tables import folders
 
-_PLAIN = frozenset(
-    "pdf txt text log md markdown csv tsv rtf epub eml emlx msg ics vcf pages numbers key "
-    "png jpg jpeg jfif tif tiff bmp gif webp avif heic heif".split()
-)
-_ZIPPED = frozenset("docx xlsx pptx ppsx odt ods odp odg".split())
-_COMPOUND = frozenset({"doc", "xls", "ppt"})
-_MACRO_PARTS = ("vbaproject", "macrosheets/", "activex/", "basic/", "scripts/", "macros/", "_vba_project")
-_PROGRAMS = (b"#!", b"\x7fELF", b"MZ", b"[Desktop Entry]")
-_WEB_PAGE = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|script|svg|iframe|\?xml)")
-_COMMAND_CELL = re.compile(rb"""(?:^|[,;\t])["\s]{0,9}[=+\-@][^|,;\t]{1,200}\|[^!]{0,500}!""")  # DDE
-# A part may have any name, and a template on a server may bring macros along.
-_NAMES_MACROS = re.compile(
-    rb"""(?i)vbaProject|macroEnabled\.main|macrosheet|attachedTemplate"\s+Target="(?:http|\\\\|file:/*\\\\)"""
-)
-_HEAD, _LONGEST_LIST = 1000, 10_000_000  # bytes
+_VERBATIM, _VERBATIM_SHARE = "\\\\?\\", "\\\\?\\UNC\\"
+_LONGEST_FOR_EXPLORER = 259  # UTF-16 code units
 _FAILURE_SECONDS = 2  # a failing opener ends at once; a working one may stay for as long as its window
 
 
@@ -57,7 +43,7 @@ def open_file(path: str, member: str | None) -> Opened:
     if comparable(folder := os.path.dirname(path)) != comparable(paths.resolved(Path(folder))):
         raise InvalidRequest(f"{path} now leads out of its folder through a link, so it is another file.")
     is_file = stat.S_ISREG(status.st_mode) or (stat.S_ISDIR(status.st_mode) and package_folder.parts(disk))
-    in_folder = bool(member) or not (is_file and _is_inert(disk))
+    in_folder = bool(member) or not (is_file and is_inert(disk))
     try:
         _launch(disk, in_folder=in_folder)
     except (OSError, subprocess.CalledProcessError) as error:
@@ -67,43 +53,21 @@ def open_file(path: str, member: str | None) -> Opened:
     return Opened(path, member, in_folder)
 
 
-def _is_inert(disk: str) -> bool:
-    """By its extension, as the system chooses a program; and by its content, which that program goes by."""
-    extension = os.path.splitext(disk)[1][1:].lower()
-    with suppress(Exception):  # what cannot be looked into is not known to be harmless
-        if extension in _PLAIN:
-            if os.path.isdir(disk):
-                return True
-            with open(disk, "rb") as file:
-                head = file.read(_HEAD)
-                file.seek(0)
-                has_command = extension in ("csv", "tsv") and any(map(_COMMAND_CELL.search, file))
-            return not (head.startswith(_PROGRAMS) or _WEB_PAGE.match(head) or has_command)
-        if extension in _ZIPPED:
-            with zipfile.ZipFile(disk) as package:
-                lists = [name for name in package.namelist() if name.endswith((".rels", "_Types].xml"))]
-                named = (_NAMES_MACROS.search(package.open(name).read(_LONGEST_LIST)) for name in lists)
-                return not (_has_macros(package.namelist()) or any(named))
-        if extension in _COMPOUND:
-            with olefile.OleFileIO(disk) as compound:
-                streams = ["/".join(each) for each in compound.listdir()]
-                return not (_has_macros(streams) or _has_macro_records(compound))
-    return False
+def for_explorer(disk: str) -> str:
+    """Return a Windows path in the only form that Explorer takes. Raises `InvalidRequest` if it has none.
 
-
-def _has_macros(parts: list[str]) -> bool:
-    return any(mark in part.lower() for part in parts for mark in _MACRO_PARTS)
-
-
-def _has_macro_records(compound: "olefile.OleFileIO[str]") -> bool:
-    """A presentation's VBAInfoAtom ([MS-PPT]), or a workbook's sheet of Excel 4 macros ([MS-XLS] BOF)."""
-    marks = {
-        "PowerPoint Document": rb"\x02\0\0\x04\x0c\0\0\0....\x01",
-        "Workbook": rb"\x09\x08\x10\0\0\x06\x40\0",
-    }
-    return any(
-        compound.exists(name) and re.search(mark, compound.openstream(name).read(), re.S)
-        for name, mark in marks.items()
+    Given any other, Explorer shows some default folder, or another file, and reports no failure.
+    """
+    plain = disk.replace(_VERBATIM_SHARE, "\\\\", 1).removeprefix(_VERBATIM)
+    if len(plain.encode("utf-16-le", "surrogatepass")) // 2 > _LONGEST_FOR_EXPLORER:
+        fault = f"has more than {_LONGEST_FOR_EXPLORER} characters"
+    elif re.search(r"[. ](\\|$)", plain):
+        fault = "has a name that ends in a dot or a space"
+    else:
+        return plain
+    raise InvalidRequest(
+        f"Windows can neither open nor show {plain}, as its path {fault}. Read its text instead, "
+        "or move or rename it."
     )
 
 
@@ -111,7 +75,7 @@ def command(platform: str, disk: str, *, in_folder: bool) -> list[str] | str:
     """No shell ever sees the name. Explorer parses its own command line, and a name can have no quote."""
     if platform == "win32":
         explorer = os.path.join(os.environ.get("SYSTEMROOT", r"C:\Windows"), "explorer.exe")
-        return f'"{explorer}" /select,"{disk}"'
+        return f'"{explorer}" /select,"{for_explorer(disk)}"'
     if platform == "darwin":
         return ["open", *["-R"] * in_folder, disk]
     return ["xdg-open", os.path.dirname(disk) if in_folder else disk]
@@ -119,7 +83,7 @@ def command(platform: str, disk: str, *, in_folder: bool) -> list[str] | str:
 
 def _launch(disk: str, *, in_folder: bool) -> None:
     if sys.platform == "win32" and not in_folder:
-        os.startfile(disk)
+        os.startfile(for_explorer(disk))
         return
     nowhere = subprocess.DEVNULL  # the server's own streams carry the protocol
     launched = command(sys.platform, disk, in_folder=in_folder)

@@ -2,11 +2,12 @@
 
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
 from mcp_fts.crawl.disk import drives
-from mcp_fts.errors import FtsError, NotFound
+from mcp_fts.errors import FtsError, InvalidRequest, NotFound
 from mcp_fts.research.opener import command
 from tests.extract.containers import unzipped, workbook, zipped
 from tests.support import answer, index_of, write
@@ -21,10 +22,14 @@ SHOWN = {
     "macro.xlsx": zipped(unzipped(SHEET) | {"xl/vbaProject.bin": b""}),
     "page.doc": "<html><p>Miete</p>",
     "page.pdf": "<html><script>go()</script>Miete",
-    "command.csv": "a;=cmd|' /C calc'!A0",
+    "command.csv": "a;=program|topic!A0",
     "renamed.xlsx": zipped(
         unzipped(SHEET) | {"xl/_rels/other.rels": '<R Type="/vbaProject" Target="code.bin"/>'}
     ),
+    "macro.rtf": zipped(unzipped(SHEET) | {"xl/vbaProject.bin": b""}),
+    "template.rtf": r"{\rtf1{\*\template http://example.invalid/a.dotm}Miete}",
+    "wide.csv": "Miete\n=program|topic!A0".encode("utf-16"),
+    "broken.xlsx": SHEET[:-30],
     "all.zip": zipped({"a.txt": "Miete"}),
 }
 
@@ -72,6 +77,7 @@ def test_another_file_at_the_same_path_is_not_opened(launched, tmp_path, monkeyp
         (docs / "sub").symlink_to(write(tmp_path / "outside", {"a.txt": "Urlaub"}))
         with pytest.raises(FtsError, match="through a link"):
             answer(index, "open_document", path="a.txt")
+        write(docs, {"b.txt": "A stranger's notes"})
         monkeypatch.setattr(drives, "volume", lambda *_: "second")
         with pytest.raises(FtsError, match="Another drive"):
             answer(index, "open_document", path="b.txt")
@@ -81,6 +87,38 @@ def test_another_file_at_the_same_path_is_not_opened(launched, tmp_path, monkeyp
 def test_windows_gets_the_name_as_it_is(index, monkeypatch):
     monkeypatch.setattr(os, "startfile", (started := []).append)
     assert [answer(index, "open_document", path=AWKWARD).data.path] == started
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has `startfile`")
+def test_windows_opens_a_long_path_or_says_that_it_cannot(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "startfile", (started := []).append)
+    room = 259 - len(str(tmp_path / "docs")) - len(r"\.txt")
+    fitting, too_long = "a" * room + ".txt", "b" * room + "b.txt"
+    write(Path(rf"\\?\{tmp_path}\docs"), {fitting: "Miete", too_long: "Strom"})
+    with index_of(tmp_path, {}) as index:
+        answer(index, "open_document", path=fitting)
+        with pytest.raises(InvalidRequest, match="259 characters"):
+            answer(index, "open_document", path=too_long)
+    assert started == [str(tmp_path / "docs" / fitting)]
+
+
+@pytest.mark.parametrize(
+    ("disk", "plain"),
+    [(rf"\\?\C:\{'a' * 256}", rf"C:\{'a' * 256}"), (r"\\?\UNC\nas\Akten\a.exe", r"\\nas\Akten\a.exe")],
+    ids=["drive", "share"],
+)
+def test_explorer_gets_no_verbatim_path(disk, plain):
+    assert command("win32", disk, in_folder=True).endswith(f' /select,"{plain}"')
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [("a" * 257, "259"), ("🗂" * 129, "259"), (r"Akten.\a.pdf", "a dot"), ("a.pdf ", "a space")],
+    ids=["long", "wide", "dot", "space"],
+)
+def test_a_path_that_explorer_cannot_take_is_refused(name, fault):
+    with pytest.raises(InvalidRequest, match=fault):
+        command("win32", rf"\\?\C:\{name}", in_folder=True)
 
 
 def test_explorer_gets_a_name_with_a_comma_in_quotes():
