@@ -41,7 +41,7 @@ def opened(found: Opened, _: View) -> list[str]:
     if found.member:
         return [f"Shown in its folder: {code(found.path)}. The document is {code(found.member)} inside it."]
     if found.in_folder:
-        return [f"Shown in its folder, as it could run or hold macros: {code(found.path)}"]
+        return [f"Shown in its folder, as it could not be shown to be safe to open: {code(found.path)}"]
     return [f"Opened {code(found.path)}"]
 
 

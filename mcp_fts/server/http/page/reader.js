@@ -29,7 +29,7 @@ export function setUpReader() {
   byId("open").addEventListener("click", () =>
     attempt(async (signal) => {
       const { in_folder: inFolder } = await post("/open_document", identity(open.reading), signal);
-      const why = open.reading.member ? "it is inside another file" : "opening it could run a program";
+      const why = open.reading.member ? "it is inside another file" : "it could not be shown to be safe to open";
       remark(inFolder ? `Shown in its folder, as ${why}.` : "Opened in its program.");
     }),
   );
