@@ -5,8 +5,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -119,25 +119,27 @@ class Index:
 
     def excerpt(self, *, path: str | None = None, limit: int, **where: Any) -> Excerpt:
         """Up to `limit` characters of a document. `catalog.excerpt.excerpt` names the ways to say which."""
-        try:
-            with self.read() as connection:
-                found = excerpt.excerpt(connection, path=path, limit=limit, **where)
-                if found.document and any(piece.quoted for piece in found.pieces):
-                    from mcp_fts.catalog.threads import OwnWords
+        by_path = where.get("chunk_id") is None and not where.get("member")
+        with self.explaining(path if path and by_path else ""), self.read() as connection:
+            found = excerpt.excerpt(connection, path=path, limit=limit, **where)
+            if found.document and any(piece.quoted for piece in found.pieces):
+                from mcp_fts.catalog.threads import OwnWords
 
-                    own_words = OwnWords(connection, found.document)
-                    found = replace(found, pieces=tuple(map(own_words.checked, found.pieces)))
-        except NotFound as error:
-            if (
-                where.get("chunk_id") is not None
-                or where.get("member")
-                or not os.path.isabs(os.path.expanduser(path or ""))
-            ):
-                raise
-            raise NotFound("\n".join([str(error), *self.explain(path or "")])) from None
+                own_words = OwnWords(connection, found.document)
+                found = replace(found, pieces=tuple(map(own_words.checked, found.pieces)))
         if found.document and self.keeps_history():
             history.add_opened(self.path, found.path, found.document.member)
         return found
+
+    @contextmanager
+    def explaining(self, path: str) -> Iterator[None]:
+        """Add to a `NotFound` why this path is not in the index, if it is an absolute one."""
+        try:
+            yield
+        except NotFound as error:
+            if not os.path.isabs(os.path.expanduser(path)):
+                raise
+            raise NotFound("\n".join([str(error), *self.explain(path)])) from None
 
     def explain(self, path: str) -> list[str]:
         """Why a path is not in the index: a sentence or two for each file that it may stand for."""

@@ -12,9 +12,8 @@ CREATE TABLE unreachable (
     collection TEXT NOT NULL  -- that its files would have
 ) WITHOUT ROWID;
 
--- What was last seen at a removed path: a 'file'; nothing, after a file ('vacant'); or a 'folder', which also
--- stands for unknown. A vacant path is free for another file, while the removed one is still known elsewhere.
-ALTER TABLE removed ADD COLUMN occupant TEXT NOT NULL DEFAULT 'folder';
+-- 1 once a scan has found nothing at the path. It is then free, while what was removed is still known elsewhere.
+ALTER TABLE removed ADD COLUMN vacant INTEGER NOT NULL DEFAULT 0;
 
 -- A server of 0.1.0 went on writing after 0.2.0 had upgraded the file. Its documents have no day,
 UPDATE documents SET file_date = date(modified_date, 'unixepoch', 'localtime') WHERE file_date IS NULL;

@@ -42,14 +42,14 @@ ON CONFLICT DO UPDATE SET reason = excluded.reason, collection = excluded.collec
 DELETE FROM unreachable WHERE path = ?;
 
 -- name: removed
-SELECT path, identity, requester, restored, occupant FROM removed;
+SELECT path, identity, requester, restored, vacant FROM removed;
 
 -- name: removed_hashes
 SELECT hashes FROM removed WHERE path = ?;
 
 -- name: keep_out
-INSERT INTO removed (path, identity, requester, restored, occupant) VALUES (?1, ?2, ?3, ?4, ?5)
-ON CONFLICT DO UPDATE SET identity = ?2, requester = ?3, restored = ?4, occupant = ?5;
+INSERT INTO removed (path, identity, requester, restored, vacant) VALUES (?1, ?2, ?3, ?4, ?5)
+ON CONFLICT DO UPDATE SET identity = ?2, requester = ?3, restored = ?4, vacant = ?5;
 
 -- name: set_removed_hashes
 UPDATE removed SET hashes = ? WHERE path = ?;

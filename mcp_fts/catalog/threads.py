@@ -24,7 +24,6 @@ from mcp_fts.text.wording import counted
 _SQL = load("threads")
 _PREFIXES = re.compile(r"(?:\s*(?:re|aw|antw|antwort|fwd?|wg)(?:\[\d+\])? ?:)*", re.I)
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
-_COMPARED = 20  # earlier mails, with which a passage's quotation is compared
 _LATEST_ANSWER = 90 * 86_400  # seconds
 _MESSAGE_FRAME = 200  # characters that a reply adds to each
 
@@ -80,21 +79,22 @@ class OwnWords:
         """Return it without the label if it shows an answer that the sender typed into a quotation."""
         if not quotation.quoted or quotation.attachment or not self._answers:
             return quotation
-        shown = " ".join(quotation.text.split())
+        shown = [" ".join(line.split()) for line in quotation.text.splitlines()]
         # A passage may have only a sentence of a long line.
         parts = [part for line in quotation.text.splitlines() for part in _parts(line)]
-        has_answer = any(answer in shown for answer in self._answers) or any(
-            part in answer for part in parts for answer in self._answers
+        has_answer = any(
+            answer in shown
+            or any(part in answer for part in parts)
+            or (len(answer.split()) > 2 and answer in " ".join(shown))
+            for answer in self._answers
         )
         return replace(quotation, quoted=False) if has_answer else quotation
 
     @cached_property
     def _answers(self) -> list[str]:
         _, body = _text(self._connection, self._mail)
-        if not quotes.has_unmarked(body):
-            return []
         mails, said = _conversation(self._connection, self._mail).mails, quotes.Said()
-        for earlier in list(takewhile(lambda it: it.id != self._mail.id, mails))[-_COMPARED:]:
+        for earlier in list(takewhile(lambda it: it.id != self._mail.id, mails))[-quotes.COMPARED_MAILS :]:
             said.add(_text(self._connection, earlier)[1])
         return [" ".join(line.split()) for line in said.typed_answers(body)]
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import apsw
@@ -37,8 +38,7 @@ def add(
         if is_added or (is_folder and not returns):
             chooser: Requester = "tool" if requester == "tool" else "user"
             folders.register(connection, path, collection, chooser)
-            # Whoever names the folder is believed. A server's list does so at every start, unseen.
-            if requester != "list" and (identity := presence.vouched(path)):
+            if identity := presence.vouched(path, partial(folders.sizes, connection), requester):
                 folders.set_mounts(connection, {path: identity})
             jobs.queue(connection, "add", [path], collection, chooser)
             return

@@ -9,7 +9,6 @@ from mcp_fts.model.json import Timestamp
 JobKind = Literal["add", "sync", "force", "remove", "purge", "move"]
 # Who asked for a change: the user, a model's tool call, or the list of folders that a server starts with.
 Requester = Literal["user", "tool", "list"]
-Occupant = Literal["folder", "file", "vacant"]  # what was last seen at a removed path
 
 
 @dataclass(frozen=True)
@@ -89,12 +88,12 @@ class Removal(NamedTuple):
     identities: tuple[str, ...] = ()  # oldest first
     requester: Requester = "user"
     restored: bool = False
-    occupant: Occupant = "folder"
+    vacant: bool = False
 
     @property
     def holds_path(self) -> bool:
-        """Whether it keeps out whatever is at its path, and not only the file that once was there."""
-        return self.occupant != "vacant" or self.restored
+        """Whether it keeps out whatever is at its path, and not only what once was there."""
+        return not self.vacant or self.restored
 
 
 class Mount(NamedTuple):

@@ -227,6 +227,7 @@ def list_sources(
     "Complete a word or a facet's value, or list the commonest.",
     catalog.terms,
     group="search",
+    counts=True,
     commands=["suggest [prefix]"],
 )
 def suggest_terms(

@@ -24,6 +24,7 @@ from mcp_fts.render.research import profile, related
     "Find documents on the same subject as an indexed one, with the terms that they share.",
     related.similar,
     group="search",
+    counts=True,
     commands=["similar path"],
 )
 def find_similar(
@@ -47,6 +48,7 @@ def find_similar(
     "Group duplicates, the most wasteful first, with one to keep. Nothing is deleted.",
     related.duplicates,
     group="search",
+    counts=True,
     commands=[Binding("duplicates", {"limit": None})],
 )
 def find_duplicates(

@@ -35,6 +35,7 @@ Days = Annotated[int, Arg("How far back.", bounds=range(1, 36_501))]
     mcp-fts saved run""",
     history.saved,
     group="research",
+    counts=True,
     effect="deletes",
     commands=["saved [action] [name] [query]"],
 )

@@ -51,5 +51,5 @@ def find_lines(
     request = LinesRequest(
         query, within, call.document(path), member, filters, exact, context, offset, limit, call.cap(_PAGE)
     )
-    with call.index.read() as connection:
+    with call.index.explaining("" if member else request.path), call.index.read() as connection:
         return finder.find_lines(connection, request, call.index.settings)

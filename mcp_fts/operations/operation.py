@@ -8,8 +8,9 @@ from typing import Any, Generic, Literal, NamedTuple, ParamSpec, TypeVar
 from mcp_fts.operations import arguments, values
 from mcp_fts.operations.arguments import Arg, Argument, FrontEnd
 from mcp_fts.operations.call import Call
-from mcp_fts.render import fit
-from mcp_fts.render.view import Markdown
+from mcp_fts.render import fit, indexing
+from mcp_fts.render.view import Markdown, View
+from mcp_fts.store.tables import folders
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -55,6 +56,7 @@ class Operation(Generic[P, T]):
     effect: Effect
     commands: Sequence[Binding]
     routes: Sequence[Binding]  # without any, a tool's is `POST /name`, and is on only while the tool is
+    counts: bool  # its reply counts over the whole index, and has no notes of its own on what is missing
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
         return self.function(*args, **kwargs)
@@ -84,16 +86,27 @@ class Operation(Generic[P, T]):
             call.view = replace(call.view, json=given.pop("format") == "json")
         call.describe = lambda data: "\n".join(self.markdown(data, replace(call.view, setup=call.setup)))
         function: Callable[..., T] = self.function
+        markdown = _with_unreachable(self.markdown, call) if self.counts else self.markdown
         while True:
             data = function(call, **arguments.grouped(function, given))
             try:
-                answer = Answer(data, fit.render(data, self.markdown, replace(call.view, setup=call.setup)))
+                answer = Answer(data, fit.render(data, markdown, replace(call.view, setup=call.setup)))
             except fit.TooLong:
                 if not call.halve():
                     raise
             else:
                 call.on_answer()
                 return answer
+
+
+def _with_unreachable(markdown: Markdown[T], call: Call) -> Markdown[T]:
+    """Return a renderer that goes on to name the folders which are offline or denied."""
+
+    def extended(data: T, view: View) -> list[str]:
+        with call.index.read() as connection:
+            return [*markdown(data, view), *indexing.unreachable(folders.unreachable(connection))]
+
+    return extended
 
 
 AnyOperation = Operation[Any, Any]
@@ -106,6 +119,7 @@ def operation(
     *,
     group: str | None,
     effect: Effect = "reads",
+    counts: bool = False,
     commands: Sequence[Binding | str] = (),
     routes: Sequence[Binding | str] = (),
 ) -> Callable[[Callable[P, T]], Operation[P, T]]:
@@ -113,4 +127,4 @@ def operation(
     named, paths = (
         [Binding(it) if isinstance(it, str) else it for it in some] for some in (commands, routes)
     )
-    return lambda function: Operation(function, title, summary, markdown, group, effect, named, paths)
+    return lambda function: Operation(function, title, summary, markdown, group, effect, named, paths, counts)

@@ -74,6 +74,7 @@ def batch_search(
     "Compare what queries find, and how they rank it.",
     related.comparison,
     group="research",
+    counts=True,
     commands=["compare queries"],
 )
 def compare_queries(
@@ -131,6 +132,7 @@ def build_query(
     "Write all hits of a query, its profile, or the statistics to a new file.",
     document.reply,
     group="research",
+    counts=True,
     effect="adds",
     commands=["export [query]"],
 )

@@ -84,7 +84,7 @@ def _members(excerpt: Excerpt) -> Iterator[str]:
 
 
 def _thread(thread: Thread) -> Iterator[str]:
-    yield f"A conversation of {counted(thread.total, 'message')}, oldest first, without what they quote."
+    yield f"A conversation of {counted(thread.total, 'message')}, oldest first, without repeated text."
     yield from (f"Note: {prose(note, 400)}" for note in thread.notes)
     for each in thread.messages:
         yield "\n" + " · ".join([cards.location(each.document), *cards.about(each.document)])

@@ -12,7 +12,10 @@ from mcp_fts.store import queries
 from mcp_fts.store.tables import words
 from mcp_fts.text.normalise import visible
 
-NOTE = "The index has just been upgraded. Until indexing has run, dates and mail fields are incomplete."
+NOTE = (
+    "The index has just been upgraded. "
+    "Until indexing has run, dates, mail fields and word forms may be incomplete."
+)
 
 _SQL = queries.load("backfill")
 _AT_ONCE = 1000  # documents

@@ -1,12 +1,11 @@
 """Tells a mail's own words from those that it quotes or forwards."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import groupby, takewhile
-
-from mcp_fts.text.normalise import normalise
-from mcp_fts.text.tokens import tokens
+from itertools import accumulate, groupby, takewhile
+from typing import NamedTuple
 
 _MARKED = re.compile(r"[ \t]{0,3}>(?!From )")
 # Other marks count only below an announcement, since a table's row starts with a bar too.
@@ -32,8 +31,9 @@ _HEADER = re.compile(r"\s*\*{0,2}(?:(From|Von)|Sent|Gesendet|Date|Datum|To|An|Cc
 _HEADER_LINES = 8  # within which Outlook's block of From, Sent, To and Subject ends
 _MARKS_WITHIN = 3  # lines after their announcement
 _CLUE = re.compile(r">|:\s*$|(?:From|Von) ?:|[-_]{2}", re.M)
-_ADDED_LINK = re.compile(r"<(?:mailto|https?):[^<>\s]*>")  # Outlook puts these into what it quotes
-_SHINGLE = 4  # words; a shorter line is known by its neighbours
+_ADDED = re.compile(r"^[\s>|:}»]+|<(?:mailto|https?):[^<>\s]*>|\*")  # by quoting: marks, links and emphasis
+_GREETING = 40  # characters, which any two mails may share
+COMPARED_MAILS = 20  # the latest ones, in which a quotation is looked for
 
 
 class _Kind(Enum):
@@ -52,82 +52,92 @@ def split(text: str) -> Iterator[tuple[str, bool]]:
         yield "".join(line for line, _ in run), quoted
 
 
-def has_unmarked(text: str) -> bool:
-    """Whether a mail has a quotation whose lines bear no mark."""
-    return any(kind is _Kind.UNMARKED for _, kind in _classified(text))
-
-
 class Said:
-    """The words of a conversation's mails so far, as shingles: quoting may wrap the lines anew."""
+    """What a conversation's mails have said so far. Quoting wraps lines anew, so spaces do not count."""
 
     def __init__(self) -> None:
-        self._shingles: set[int] = set()
+        self._mails: deque[_Earlier] = deque(maxlen=COMPARED_MAILS)
 
     def add(self, body: str) -> None:
-        for _, run in groupby(_classified(body), key=lambda pair: pair[1] is _Kind.ANNOUNCEMENT):
-            self._shingles.update(_shingles(_start() + _words("".join(line for line, _ in run))))
+        lines = [(_bare(line), kind) for line, kind in _classified(body)]
+        ends = accumulate(len(text) for text, _ in lines)
+        own = sum(len(text) for text, kind in lines if kind is _Kind.OWN)
+        self._mails.appendleft(_Earlier("".join(text for text, _ in lines), frozenset({0, *ends}), own))
 
     def new_text(self, body: str) -> str:
         """Return a mail's text without the quoted lines that an earlier mail has."""
         return "".join(line for line, _ in self._new_lines(body))
 
     def typed_answers(self, body: str) -> list[str]:
-        """Return the lines that the sender has put into, or below, an unmarked quotation of a known mail."""
-        return [line.strip() for line, is_answer in self._new_lines(body) if is_answer and _words(line)]
+        """Return the lines in the quotation of a known mail that are not from that mail."""
+        return [line.strip() for line, is_answer in self._new_lines(body) if is_answer and _bare(line)]
 
     def _new_lines(self, body: str) -> Iterator[tuple[str, bool]]:
-        """Yield each line to keep, with whether it is an answer in an unmarked quotation."""
+        """Yield each line to keep, with whether it is an answer inside a quotation."""
         announcement: list[str] = []
         for is_announcement, run in groupby(_classified(body), lambda pair: pair[1] is _Kind.ANNOUNCEMENT):
             lines = list(run)
             if is_announcement:
                 announcement = [line for line, _ in lines]
                 continue
-            known = self._known(lines)
-            if not any(known):  # a forwarded mail, or one that is not in the index: say whose words follow
+            quoted = {n: (_bare(line), kind) for n, (line, kind) in enumerate(lines) if kind is not _Kind.OWN}
+            known = self._known({number: line for number, line in quoted.items() if line[0]})
+            if not known:  # a forwarded mail, or one that is not in the index: say whose words follow
                 yield from ((line, False) for line in announcement)
-            announcement = []
-            for (line, kind), is_known in zip(lines, known, strict=True):
+            announcement, is_known = [], bool(known)
+            for number, (line, kind) in enumerate(lines):
+                if kind is _Kind.OWN or quoted[number][0]:  # a blank line goes with the one above
+                    is_known = number in known
                 if not is_known:
-                    yield line, kind is _Kind.UNMARKED and any(known)
+                    yield line, kind is not _Kind.OWN and bool(known)
         yield from ((line, False) for line in announcement)
 
-    def _known(self, lines: list[tuple[str, _Kind]]) -> list[bool]:
-        """Return for each line whether it is quoted from an earlier mail. A blank one goes with the last."""
-        quoted = [(n, _words(line)) for n, (line, kind) in enumerate(lines) if kind is not _Kind.OWN]
-        quoted = [(number, words) for number, words in quoted if words]
-        verdicts: dict[int, bool] = {}
-        before = _start()
-        for at, (number, words) in enumerate(quoted):
-            after = [word for _, more in quoted[at + 1 : at + _SHINGLE] for word in more]
-            # A short answer such as "Ja" may stand anywhere in an earlier mail, so its place must fit too.
-            lacking = max(_SHINGLE - len(words), 0)
-            contexts = (
-                before[len(before) - ahead :] + words + after[: lacking - ahead]
-                for ahead in range(lacking + 1)
-            )
-            verdicts[number] = any(
-                len(context) >= _SHINGLE and self._shingles.issuperset(_shingles(context))
-                for context in contexts
-            )
-            if verdicts[number]:
-                before = (before + words)[-_SHINGLE:]
-        known = [next(iter(verdicts.values()), False)]
-        for number, (_, kind) in enumerate(lines):
-            known.append(kind is not _Kind.OWN and verdicts.get(number, known[-1]))
-        return known[1:]
+    def _known(self, lines: dict[int, tuple[str, _Kind]]) -> set[int]:
+        """Return the numbers of a quotation's lines that are from an earlier mail."""
+        known: set[int] = set()
+        for mail in self._mails:
+            found = set(mail.find(rest := {n: line for n, line in lines.items() if n not in known}))
+            size = sum(len(rest[number][0]) for number in found)
+            # A shared greeting does not make a stranger's mail a quotation of this one.
+            is_marked = all(kind is _Kind.MARKED for _, kind in rest.values())
+            if 2 * size >= min(mail.own or size, sum(len(text) for text, _ in rest.values())) or (
+                is_marked and size > _GREETING
+            ):
+                known |= found
+                if found and not is_marked:  # else an answer could pass for a line of yet another mail
+                    break
+        return known
 
 
-def _start() -> list[str]:
-    return [""] * (_SHINGLE - 1)
+class _Earlier(NamedTuple):
+    text: str  # without spaces
+    line_ends: frozenset[int]
+    own: int  # characters that are not quoted
+
+    def find(self, lines: dict[int, tuple[str, _Kind]]) -> Iterator[int]:
+        """Yield the numbers of the lines that quote this mail.
+
+        An answer may repeat its question's words, so unmarked lines must make up whole lines, in order.
+        """
+        position, pending = 0, list[int]()
+        for number, (text, kind) in lines.items():
+            if kind is _Kind.MARKED:  # these are cut to what matters
+                yield from [number] if text in self.text else []
+                continue
+            if not self.text.startswith(text, position + sum(len(lines[each][0]) for each in pending)):
+                pending = []
+                start = self.text.find(text, position)
+                if start not in self.line_ends or (start > position and len(text) < _GREETING // 2):
+                    continue
+                position = start
+            pending.append(number)
+            if (end := position + sum(len(lines[each][0]) for each in pending)) in self.line_ends:
+                yield from pending
+                position, pending = end, []
 
 
-def _words(text: str) -> list[str]:
-    return tokens(normalise(_ADDED_LINK.sub("", text)))
-
-
-def _shingles(words: list[str]) -> Iterator[int]:
-    return map(hash, zip(*(words[skipped:] for skipped in range(_SHINGLE)), strict=False))
+def _bare(line: str) -> str:
+    return "".join(_ADDED.sub("", line).split())
 
 
 def _classified(text: str) -> list[tuple[str, _Kind]]:

@@ -201,7 +201,7 @@ def test_a_removed_path_stays_out_under_any_name(site, home):
 
 
 def test_it_stays_out_on_a_drive_that_keeps_no_time_of_birth(site, monkeypatch):
-    monkeypatch.setattr(identity, "birth", lambda *_: None)
+    monkeypatch.setattr(identity, "_birth", lambda *_: None)
     site.index({"work/private/a.txt": "Lindwurm", "b.txt": "Lindwurm"})
     site.remove("work/private")
     site.remove("b.txt")
@@ -288,3 +288,15 @@ def test_a_removed_file_is_followed_through_a_save_that_the_watcher_sees(site):
     (site.docs / "a.txt").rename(site.docs / "b.txt")
     site.sync()
     assert site.files() == ["ready.txt"]
+
+
+@pytest.mark.parametrize(("text", "files"), [("Miete", ["Steuer/a.txt", "b.txt"]), ("Lindwurm", ["b.txt"])])
+def test_a_new_folder_of_a_removed_name_stays_out_only_with_the_removed_content(site, text, files):
+    site.index({"Neu/a.txt": "Lindwurm", "b.txt": "x"})
+    site.remove("Neu")
+    (site.docs / "Neu").rename(site.home / "trash")
+    site.sync()
+    site.index({"Neu/a.txt": text})
+    (site.docs / "Neu").rename(site.docs / "Steuer")
+    site.sync()
+    assert site.files() == files

@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -61,16 +60,24 @@ def test_a_strangers_stick_erases_nothing_unless_the_user_names_it(site, plug_in
     assert site.contents() == site.fresh_contents()
 
 
-@pytest.mark.parametrize("is_new_folder", [True, False], ids=["new laptop", "system update"])
-def test_the_systems_own_disk_is_never_doubted(site, plug_in, monkeypatch, is_new_folder):
+@pytest.mark.parametrize("before", [drives.SYSTEM, "as an older release named it"])
+def test_the_systems_own_disk_is_never_doubted(site, plug_in, monkeypatch, before):
+    plug_in(before, FILES)
+    site.sync()
     for file in site.docs.iterdir():
         file.unlink()
-    if is_new_folder:
+    if before == drives.SYSTEM:  # a new laptop
         site.docs.rename(site.home / "old")
-    time.sleep(0.02)  # a tick of the clock that dates files
     write(site.docs, {"x.txt": "Urlaub"})
     monkeypatch.setattr(drives, "volume", lambda *_: drives.SYSTEM)
     assert (site.sync().offline, site.files()) == ([], ["x.txt"])
+
+
+def test_a_tool_is_believed_only_if_one_of_the_files_is_there(site, plug_in):
+    for files, is_believed in (({"x.txt": "Urlaub"}, False), ({"a.txt": "Urlaub"}, True)):
+        plug_in("second", files)
+        site.crawler.add(site.docs, requester="tool")
+        assert bool(site.sync().offline) != is_believed
 
 
 def test_a_stray_file_in_a_bare_mount_point_erases_nothing(site):
@@ -83,6 +90,7 @@ def test_a_stray_file_in_a_bare_mount_point_erases_nothing(site):
         site.index(FILES)
     finally:
         assert mount("umount", site.docs)
+    site.docs.rmdir()
     write(site.docs, {"stray.txt": "Urlaub"})
     assert (site.sync().offline, site.files()) == ([str(site.docs)], list(FILES))
 
@@ -106,7 +114,8 @@ def test_an_offline_folder_is_named_wherever_it_could_hold_the_answer(site, tmp_
     site.sync()
     with Index() as index:
         listed = answer(index, "list_sources", unread=True).text
-        for reply in (*replies(index), *replies(index, file_path=str(stick / "sub")), listed):
+        terms = answer(index, "suggest_terms", prefix="Mie").text
+        for reply in (*replies(index), *replies(index, file_path=str(stick / "sub")), listed, terms):
             assert all(part in reply for part in (str(stick), "since 2024-06-15", "It is missing"))
             assert "nowhere" not in reply
         for reply in (*replies(index, file_path=str(site.docs)), *replies(index, collection="docs")):

@@ -61,6 +61,8 @@ ASKED = "Hallo,\n\nWann?\n\nIst die Lieferung im Preis enthalten, ja oder nein?\
         (ASKED.replace("nein?", "nein?\nNein\n450 Euro extra"), "Nein 450 Euro extra"),
         (ASKED.replace("Wann?", "Wann? Montag."), "Wann? Montag."),
         (ASKED + "\nJa\n", "Ja"),
+        (ASKED.replace("nein?", "nein?\nim Preis enthalten, ja\n👍"), "im Preis enthalten, ja 👍"),
+        (ASKED.replace("Wann?", "Wann?\nIst"), "Ist"),
     ],
 )
 def test_only_what_an_earlier_mail_has_is_left_out(quotation, new):
@@ -74,3 +76,10 @@ def test_only_what_an_earlier_mail_has_is_left_out(quotation, new):
 def test_a_quotation_of_an_unknown_mail_stays_under_its_announcement():
     body = f"Zur Info.\n\n{OUTLOOK}{ASKED}"
     assert (quotes.Said().new_text(body), quotes.Said().typed_answers(body)) == (body, [])
+
+
+def test_a_shared_greeting_does_not_make_a_forwarded_mail_the_senders():
+    said = quotes.Said()
+    said.add(ASKED)
+    body = f"Zur Info.\n\n{OUTLOOK}Hallo,\nIch verlange Schadenersatz.\n"
+    assert (said.new_text(body), said.typed_answers(body)) == (body, [])

@@ -169,19 +169,29 @@ class Diff:
                 self._new_skips[path] = Skip(rule)
 
     def _hold_back_returned(self) -> None:
-        """Keep out a new file at a vacant path if it is the removed one again."""
+        """Keep out again what is at a vacant path, if it has the content that was removed there."""
         walk, settings = self._walk, self._context.settings
+        if not (vacant := {path for path, removal in walk.rules.removed.items() if not removal.holds_path}):
+            return
+        returned: set[str] = set()
         with self._context.database.read() as connection:
-            for work in [it for it in self._work if not it.indexed and it.found.path in walk.rules.removed]:
-                if removals.has_removed_content(connection, settings, path := work.found.path):
-                    self._work.remove(work)
-                    walk.skipped[path], walk.removed[path] = skips.REMOVED, walk.rules.removed[path]
+            for work in self._work:
+                for top in vacant.intersection(paths.lineage(work.found.path)) - returned:
+                    if removals.has_removed_content(connection, settings, work.found.path, top):
+                        returned.add(top)
+            for top in returned:
+                walk.skipped[top], walk.removed[top] = skips.REMOVED, walk.rules.removed[top]
+                self._seen -= BitMap(folders.file_ids(connection, top))
+        self._work = [work for work in self._work if returned.isdisjoint(paths.lineage(work.found.path))]
 
     def _changed_removals(self) -> dict[str, Removal]:
         """Return the removals whose file is gone, has a new name or has a new identity."""
         known, settings = self._walk.rules.removed, self._context.settings
-        gone = {path for path, it in known.items() if it.occupant == "file" and self._is_vacant(path)}
-        changes = removals.vacated(known, gone)
+        changes = {
+            path: removals.vacated(removal)
+            for path, removal in known.items()
+            if not removal.vacant and self._is_vacant(path)
+        }
         with self._context.database.read() as connection:
             for path, removal in self._walk.removed.items():
                 was_watched = path in self._suspect
@@ -192,14 +202,13 @@ class Diff:
         return changes
 
     def _is_vacant(self, path: str) -> bool:
-        """Whether this scan has seen that a file is gone from a folder that is still there."""
+        """Whether this scan could see the path, and has found nothing there."""
         lineage = set(paths.lineage(path))
         if lineage.isdisjoint(self._scope) or not paths.owner(path, self._context.folders):
             return False
         if path in self._walk.removed or self._is_offline(path) or lineage & self._walk.unreachable.keys():
             return False
-        disk = paths.on_disk(path)
-        return os.path.isdir(os.path.dirname(disk)) and not os.path.lexists(disk)
+        return not os.path.lexists(paths.on_disk(path))
 
     def _changed_unreachable(self) -> dict[str, tuple[str, str] | None]:
         """Return the places that replies must name from now on, or no longer, but no private one."""
@@ -209,10 +218,12 @@ class Diff:
             for top in self._scope:
                 before |= folders.unreachable_below(connection, top)
             for path, why in walk.unreachable.items():
+                if path not in self._mounts and not os.path.lexists(paths.on_disk(path)):
+                    path = os.path.dirname(path)  # its folder may be listed, but not entered
                 folder = paths.owner(path, self._context.folders)
                 if not folder or self._is_offline(path):
                     continue
-                rule = walk.rules.by_name(path) or walk.rules.folder(path, os.path.basename(path))
+                rule = walk.rules.removed_around(path) or walk.rules.folder(path, os.path.basename(path))
                 # A drive that gave no document is not missed, and could not be removed either.
                 is_missed = path not in self._mounts or folders.has_files(connection, path)
                 if is_missed and not rule and not walk.rules.is_excluded(path):

@@ -41,7 +41,7 @@ def is_same_file(path: str, known: Iterable[str]) -> bool:
         status = os.lstat(disk := paths.on_disk(path))
     except OSError:
         return False
-    if born := birth(disk, status):
+    if born := _birth(disk, status):
         return any(each.endswith(f":{born}") for each in own)
     return status.st_ino in map(inode_of, own)
 
@@ -69,7 +69,7 @@ def _own(disk: str) -> list[str]:
         return []
     if not status.st_ino:
         return []
-    if born := birth(disk, status):
+    if born := _birth(disk, status):
         return [f"{status.st_ino}:{born}"]
     times: list[int] = []
     if stat.S_ISDIR(status.st_mode):
@@ -78,7 +78,7 @@ def _own(disk: str) -> list[str]:
     return [f"{status.st_ino}:{time}" for time in (status.st_mtime_ns, *times[:_WITNESSES])]
 
 
-def birth(disk: str, status: os.stat_result) -> int | None:
+def _birth(disk: str, status: os.stat_result) -> int | None:
     """Return the time of birth in nanoseconds, if the drive keeps it. On Linux, Python does not ask."""
     if sys.platform == "win32":
         return int(getattr(status, "st_birthtime_ns", status.st_ctime_ns))

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from mcp_fts.crawl.disk import access, drives, paths
-from mcp_fts.crawl.disk.identity import birth
-from mcp_fts.model.crawl import Mount
+from mcp_fts.model.crawl import Mount, Requester
 
 MISSING = "It is missing. If it is on a drive or share, connect that."
 _UNMOUNTED = "It is empty and not the folder that it was, as when a drive or share is not connected."
 _SILENT = "It does not answer. If it is on a share or in a vault, connect or unlock that."
 _OTHER_DRIVE = (
-    "Another drive is at its path, with few of its files. Connect the first one or, to index this one in its "
-    "place, add the folder again."
+    "Another drive is at its path, with few of its files. Connect the first one. If this one has replaced "
+    "it, the user can add the folder again."
 )
+_LEFT_BY_WINDOWS = ("desktop.ini", "thumbs.db")
 _ANSWER_SECONDS = 20  # a sleeping disk takes some ten
 
 Indexed = Callable[[str], Iterable[tuple[str, int]]]  # the indexed files below a path, with their sizes
@@ -48,13 +48,22 @@ def identity(disk: str, status: os.stat_result) -> str:
 
 def has_content(names: Sequence[str]) -> bool:
     """A file manager may leave its hidden files even in a bare mount point."""
-    return any(not name.startswith(".") or name.endswith(".icloud") for name in names)
+    return any(
+        name.endswith(".icloud") or not (name.startswith(".") or name.lower() in _LEFT_BY_WINDOWS)
+        for name in names
+    )
 
 
-def vouched(path: str) -> str | None:
-    """Return the identity to record for a folder that the user names. An empty one may be a mount point."""
+def vouched(path: str, indexed: Indexed, requester: Requester) -> str | None:
+    """Return the identity to record for a folder that is being added, or None if it stays in doubt.
+
+    The user is believed, unless the folder is empty, as a bare mount point is. A model cannot see which drive
+    is plugged in, so it must find one of the files. A server's list names the folder at every start.
+    """
     with suppress(OSError):
-        if not _is_empty(disk := paths.on_disk(path)):
+        if requester == "list" or _is_empty(disk := paths.on_disk(path)):
+            return None
+        if requester == "user" or any(os.path.lexists(paths.on_disk(file)) for file, _ in indexed(path)):
             return identity(disk, os.stat(disk))
     return None
 
@@ -78,11 +87,9 @@ def _is_other_drive(disk: str, known: Mount) -> bool:
     volume = drives.volume(disk, status)
     if recorded == [volume] or (not recorded and device == str(status.st_dev)):
         return False
-    if volume != drives.SYSTEM:
-        return True
-    # The system's disk is not doubted, but it also has the mount points: folders that were there all along,
-    # under another drive. A stray file in one must not erase that drive's documents.
-    return inode != str(status.st_ino) and (birth(disk, status) or 0) <= known.since_ns
+    # The system's disk is not doubted, whatever it was called before. But where another drive was mounted, it
+    # has another folder, and a stray file in that must not erase the drive's documents.
+    return volume != drives.SYSTEM or inode != str(status.st_ino)
 
 
 def _holds_most(files: Iterable[tuple[str, int]]) -> bool:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 import apsw
@@ -66,7 +65,7 @@ def merged(old: Removal | None, new: Removal) -> Removal:
         return new
     known = (*(each for each in old.identities if each not in new.identities), *new.identities)
     requester = "user" if old.requester == "user" else new.requester
-    return Removal(known[-_MOST_IDENTITIES:], requester, new.restored, new.occupant)
+    return Removal(known[-_MOST_IDENTITIES:], requester, new.restored, new.vacant)
 
 
 def followed(
@@ -78,17 +77,17 @@ def followed(
     renamed. An editor's save looks the same, unless it keeps the time of birth or the watcher saw it happen.
     """
     now = _of(path, removal.requester)
-    if now.occupant == "folder" or is_same_file(path, removal.identities):
+    if os.path.isdir(paths.on_disk(path)) or is_same_file(path, removal.identities):
         return now
     was_saved = was_watched and extract.file_type(path) not in _SCANNED
-    if was_saved or has_removed_content(connection, settings, path):
+    if was_saved or has_removed_content(connection, settings, path, path):
         return now
     return now._replace(identities=tuple(each for each in now.identities if not is_own(each)))
 
 
-def has_removed_content(connection: apsw.Connection, settings: Settings, path: str) -> bool:
-    """Whether a file has the bytes of the one that was removed there, as after a new download."""
-    if not (hashes := folders.removed_hashes(connection, path)):
+def has_removed_content(connection: apsw.Connection, settings: Settings, path: str, removed: str) -> bool:
+    """Whether a file has the bytes of one that a path's removal took out, as after a new download."""
+    if not (hashes := folders.removed_hashes(connection, removed)):
         return False
     with suppress(OSError):
         status = os.lstat(disk := paths.on_disk(path))
@@ -98,17 +97,10 @@ def has_removed_content(connection: apsw.Connection, settings: Settings, path: s
     return False
 
 
-def vacated(removed: Mapping[str, Removal], gone: Collection[str]) -> dict[str, Removal]:
-    """Return the changes that free these paths for other files. The removed files are still followed."""
-    places = {each for path in gone for each in removed[path].identities if not is_own(each)}
-    changes = {}
-    for path, removal in removed.items():  # after a folder's renaming, two paths have the same place
-        if path in gone or not places.isdisjoint(removal.identities):
-            own = tuple(filter(is_own, removal.identities))
-            changes[path] = removal._replace(identities=own, occupant="vacant")
-    return changes
+def vacated(removal: Removal) -> Removal:
+    """Return the removal of a path that is free for others. What was removed is still followed."""
+    return removal._replace(identities=tuple(filter(is_own, removal.identities)), vacant=True)
 
 
 def _of(path: str, requester: Requester) -> Removal:
-    is_file = os.path.isfile(paths.on_disk(path))
-    return Removal(tuple(identities(path)), requester, occupant="file" if is_file else "folder")
+    return Removal(tuple(identities(path)), requester)

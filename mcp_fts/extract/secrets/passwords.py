@@ -70,7 +70,8 @@ _LONGEST_HEADER = 1000  # characters
 _PASSWORD = re.compile(r"(?=.*[^\W\d_])(?=.*[\d!#$%&+?@^~])\S{6,64}")
 _ADDRESS = re.compile(r"://|@[\w-]+\.\w")
 _PUNCTUATION = "\"'`*()[]<>.,:;?!"
-_PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ ./&-]+[^\W\d_]+| \d+)*\.?")  # such as "Flut-Hilfe 2021"
+# Such as "Flut-Hilfe 2021" or "Orgel24".
+_PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ ./&-]+[^\W\d_]+| \d+)*(?:-?(?:20)?\d\d)?\.?")
 _LABELLED = re.compile(r"[^:=|]{1,40}(?:[:=|]| [-–]) +\S+(?: / \S+)?(?: \|)?")  # such as "Bank: sunshine"
 _LONGEST_ENTRY = 10  # words
 _SHORTEST_SENTENCE = 5  # words

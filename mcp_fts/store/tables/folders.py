@@ -93,8 +93,8 @@ def set_unreachable(connection: apsw.Connection, changes: Mapping[str, tuple[str
 
 def removed(connection: apsw.Connection) -> dict[str, Removal]:
     return {
-        path: Removal(tuple(json.loads(identities or "[]")), requester, bool(restored), occupant)
-        for path, identities, requester, restored, occupant in connection.execute(_SQL["removed"])
+        path: Removal(tuple(json.loads(identities or "[]")), requester, bool(restored), bool(vacant))
+        for path, identities, requester, restored, vacant in connection.execute(_SQL["removed"])
     }
 
 
