@@ -22,12 +22,13 @@ from mcp_fts.model.crawl import Progress, Report, Requester
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
 from mcp_fts.search.unfinished import unfinished
-from mcp_fts.store import backfill, history, maintenance, relocation
+from mcp_fts.store import backfill, history, maintenance
 from mcp_fts.store.backup import backups
-from mcp_fts.store.connection import make_folder
 from mcp_fts.store.database import Database
+from mcp_fts.store.file import relocation
+from mcp_fts.store.file.connection import make_folder
+from mcp_fts.store.file.upkeep import Upkeep
 from mcp_fts.store.tables import folders, jobs, versions
-from mcp_fts.store.upkeep import Upkeep
 
 if TYPE_CHECKING:
     from mcp_fts.crawl.crawler import Crawler

@@ -17,7 +17,7 @@ from mcp_fts.index import Index
 from mcp_fts.server.mcp import stdio
 from mcp_fts.server.service import Service
 from mcp_fts.shipped import SHIPPED
-from mcp_fts.store.connection import make_file, make_folder
+from mcp_fts.store.file.connection import make_file, make_folder
 
 _SWITCHES = {"MCP_FTS_BUNDLE_RESEARCH": "research", "MCP_FTS_BUNDLE_UPKEEP": "admin"}  # to a group of tools
 _BACKUP_FOLDER = "MCP_FTS_BUNDLE_BACKUP_FOLDER"

@@ -12,7 +12,7 @@ from mcp_fts.crawl.disk import paths, presence, removals
 from mcp_fts.crawl.disk.rules import Rules
 from mcp_fts.crawl.disk.walk import Walk
 from mcp_fts.errors import InvalidRequest, KeptOut, NotFound
-from mcp_fts.extract import package_folder
+from mcp_fts.extract.containers import package_folder
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Folder, Requester
 from mcp_fts.store.database import Database

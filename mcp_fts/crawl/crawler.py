@@ -15,8 +15,8 @@ from mcp_fts.crawl.disk import paths as stored_paths
 from mcp_fts.errors import InvalidRequest, StoreError
 from mcp_fts.files import real_path
 from mcp_fts.model.crawl import JobKind, Progress, Report, Requester
-from mcp_fts.store import locks
 from mcp_fts.store.database import Database
+from mcp_fts.store.file import locks
 from mcp_fts.store.tables import folders, jobs
 from mcp_fts.text.normalise import one_line
 

@@ -17,8 +17,8 @@ from mcp_fts.crawl.workers.pools import Workers
 from mcp_fts.errors import ConfigError, FtsError, StoreError, message
 from mcp_fts.files import real_path
 from mcp_fts.model.crawl import Job
-from mcp_fts.store import locks
 from mcp_fts.store.database import Database
+from mcp_fts.store.file import locks
 from mcp_fts.store.tables import folders, jobs
 
 _POLL_SECONDS = 0.25

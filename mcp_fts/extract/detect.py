@@ -5,10 +5,11 @@ from typing import BinaryIO
 
 from mcp_fts.config import Settings
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract import formats, package_folder
-from mcp_fts.extract.decoding import as_text
+from mcp_fts.extract import formats
+from mcp_fts.extract.clean.decoding import as_text
+from mcp_fts.extract.clean.secrets import is_secret
+from mcp_fts.extract.containers import package_folder
 from mcp_fts.extract.formats import Format
-from mcp_fts.extract.secrets import is_secret
 from mcp_fts.model.documents import Reason
 
 TAR_BLOCK = 512
@@ -146,7 +147,7 @@ def _zipped(stream: BinaryIO, named: Format | None) -> Format | None:
 
 
 def _compound(stream: BinaryIO, named: Format | None) -> Format | None:
-    from mcp_fts.extract.compound_file import CompoundFile
+    from mcp_fts.extract.containers.compound_file import CompoundFile
 
     if named and named.id == "office":
         return named

@@ -13,7 +13,7 @@ UNSTRUCTURED_MODEL = "en_core_web_sm"  # unstructured would download it, and has
 @dataclass(frozen=True, slots=True)
 class Format:
     id: str  # of its reader, as the index stores it: a new one has all its files read again
-    reader: str  # a module of this package, with `read(source)`
+    reader: str  # a module of `readers`, with `read(source)`
     file_type: str  # the facet's value, unless the reader knows better
     extensions: str
     textual: bool = False  # its bytes are text, so it has no signature to be known by

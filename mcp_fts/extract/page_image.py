@@ -6,8 +6,8 @@ from pathlib import Path
 from PIL import Image
 
 from mcp_fts.errors import InvalidRequest, Unreadable
-from mcp_fts.extract.ocr import image
-from mcp_fts.extract.pdf import pages
+from mcp_fts.extract.readers.ocr import image
+from mcp_fts.extract.readers.pdf import pages
 from mcp_fts.files import open_unheld
 from mcp_fts.model.documents import Reason
 

@@ -4,8 +4,8 @@ import re
 
 from mcp_fts.config import Settings
 from mcp_fts.extract import globs
+from mcp_fts.extract.clean.secrets.passwords import names_list
 from mcp_fts.extract.formats import UNSTRUCTURED, by_name, extension, uncompressed
-from mcp_fts.extract.secrets.passwords import names_list
 from mcp_fts.model.skips import CLUTTER, EXCLUDED, SECRET
 
 _BY_EXTENSION = {

@@ -8,11 +8,12 @@ from typing import BinaryIO
 
 from mcp_fts.config import Settings
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract import detect, formats, secrets
-from mcp_fts.extract.decoding import decode
+from mcp_fts.extract import detect, formats
+from mcp_fts.extract.clean import secrets
+from mcp_fts.extract.clean.decoding import decode
+from mcp_fts.extract.clean.repair import repair
 from mcp_fts.extract.faults import parsing, too_large
 from mcp_fts.extract.members import Members
-from mcp_fts.extract.repair import repair
 from mcp_fts.extract.skip import member_rule
 from mcp_fts.model.documents import Document, Gap, Reason
 from mcp_fts.model.skips import CONTENT
@@ -100,7 +101,7 @@ class Source:
             raise too_large("The file", "max_file_mb", self.settings.max_file_mb)
         self.stream.seek(0)
         with parsing():
-            for document in import_module(f"{__package__}.{found.reader}").read(self):
+            for document in import_module(f"{__package__}.readers.{found.reader}").read(self):
                 self.check_text(sum(len(section.text) for section in document.sections))
                 document.file_type = document.file_type or found.file_type
                 if secrets.lists_passwords(self.name, document):

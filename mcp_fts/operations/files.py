@@ -4,8 +4,8 @@ from pathlib import Path
 
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.index import Index
-from mcp_fts.store import written
-from mcp_fts.store.connection import make_file, make_folder, writing
+from mcp_fts.store.file import written
+from mcp_fts.store.file.connection import make_file, make_folder, writing
 
 
 def write(index: Index, content: bytes, target: Path) -> str:

@@ -26,7 +26,7 @@ from mcp_fts.operations.search import Fields, Passages, run
 from mcp_fts.render import document, search
 from mcp_fts.render.research import export, related
 from mcp_fts.render.view import View
-from mcp_fts.store.snapshot import free_name
+from mcp_fts.store.file.snapshot import free_name
 
 _EACH = "A tool or route also takes an object with `query` and its own options of `search`."
 

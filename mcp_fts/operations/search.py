@@ -132,7 +132,7 @@ def run(
 def _in_temporary_index(
     call: Call, folders: Sequence[Path], request: SearchRequest, fields: Sequence[str], facets: Sequence[str]
 ) -> SearchReply:
-    from mcp_fts.store.drafts import draft_in
+    from mcp_fts.store.file.drafts import draft_in
 
     for folder in folders:
         if not folder.is_dir():

@@ -14,7 +14,7 @@ import apsw
 from mcp_fts.catalog.paths import comparable
 from mcp_fts.crawl.disk import paths, presence
 from mcp_fts.errors import FtsError, InvalidRequest
-from mcp_fts.extract import package_folder
+from mcp_fts.extract.containers import package_folder
 from mcp_fts.model.replies import Opened
 from mcp_fts.research.inert import is_inert
 from mcp_fts.store.tables import folders

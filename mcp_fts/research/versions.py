@@ -7,7 +7,7 @@ import apsw
 
 from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.errors import NotFound
-from mcp_fts.extract.secrets import without_keys
+from mcp_fts.extract.clean.secrets import without_keys
 from mcp_fts.model.research import Change, Version, Versions
 from mcp_fts.store import queries
 from mcp_fts.store.tables import versions as stored_versions

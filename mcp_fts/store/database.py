@@ -10,8 +10,9 @@ import apsw
 
 from mcp_fts import cancel
 from mcp_fts.errors import IndexGone, IsBackup, NotFound, StoreError
-from mcp_fts.store import functions, schema
-from mcp_fts.store.connection import connect, explained, side_files, size_of, transaction, truncate_wal
+from mcp_fts.store import functions
+from mcp_fts.store.file import schema
+from mcp_fts.store.file.connection import connect, explained, side_files, size_of, transaction, truncate_wal
 
 WAL_LIMIT = 64 << 20  # bytes; a commit that leaves more empties the WAL
 # The system caches the file too, so ours can be small. There is no mmap: it would count the whole file
@@ -124,12 +125,12 @@ class Database:
         if self.read_only:
             self._upgrade_copy()
         else:
-            from mcp_fts.store.migrate import migrate
+            from mcp_fts.store.file.migrate import migrate
 
             migrate(self.path, self._migrations, self.backup_folder)
 
     def _upgrade_copy(self) -> None:
-        from mcp_fts.store import drafts, migrate, snapshot
+        from mcp_fts.store.file import drafts, migrate, snapshot
 
         copy = self._drafts.enter_context(drafts.draft_in())
         with self.read() as connection:

@@ -6,9 +6,10 @@ from contextlib import suppress
 import apsw
 
 from mcp_fts.errors import StoreError
-from mcp_fts.store import history, queries, segments, upkeep
-from mcp_fts.store.connection import truncate_wal
+from mcp_fts.store import history, queries
 from mcp_fts.store.database import Database
+from mcp_fts.store.file import segments, upkeep
+from mcp_fts.store.file.connection import truncate_wal
 
 # Erasing rewrites the whole file, so the traces of ordinary edits and deletions are left to gather.
 ROUTINE_SECONDS = 23 * 3600

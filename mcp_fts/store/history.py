@@ -10,7 +10,7 @@ from mcp_fts.files import real_path
 from mcp_fts.model.research_options import described
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.store import queries
-from mcp_fts.store.connection import be_patient, connect, make_file, writing
+from mcp_fts.store.file.connection import be_patient, connect, make_file, writing
 
 MOST_ENTRIES = 20_000
 

@@ -8,9 +8,10 @@ from contextlib import closing
 import apsw
 
 from mcp_fts.errors import Damaged
-from mcp_fts.store import queries, segments, snapshot
-from mcp_fts.store.connection import explained
+from mcp_fts.store import queries
 from mcp_fts.store.database import Database
+from mcp_fts.store.file import segments, snapshot
+from mcp_fts.store.file.connection import explained
 from mcp_fts.store.tables import vectors
 from mcp_fts.text.morphology.keys import spellings
 from mcp_fts.text.tokens import tokens

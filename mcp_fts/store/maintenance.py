@@ -1,8 +1,9 @@
 """Keeping the index file small, quick and free of deleted text."""
 
-from mcp_fts.store import erasure, segments
-from mcp_fts.store.connection import side_files, size_of, truncate_wal
+from mcp_fts.store import erasure
 from mcp_fts.store.database import Database
+from mcp_fts.store.file import segments
+from mcp_fts.store.file.connection import side_files, size_of, truncate_wal
 from mcp_fts.store.integrity import check
 
 __all__ = ["check", "optimize", "tidy"]

@@ -1,6 +1,6 @@
 import pytest
 
-from mcp_fts.extract.web import html
+from mcp_fts.extract.readers.web import html
 from tests.extract.samples import outline, read, text
 
 

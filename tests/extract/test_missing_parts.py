@@ -5,7 +5,7 @@ import struct
 import olefile
 import pytest
 
-from mcp_fts.extract.office.ole.compound import packed
+from mcp_fts.extract.readers.office.ole.compound import packed
 from tests.extract.containers import document, relations, saved, text, unzipped, workbook, zipped
 from tests.extract.iwork import varint
 

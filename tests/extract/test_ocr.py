@@ -10,10 +10,11 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from mcp_fts import extract
 from mcp_fts.errors import InvalidRequest, Unreadable
-from mcp_fts.extract import ocr, page_image
-from mcp_fts.extract.ocr import image, layout, tesseract
-from mcp_fts.extract.ocr.screening import may_hold_text
-from mcp_fts.extract.ocr.straighten import straightened
+from mcp_fts.extract import page_image
+from mcp_fts.extract.readers import ocr
+from mcp_fts.extract.readers.ocr import image, layout, tesseract
+from mcp_fts.extract.readers.ocr.screening import may_hold_text
+from mcp_fts.extract.readers.ocr.straighten import straightened
 from mcp_fts.model.documents import Reason
 from tests.extract.samples import pdf, printed, read, saved, scan, settings, text
 from tests.support import answer, index_of, write

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from mcp_fts.extract.office.ole.compound import packed
+from mcp_fts.extract.readers.office.ole.compound import packed
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import document, holding, saved, text, unzipped, workbook, zipped
 from tests.extract.office.build import LINK, SPACES, docx, replaced, run, streams, xlsb

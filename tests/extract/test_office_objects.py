@@ -8,8 +8,8 @@ from contextlib import suppress
 import pytest
 
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract.office.ole.compound import packed
-from mcp_fts.extract.office.slides.ppt import Presentation
+from mcp_fts.extract.readers.office.ole.compound import packed
+from mcp_fts.extract.readers.office.slides.ppt import Presentation
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import compound, document, holding, refusal, saved, text, unzipped, zipped
 from tests.extract.office.build import counted, docx, packaged, rtf_object, run, streams, xlsb

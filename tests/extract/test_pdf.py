@@ -7,8 +7,8 @@ from PIL import Image
 
 from mcp_fts.errors import InvalidRequest, Unreadable
 from mcp_fts.extract import page_image
-from mcp_fts.extract.pdf import ligatures
-from mcp_fts.extract.pdf.pages import Page
+from mcp_fts.extract.readers.pdf import ligatures
+from mcp_fts.extract.readers.pdf.pages import Page
 from mcp_fts.model.documents import Reason
 from mcp_fts.text.chunking import chunk
 from tests.extract.samples import lines, pdf, printed, read, saved, scan, text

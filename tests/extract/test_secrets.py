@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import pytest
 
-from mcp_fts.extract.secrets.passwords import names_list
+from mcp_fts.extract.clean.secrets.passwords import names_list
 from tests.extract.containers import message, workbook, zipped
 from tests.extract.samples import lines, pdf, read, read_all, text
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_fts.extract.office.number_format import NumberStyle
+from mcp_fts.extract.readers.office.number_format import NumberStyle
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import SHEET, document, refusal, relations, text, workbook
 

@@ -7,7 +7,7 @@ import olefile
 import pytest
 
 from mcp_fts.config import load_settings
-from mcp_fts.extract.office.ole.compound import packed
+from mcp_fts.extract.readers.office.ole.compound import packed
 from mcp_fts.research import inert
 from mcp_fts.research.inert.checks import passes
 from tests.extract import samples

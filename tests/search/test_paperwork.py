@@ -11,8 +11,9 @@ import pytest
 
 from mcp_fts import Index, SearchRequest
 from mcp_fts.model.search import Filter
-from mcp_fts.store import backfill, schema
+from mcp_fts.store import backfill
 from mcp_fts.store.database import Database
+from mcp_fts.store.file import schema
 from tests.store.filling import put
 from tests.support import answer, index_of, write
 

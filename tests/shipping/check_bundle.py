@@ -129,7 +129,7 @@ def test_it_installs_the_versions_that_the_tests_run_with(extension):
 def test_its_own_ocr_engine_reads(extension, docs):
     """Called directly, since the server would prefer a Tesseract on this machine."""
     write(docs, {"scan.png": saved(printed("Rechnung vom Januar"), "PNG")})
-    code = "import sys, PIL.Image; from mcp_fts.extract.ocr import rapid; "
+    code = "import sys, PIL.Image; from mcp_fts.extract.readers.ocr import rapid; "
     code += "print(rapid.read(PIL.Image.open(sys.argv[1])).boxes)"
     command = ["uv", "run", "--directory", extension, "--frozen", "python", "-c", code, docs / "scan.png"]
     assert b"Rechnung" in subprocess.check_output(command)

@@ -16,8 +16,8 @@ from mcp_fts.config import default_home, load_settings
 from mcp_fts.crawl.context import Context
 from mcp_fts.crawl.disk import drives, paths, presence
 from mcp_fts.files import open_unheld
-from mcp_fts.store import relocation, written
 from mcp_fts.store.backup import copies
+from mcp_fts.store.file import relocation, written
 from mcp_fts.store.tables import folders
 from tests.cli.shell import found, run
 from tests.crawl.harness import Site, eventually

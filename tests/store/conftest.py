@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from mcp_fts.store import schema
 from mcp_fts.store.database import Database
+from mcp_fts.store.file import schema
 
 
 @pytest.fixture

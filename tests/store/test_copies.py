@@ -10,7 +10,7 @@ from mcp_fts.model.catalog import Copies
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.indexing import purge_index, remove_folder
 from mcp_fts.operations.research import export_results
-from mcp_fts.store import drafts, locks
+from mcp_fts.store.file import drafts, locks
 from tests.store.processes import running
 from tests.support import write
 
@@ -89,7 +89,7 @@ def test_a_draft_of_an_earlier_release_is_deleted_and_nothing_else(docs):
 def test_probers_of_a_lock_do_not_take_each_other_for_holders(tmp_path):
     (file := tmp_path / "a.lock").touch()
     code = """
-        from mcp_fts.store import locks
+        from mcp_fts.store.file import locks
         print(locks.is_held(str(path)))
         while True:
             locks.is_held(str(path))

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from mcp_fts.errors import InUse, StoreError
-from mcp_fts.store import exclusive, maintenance
+from mcp_fts.store import maintenance
 from mcp_fts.store.backup import backups
 from mcp_fts.store.database import Database
+from mcp_fts.store.file import exclusive
 from tests.store.filling import found, put
 from tests.store.processes import bytes_of
 
@@ -126,7 +127,8 @@ def test_killed_upgrades_leave_one_backup(old, later):
     migrations = later(SECOND)
     code = """if True:
         import os, pathlib, sys
-        from mcp_fts.store import database, migrate
+        from mcp_fts.store import database
+        from mcp_fts.store.file import migrate
         migrate.apply = lambda *_: os._exit(9)
         database.Database(pathlib.Path(sys.argv[1]), migrations=pathlib.Path(sys.argv[2]))"""
     for _ in range(2):

@@ -15,8 +15,8 @@ from mcp_fts.extract import formats
 from mcp_fts.index import Index
 from mcp_fts.model.crawl import Removal
 from mcp_fts.model.search import SearchRequest
-from mcp_fts.store import schema
 from mcp_fts.store.database import Database
+from mcp_fts.store.file import schema
 from mcp_fts.store.tables import folders
 from tests.fixtures import make_index
 from tests.store.filling import put

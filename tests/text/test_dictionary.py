@@ -6,7 +6,7 @@ from pathlib import Path
 import platformdirs
 import pytest
 
-from mcp_fts.store.relocation import out_of_appdata
+from mcp_fts.store.file.relocation import out_of_appdata
 from mcp_fts.text.morphology.dictionary import dictionary
 
 load = dictionary.__wrapped__  # as a new process would

@@ -16,7 +16,7 @@ from mcp_fts.extract.skip import is_clutter
 from mcp_fts.files import real_path
 from mcp_fts.model.crawl import Folder, Removal
 from mcp_fts.model.skips import CLUTTER, EXCLUDED, HIDDEN, NOT_INCLUDED, OWN, REMOVED
-from mcp_fts.store import written
+from mcp_fts.store.file import written
 from mcp_fts.store.tables.folders import prefix
 
 # A folder that holds one of these is a Python environment or a cache, whatever its name.

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mcp_fts.crawl.disk import access, paths, presence, rules
-from mcp_fts.extract import package_folder
+from mcp_fts.extract.containers import package_folder
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Folder, Mount, Removal
 from mcp_fts.model.documents import Gap

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mcp_fts.config import Settings, load_settings
-from mcp_fts.extract import detect, formats, package_folder
+from mcp_fts.extract import detect, formats
+from mcp_fts.extract.containers import package_folder
 from mcp_fts.extract.formats import Format
 from mcp_fts.extract.source import MB, Source
 from mcp_fts.research.inert import VERDICT, compound, packages, pdf, rtf, text

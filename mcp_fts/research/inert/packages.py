@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 import olefile
 
 from mcp_fts.extract import formats
-from mcp_fts.extract.package import attribute, open_zip, tag
+from mcp_fts.extract.readers.package import attribute, open_zip, tag
 from mcp_fts.extract.source import Source
 from mcp_fts.research.inert import rules
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
-from mcp_fts.extract.pdf import pages
+from mcp_fts.extract.readers.pdf import pages
 from mcp_fts.extract.source import Source
 from mcp_fts.research.inert import rules
 

@@ -2,7 +2,7 @@
 
 import re
 
-from mcp_fts.extract.decoding import as_text
+from mcp_fts.extract.clean.decoding import as_text
 from mcp_fts.extract.source import Source
 
 _HEAD = 4096  # bytes

@@ -6,8 +6,8 @@ import secrets
 from pathlib import Path
 
 from mcp_fts.errors import ConfigError
-from mcp_fts.store import locks
-from mcp_fts.store.connection import make_file, make_folder
+from mcp_fts.store.file import locks
+from mcp_fts.store.file.connection import make_file, make_folder
 
 VARIABLE = "MCP_FTS_TOKEN"
 FILE = ".token"  # hidden, so that it is not indexed wherever the home folder lies

@@ -11,11 +11,12 @@ import apsw
 
 from mcp_fts.errors import Damaged, FtsError, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Restored
-from mcp_fts.store import backfill, migrate, queries, schema, snapshot, upkeep
+from mcp_fts.store import backfill, queries
 from mcp_fts.store.backup import replacement
-from mcp_fts.store.connection import connect, explained, size_of, writing
 from mcp_fts.store.database import Database
-from mcp_fts.store.drafts import draft_in
+from mcp_fts.store.file import migrate, schema, snapshot, upkeep
+from mcp_fts.store.file.connection import connect, explained, size_of, writing
+from mcp_fts.store.file.drafts import draft_in
 
 _SQL = queries.load("backup")
 

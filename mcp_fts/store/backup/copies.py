@@ -9,10 +9,10 @@ from mcp_fts.config import EXPORTS, Settings
 from mcp_fts.errors import FtsError
 from mcp_fts.files import real_path
 from mcp_fts.model.catalog import Copies
-from mcp_fts.store import drafts, schema, written
 from mcp_fts.store.backup import backups, replacement
 from mcp_fts.store.backup.backups import HeldFile
-from mcp_fts.store.connection import side_files
+from mcp_fts.store.file import drafts, schema, written
+from mcp_fts.store.file.connection import side_files
 from mcp_fts.store.tables.folders import is_within
 
 _ELSEWHERE = ".elsewhere"  # in the backup folder: where release 0.1.0 listed the backups in other places

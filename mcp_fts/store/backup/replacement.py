@@ -10,8 +10,9 @@ import apsw
 
 from mcp_fts.errors import Damaged, StoreError
 from mcp_fts.files import real_path
-from mcp_fts.store import erasure, migrate, queries, schema, snapshot, upkeep, written
-from mcp_fts.store.connection import (
+from mcp_fts.store import erasure, queries
+from mcp_fts.store.file import migrate, schema, snapshot, upkeep, written
+from mcp_fts.store.file.connection import (
     be_patient,
     connect,
     explained,

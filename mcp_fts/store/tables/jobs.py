@@ -11,7 +11,8 @@ import apsw
 
 from mcp_fts.errors import NotFound
 from mcp_fts.model.crawl import Job, JobKind, Progress, Report, Requester
-from mcp_fts.store import erasure, locks, queries
+from mcp_fts.store import erasure, queries
+from mcp_fts.store.file import locks
 
 _SQL = queries.load("jobs")
 _PICKUP_SECONDS = 2  # a new job counts as running for this long, while a process takes the lock for it

@@ -9,7 +9,8 @@ import apsw
 from mcp_fts.config import Settings
 from mcp_fts.files import real_path
 from mcp_fts.model.research_options import is_enabled
-from mcp_fts.store import locks, queries
+from mcp_fts.store import queries
+from mcp_fts.store.file import locks
 from mcp_fts.text.normalise import visible
 
 if TYPE_CHECKING:

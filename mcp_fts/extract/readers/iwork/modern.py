@@ -1,0 +1,200 @@
+"""The format since 2013. Only what the document refers to is read, which leaves its template out."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, partial
+from itertools import zip_longest
+
+from mcp_fts.extract.faults import damaged
+from mcp_fts.extract.readers.iwork import storage
+from mcp_fts.extract.readers.iwork.iwa import Message, Objects
+from mcp_fts.extract.readers.iwork.output import Output
+from mcp_fts.extract.readers.iwork.tables import Table
+from mcp_fts.extract.readers.iwork.values import Values
+from mcp_fts.extract.source import Source
+from mcp_fts.model.documents import Document
+
+_ROOT, _METADATA = 1, 2
+_PAGES_DOCUMENT, _FORM = 10000, 3
+_STORAGES, _LINK, _TEXT_BOX, _COMMENT, _CHART = (2001, 2005), 2032, 2011, 3056, 5021
+_PICTURE, _FILM, _GROUP = 3005, 3007, 3008
+# By type, how many times field 1 leads to the base type that has the content.
+_SHAPES = {_TEXT_BOX: 0, 7: 1, 12: 1, 633: 1, 2014: 1, 2240: 1}  # also placeholder, caption, note, contents
+_TABLES = {6000: 0, 6007: 1}
+# Types that only lead to others, by these fields.
+_HOLDERS = {
+    15: (1,),  # a slide's notes
+    2003: (1,),  # an object in a line of text
+    2008: (2,),  # a footnote
+    2013: (1,),  # a highlight, to its comment
+    2410: (1,),  # linked text boxes, to their one text
+    10015: (1,),  # a Pages document's objects, from back to front
+}
+_SECTION, _CONTENTS_ANCHOR, _STICKY_NOTE = 10011, 2241, 2014
+# Page and footnote numbers, bare shapes, masks, lines, and the stand-in for a caption.
+_WITHOUT_TEXT = frozenset({2004, 2007, 2009, 2010, 2043, 2242, 3004, 3006, 3009, 3097})
+
+
+def read(objects: Objects, source: Source) -> Document:
+    root, output = objects[_ROOT], Output(source)
+    if root.kind == _PAGES_DOCUMENT:
+        file_type, base, content = "document", 15, _Reader.pages
+    elif 1 in root:
+        file_type, base, content = "spreadsheet", 8, _Reader.sheets
+    elif 2 in root:
+        file_type, base, content = "presentation", 3, _Reader.slides
+    else:
+        raise damaged("it has no pages, sheets or slides")
+    output.document.file_type = file_type
+    locale = root.at(base, 1).text(4) or root.at(base).text(3)
+    content(_Reader(objects, Values(locale), output), root)
+    return output.finished()
+
+
+class _Reader:
+    def __init__(self, objects: Objects, values: Values, output: Output) -> None:
+        self._objects = objects
+        self._values = values
+        self._output = output
+        self._seen: set[int] = set()
+        self._style_name = cache(partial(storage.style_name, objects=objects))
+
+    @cached_property
+    def _file_names(self) -> dict[int, str]:
+        return {data.number(1): data.text(3) for data in self._objects[_METADATA].all(4)}
+
+    def pages(self, root: Message) -> None:
+        self._visit(root.references(4, 5))  # the body, and the first section
+        with self._output.guarded():
+            for page in self._objects.one(root, 3).all(1):  # objects that float
+                for entry in (*page.all(2), *page.all(4), *page.all(3)):
+                    self._visit(entry.references(1))
+        self._visit(root.references(20))
+
+    def sheets(self, root: Message) -> None:
+        for number, identifier in enumerate(root.references(1), 1):
+            self._output.page("sheet", number, "")
+            with self._output.guarded():
+                sheet = self._objects[identifier]
+                sheet = sheet.at(1) if sheet.kind == _FORM else sheet
+                self._output.page("sheet", number, sheet.text(1))
+                self._visit(sheet.references(2))
+                with self._output.margin():
+                    self._visit(sheet.references(15, 16, 18, 19))
+
+    def slides(self, root: Message) -> None:
+        tree = self._objects.one(root, 2).at(3)
+        for number, node in enumerate(self._slide_nodes(tree.references(2) or tree.references(1)), 1):
+            self._output.page("slide", number, "")
+            with self._output.guarded():
+                if node is None:
+                    raise damaged("a slide is missing")
+                slide = self._objects.one(node, 2)
+                titles = self._objects.linked(self._objects.one(slide, 5).at(1), 4, 2)
+                self._output.page("slide", number, self._text(titles[0]) if titles else "")
+                self._seen.update(slide.references(20))  # its number
+                self._visit(slide.references(5, 6, 7, 42, 27))  # title, body, other objects and notes
+                self._master(self._objects.one(slide, 17))
+
+    def _slide_nodes(self, identifiers: Iterable[int]) -> Iterator[Message | None]:
+        """Yield each slide's node, or None for a missing one. Older files nest indented slides."""
+        for identifier in self._unseen(identifiers):
+            if identifier not in self._objects:
+                yield None
+                continue
+            node = self._objects[identifier]
+            if 2 in node:
+                yield node
+            yield from self._slide_nodes(node.references(1))
+
+    def _master(self, master: Message) -> None:
+        """Its plain text boxes show on the slide. Those with a tag only prompt."""
+        prompts = {shape for tagged in master.all(28) for shape in tagged.references(2)}
+        shapes = (each for each in master.references(7) if each not in prompts)
+        with self._output.margin():
+            self._visit(each for each in shapes if self._objects[each].kind in (_TEXT_BOX, _GROUP))
+
+    def _unseen(self, identifiers: Iterable[int]) -> Iterator[int]:
+        for identifier in identifiers:
+            if identifier not in self._seen:
+                self._seen.add(identifier)
+                yield identifier
+
+    def _visit(self, identifiers: Iterable[int]) -> None:
+        for identifier in self._unseen(identifiers):
+            with self._output.guarded():
+                self._object(self._objects[identifier])
+
+    def _object(self, found: Message) -> None:
+        kind, output = found.kind, self._output
+        if kind in _STORAGES:
+            for paragraph in storage.paragraphs(found, self._objects):
+                output.paragraph(paragraph.text, self._style_name(paragraph.style))
+                self._visit(paragraph.anchored)
+        elif kind == _STICKY_NOTE and 2 in found:  # its shape repeats the comment
+            self._visit(found.references(2))
+        elif kind in _SHAPES:
+            shape = found.at(*[1] * _SHAPES[kind])
+            self._visit(shape.references(3) + (shape.references(4) or shape.references(2)))
+            self._labels(shape.at(1, 1))
+        elif kind in _TABLES:
+            info = found.at(*[1] * _TABLES[kind])
+            self._table(self._objects.one(info, 2))
+            self._labels(info.at(1))
+        elif kind in (_GROUP, _PICTURE, _FILM, _CHART):
+            if kind == _PICTURE:
+                output.picture(self._file_names.get(found.at(11).number(1), ""))
+            elif kind == _CHART:
+                self._chart(found.at(10000))
+            self._visit(found.references(2) if kind == _GROUP else ())
+            self._labels(found.at(1))
+        elif kind == _COMMENT:
+            output.paragraph(found.text(1))
+            self._visit(found.references(4))
+        elif kind == _LINK:
+            output.paragraph(found.text(2) if ":" in found.text(2) else "")  # else it leads to a slide
+        elif kind == _SECTION:
+            with output.margin():
+                for master in self._objects.linked(found, 23, 24, 25):
+                    self._visit(master.references(1, 2, 3))
+        elif kind == _CONTENTS_ANCHOR:
+            self._visit(found.at(1).references(1))
+        elif kind in _HOLDERS:
+            self._visit(found.references(*_HOLDERS[kind]))
+        elif kind not in _WITHOUT_TEXT:
+            output.unknown("a kind of object")
+
+    def _labels(self, drawable: Message) -> None:
+        """What any object can have: a title and a caption, unless they are hidden, and a comment."""
+        self._visit(drawable.references(*(f for f in (10, 11) if not drawable.number(f + 2)), 6))
+
+    def _table(self, model: Message) -> None:
+        anchored: list[int] = []
+        table = Table(
+            model, self._objects, self._values, self._output, partial(self._text, anchored=anchored)
+        )
+        self._output.table(model.text(8) if model.number(22) else "", table.rows())
+        self._visit(anchored + table.comments())
+
+    def _chart(self, chart: Message) -> None:
+        if chart.number(6):  # it still has the template's figures
+            return
+        grid = chart.at(7)
+        rows = [
+            [name or "", *map(self._point, row.all(1) if row else ())]
+            for name, row in zip_longest(grid.texts(1), grid.all(3))
+        ]
+        options = self._objects.one(chart, 10).at(10000)
+        self._output.table(options.text(23) if options.number(21) else "", [["", *grid.texts(2)], *rows])
+
+    def _point(self, value: Message) -> str:
+        if 4 in value:
+            return self._values.date(value.double(4))
+        if 3 in value:
+            return self._values.duration(value.double(3))
+        return self._values.number(value.double(1)) if 1 in value else ""
+
+    def _text(self, found: Message, anchored: list[int] | None = None) -> str:
+        paragraphs = list(storage.paragraphs(found, self._objects))
+        if anchored is not None:
+            anchored += (target for paragraph in paragraphs for target in paragraph.anchored)
+        return " ".join(paragraph.text for paragraph in paragraphs)

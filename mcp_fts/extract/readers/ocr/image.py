@@ -1,0 +1,133 @@
+"""Scans, screenshots and photographs, read by OCR if they look as if they held text."""
+
+import re
+import struct
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache
+from typing import BinaryIO
+
+from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
+
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract import dates
+from mcp_fts.extract.page_ranges import named_pages
+from mcp_fts.extract.readers import ocr
+from mcp_fts.extract.readers.ocr.recognition import recognise
+from mcp_fts.extract.readers.ocr.screening import may_hold_text
+from mcp_fts.extract.source import Source
+from mcp_fts.model.documents import Document, Reason, Section
+
+_ICON = 128  # pixels; nothing as small as this on both sides is a document
+_SCREENING_SIDE = 1200
+# Pillow knows dozens more. Their decoders are less tried, and for some it would start a program.
+_FORMATS = ("JPEG", "PNG", "TIFF", "GIF", "BMP", "WEBP", "AVIF")
+_HEIF = re.compile(rb"....ftyp(?:he[iv][cxms]|mif1|msf1)", re.S)
+_HEAD = 12  # bytes
+_NO_HEIF_DECODER = (
+    "It is a HEIC picture, and the decoder for those is missing. Install mcp-fts with its `ocr` extra, "
+    "or save the picture as JPEG."
+)
+
+
+def read(source: Source) -> Iterator[Document]:
+    picture = opened(source.stream)
+    document = Document(created=taken(picture))
+    if max(picture.size) > _ICON:
+        if not source.ocr and ocr.recipe(source.settings):  # not even decoded until its turn comes
+            document.gaps.append(ocr.gap(source.settings))
+        else:
+            _read_pages(picture, source, document)
+    yield document
+
+
+def opened(stream: BinaryIO) -> Image.Image:
+    """Return the picture, not yet decoded. Raises `Unreadable` unless it has a format that is read."""
+    stream.seek(0)
+    is_heif = bool(_HEIF.match(stream.read(_HEAD)))
+    formats = (*_FORMATS, "HEIF") if is_heif and _load_heif_decoder() else _FORMATS
+    try:
+        return Image.open(stream, formats=formats)
+    except Image.DecompressionBombError as error:
+        raise Unreadable(Reason.TOO_LARGE, "The picture has too many pixels. Save a smaller copy.") from error
+    except UnidentifiedImageError as error:
+        if is_heif and "HEIF" not in formats:
+            # With this reason, it is read again once the extra's engine is there.
+            raise Unreadable(Reason.NEEDS_OCR, _NO_HEIF_DECODER) from error
+        raise Unreadable(Reason.DAMAGED, "The picture is damaged. Open it and save it again.") from error
+
+
+@cache
+def _load_heif_decoder() -> bool:
+    """Register the `ocr` extra's HEIF decoder with Pillow, and return whether there is one."""
+    try:
+        import pillow_heif
+
+        pillow_heif.register_heif_opener(
+            thumbnails=False, depth_images=False, aux_images=False, decode_threads=1
+        )
+    except ImportError:
+        return False
+    return True
+
+
+def taken(picture: Image.Image) -> datetime | None:
+    """The date in its EXIF data, for which the picture is not decoded."""
+    try:
+        exif = Image.Image.getexif(picture)  # PNG's own method decodes it, to look behind the pixels
+        stated = (
+            exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal),
+            exif.get(ExifTags.Base.DateTime),
+        )
+    except (OSError, SyntaxError, ValueError, struct.error):  # damaged EXIF data must not cost the text
+        return None
+    written = (re.sub(r"^(\d{4}):(\d\d):", r"\1-\2-", str(each).strip("\0")) for each in stated)
+    return next(filter(None, map(dates.parse, written)), None)
+
+
+def upright(picture: Image.Image, mode: str) -> Image.Image:
+    """As a viewer shows it: turned as the camera was held, and on white."""
+    picture = ImageOps.exif_transpose(picture)
+    if picture.mode.startswith("I;16"):
+        picture = picture.convert("I").point(lambda value: value * (1 / 256))
+    if picture.has_transparency_data:
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    return picture.convert(mode)
+
+
+def upright_size(picture: Image.Image) -> tuple[int, int]:
+    """Without decoding it."""
+    is_turned = Image.Image.getexif(picture).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return (picture.height, picture.width) if is_turned else picture.size
+
+
+def preview(picture: Image.Image) -> Image.Image:
+    """In greyscale, for screening. A JPEG is decoded small, and must be opened again for more."""
+    picture.draft("L", (_SCREENING_SIDE, _SCREENING_SIDE))
+    return upright(picture, "L")
+
+
+def _read_pages(picture: Image.Image, source: Source, document: Document) -> None:
+    if picture.format in ("JPEG", "MPO"):  # it can be decoded small, which settles most photographs
+        if not may_hold_text(preview(picture)):
+            return
+        source.stream.seek(0)
+        picture = opened(source.stream)
+    paged = picture.format == "TIFF"  # the frames of other formats are an animation or a preview
+    doubtful = []
+    for number, frame in enumerate(ImageSequence.Iterator(picture) if paged else [picture], 1):
+        source.heartbeat()
+        page = upright(frame, "L")
+        if not may_hold_text(page):
+            continue
+        if not ocr.ready(source):
+            document.gaps.append(ocr.gap(source.settings))
+            return
+        text, in_doubt = recognise(page, source)
+        if text:
+            document.sections.append(Section(text, page=number if paged else None, ocr=True))
+        if in_doubt:
+            doubtful.append(number)
+    if doubtful:
+        part = named_pages(doubtful) if paged else "some of the print"
+        document.gaps.append(ocr.doubt(part if document.sections else None))

@@ -1,0 +1,72 @@
+"""Pages of a PDF that are pictures of text: telling them from others, and reading them by OCR."""
+
+from contextlib import closing
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from mcp_fts.extract.source import Source
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_STAMP = 100  # characters; a scanner or fax may add so many to a page that is a picture
+_MARGIN_STAMPS = 1000  # or so many, if all stand in the margins
+_MARGIN = 0.1  # of the page, on each side
+_OUTLINED = 100  # shapes; so many on a page without text may be letters drawn as outlines
+_OCR_SCALE = 300 / 72
+_TYPESET_PIXELS = 4_000_000  # A4 at 200 dots an inch
+_SCREENING_PIXELS = 1_500_000
+
+
+def is_scan(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, text: str) -> bool:
+    stamped = len(text) < _STAMP or (len(text) < _MARGIN_STAMPS and not _inner_text(page, layer))
+    return stamped and _is_picture(page, bool(text))
+
+
+def _inner_text(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> str:
+    left, bottom, right, top = page.get_bbox()
+    x, y = _MARGIN * (right - left), _MARGIN * (top - bottom)
+    return str(layer.get_text_bounded(left + x, bottom + y, right - x, top - y)).strip()
+
+
+def _is_picture(page: pdfium.PdfPage, has_text: bool) -> bool:
+    """Whether a page with little or no text shows more than that."""
+    covered = 0.0
+    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        while image.container:  # only an outermost object's bounds are in the page's units
+            image = image.container
+        left, bottom, right, top = image.get_bounds()
+        covered += (right - left) * (top - bottom)
+    if has_text:
+        return bool(covered > page.get_width() * page.get_height() / 2)
+    return covered > 0 or any(islice(page.get_objects(), _OUTLINED, None))
+
+
+def may_hold_text(pdf: pdfium.PdfDocument, number: int) -> bool:
+    from mcp_fts.extract.readers.ocr import screening  # most PDFs need no NumPy
+
+    return screening.may_hold_text(_rendered(pdf, number, _SCREENING_PIXELS))
+
+
+def _rendered(pdf: pdfium.PdfDocument, number: int, pixels: int) -> "Image":
+    with closing(pdf[number - 1]) as page:
+        scale = min(_OCR_SCALE, (pixels / (page.get_width() * page.get_height())) ** 0.5)
+        picture: Image = page.render(scale, grayscale=True, draw_annots=False, may_draw_forms=False).to_pil()
+    return picture
+
+
+def recognised(
+    pdf: pdfium.PdfDocument, number: int, stamp: str, source: Source, *, typeset: bool
+) -> tuple[str, bool]:
+    """The page's text, and whether some of it is in doubt."""
+    from mcp_fts.extract.readers.ocr.recognition import MOST_PIXELS, recognise
+
+    text, doubtful = recognise(
+        _rendered(pdf, number, _TYPESET_PIXELS if typeset else MOST_PIXELS), source, typeset=typeset
+    )
+    return "\n".join(
+        [*(line for line in stamp.split("\n") if line.strip() not in text), text]
+    ).strip(), doubtful
