@@ -72,8 +72,10 @@ DELETE FROM documents WHERE id = :id;
 
 -- name: add_chunk
 -- After the id, the fields of `Chunk` in its order.
-INSERT INTO chunks (id, text, length, start, heading, page, page_label, line, attachment, header, navigation, ocr, quoted)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO chunks (
+    id, text, length, start, heading, page, page_label, line, attachment, header, navigation, ocr, quoted,
+    role, role_detail, spans
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: chunks
 SELECT id, text, heading, length FROM chunks WHERE id BETWEEN :first AND :last;
@@ -114,3 +116,17 @@ INSERT OR IGNORE INTO message_ids (document_id, message_id, kind) VALUES (?, ?, 
 -- name: unkeyed_range
 -- The ids of the first and the last word that wait for their keys.
 SELECT (SELECT min(id) FROM words WHERE NOT keyed), (SELECT max(id) FROM words WHERE NOT keyed);
+
+-- name: recognised
+-- 0.1.0 did not mark the attachments that it read by OCR, so there all of them are candidates.
+SELECT member, attachment, page, page_label, substr(text, 1, chunks.length)
+FROM files CROSS JOIN documents ON file_id = files.id
+CROSS JOIN chunks ON chunks.id BETWEEN documents.id << 16 AND documents.id << 16 | 65535
+WHERE path = ? AND (chunks.ocr OR files.ocr = '0.1.0' AND (attachment NOTNULL OR file_type IN ('pdf', 'image')))
+ORDER BY chunks.id;
+
+-- name: illegible
+-- A row for each document of the file, or for each of its gaps where OCR was in doubt.
+SELECT member, detail, part FROM files CROSS JOIN documents ON file_id = files.id
+LEFT JOIN gaps ON document_id = documents.id AND reason = 'hard to read'
+WHERE path = ?;

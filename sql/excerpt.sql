@@ -36,11 +36,12 @@ ORDER BY d.id;
 
 -- name: outline
 -- A document's chunks, without their text.
-SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
+SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted, role, role_detail
+FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
 
 -- name: run
--- The same, with their text and their table's header.
-SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted, text, header
+-- The same, with their text and its structure.
+SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted, role, role_detail, text, header, spans
 FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
 
 -- name: chunk

@@ -101,7 +101,8 @@ WHERE original.id IN carray(?) AND original.chunk_count;
 SELECT ifnull((SELECT id + 1 FROM chunks WHERE id BETWEEN ?1 AND ?2 AND heading != ?3 ORDER BY id DESC LIMIT 1), ?1);
 
 -- name: passage
-SELECT passage(content, length, header, ?2), chunks.heading, start, page, page_label, line, attachment, ocr, quoted
+SELECT passage(content, ?2, length, header, spans), chunks.heading, start, page, page_label, line, attachment,
+       ocr, quoted, role, role_detail
 FROM content CROSS JOIN chunks ON chunks.id = content.rowid
 WHERE content.rowid = ?1;
 

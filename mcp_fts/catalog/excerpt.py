@@ -190,7 +190,9 @@ def _around(
 
 
 def _mark_size(chunk: ChunkPlace) -> int:
-    return _MARK_SIZE + len(chunk.page_label or "") + len(chunk.attachment or "")
+    return (
+        _MARK_SIZE + len(chunk.page_label or "") + len(chunk.attachment or "") + len(chunk.role_detail or "")
+    )
 
 
 def _pieces(
@@ -203,7 +205,7 @@ def _pieces(
         if skip >= chunk.length:
             skip -= chunk.length
             continue
-        if pieces and (chunk.page, chunk.attachment, chunk.quoted) != place:
+        if pieces and (chunk.page, chunk.attachment, chunk.quoted, chunk.role) != place:
             room -= _mark_size(chunk)
         if pieces and chunk.length > room:
             break
@@ -221,13 +223,15 @@ def _pieces(
                 chunk.attachment,
                 bool(chunk.ocr),
                 bool(chunk.quoted),
+                chunk.role,
+                chunk.role_detail,
             )
         )
         skip, end, room, place = (
             0,
             end + len(text),
             room - len(text),
-            (chunk.page, chunk.attachment, chunk.quoted),
+            (chunk.page, chunk.attachment, chunk.quoted, chunk.role),
         )
     return pieces, end
 

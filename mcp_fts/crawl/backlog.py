@@ -84,6 +84,7 @@ class Backlog:
             self._release(work)
         else:
             work.known, work.ocr, work.retried = frozenset(), following is Next.OCR, False
+            work.recognised_hash = None
             self._note_ocr(work)
             self._again.append(work)
 
@@ -99,7 +100,13 @@ class Backlog:
         self._note_ocr(work)
         pool = self._workers.express if express and not work.ocr else self._workers.readers
         task = protocol.Read(
-            work.found.on_disk, work.ocr, work.known, self._context.member_keys(work), work.indexed
+            work.found.on_disk,
+            work.ocr,
+            work.known,
+            self._context.member_keys(work),
+            work.indexed,
+            work.recognised_hash,
+            self._context.recognised(work),
         )
         pool.submit(work, task, (_OCR if work.ocr else rank, -work.found.modified_ns))
 

@@ -12,11 +12,13 @@ from mcp_fts.crawl.disk import paths
 from mcp_fts.crawl.disk.rules import Rules
 from mcp_fts.crawl.disk.walk import Found, Take, Walk
 from mcp_fts.crawl.labels import Labeller
-from mcp_fts.model.crawl import Folder, Report
+from mcp_fts.model.crawl import Folder, Recognised, Report
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import documents, folders
 from mcp_fts.store.tables.documents import Placement, Writer
 from mcp_fts.text.normalise import TEXT_VERSION
+
+_FIRST_RELEASE = "0.1.0"  # in place of an engine: what that release read by OCR is kept
 
 
 class Interrupted(Exception):
@@ -45,6 +47,7 @@ class Work:
     ocr: bool = False
     known: frozenset[str] = frozenset()
     indexed: bool = False  # the index has some of it
+    recognised_hash: str | None = None  # with this content, the OCR text that the index has still holds
     counted: bool = False  # as added or changed
     retried: bool = False
     again: bool = False  # it changed while it waited
@@ -128,6 +131,12 @@ class Context:
         with self.database.read() as connection:
             return documents.member_keys(connection, work.found.path, recipe, engine)
 
+    def recognised(self, work: Work) -> dict[str | None, Recognised]:
+        if not work.recognised_hash:
+            return {}
+        with self.database.read() as connection:
+            return documents.recognised(connection, work.found.path)
+
     def recipe(self, name: str, *, limited: bool = False) -> str:
         """All that decides how a file is read. The limits count only for a file that ran into one."""
         return self._analysis + extract.recipe(name, self.settings) + (self._limits if limited else "")
@@ -144,7 +153,7 @@ class Context:
         threading.Thread(target=lambda: self.ocr_engine, name="mcp-fts OCR probe", daemon=True).start()
 
     def wants_ocr(self, done_with: str | None) -> bool:
-        return done_with is not None and self.ocr_engine not in (None, done_with)
+        return done_with not in (None, _FIRST_RELEASE) and self.ocr_engine not in (None, done_with)
 
     def reports(self, path: str) -> Iterable[Report]:
         return (job.report for job in self.jobs.values() if job.covers(path))

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mcp_fts.config import Settings
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.containers.package_folder import open_file
 from mcp_fts.extract.formats import file_type, notes, recipe
 from mcp_fts.extract.members import Members
 from mcp_fts.extract.readers.ocr import advice as ocr_advice
 from mcp_fts.extract.readers.ocr import recipe as ocr_recipe
 from mcp_fts.extract.skip import skip_rule
-from mcp_fts.model.documents import Document
 
 __all__ = [
     "Members",

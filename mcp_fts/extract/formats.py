@@ -40,7 +40,7 @@ XML = Format(
 )
 JSON = Format("json", "plain.json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
 NOTEBOOK = Format("notebook", "plain.notebook", "code", "ipynb", textual=True)
-SETTINGS = Format("plain", "plain.text", "data", "yaml yml toml ini cfg conf properties", textual=True)
+SETTINGS = Format("plain", "plain.settings", "data", "yaml yml toml ini cfg conf properties", textual=True)
 CODE = Format(
     "code",
     "plain.code",

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from mcp_fts.extract.headings import OpenHeadings
-from mcp_fts.model.documents import Section
+from mcp_fts.document import recognise
+from mcp_fts.document.blocks import Section
+from mcp_fts.document.headings import OpenHeadings
 
 if TYPE_CHECKING:
     from mcp_fts.extract.source import Source
@@ -72,7 +73,7 @@ class Flow:
 
     def sections(self) -> list[Section]:
         self._end_section()
-        return [*self._sections, *([Section("\n\n".join(self._margins))] if self._margins else [])]
+        return [*self._sections, *([Section.verbatim("\n\n".join(self._margins))] if self._margins else [])]
 
     def _add(self, separator: str, text: str) -> None:
         if text:
@@ -84,5 +85,11 @@ class Flow:
 
     def _end_section(self) -> None:
         if self._pieces:
-            self._sections.append(Section("".join(self._pieces) + "\n\n", self._path, self._page))
+            self._sections.append(
+                Section(
+                    recognise.blocks("".join(self._pieces) + "\n\n", "".join(self._path[-1:])),
+                    self._path,
+                    self._page,
+                )
+            )
             self._pieces.clear()

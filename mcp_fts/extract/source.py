@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import BinaryIO
 
 from mcp_fts.config import Settings
+from mcp_fts.document.blocks import Document
+from mcp_fts.document.builder import Builder
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import detect, formats
 from mcp_fts.extract.clean import secrets
@@ -15,7 +17,7 @@ from mcp_fts.extract.clean.repair import repair
 from mcp_fts.extract.faults import parsing, too_large
 from mcp_fts.extract.members import Members
 from mcp_fts.extract.skip import member_rule
-from mcp_fts.model.documents import Document, Gap, Reason
+from mcp_fts.model.documents import Gap, Reason
 from mcp_fts.model.skips import CONTENT
 
 MB = 1_000_000
@@ -70,6 +72,15 @@ class Source:
         if characters > self.settings.max_text_mb * MB:
             raise too_large("Its text", "max_text_mb", self.settings.max_text_mb)
 
+    def builder(self) -> Builder:
+        """Return a builder that keeps to the limit on text, and shows that the reader is getting on."""
+
+        def on_growth(characters: int) -> None:
+            self.heartbeat()
+            self.check_text(characters)
+
+        return Builder(on_growth)
+
     def nested(self, name: str, data: bytes) -> Iterator[Document]:
         """The documents of a file inside this one; none if a rule skips it. May raise `Unreadable`."""
         if rule := member_rule(name, self.settings):
@@ -102,7 +113,7 @@ class Source:
         self.stream.seek(0)
         with parsing():
             for document in import_module(f"{__package__}.readers.{found.reader}").read(self):
-                self.check_text(sum(len(section.text) for section in document.sections))
+                self.check_text(document.characters)
                 document.file_type = document.file_type or found.file_type
                 if secrets.lists_passwords(self.name, document):
                     self.members.skip(self.name, CONTENT)
@@ -117,6 +128,6 @@ class Source:
         """Whether a file with content gave no text and no reason. A photograph needs none."""
         if document.gaps or document.skipped or found is formats.IMAGE:
             return False
-        if not all(section.text.isspace() or not section.text for section in document.sections):
+        if any(text.strip() for section in document.sections for text in section.texts()):
             return False
         return not found.textual or (found.file_type in ("html", "code") and bool(self.text().strip()))

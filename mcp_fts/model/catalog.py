@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from mcp_fts.model.crawl import SkipCount, Unreachable
-from mcp_fts.model.documents import Gap
+from mcp_fts.model.documents import Gap, Role, SpanKind
 from mcp_fts.model.json import INLINE, Timestamp
 from mcp_fts.model.search import DocumentInfo, FacetCount, Quotation
 
@@ -22,6 +22,8 @@ class ExcerptChunk:
     attachment: str | None
     ocr: bool = False
     quoted: bool = False
+    role: Role | None = None
+    role_detail: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,17 @@ class ExcerptTable:
     start: int
     end: int
     header: str
+
+
+@dataclass(frozen=True, slots=True)
+class ExcerptSpan:
+    """A heading, a block of code, a row or an entry, in code points of the text."""
+
+    start: int
+    end: int
+    kind: SpanKind
+    bars: tuple[int, ...] = ()  # of a row: where the bar after each cell stands
+    columns: tuple[str, ...] = ()  # and the names of its table's columns
 
 
 @dataclass(frozen=True)
@@ -51,8 +64,9 @@ class Excerpt:
     next_chunk: int | None = None
     gaps: tuple[Gap, ...] = ()  # what could not be read, and why
     notes: tuple[str, ...] = ()  # how the request was understood
-    highlights: tuple[tuple[int, int], ...] = ()  # these two only on request
+    highlights: tuple[tuple[int, int], ...] = ()  # these three only on request
     tables: tuple[ExcerptTable, ...] = ()
+    spans: tuple[ExcerptSpan, ...] = ()
 
     @property
     def text(self) -> str:

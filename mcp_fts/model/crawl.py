@@ -167,3 +167,10 @@ class Analysed:
     modified: int | None = None
     content_hash: str | None = None
     member_key: str | None = None
+
+
+class Recognised(NamedTuple):
+    """What OCR has made of one stored document."""
+
+    texts: list[tuple[str | None, int | None, str | None, str]]  # attachment, page, its label, and the text
+    gaps: list[Gap]  # for the print that it could not read

@@ -1,15 +1,20 @@
-"""A document on its way into the index: as a reader gives it, and cut into chunks."""
+"""A document as the index has it: its chunks, their spans, and its gaps."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from datetime import date, datetime
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 # A chunk's id is `document_id << CHUNK_BITS | number`, which gives its document without a join.
 CHUNK_BITS = 16
 
 HEADING_SEPARATOR = " > "
+CELL_SEPARATOR = " | "
+
+SpanKind = Literal["heading", "code", "header", "row", "entry"]
+# Why text is not part of what a reader sees at first sight.
+Role = Literal["comment", "speaker note", "hidden sheet", "hidden row", "hidden slide"]
 
 
 def id_range(document: int) -> tuple[int, int]:
@@ -50,21 +55,6 @@ class Gap:
     part: str | None = None  # such as an attachment's name or "pages 3-5"; None is the whole document
 
 
-@dataclass(slots=True)
-class Section:
-    """A run of text with one location. A heading's own line is the start of its section's text."""
-
-    text: str
-    heading: tuple[str, ...] = ()  # outermost first
-    page: int | None = None  # PDF page, slide or sheet, from 1
-    page_label: str | None = None  # as printed, where that differs from `page`
-    line: int | None = None  # of the text's start, where the text keeps the file's own lines
-    attachment: str | None = None
-    navigation: bool = False  # its reader saw that it is mostly links
-    ocr: bool = False  # it was read from a picture, so a figure may be misread
-    quoted: bool = False  # the words of an earlier mail, and not the sender's own
-
-
 @dataclass(frozen=True, slots=True)
 class Envelope:
     """Between whom a mail went, and what ties it to its conversation."""
@@ -74,29 +64,33 @@ class Envelope:
     message_ids: tuple[tuple[int, str], ...] = ()  # as the table of that name has them
 
 
-@dataclass(slots=True)
-class Document:
-    """A file, a message of a mailbox or a member of an archive, as read."""
+class Columns(NamedTuple):
+    """What the rows of one table are shown under."""
 
-    sections: list[Section] = field(default_factory=list)
-    file_type: str = ""  # the facet's value, such as "pdf", "spreadsheet" or "email"
-    title: str = ""
-    author: str = ""
-    subject: str = ""
-    keywords: str = ""
-    created: datetime | None = None  # without a zone, it is local time
-    saved: datetime | None = None  # last, as it says itself
-    issued: date | None = None  # the day that a header gives it
-    language: str | None = None  # if its reader knows better than its text would tell
-    envelope: Envelope | None = None
-    gaps: list[Gap] = field(default_factory=list)
-    skipped: Counter[str] = field(default_factory=Counter)  # attachments, by rule
-    # Only for a part of a mailbox or archive:
-    member: str | None = None  # unique in its file
-    size: int | None = None
-    modified: datetime | None = None
-    content_hash: str | None = None  # SHA-256 of its bytes, in hex
-    member_key: str | None = None  # differs whenever reading it would give something else
+    names: tuple[str, ...] = ()  # empty if no header is known; of several header rows, each column's together
+    caption: str = ""  # with the unit of its figures
+
+    @property
+    def header(self) -> str:
+        return CELL_SEPARATOR.join(self.names).strip()
+
+
+class Span(NamedTuple):
+    """A stretch of stored text that is more than prose. A row, header or entry is one line of a reply."""
+
+    start: int
+    end: int
+    kind: SpanKind
+    bars: Sequence[int] = ()  # of a row or header: where the bar after each cell stands, from `start`
+    table: Columns | None = None
+
+    def moved(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by, *self[2:])
+
+    def cells(self, text: str) -> list[str]:
+        """Return the cells of a row in the text to which the span belongs."""
+        edges = (-1, *self.bars, self.end - self.start)
+        return [text[self.start + left + 1 : self.start + right].strip() for left, right in pairwise(edges)]
 
 
 class Chunk(NamedTuple):
@@ -118,3 +112,6 @@ class Chunk(NamedTuple):
     navigation: bool = False  # a table of contents, an index or a list of links
     ocr: bool = False
     quoted: bool = False
+    role: Role | None = None
+    role_detail: str | None = None
+    spans: str | None = None  # as `document/spans.py` stores them; None for plain prose

@@ -25,9 +25,11 @@ class LinesRequest:
 class Line:
     quotation: Quotation
     header: str | None  # of its table
+    caption: str | None
     # Its context, without the lines that match or that an earlier match has shown.
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+    is_header: bool = False
     is_incomplete: bool = False  # it is so long that some of its matches are cut off
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from mcp_fts.model.documents import Role
+
 Match = Literal["auto", "all", "any"]
 Mode = Literal["auto", "keyword", "semantic", "hybrid"]  # auto: hybrid where there are vectors
 SortBy = Literal["score", "date", "modified_date", "created_date", "file_size"]
@@ -55,6 +57,8 @@ class Quotation:
     attachment: str | None
     ocr: bool = field(default=False, kw_only=True)
     quoted: bool = field(default=False, kw_only=True)  # from an earlier mail
+    role: Role | None = field(default=None, kw_only=True)
+    role_detail: str | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,8 @@ from mcp_fts.render.fields import facts as facts_of
 from mcp_fts.render.markdown import code, inline, line, printable, size
 from mcp_fts.render.passages import OCR, cited, has_more, marked, part, shortened
 from mcp_fts.render.view import Detail, Style
-from mcp_fts.text.chunking import code_blocks, letters
+from mcp_fts.text.folding import letters
+from mcp_fts.text.markup import code_blocks
 from mcp_fts.text.wording import counted
 
 MORE_MATCHES = "more matches"

@@ -9,7 +9,7 @@ from mcp_fts.model.replies import Excerpts, Exported, Opened
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.render import cards
 from mcp_fts.render.markdown import code, fenced, go_on, inline, part_heading, prose
-from mcp_fts.render.passages import marked, place, places
+from mcp_fts.render.passages import marked, origin, place, places
 from mcp_fts.render.shapes import GAPS_SHOWN
 from mcp_fts.render.view import Style, View
 from mcp_fts.text.wording import counted
@@ -52,9 +52,7 @@ def _text(excerpt: Excerpt, document: DocumentInfo) -> Iterator[str]:
     yield from cards.cautions(replace(document, unread=None))  # the gaps say more
     yield from _remarks(excerpt)
     # A place stands outside the fences, so no text can claim to be on another page.
-    for _, run in groupby(
-        excerpt.pieces, key=lambda piece: (piece.attachment, piece.page, piece.ocr, piece.quoted)
-    ):
+    for _, run in groupby(excerpt.pieces, key=origin):
         first, *_ = pieces = list(run)
         where = place(document.file_type, first, first.heading if first is excerpt.pieces[0] else "")
         yield "\n" + " · ".join([f"chunk {first.chunk_id}", *where])

@@ -45,11 +45,16 @@ def _document(each: DocumentLines, style: Style) -> Iterator[str]:
     if each.copies:
         yield f"Identical, and not counted again: {some([*map(style.path, each.copies)], 3)}"
     yield from cards.cautions(document)
-    header = None
+    table: tuple[str | None, str | None] = None, None
     for line, where in zip(each.lines, places(document, [it.quotation for it in each.lines]), strict=True):
-        if line.header and line.header != header:
-            yield from (style.place("top row of the table"), _quoted(style.text(line.header), style))
-        header = line.header or line.quotation.text  # a header may match itself
+        above = [line.caption] if line.caption != table[0] else []
+        above += [line.header] if line.header != table[1] else []
+        if any(above):
+            yield style.place("top of the table" if above[0] != line.header else "top row of the table")
+            yield from (_quoted(style.text(text), style) for text in above if text)
+        elif table[1] and not line.header and not where:
+            where = "outside that table"
+        table = line.caption, line.header or (line.quotation.text if line.is_header else None)
         if where or line.before:
             yield style.place("around " * bool(line.before) + where if where else "further on")
         yield from (_quoted(style.text(text), style) for text in line.before)

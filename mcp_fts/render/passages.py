@@ -94,7 +94,13 @@ def place(
         parts.append(f"§ {inline(heading.removeprefix('§ '), width)}")
     if not isinstance(text, OutlineEntry):
         parts += [OCR] * text.ocr + [QUOTED] * text.quoted
+        parts += [f"{text.role} {inline(text.role_detail or '', 100)}".strip()] if text.role else []
     return parts
+
+
+def origin(text: Quotation | ExcerptChunk) -> tuple[object, ...]:
+    """Return all of its place that a reply must state again when it changes."""
+    return text.attachment, text.page, text.ocr, text.quoted, text.role, text.role_detail
 
 
 def ocr_advice(view: View) -> str:
@@ -106,7 +112,7 @@ def places(document: DocumentInfo, quotations: Sequence[Quotation]) -> Iterator[
     """For each in turn, its line, and the rest of its place where that differs from the one before."""
     previous = None
     for each in quotations:
-        where = each.attachment, each.page, each.heading, each.ocr, each.quoted
+        where = *origin(each), each.heading
         if where == previous:
             yield "" if each.line is None else f"line {each.line}"
         else:

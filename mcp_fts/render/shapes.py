@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NotRequired, TypedDict, cast
 
-from mcp_fts.model.catalog import Excerpt, ExcerptChunk, ExcerptTable, Picture
-from mcp_fts.model.documents import Gap
+from mcp_fts.model.catalog import Excerpt, ExcerptChunk, ExcerptSpan, ExcerptTable, Picture
+from mcp_fts.model.documents import Gap, Role
 from mcp_fts.model.lines import FoundLines, Line
 from mcp_fts.model.replies import SearchReply
 from mcp_fts.model.research import SavedSearch
@@ -43,7 +43,10 @@ _USUAL_FIELDS = (
 
 
 class Place(TypedDict, total=False):
-    """`ocr` marks text that was read from a picture, and `quoted` the words of an earlier mail."""
+    """`ocr` marks text that was read from a picture, and `quoted` the words of an earlier mail.
+
+    `role` marks a comment, a speaker note, or a hidden sheet, row or slide.
+    """
 
     page: int
     page_label: str
@@ -52,6 +55,8 @@ class Place(TypedDict, total=False):
     heading: str
     ocr: bool
     quoted: bool
+    role: Role
+    role_detail: str
 
 
 class PassageShape(Place):
@@ -118,6 +123,7 @@ class PartShape(TypedDict):
 class MarksShape(TypedDict, total=False):
     highlights: Sequence[tuple[int, int]]
     tables: Sequence[ExcerptTable]
+    spans: Sequence[ExcerptSpan]
 
 
 class TextShape(DocumentShape, PartShape, MarksShape):
@@ -148,9 +154,10 @@ class QuotationShape(Place):
 
 
 class LineShape(QuotationShape, total=False):
-    """`header` is that of its table. `before` and `after` repeat no line that is shown elsewhere."""
+    """`header` and `caption` are its table's. `before` and `after` repeat no line that is shown elsewhere."""
 
     header: str
+    caption: str
     before: Sequence[str]
     after: Sequence[str]
 
@@ -250,7 +257,7 @@ def excerpt(found: Excerpt, _: Detail) -> TextShape | MembersShape:
         members: list[MemberShape] = [{"member": each.member, **facts(each, shown)} for each in found.members]
         listed: MembersShape = {"path": found.path, "members": members, **part}
         return listed
-    marks = {"highlights": found.highlights, "tables": found.tables}
+    marks = {"highlights": found.highlights, "tables": found.tables, "spans": found.spans}
     text: TextShape = {
         **cast(MarksShape, {name: each for name, each in marks.items() if each}),
         **identity(found.document),
@@ -270,7 +277,7 @@ def quotation(found: Quotation, _: Detail) -> QuotationShape:
 
 def lines(found: FoundLines, detail: Detail) -> LinesShape:
     def one(each: Line) -> LineShape:
-        more = {"header": each.header, "before": each.before, "after": each.after}
+        more = {"header": each.header, "caption": each.caption, "before": each.before, "after": each.after}
         return cast(LineShape, {**quotation(each.quotation, detail), **{k: v for k, v in more.items() if v}})
 
     documents = []

@@ -8,12 +8,13 @@ import apsw
 
 from mcp_fts.catalog.chunks import ChunkRun
 from mcp_fts.catalog.outline import unnumbered
+from mcp_fts.document.lines import layout_of, lines
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.catalog import Difference, Differences
 from mcp_fts.model.documents import id_range, innermost
 from mcp_fts.model.search import DocumentInfo, Quotation
+from mcp_fts.text import sentences
 from mcp_fts.text.diff import hunks
-from mcp_fts.text.lines import layout_of, lines
 from mcp_fts.text.normalise import one_line, visible
 
 MAX_PARAGRAPHS = 50_000  # the comparison takes a bit for each pair of them
@@ -54,7 +55,11 @@ def _paragraphs(connection: apsw.Connection, document: DocumentInfo) -> list[Quo
         raise InvalidRequest(f"The index has no text of {document.name} to compare.{why}")
     run = ChunkRun(connection, *id_range(document.id))
     layout = layout_of(document.file_type, document.file_extension)
-    spans = [piece for line in lines(run.text, layout, sentences=False) for piece in _pieces(run.text, *line)]
+    spans = [
+        piece
+        for line in lines(run.text, run.spans, layout, by_sentence=False)
+        for piece in _pieces(run.text, line.start, line.end)
+    ]
     if len(spans) > MAX_PARAGRAPHS:
         raise InvalidRequest(
             f"{document.name} has more than {MAX_PARAGRAPHS:,} paragraphs or rows, too many to compare."
@@ -79,11 +84,11 @@ def _section(paragraph: Quotation) -> str:
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """A paragraph that would fill a reply is compared by its sentences, and at worst by equal lengths."""
+    """Yield a paragraph, or if it would fill a reply, its sentences or at worst equal lengths of it."""
     is_long = end - start > _LONGEST_PARAGRAPH
-    for left, right in lines(text[start:end], "flowing") if is_long else [(0, end - start)]:
-        for cut in range(start + left, start + right, _LONGEST_PARAGRAPH):
-            yield cut, min(cut + _LONGEST_PARAGRAPH, start + right)
+    for left, right in sentences.split(text, start, end) if is_long else [(start, end)]:
+        for cut in range(left, right, _LONGEST_PARAGRAPH):
+            yield cut, min(cut + _LONGEST_PARAGRAPH, right)
 
 
 def _parts(removed: list[Quotation], added: list[Quotation], room: int) -> Iterator[Difference]:

@@ -42,8 +42,8 @@ def register(connection: apsw.Connection) -> None:
         connection.register_fts5_function(name, function)
 
 
-def _passage(api: apsw.FTS5ExtensionApi, length: int, header: str | None, cut: Callable[..., object]) -> Any:
+def _passage(api: apsw.FTS5ExtensionApi, cut: Callable[..., object], *columns: Any) -> Any:
     """Hands the row's text and its words to the search's own function, which cuts and marks the passage."""
     cancel.check()
     utf8 = api.column_text(0)
-    return apsw.pyobject(cut(utf8.decode(), length, header, token_spans(utf8)))
+    return apsw.pyobject(cut(utf8.decode(), token_spans(utf8), *columns))

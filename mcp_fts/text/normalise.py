@@ -9,7 +9,7 @@ import re
 import unicodedata
 
 # Raise this when the same file would give other chunks or words: every document is then read again.
-TEXT_VERSION = 3
+TEXT_VERSION = 4
 
 BREAK = "\u200b"  # ends a word where the script has no spaces
 # The tokenizer drops signs but keeps variation selectors, so these tell C++ and C# from C.
@@ -51,7 +51,7 @@ _SIGNS = {
     "++": re.compile(r"\+\+(?<=[^\W\d_]\+\+)(?![+a-zA-Z])"),
     "#": re.compile(r"#(?<=\b[^\W\d_]#)(?![\w#])"),
 }
-_MARKS = (BREAK, *SIGN_MARKS.values())
+MARKS = (BREAK, *SIGN_MARKS.values())
 
 
 def clean(text: str) -> str:
@@ -80,7 +80,7 @@ def normalise(text: str) -> str:
 
 def visible(text: str) -> str:
     """Stored text as a reader sees it."""
-    for mark in _MARKS:
+    for mark in MARKS:
         text = text.replace(mark, "")
     return text
 

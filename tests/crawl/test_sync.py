@@ -12,6 +12,7 @@ from mcp_fts.config import load_settings
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.crawl import Progress
 from tests.crawl.harness import mailbox
+from tests.extract import samples
 from tests.support import write
 
 
@@ -200,6 +201,22 @@ def test_ocr_comes_last_and_when_an_engine_appears(site, readings):
     site.sync()
     assert readings() == ["old.txt", "ocr:scan.png"]
     assert site.find("garden") == ["fence.png"]
+
+
+@pytest.mark.parametrize("engine", [None, "0.1.0"])
+def test_a_new_reader_keeps_what_ocr_has_read(site, readings, engine):
+    if not extract.ocr_recipe(load_settings(site.home)):
+        pytest.skip("no OCR engine")
+    scan = samples.scan(samples.printed("Invoice for the garden fence"))
+    site.index({"a.pdf": samples.pdf(samples.lines("Erste Seite"), scan, samples.lines("Letzte Seite"))})
+    before = site.rows("SELECT page, trim(substr(text, 1, length)), ocr FROM chunks")
+    assert "garden" in before[1][1]
+    with site.database.write() as connection:
+        connection.execute("UPDATE files SET recipe = 'older', ocr = coalesce(?, ocr)", (engine,))
+        connection.execute("UPDATE chunks SET ocr = 1 WHERE ?", (bool(engine),))  # as its migration leaves it
+    readings()
+    assert (site.sync().changed, site.sync().changed, readings(), site.gaps()) == (1, 0, ["a.pdf"], {})
+    assert site.rows("SELECT page, trim(substr(text, 1, length)), ocr FROM chunks") == before
 
 
 def test_mistakes_are_refused_before_a_job_is_queued(site, tmp_path):

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import pytest
 
+from mcp_fts.document.chunking import chunk
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.source import Source
-from mcp_fts.text.chunking import chunk
 from tests.extract.samples import lines, pdf, printed, saved, settings, text
 
 PIECES = [

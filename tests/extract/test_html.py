@@ -31,7 +31,7 @@ def test_headings_give_paths_and_the_first_is_the_title(docs):
     markup = "a<h1>Haus<a class=headerlink>¶</a></h1><h3>Dach</h3>b<h2></h2>c<table><tr><td>d<td><h2>Hof</h2>"
     document = read(docs, "a.html", markup)
     assert document.title == "Haus"
-    paths = [(), ("Haus",), ("Haus", "Dach"), ("Haus", "Dach"), ("Haus", "Hof")]
+    paths = [(), ("Haus",), ("Haus", "Dach"), ("Haus", "Hof")]
     assert outline(document) == [(path, None) for path in paths]
 
 

@@ -5,12 +5,12 @@ import pypdfium2
 import pytest
 from PIL import Image
 
+from mcp_fts.document.chunking import chunk
 from mcp_fts.errors import InvalidRequest, Unreadable
 from mcp_fts.extract import page_image
 from mcp_fts.extract.readers.pdf import ligatures
 from mcp_fts.extract.readers.pdf.pages import Page
 from mcp_fts.model.documents import Reason
-from mcp_fts.text.chunking import chunk
 from tests.extract.samples import lines, pdf, printed, read, saved, scan, text
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-from mcp_fts.text import tables
 from mcp_fts.text.normalise import normalise
 from tests.extract.samples import lines, pdf, read, text
 

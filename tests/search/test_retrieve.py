@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_fts.catalog import excerpt
+from mcp_fts.document.blocks import Section
 from mcp_fts.errors import FtsError, InvalidRequest, NotFound
-from mcp_fts.model.documents import Gap, Reason, Section
+from mcp_fts.model.documents import Gap, Reason
 from mcp_fts.store.database import Database
 from tests.store.filling import drop, put
 
@@ -22,12 +23,14 @@ DECOMPOSED = unicodedata.normalize("NFD", "/docs/Verträge/Müller.txt")
 def db(tmp_path_factory):
     with closing(Database(tmp_path_factory.mktemp("retrieve") / "index.db")) as database:
         put(database, "/docs/long.txt", LONG, size=300)
-        pages = [Section(f"Text {n}.", page=n, page_label=label) for n, label in enumerate(LABELS, 1)]
+        pages = [
+            Section.verbatim(f"Text {n}.", page=n, page_label=label) for n, label in enumerate(LABELS, 1)
+        ]
         put(
             database, "/docs/book.pdf", pages, pages=12, gaps=[Gap(Reason.NEEDS_OCR, "Scans.", "pages 11-12")]
         )
-        attached = [Section(f"Policy {n}.", page=n, attachment="policy.pdf") for n in (1, 2)]
-        put(database, "/docs/mail.eml", [Section("Hello."), *attached])
+        attached = [Section.verbatim(f"Policy {n}.", page=n, attachment="policy.pdf") for n in (1, 2)]
+        put(database, "/docs/mail.eml", [Section.verbatim("Hello."), *attached])
         put(database, "/docs/locked.pdf", gaps=[LOCKED])
         put(database, "/docs/2023/notes.txt", "old")
         put(database, "/docs/2024/notes.txt", "new")

@@ -145,6 +145,8 @@ class Recorder:
             return self._context.ocr_engine
         if Reason.NEEDS_OCR in file.reasons:
             return ""
+        if file.before and work.recognised_hash and work.recognised_hash == reading.content_hash:
+            return file.before.ocr
         if not (file.before and reading.unchanged):
             return None
         waiting = not writer.waiting_for_ocr(file.before.id).isdisjoint(reading.unchanged)

@@ -108,8 +108,10 @@ class Diff:
         elif stored is None or stored.size != found.size:
             self._work.append(Work(found, indexed=bool(stored)))
         elif not context.is_current(stored.recipe, found.name):
-            # Straight to OCR if it has had it, or its text would be missing in between.
-            self._work.append(Work(found, ocr=bool(stored.ocr and context.ocr_engine), indexed=True))
+            if stored.ocr and stored.recipe and stored.content_hash:
+                self._work.append(Work(found, indexed=True, recognised_hash=stored.content_hash))
+            else:  # straight to OCR if it has had it, or its text would be missing in between
+                self._work.append(Work(found, ocr=bool(stored.ocr and context.ocr_engine), indexed=True))
         elif not self._is_untouched(found, stored):
             self._work.append(Work(found, known=frozenset(filter(None, [stored.content_hash])), indexed=True))
         elif stored.blocked and not stored.content_hash:

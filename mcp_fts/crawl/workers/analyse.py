@@ -4,9 +4,11 @@ import re
 from dataclasses import replace
 from datetime import date, datetime
 
+from mcp_fts.document import chunking
+from mcp_fts.document.blocks import Document
 from mcp_fts.model.crawl import Analysed
-from mcp_fts.model.documents import CHUNK_BITS, Chunk, Document, Gap, Reason
-from mcp_fts.text import chunking, dates, language
+from mcp_fts.model.documents import CHUNK_BITS, Chunk, Gap, Reason
+from mcp_fts.text import dates, language
 from mcp_fts.text.dates import dating
 from mcp_fts.text.normalise import normalise, one_line
 from mcp_fts.text.tokens import identifiers, pieces, tokens
@@ -21,6 +23,7 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
     for section in sections:
         section.page_label = section.page_label and one_line(section.page_label)
         section.attachment = section.attachment and one_line(section.attachment)
+        section.role_detail = section.role_detail and one_line(section.role_detail)
     chunks = chunking.chunk(sections, chunk_size)
     gaps = [Gap(gap.reason, one_line(gap.detail), gap.part and one_line(gap.part)) for gap in document.gaps]
     if len(chunks) > _MOST_CHUNKS:

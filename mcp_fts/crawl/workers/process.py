@@ -159,7 +159,9 @@ class _Worker:
             reading.known = True
             return
         from mcp_fts.crawl.workers.analyse import analyse
+        from mcp_fts.crawl.workers.recognised import carry_over
 
+        recognised = task.recognised if reading.content_hash == task.recognised_hash else {}
         characters, since = 0, time.monotonic()
         for document in extract.read(
             Path(task.path), self._settings, ocr=task.ocr, heartbeat=self._heartbeat, members=members
@@ -172,6 +174,8 @@ class _Worker:
                 self._carry_on()
                 reading.documents, characters, since = [], 0, time.monotonic()
             self._heartbeat()
+            if document.member in recognised:
+                carry_over(document, recognised[document.member])
             reading.documents.append(analyse(document, self._settings.chunk_size))
             characters += sum(chunk.length for chunk in reading.documents[-1].chunks)
 

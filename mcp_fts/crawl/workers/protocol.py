@@ -4,7 +4,7 @@ import pickle
 from dataclasses import dataclass, field
 from typing import IO, TYPE_CHECKING, Any
 
-from mcp_fts.model.crawl import Analysed
+from mcp_fts.model.crawl import Analysed, Recognised
 from mcp_fts.model.documents import Gap
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ class Read:
     known: frozenset[str] = frozenset()  # hashes of content that the index has, and that needs no reading
     members: dict[str, list[str]] = field(default_factory=dict)  # likewise: names of members, by key
     indexed: bool = False  # if so, a failure costs the file its text
+    recognised_hash: str | None = None  # of the content from which OCR has read `recognised`, by member
+    recognised: dict[str | None, Recognised] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
-from mcp_fts.extract.inline import with_addresses_last, without_addresses
-from mcp_fts.model.documents import Document, Gap, Reason
+from mcp_fts.document.blocks import Document
+from mcp_fts.document.inline import with_addresses_last, without_addresses
+from mcp_fts.model.documents import Gap, Reason
 
 _ENCODED_FILE = Gap(
     Reason.UNSUPPORTED, "It holds a document in base64. Save that as a file of its own.", "an embedded file"
@@ -46,16 +47,15 @@ def repair(document: Document) -> None:
     def repaired_title(title: str) -> str:
         return _repaired(without_addresses(title), spaced=spaced)
 
-    for section in document.sections:
-        before = section.text
-        section.text = _repaired(with_addresses_last(before), spaced=spaced)
-        section.heading = tuple(map(repaired_title, section.heading))
-        if (
-            section.text is not before
-            and _has_lost_file(before, section.text)
-            and _ENCODED_FILE not in document.gaps
-        ):
+    def repaired_text(before: str) -> str:
+        after = _repaired(with_addresses_last(before), spaced=spaced)
+        if after is not before and _has_lost_file(before, after) and _ENCODED_FILE not in document.gaps:
             document.gaps.append(_ENCODED_FILE)
+        return after
+
+    for section in document.sections:
+        section.rewrite(repaired_text)
+        section.heading = tuple(map(repaired_title, section.heading))
     document.title = repaired_title(document.title)
     document.author, document.subject, document.keywords = map(
         _decoded_again, (document.author, document.subject, document.keywords)

@@ -11,10 +11,10 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract import dates
 from mcp_fts.extract.faults import damaged, locked, too_large
 from mcp_fts.extract.source import MB, Source
-from mcp_fts.model.documents import Document
 
 _MEMBER, _DIRECTORY_END = b"PK\3\4", b"PK\5\6"
 _DIRECTORY_OFFSET = slice(12, 16)  # behind that signature

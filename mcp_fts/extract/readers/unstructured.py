@@ -8,12 +8,13 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats
 from mcp_fts.extract.readers.package import Package
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Reason
+from mcp_fts.model.documents import Reason
 
 
 def read(source: Source) -> Iterator[Document]:

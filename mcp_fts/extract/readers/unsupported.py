@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.formats import FOREIGN, extension
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Reason
+from mcp_fts.model.documents import Reason
 
 
 def read(source: Source) -> Iterator[Document]:

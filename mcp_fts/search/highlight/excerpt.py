@@ -1,21 +1,24 @@
-"""Where an excerpt's matches and tables stand, for a program that shows its text."""
+"""Where an excerpt's matches and spans stand, for a program that shows its text."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 import apsw
 
 from mcp_fts.catalog.chunks import ChunkRun
 from mcp_fts.config import Settings
-from mcp_fts.model.catalog import Excerpt, ExcerptTable
+from mcp_fts.model.catalog import Excerpt, ExcerptSpan, ExcerptTable
+from mcp_fts.model.documents import Columns
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.plan import Expander, expand
 from mcp_fts.search.highlight.marks import Marked, in_characters
 from mcp_fts.search.match.positions import Locator
 from mcp_fts.search.request import parse_request
-from mcp_fts.text import tables
-from mcp_fts.text.normalise import visible
+from mcp_fts.text.normalise import MARKS, visible
 from mcp_fts.text.tokens import token_spans, tokens
 
 
@@ -33,16 +36,27 @@ def marked(connection: apsw.Connection, excerpt: Excerpt, query: str, settings: 
     skipped, length = whole.text.find(excerpt.text), len(excerpt.text)  # it may start inside a chunk
     moved = ((start - skipped, end - skipped) for start, end in whole.highlights)
     highlights = tuple((start, end) for start, end in moved if start >= 0 and end <= length)
-    return replace(excerpt, highlights=highlights, tables=tuple(_tables(excerpt, run)))
+    spans = tuple(_spans(run, skipped, length))
+    return replace(excerpt, highlights=highlights, tables=tuple(_tables(spans)), spans=spans)
 
 
-def _tables(excerpt: Excerpt, run: ChunkRun) -> Iterator[ExcerptTable]:
-    """Chunk by chunk, as their headers were found when they were indexed."""
-    at, headers = 0, {chunk.id: header for chunk, header in zip(run.chunks, run.headers, strict=True)}
-    for piece in excerpt.pieces:
-        carried = headers.get(piece.chunk_id)
-        for start, end, header in tables.tables(piece.text, carried and visible(carried)):
-            if (above := piece.text[:start].rstrip()).endswith(header):
-                start = len(above) - len(header)
-            yield ExcerptTable(at + start, at + end, header)
-        at += len(piece.text)
+def _spans(run: ChunkRun, skipped: int, length: int) -> Iterator[ExcerptSpan]:
+    """Yield the spans in the offsets of the visible text, cut to the excerpt."""
+    marks = [mark.start() for mark in re.finditer(f"[{''.join(MARKS)}]", run.text)]
+
+    def shown(offset: int) -> int:
+        return offset - bisect_left(marks, offset) - skipped
+
+    for span in run.spans:
+        start, end = max(shown(span.start), 0), min(shown(span.end), length)
+        if start < end:
+            bars = (shown(span.start + bar) for bar in span.bars)
+            columns = tuple(map(visible, span.table.names)) if span.table else ()
+            yield ExcerptSpan(start, end, span.kind, tuple(it for it in bars if start <= it < end), columns)
+
+
+def _tables(spans: tuple[ExcerptSpan, ...]) -> Iterator[ExcerptTable]:
+    for columns, alike in groupby(spans, lambda span: span.columns):
+        if columns:
+            rows = list(alike)
+            yield ExcerptTable(rows[0].start, rows[-1].end, Columns(columns).header)

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.match.positions import Occurrence
-from mcp_fts.text.lines import Span
 from mcp_fts.text.normalise import BREAK, SIGN_MARKS, visible
+
+Extent = tuple[int, int]  # start and end
 
 _SIGNS = {mark: sign for sign, mark in SIGN_MARKS.items()}
 _JOINED = re.compile(rf"[^\w\s]{{0,2}}|[{BREAK}_]+")  # what may stand inside one mark: RE-2024/0815
 
 
 class Match(NamedTuple):
-    spans: list[Span]  # of its words
+    spans: list[Extent]  # of its words
     term: Term
     tier: Tier
 
@@ -22,16 +23,13 @@ class Match(NamedTuple):
     def start(self) -> int:
         return self.spans[0][0]
 
-    def moved(self, by: int) -> "Match":
-        return self._replace(spans=[(start + by, end + by) for start, end in self.spans]) if by else self
-
 
 class Marked:
     """Text as a reader sees it, put together from pieces of stored text."""
 
     def __init__(self, stored: str, matches: Iterable[Match]) -> None:
         self.text = ""
-        self.highlights: list[Span] = []
+        self.highlights: list[Extent] = []
         self.stored = stored
         self._spans = _merged(stored, matches)
 
@@ -49,7 +47,7 @@ class Marked:
 
 def in_characters(found: list[Occurrence], text: str, words: list[tuple[int, int, str]]) -> list[Match]:
     """`words` are the text's, with offsets in UTF-8."""
-    spans: dict[int, Span] = {}
+    spans: dict[int, Extent] = {}
     utf8, byte, character = text.encode(), 0, 0
     for position in sorted({position for occurrence in found for position in occurrence.positions}):
         start, _, word = words[position]
@@ -63,15 +61,15 @@ def _shown(stored: str, squeeze: bool) -> str:
     return visible(re.sub(r"\s{2,}|[\n\t]", " ", stored) if squeeze else stored)
 
 
-def _merged(text: str, matches: Iterable[Match]) -> list[Span]:
+def _merged(text: str, matches: Iterable[Match]) -> list[Extent]:
     """The spans to mark. The words of one match that no space parts are marked as one."""
-    spans: list[Span] = []
+    spans: list[Extent] = []
     for match in matches:
         for number, (start, end) in enumerate(match.spans):
             if number and _JOINED.fullmatch(text, spans[-1][1], start):
                 start = spans.pop()[0]
             spans.append((start, end))
-    merged: list[Span] = []
+    merged: list[Extent] = []
     for start, end in sorted(spans):
         if merged and not visible(text[merged[-1][1] : start]):
             start, before = merged.pop()

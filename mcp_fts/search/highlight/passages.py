@@ -7,6 +7,7 @@ from typing import NamedTuple
 import apsw
 
 from mcp_fts.catalog.threads import OwnWords
+from mcp_fts.document.lines import layout_of
 from mcp_fts.model.documents import CHUNK_BITS, id_range
 from mcp_fts.model.search import DocumentInfo, Passage
 from mcp_fts.search.expand.terms import Term, Tier
@@ -17,7 +18,6 @@ from mcp_fts.search.rank.ranking import Ranked
 from mcp_fts.search.rank.rescore import score_chunks
 from mcp_fts.search.rank.score import ScoredChunk, Scorer
 from mcp_fts.store.queries import load
-from mcp_fts.text.lines import layout_of
 from mcp_fts.text.normalise import visible
 
 _SQL = load("search")
@@ -158,8 +158,8 @@ def passage(
     cutter = Cutter(scorer, chunk, layout_of(info.file_type, info.file_extension), size)
     cut: Snippet
     # A cached statement keeps its bindings, and so would keep all the postings of the last search.
-    [(cut, heading, start, page, page_label, line, attachment, ocr, quoted)] = connection.execute(
-        _SQL["passage"], (chunk.id, apsw.pyobject(weakref.proxy(cutter)))
+    [(cut, heading, start, page, page_label, line, attachment, ocr, quoted, role, detail)] = (
+        connection.execute(_SQL["passage"], (chunk.id, apsw.pyobject(weakref.proxy(cutter))))
     )
     found = Passage(
         chunk_id=chunk.id,
@@ -172,6 +172,8 @@ def passage(
         attachment=attachment,
         ocr=bool(ocr),
         quoted=bool(quoted),
+        role=role,
+        role_detail=detail,
         score=chunk.score,
         score_parts={name: value for name, value in chunk.parts.items() if value},
         matched_terms=tuple(dict.fromkeys(cut.text[left:right] for left, right in cut.highlights)),

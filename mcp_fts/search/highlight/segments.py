@@ -2,18 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from mcp_fts.model.documents import HEADING_SEPARATOR
-from mcp_fts.search.highlight.marks import Marked, Match
-from mcp_fts.text import tables
-from mcp_fts.text.chunking import code_blocks, letters
-from mcp_fts.text.lines import Layout, Span, is_row, is_sentence, lines
-from mcp_fts.text.navigation import COMMENT, LEADER
-from mcp_fts.text.normalise import BREAK
+from mcp_fts.document.lines import Layout, lines
+from mcp_fts.model.documents import Columns, Span
+from mcp_fts.search.highlight.marks import Extent, Marked, Match
+from mcp_fts.text.markup import COMMENT, LEADER
+from mcp_fts.text.normalise import BREAK, visible
+from mcp_fts.text.sentences import is_sentence
 
 _ELLIPSIS = "…"
 _LONGEST = 450  # characters; a longer line is cut into pieces
@@ -32,6 +30,9 @@ class Kind(Enum):
     LEADER = auto()  # an entry of a table of contents
 
 
+_KINDS = {"heading": Kind.LABEL, "code": Kind.CODE, "header": Kind.ROW, "row": Kind.ROW, "entry": Kind.ROW}
+
+
 @dataclass(slots=True)
 class Segment:
     start: int
@@ -41,41 +42,43 @@ class Segment:
     opens_paragraph: bool = False
     introduces: bool = False  # it ends in a colon
     is_cut: bool = False  # its line goes on
+    table: Columns | None = None  # of a row
+    is_header: bool = False
     matches: list[Match] = field(default_factory=list)
 
     def __len__(self) -> int:
         return self.end - self.start
 
+    @property
+    def has_header(self) -> bool:
+        return bool(self.table and self.table.names and not self.is_header)
+
 
 def segments(
-    text: str, end: int, layout: Layout, heading: str, matches: list[Match], longest_code: int
+    text: str, end: int, spans: Sequence[Span], layout: Layout, matches: list[Match], longest_code: int
 ) -> list[Segment]:
-    """Those that start before `end`, with their matches. A block of code up to `longest_code` is one."""
-    blocks = list(code_blocks(text))
+    """Return those that start before `end`, with their matches. Code up to `longest_code` stays whole."""
     comments = (it.span() for it in COMMENT.finditer(text)) if layout == "wrapped" else ()
     unseen = [(a, b) for a, b in comments if not any(a <= match.start < b for match in matches)]
-    titles = defaultdict(list)  # by their initials, which rule most lines out
-    for title in map(letters, heading.split(HEADING_SEPARATOR)):
-        titles[title[:1]].append(title)
     found: list[Segment] = []
-    for start, stop in lines(text, layout):
+    for start, stop, span in lines(text, spans, layout):
         if start >= end:
             # A page may end inside a sentence.
             if found and layout == "wrapped" and text[start].islower() and text[found[-1].end - 1].isalpha():
-                found[-1].is_cut = True
+                found[-1].is_cut = found[-1].kind is not Kind.ROW
             break
-        block = next((block for block in blocks if block[0] <= start < block[1]), None) if blocks else None
-        if block and block[1] - block[0] <= longest_code:
-            if not found or found[-1].end != block[1]:
-                found.append(Segment(*block, Kind.CODE))
-        elif unseen and not block and any(a <= start and stop <= b for a, b in unseen):
+        is_code = span is not None and span.kind == "code"
+        if span and is_code and span.start >= 0 and span.end <= min(end, span.start + longest_code):
+            if not found or found[-1].end != span.end:
+                found.append(Segment(span.start, span.end, Kind.CODE))
+        elif unseen and not is_code and any(a <= start and stop <= b for a, b in unseen):
             continue
-        elif (initial := _LETTER.search(text, start, stop)) and not (
-            block and text.startswith(("```", "~~~"), start)
-        ):
-            kind = Kind.CODE if block else _kind(text[start:stop], layout, titles.get(initial[0], ()))
+        elif _LETTER.search(text, start, stop) and not (is_code and text.startswith(("```", "~~~"), start)):
+            kind = _KINDS[span.kind] if span else _kind(text[start:stop], layout)
             for first, last in _pieces(text, start, stop):
-                found.append(Segment(first, last, kind, is_cut=last < stop))
+                found.append(part := Segment(first, last, kind, is_cut=last < stop))
+                if span and span.table:
+                    part.table, part.is_header = span.table, span.kind == "header"
     if found and end < len(text) == found[-1].end and not is_sentence(text[found[-1].start :]):
         found[-1].is_cut = True  # by the end of the overlap
     starts = [each.start for each in found]
@@ -85,20 +88,25 @@ def segments(
     return found
 
 
-def joined(marked: Marked, parts: list[Segment], chosen: list[int], *, has_lead: bool) -> Marked:
-    """What is left out between two segments, or of a line, shows as an ellipsis.
+def joined(marked: Marked, parts: list[Segment], chosen: list[int]) -> Marked:
+    """Return the chosen segments as one text, with an ellipsis for what is left out.
 
-    With `has_lead`, the first segment is a table's header from an earlier chunk.
+    A table's caption and header stand above the first of its rows, wherever the document has them.
     """
-    text = marked.stored
+    text, table = marked.stored, None
     for previous, number in zip([None, *chosen], chosen, strict=False):
         part = parts[number]
         margin = text.rfind("\n", 0, part.start) + 1
         opens_line = not text[margin : part.start].strip()
         is_running = previous is not None and part.kind is parts[previous].kind is Kind.PROSE
-        if previous is None:
+        above = _table_top(part, marked.text) if part.table != table else ""
+        table = part.table
+        if above:
+            marked.text += "\n" * (previous is not None) + above
+            marked.text += f"\n{_ELLIPSIS}\n" if part.has_header else "\n"
+        elif previous is None:
             marked.text += _ELLIPSIS * bool(number and parts[number - 1].is_cut)
-        elif previous < number - 1 or (has_lead and number == 1):
+        elif previous < number - 1:
             marked.text += (" " if is_running or parts[previous].is_cut else "\n") + _ELLIPSIS
             marked.text += " " if part.kind is Kind.PROSE or not opens_line else "\n"
         elif opens_line and (part.opens_paragraph or not (is_running and text[part.start].isalpha())):
@@ -115,20 +123,24 @@ def joined(marked: Marked, parts: list[Segment], chosen: list[int], *, has_lead:
     return marked
 
 
-def _kind(line: str, layout: Layout, titles: Collection[str]) -> Kind:
-    if is_row(line):
-        return Kind.ROW
+def _table_top(row: Segment, shown: str) -> str:
+    """Return the caption and header of a row's table, as far as they are not being shown anyway."""
+    if row.table is None:
+        return ""
+    caption, header = visible(row.table.caption), visible(row.table.header)
+    return "\n".join(filter(None, ["" if caption in shown else caption, header * row.has_header]))
+
+
+def _kind(line: str, layout: Layout) -> Kind:
     if layout == "verbatim":
         return Kind.CODE
-    if titles and len(line) <= _LONGEST and letters(line) in titles:
-        return Kind.LABEL
     if line[-1].isalnum() and LEADER.search(line):
         return Kind.LEADER
     is_prose = (len(line) > _LONGEST_LABEL and " " in line) or is_sentence(line)
     return Kind.PROSE if is_prose and not _HEADER_FIELD.match(line) else Kind.SHORT
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
+def _pieces(text: str, start: int, end: int) -> Iterator[Extent]:
     if end - start > _LONGEST:
         while end - start > 3 * _PIECE // 2:
             low, high = start + _PIECE // 2, start + _PIECE
@@ -140,7 +152,7 @@ def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _link_subjects(text: str, found: list[Segment]) -> None:
-    label = None
+    label = header = None
     for number, (each, following) in enumerate(zip(found, [*found[1:], None], strict=False)):
         each.introduces = text[each.end - 1] == ":"
         each.opens_paragraph = not number or text.count("\n", found[number - 1].end, each.start) > 1
@@ -158,8 +170,10 @@ def _link_subjects(text: str, found: list[Segment]) -> None:
             label = number
         elif each.kind is not Kind.SHORT:
             each.subject = label
-    for table in tables.tables(text):
-        header = max((n for n, each in enumerate(found) if each.start < table.start), default=None)
-        for each in found:
-            if each.kind is Kind.ROW and table.start <= each.start < table.end:
-                each.subject = header
+        if each.is_header:
+            # One of several header rows does not name the columns alone.
+            header = (
+                number if each.table and text[each.start : each.end].strip() == each.table.header else None
+            )
+        elif each.has_header:
+            each.subject = header if header is not None and found[header].table == each.table else None

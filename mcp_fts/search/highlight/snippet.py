@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from mcp_fts.document import spans
+from mcp_fts.document.lines import Layout
 from mcp_fts.search.expand.terms import Term
 from mcp_fts.search.highlight.marks import Marked, Match, in_characters
 from mcp_fts.search.highlight.segments import Kind, Segment, joined, segments
 from mcp_fts.search.rank.score import ScoredChunk, Scorer
-from mcp_fts.text.lines import Layout
 
 _LONGEST_CODE = 1200  # characters of a block of code that is shown whole
 _IN_HEADING = 0.3  # what a term counts for that the heading has already given
@@ -44,32 +45,34 @@ class Cutter:
     size: int  # characters to aim for
 
     def __call__(
-        self, text: str, length: int, header: str | None, words: list[tuple[int, int, str]]
+        self,
+        text: str,
+        words: list[tuple[int, int, str]],
+        length: int,
+        header: str | None,
+        stored: str | None,
     ) -> Snippet:
-        """The first `length` characters are the chunk's own. `header` is from an earlier chunk."""
-        lead = f"{header}\n" if header else ""
-        matches = [match.moved(len(lead)) for match in in_characters(self.chunk.found, text, words)]
-        text, length = lead + text, len(lead) + length
-        parts = segments(
-            text, length, self.layout, self.chunk.heading, matches, min(_LONGEST_CODE, 2 * self.size)
-        )
+        """Return the snippet of a chunk, whose own text is the first `length` characters."""
+        matches = in_characters(self.chunk.found, text, words)
+        structure = spans.loaded(stored, text[:length], header, self.chunk.heading)
+        parts = segments(text, length, structure, self.layout, matches, min(_LONGEST_CODE, 2 * self.size))
         if not parts:  # it has no letter
             return Snippet(text[:length].strip()[: self.size], (), frozenset(), 0, 0, True)
         chosen = self._choose(parts)
         shown = [match for number in chosen for match in parts[number].matches]
-        marked = joined(Marked(text, shown), parts, chosen, has_lead=bool(lead))
-        offset = max(shown[0].start if shown else parts[chosen[0]].start, len(lead))
+        marked = joined(Marked(text, shown), parts, chosen)
+        offset = shown[0].start if shown else parts[chosen[0]].start
         return Snippet(
             marked.text,
             tuple(marked.highlights),
             frozenset(match.term for match in shown),
-            offset - len(lead),
-            text.count("\n", len(lead), offset),
+            offset,
+            text.count("\n", 0, offset),
             _typed(shown) == _typed(matches),
         )
 
     def _choose(self, parts: list[Segment]) -> list[int]:
-        """The best segment, then whichever adds most while there is room."""
+        """Return the segments to show: the best, then whichever adds most while there is room."""
         weights = [self._weights(part) if part.matches else {} for part in parts]
         weighty = {number for number, own in enumerate(weights) if own}
         best = max(sorted(weighty) or range(len(parts)), key=partial(_in_context, parts, weights))
@@ -98,7 +101,7 @@ class Cutter:
         return sorted(chosen)
 
     def _fitting(self, sizes: list[int], chosen: set[int], weighty: set[int], passed: set[int]) -> list[int]:
-        """The segments that have a match or stand next to a chosen one, and for which there is room."""
+        """Return the segments that fit, and that have a match or stand next to a chosen one."""
         room = self.size - sum(sizes[number] for number in chosen)
         near = {*weighty, *(n + step for n in chosen for step in (-1, 1))} - passed - {-1, len(sizes)}
         return sorted(number for number in near if sizes[number] <= room)
@@ -116,7 +119,7 @@ def _typed(matches: list[Match]) -> int:
 
 
 def _in_context(parts: list[Segment], weights: list[dict[Term, float]], number: int) -> tuple[float, bool]:
-    """Without any match, the first substantial segment is best."""
+    """Return a segment's weight with that of its neighbours, and whether it is substantial, for ties."""
     own, subject = weights[number], parts[number].subject
     around = dict(weights[subject]) if own and subject is not None else {}
     for other in (number - 1, number + 1) if own else ():
@@ -127,7 +130,7 @@ def _in_context(parts: list[Segment], weights: list[dict[Term, float]], number: 
 
 
 def _with_subject(parts: list[Segment], number: int) -> set[int]:
-    """With the segments too that a phrase of it runs into.
+    """Return the segments to show with this one: itself, its subject, and any that a phrase runs into.
 
     A short line that matches may be the middle of a record, such as a payee under its date and amount. So it
     comes with the short lines on both sides.
@@ -153,7 +156,7 @@ def _with_subject(parts: list[Segment], number: int) -> set[int]:
 
 
 def _first_substantial(parts: list[Segment], after: int) -> set[int]:
-    """Or, where there is none, the next segment."""
+    """Return the first prose, row or code from this segment on, or else the next segment."""
     number = next((n for n in range(after, len(parts)) if parts[n].kind in _SUBSTANTIAL), None)
     return _with_subject(parts, min(after + 1, len(parts) - 1) if number is None else number)
 
@@ -166,7 +169,7 @@ def _adjacency(parts: list[Segment], chosen: set[int], number: int) -> float:
         return 1
     if part.kind is Kind.ROW:  # beside a matching row, another is just another record
         has_record = any(
-            parts[n].matches and parts[n].kind is Kind.ROW and parts[n].subject is not None for n in chosen
+            parts[n].matches and parts[n].kind is Kind.ROW and parts[n].has_header for n in chosen
         )
         return _AFTER * (number - 1 in chosen and not has_record)
     if part.kind is Kind.SHORT and any(parts[n].matches for n in range(number + 1, len(parts))):

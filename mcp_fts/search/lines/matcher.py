@@ -9,6 +9,7 @@ import apsw
 from pyroaring import BitMap
 
 from mcp_fts.catalog.chunks import ChunkPlace, ChunkRun
+from mcp_fts.document.lines import Line, layout_of, lines
 from mcp_fts.model.documents import CHUNK_BITS, id_range
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or
@@ -17,7 +18,6 @@ from mcp_fts.search.expand.terms import Term
 from mcp_fts.search.match.boolean import Matcher
 from mcp_fts.search.match.positions import Locator, Occurrence
 from mcp_fts.search.match.postings import union
-from mcp_fts.text.lines import Span, layout_of, lines
 from mcp_fts.text.tokens import tokens
 
 _OF_LINES = (None, "content")  # a clause on any other field speaks of the document
@@ -26,7 +26,7 @@ _FEW_FORMS = 100  # a pattern finds so many faster than every line is tokenised
 
 class LineMatch(NamedTuple):
     run: ChunkRun
-    spans: list[Span]  # all the lines of the run
+    spans: list[Line]  # all the lines of the run
     number: int  # of this one
     found: list[Occurrence]
 
@@ -61,9 +61,9 @@ class LineMatcher:
     def matches(self, document: DocumentInfo, chunks: list[int], context: int) -> Iterator[LineMatch]:
         layout = layout_of(document.file_type, document.file_extension)
         for run in self._runs(document.id, chunks, context):
-            spans = list(lines(run.text, layout))
+            spans = list(lines(run.text, run.spans, layout))
             for number in self._suspects(run.text, spans):
-                start, end = spans[number]
+                start, end, _ = spans[number]
                 text = run.text[start:end]
                 found = self._locator.find(tokens(text), text, document.language)
                 heading = run.chunks[run.number_at(start)].heading
@@ -94,9 +94,9 @@ class LineMatcher:
                 break
         return chunk
 
-    def _suspects(self, text: str, spans: list[Span]) -> Iterator[int]:
+    def _suspects(self, text: str, spans: list[Line]) -> Iterator[int]:
         """The numbers of the lines that may have an anchor."""
-        for number, (start, end) in enumerate(spans):
+        for number, (start, end, _) in enumerate(spans):
             if not self._clue or self._clue.search(text, start, end):
                 yield number
 

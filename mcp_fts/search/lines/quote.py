@@ -1,15 +1,11 @@
 """A matching line as a reply shows it: marked, under its table's header, and with its context."""
 
-from functools import lru_cache
-
-from mcp_fts.catalog.chunks import ChunkRun
 from mcp_fts.catalog.threads import OwnWords
+from mcp_fts.model.documents import Columns
 from mcp_fts.model.lines import Line
-from mcp_fts.search.highlight.marks import Marked, Match, in_characters
+from mcp_fts.search.highlight.marks import Extent, Marked, Match, in_characters
 from mcp_fts.search.lines.matcher import LineMatch
-from mcp_fts.text import tables
-from mcp_fts.text.lines import Span, is_row
-from mcp_fts.text.normalise import one_line
+from mcp_fts.text.normalise import one_line, visible
 from mcp_fts.text.tokens import token_spans
 
 LONGEST_LINE = 1500  # characters; of a longer one, what stands around its matches is shown
@@ -23,11 +19,10 @@ class Quoter:
         self._own_words = own_words
         self._matches = matches
         self._context = context
-        self._tables = lru_cache(maxsize=1)(_tables)
 
     def line(self, number: int) -> Line:
         match = self._matches[number]
-        start, end = match.spans[match.number]
+        start, end, span = match.spans[match.number]
         text = match.run.text[start:end]
         found = in_characters(match.found, text, token_spans(text.encode()))
         marked, end = Marked(text, found), 0
@@ -36,15 +31,18 @@ class Quoter:
             marked.add(left, end := right, squeeze=True)
         marked.text += "…" * (end < len(text))
         quotation = self._own_words.checked(match.run.quotation(start, marked.text, tuple(marked.highlights)))
-        header = self._header(match.run, start) if is_row(text) else None
+        table, is_header = (span and span.table) or Columns(), bool(span and span.kind == "header")
+        header = None if is_header else visible(table.header)[:LONGEST_LINE] or None
         before, after = self._around(number)
-        before = tuple(line for line in before if line != header)
-        return Line(quotation, header, before, after, is_incomplete=bool(found) and found[-1].start >= end)
-
-    def _header(self, run: ChunkRun, offset: int) -> str | None:
-        number = run.number_at(offset)
-        inside = (it for it in self._tables(run, number) if it.start <= offset - run.starts[number] < it.end)
-        return next((one_line(table.header) for table in inside), None)
+        return Line(
+            quotation,
+            header,
+            one_line(table.caption) or None,
+            tuple(line for line in before if line != header),
+            after,
+            is_header,
+            is_incomplete=bool(found) and found[-1].start >= end,
+        )
 
     def _around(self, number: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """No line is shown twice, lest an amount be added twice."""
@@ -55,26 +53,22 @@ class Quoter:
         if (following := self._matches[number + 1 : number + 2]) and following[0].run is match.run:
             end = min(end, following[0].number)
         before, after = (
-            tuple(_plain(match.run.text[start:stop]) for start, stop in spans)
+            tuple(_plain(match.run.text[start:stop]) for start, stop, _ in spans)
             for spans in (match.spans[first : match.number], match.spans[match.number + 1 : end])
         )
         return before, after
 
 
-def _windows(found: list[Match], length: int) -> list[Span]:
+def _windows(found: list[Match], length: int) -> list[Extent]:
     """The parts of a line to show."""
     if length <= LONGEST_LINE or not found:
         return [(0, min(length, LONGEST_LINE))]
     radius = LONGEST_LINE // len(found) // 2
-    windows: list[Span] = []
+    windows: list[Extent] = []
     for match in found:
         left, right = max(match.start - radius, 0), min(match.start + radius, length)
         windows.append((windows.pop()[0] if windows and left <= windows[-1][1] else left, right))
     return windows
-
-
-def _tables(run: ChunkRun, number: int) -> list[tables.Table]:
-    return list(tables.tables(run.text_of(number), run.headers[number]))
 
 
 def _plain(line: str) -> str:

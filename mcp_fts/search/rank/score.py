@@ -14,8 +14,8 @@ from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.match.positions import Locator, Occurrence
 from mcp_fts.search.match.postings import Postings, ids
 from mcp_fts.search.rank import names
-from mcp_fts.text.chunking import letters
-from mcp_fts.text.navigation import COMMENT
+from mcp_fts.text.folding import letters
+from mcp_fts.text.markup import COMMENT
 from mcp_fts.text.tokens import tokens
 
 Parts = dict[str, float]

@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 
 import apsw
 
-from mcp_fts.model.crawl import Analysed, Labels
-from mcp_fts.model.documents import CHUNK_BITS, id_range, last_name
+from mcp_fts.model.crawl import Analysed, Labels, Recognised
+from mcp_fts.model.documents import CHUNK_BITS, Gap, Reason, id_range, last_name
 from mcp_fts.store import erasure, queries
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import jobs, words
@@ -288,6 +288,18 @@ def member_keys(
     for key, member in connection.execute(_SQL["member_keys"], values):
         names.setdefault(key, []).append(member)
     return names
+
+
+def recognised(connection: apsw.Connection, path: str) -> dict[str | None, Recognised]:
+    """Return what OCR has made of each document of a file, by member."""
+    found: dict[str | None, Recognised] = {}
+    for member, detail, part in connection.execute(_SQL["illegible"], (path,)):
+        own = found.setdefault(member, Recognised([], []))
+        if detail:
+            own.gaps.append(Gap(Reason.ILLEGIBLE, detail, part))
+    for member, attachment, page, label, text in connection.execute(_SQL["recognised"], (path,)):
+        found[member].texts.append((attachment, page, label, text))
+    return found
 
 
 def _name_date(name: str) -> str | None:

@@ -26,19 +26,19 @@ MONTHS = tuple(
 _MONTH_NUMBERS = {name: number for number, names in enumerate(MONTHS, 1) for name in names}
 _FIRST_SHORT_YEAR = 1969  # as POSIX reads two digits
 
-_NAME = "(?:" + "|".join(sorted(_MONTH_NUMBERS, key=len, reverse=True)) + ")"
-_YEAR, _ORDINAL = r"(?:19|20)\d\d", "(?:st|nd|rd|th)"
+MONTH_NAME = "(?:" + "|".join(sorted(_MONTH_NUMBERS, key=len, reverse=True)) + ")"
+YEAR, _ORDINAL = r"(?:19|20)\d\d", "(?:st|nd|rd|th)"
 # A short year after a space needs more: in "3 March 24 people came" it is none.
 _NOTATIONS = (
-    rf"\d\d?\.\ ?\d\d?\.(?:\ ?{_YEAR}|\d\d)",
-    rf"\d\d?/\d\d?/(?:{_YEAR}|\d\d)",
-    rf"\d\d?-\d\d?-{_YEAR} | \d\d-\d\d-\d\d",
-    rf"{_YEAR}(?:-\d\d?-|/\d\d?/|\.\d\d\.)\d\d?",
-    rf"{_YEAR}[01]\d[0-3]\d",
-    rf"\d\d?(?:\.|{_ORDINAL}(?:\sof)?)?\s{{0,2}}{_NAME}\.?,?\s{{0,2}}{_YEAR}",
-    rf"\d\d?(?:-{_NAME}-|/{_NAME}/|\.{_NAME}\.)(?:{_YEAR}|\d\d)",
-    rf"\d\d?(?:{_NAME}|\.\s{_NAME}\.?\s)\d\d | \d\d\ {_NAME}\ \d\d(?!\ ?[^\W\d])",
-    rf"{_NAME}\.?\s\d\d?{_ORDINAL}?(?:,\s?|\s){_YEAR}",
+    rf"\d\d?\.\ ?\d\d?\.(?:\ ?{YEAR}|\d\d)",
+    rf"\d\d?/\d\d?/(?:{YEAR}|\d\d)",
+    rf"\d\d?-\d\d?-{YEAR} | \d\d-\d\d-\d\d",
+    rf"{YEAR}(?:-\d\d?-|/\d\d?/|\.\d\d\.)\d\d?",
+    rf"{YEAR}[01]\d[0-3]\d",
+    rf"\d\d?(?:\.|{_ORDINAL}(?:\sof)?)?\s{{0,2}}{MONTH_NAME}\.?,?\s{{0,2}}{YEAR}",
+    rf"\d\d?(?:-{MONTH_NAME}-|/{MONTH_NAME}/|\.{MONTH_NAME}\.)(?:{YEAR}|\d\d)",
+    rf"\d\d?(?:{MONTH_NAME}|\.\s{MONTH_NAME}\.?\s)\d\d | \d\d\ {MONTH_NAME}\ \d\d(?!\ ?[^\W\d])",
+    rf"{MONTH_NAME}\.?\s\d\d?{_ORDINAL}?(?:,\s?|\s){YEAR}",
 )
 # Not a part of a longer number or version, such as 10.3.3.24. A time may follow.
 PATTERN = rf"(?<![^\W_])(?<!\d[./])(?i:{'|'.join(_NOTATIONS)})(?=T\d|[.,/-](?!\d)|[-,]\d\d|[^\w.,/-]|_|$)"
@@ -46,7 +46,7 @@ _DATE = re.compile(PATTERN, re.VERBOSE)
 _CLUE = re.compile(
     r"[0-9](?:[./-] ?\d\d?[./-]|(?<=[a-zA-Z.,/ \n-]\d)(?:(?<=1)9|(?<=2)0)\d\d|[ .-]*+\w{3,9}[ .-]*+\d\d\b)"
 )
-_PARTS = re.compile(rf"\d+|{_NAME}", re.I)
+_PARTS = re.compile(rf"\d+|{MONTH_NAME}", re.I)
 _VERSION = re.compile(r"(?i)(?:\bv|version|release)\W{0,2}$")
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from mcp_fts.text import dates
-from mcp_fts.text.chunking import code_blocks
+from mcp_fts.text.markup import code_blocks
 
 _TOP_LINES = 20  # a date that stands alone must be among these
 _LONGEST_LINE = 200

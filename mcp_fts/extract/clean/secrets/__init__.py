@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.clean.secrets import private_keys
 from mcp_fts.extract.clean.secrets.passwords import is_header, lists_passwords
 from mcp_fts.extract.clean.secrets.private_keys import TOKEN
 from mcp_fts.extract.formats import TABLE, extension
-from mcp_fts.model.documents import Document
 
 __all__ = ["is_secret", "lists_passwords", "redact", "without_keys"]
 
@@ -39,7 +39,7 @@ def is_secret(name: str, head: bytes) -> bool:
 
 def redact(document: Document) -> None:
     """Take pasted private keys out of a document. Its lines keep their numbers."""
-    texts = [section.text for section in document.sections]
+    texts = ["\n".join(section.texts()) for section in document.sections]
     labels = [getattr(document, field) for field in _METADATA]
     labels += {title for section in document.sections for title in section.heading}
     if not any(map(private_keys.has_marker, texts + labels)):
@@ -59,7 +59,7 @@ def redact(document: Document) -> None:
         return " ".join(TOKEN.sub(shown, without_keys(label)).split())
 
     for section, text in zip(document.sections, kept, strict=True):
-        section.text = text
+        section.set_texts(text)
         section.heading = tuple(filter(None, map(cleaned, section.heading)))
     for field in _METADATA:
         setattr(document, field, cleaned(getattr(document, field)))

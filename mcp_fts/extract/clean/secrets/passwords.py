@@ -7,9 +7,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
+from mcp_fts.document.blocks import Document, Grid, Section
 from mcp_fts.extract import formats
-from mcp_fts.model.documents import Document, Section
 
 _LIST = r"[\W_]?(?:liste?|sheet|book|tabelle|sammlung|(?:ü|ue)bersicht)"
 _LIST_NAME = re.compile(
@@ -79,6 +80,11 @@ _SHORTEST_SENTENCE = 5  # words
 _PROSE_PER_ENTRY, _MOST_PROSE = 15, 300
 
 
+class _Line(NamedTuple):
+    text: str
+    cells: list[str] | None = None  # if it is a row of a table
+
+
 def names_list(name: str) -> bool:
     """Whether a file name in lower case is that of a list of passwords."""
     name = unicodedata.normalize("NFC", name)
@@ -108,7 +114,7 @@ def lists_passwords(name: str, document: Document) -> bool:
     if document.file_type != "email" and _is_named_list(name, document.sections):
         return True
     size = _table_size(document.sections)
-    return size > 0 and size * 2 > sum(map(len, _lines(document.sections)))
+    return size > 0 and size * 2 > sum(len(line.text) for line in _lines(document.sections))
 
 
 def _is_named_list(name: str, sections: list[Section]) -> bool:
@@ -117,7 +123,7 @@ def _is_named_list(name: str, sections: list[Section]) -> bool:
     if not _is_named(name, _SUSPECT_NAME):
         return False
     entries = prose = 0
-    for line in _lines(sections):
+    for line, _ in _lines(sections):
         words = line.split()
         has_password = any(map(_looks_like_password, words))
         if _LABELLED.fullmatch(line.rstrip()) or (has_password and len(words) <= _LONGEST_ENTRY):
@@ -139,12 +145,12 @@ def _is_named(name: str, kind: re.Pattern[str]) -> bool:
 
 def _table_size(sections: list[Section]) -> int:
     """Return the number of characters in the table of passwords near the start, or 0 if there is none."""
-    head = "\n".join(islice(_lines(sections), _HEADER_WITHIN)).lower()
+    head = "\n".join(line.text for line in islice(_lines(sections), _HEADER_WITHIN)).lower()
     if not any(clue in head for clue in _SECRET_CLUES):
         return 0
     widest = 0
-    for number, line in enumerate(islice(_lines(sections), _HEADER_WITHIN), 1):
-        cells = _cells(line[:_LONGEST_HEADER])
+    for number, (line, known) in enumerate(islice(_lines(sections), _HEADER_WITHIN), 1):
+        cells = known or _cells(line[:_LONGEST_HEADER])
         is_spaced = len(cells) == 1  # a PDF sets only spaces between the columns
         labels = _labels(cells[0].split() if is_spaced else cells)
         # Below another header, the word is a value, as in a table of parameters.
@@ -158,10 +164,10 @@ def _table_size(sections: list[Section]) -> int:
     return 0
 
 
-def _rows(lines: Iterable[str], width: int, *, is_spaced: bool) -> Iterator[tuple[str, list[str]]]:
+def _rows(lines: Iterable[_Line], width: int, *, is_spaced: bool) -> Iterator[tuple[str, list[str]]]:
     """Yield those of the lines that are rows of a table, each with its cells."""
-    for line in lines:
-        cells = line.split() if is_spaced else _cells(line)
+    for line, known in lines:
+        cells = line.split() if is_spaced else known or _cells(line)
         if len(cells) > 1 and not (is_spaced and (len(cells) > 2 * width or line.endswith("."))):
             yield line, cells
 
@@ -221,11 +227,16 @@ def _only_labels(words: list[str]) -> bool:
     return len(words) > 2 and all(any(kind(word) for kind in kinds) for word in words)
 
 
-def _lines(sections: list[Section]) -> Iterator[str]:
-    return (line[0] for section in sections for line in _LINE.finditer(section.text))
+def _lines(sections: list[Section]) -> Iterator[_Line]:
+    for block in (block for section in sections for block in section.blocks):
+        if isinstance(block, Grid):
+            yield from (_Line(row.text, row.cells) for row in block.rows)
+        else:
+            yield from (_Line(line[0]) for line in _LINE.finditer(block.text))
 
 
 def _cells(line: str) -> list[str]:
+    """Return the fields of a line that someone typed, which no reader has taken for a row."""
     line = line.rstrip()
     if line.endswith("|"):  # Markdown's frame; in any other row, a leading bar follows an empty cell
         line = line.removeprefix("|").removesuffix("|")

@@ -9,6 +9,7 @@ from itertools import compress
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract import dates
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.readers.invoice import terms
@@ -17,7 +18,6 @@ from mcp_fts.extract.readers.nested.attachments import attach
 from mcp_fts.extract.readers.package import tag
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 from mcp_fts.text import language
 
 FILE_TYPE = "e-invoice"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.containers import package_folder
 from mcp_fts.extract.faults import damaged, locked
 from mcp_fts.extract.readers.iwork import legacy, modern
@@ -13,7 +14,6 @@ from mcp_fts.extract.readers.iwork.iwa import Objects
 from mcp_fts.extract.readers.nested import compression
 from mcp_fts.extract.readers.package import is_encrypted, open_zip
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 _LAST_ZIP_METHOD = 99  # iWork '09 marks what it has encrypted with a method of its own
 

@@ -6,13 +6,14 @@ from datetime import datetime
 from itertools import zip_longest
 from xml.etree.ElementTree import Element
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.readers.iwork.output import Output
 from mcp_fts.extract.readers.iwork.values import EPOCH, Values
 from mcp_fts.extract.readers.package import attribute, tag
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Reason
+from mcp_fts.model.documents import Reason
 
 _ID = "{http://developer.apple.com/namespaces/sfa}ID"
 _UNSEEN = frozenset(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, partial
 from itertools import zip_longest
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.readers.iwork import storage
 from mcp_fts.extract.readers.iwork.iwa import Message, Objects
@@ -11,7 +12,6 @@ from mcp_fts.extract.readers.iwork.output import Output
 from mcp_fts.extract.readers.iwork.tables import Table
 from mcp_fts.extract.readers.iwork.values import Values
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 _ROOT, _METADATA = 1, 2
 _PAGES_DOCUMENT, _FORM = 10000, 3

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import parsing
 from mcp_fts.extract.readers.office import title
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap, Reason
+from mcp_fts.model.documents import Gap, Reason
 
 _HEADING = re.compile(r"(?:heading|überschrift)\D*(\d)?.*", re.I)
 _EXPORT = "Export the document as PDF to search that."

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.faults import BREAKS_OFF, too_large
 from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.readers.mail import mime
 from mcp_fts.extract.readers.nested.attachments import guarded
 from mcp_fts.extract.source import MB, Source
-from mcp_fts.model.documents import Document
 
 _BLOCK = 1 << 20
 # A line of prose may start with "From" too, so a separator has a time in it, or nothing, and a header
@@ -72,7 +72,7 @@ def _document(message: _Message, source: Source) -> Iterator[Document]:
     document = mime.parse(_ESCAPED.sub(rb"\n\1", message.data), source)
     if message.ends_in_header and BREAKS_OFF not in document.gaps:
         document.gaps.append(BREAKS_OFF)
-    source.check_text(sum(len(section.text) for section in document.sections))
+    source.check_text(document.characters)
     yield document
 
 

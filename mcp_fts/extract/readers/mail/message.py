@@ -2,13 +2,14 @@
 
 import base64
 import re
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import blake2b
+from itertools import groupby, islice
 
-from mcp_fts.model.documents import Document, Envelope, Section
+from mcp_fts.document.blocks import Document, Grid, Section, Settled
+from mcp_fts.model.documents import Envelope
 from mcp_fts.text import quotes
 
 _MESSAGE_ID = re.compile(r"<([^<>\s]+)>")
@@ -21,7 +22,7 @@ def complete(
 ) -> None:
     """`headers` are shown above the text. `links` are those that tie it to other mails."""
     lines = headers | {"Attachments": ", ".join(attachments)}  # so that each is found by its name
-    shown = Section("".join(f"{name}: {value}\n" for name, value in lines.items() if value) + "\n")
+    shown = Section.verbatim("".join(f"{name}: {value}\n" for name, value in lines.items() if value) + "\n")
     document.sections = [shown, *_with_quotations(document.sections)]
     document.subject = headers["Subject"]
     recipients = ", ".join(filter(None, (headers[name] for name in ("To", "Cc", "Bcc"))))
@@ -29,18 +30,32 @@ def complete(
 
 
 def _with_quotations(sections: list[Section]) -> Iterator[Section]:
-    """A quotation may go on under a heading of its own, so the text is judged as one."""
+    """Yield the sections, cut where a quotation starts or ends. One may go on under a heading of its own."""
     own = [section for section in sections if not section.attachment]
-    runs = deque(quotes.split("".join(section.text for section in own)))
+    runs = list(quotes.split("".join(section.text for section in own)))
+    if not any(quoted for _, quoted in runs):
+        yield from sections
+        return
+    flags = (quoted for text, quoted in runs for _ in range(text.count("\n")))  # one for each line
     for section in own:
-        left = len(section.text)
-        while left:
-            text, quoted = runs.popleft()
-            yield replace(section, text=text[:left], quoted=quoted)
-            if text[left:]:
-                runs.appendleft((text[left:], quoted))
-            left -= len(text[:left])
+        pieces = (piece for block in section.blocks for piece in _flagged(block, flags))
+        for quoted, alike in groupby(pieces, key=lambda piece: piece[1]):
+            yield replace(section, blocks=[block for block, _ in alike], quoted=quoted)
     yield from (section for section in sections if section.attachment)
+
+
+def _flagged(block: Settled, flags: Iterator[bool]) -> Iterator[tuple[Settled, bool]]:
+    """Yield a block, or its runs of lines, each with whether it is quoted."""
+    whole = block.text + block.end
+    own = list(islice(flags, whole.count("\n")))
+    if isinstance(block, Grid) or len(set(own)) < 2:
+        yield block, any(own[:1])
+        return
+    lines = iter(whole.split("\n"))
+    for quoted, alike in groupby(own):
+        yield replace(block, text="".join(next(lines) + "\n" for _ in alike), end=""), quoted
+    if rest := next(lines):
+        yield replace(block, text=rest, end=""), own[-1]
 
 
 def _message_ids(links: dict[str, str]) -> Iterator[tuple[int, str]]:

@@ -14,6 +14,8 @@ from email.message import Message
 from email.policy import Compat32
 from email.utils import collapse_rfc2231_value, parseaddr, parsedate_to_datetime
 
+from mcp_fts.document import recognise
+from mcp_fts.document.blocks import Document, Section
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.clean.decoding import decoded
@@ -23,7 +25,7 @@ from mcp_fts.extract.readers.mail.message import complete
 from mcp_fts.extract.readers.nested.attachments import attach
 from mcp_fts.extract.readers.web import html
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap, Reason, Section
+from mcp_fts.model.documents import Gap, Reason
 
 ENCRYPTED = Gap(
     Reason.PASSWORD,
@@ -129,7 +131,7 @@ def is_logo(kind: str, data: bytes) -> bool:
 
 
 def plain_body(text: str) -> list[Section]:
-    return [Section(text.replace("\r\n", "\n").strip() + "\n\n")] if text.strip() else []
+    return [Section(recognise.blocks(text.strip() + "\n\n"))] if text.strip() else []
 
 
 def _parts(part: Message) -> Iterator[Message]:

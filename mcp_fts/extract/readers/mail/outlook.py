@@ -11,6 +11,7 @@ from functools import partial
 
 import compressed_rtf
 
+from mcp_fts.document.blocks import Document, Section
 from mcp_fts.extract.clean.decoding import decoded
 from mcp_fts.extract.containers.compound_file import CompoundFile
 from mcp_fts.extract.faults import BREAKS_OFF, damaged, reading_part
@@ -21,7 +22,7 @@ from mcp_fts.extract.readers.nested.attachments import attach, check_depth, guar
 from mcp_fts.extract.readers.office import rtf
 from mcp_fts.extract.readers.web import html
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap, Reason, Section
+from mcp_fts.model.documents import Gap, Reason
 
 # Property ids, from [MS-OXPROPS].
 _CLASS, _SUBJECT, _TEXT, _RICH_TEXT, _HTML = 0x001A, 0x0037, 0x1000, 0x1009, 0x1013

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import compressed_rtf
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import BREAKS_OFF, reading_part
 from mcp_fts.extract.readers.nested.attachments import attach
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 SIGNATURE = b"\x78\x9f\x3e\x22"
 

@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import partial
 from zipfile import ZipFile, ZipInfo
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import locked
 from mcp_fts.extract.readers.nested import entries
@@ -16,7 +17,7 @@ from mcp_fts.extract.readers.nested.attachments import check_depth
 from mcp_fts.extract.readers.nested.entries import Entry
 from mcp_fts.extract.readers.package import is_encrypted, open_zip
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Reason
+from mcp_fts.model.documents import Reason
 from mcp_fts.model.skips import LINK
 
 _UTF8_NAME = 0x800

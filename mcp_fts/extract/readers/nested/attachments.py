@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats
 from mcp_fts.extract.faults import parsing
 from mcp_fts.extract.members import Members
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Reason
+from mcp_fts.model.documents import Reason
 
 
 def guarded(name: str, read: Callable[[], Iterator[Document]]) -> Iterator[Document]:
@@ -34,7 +35,7 @@ def attach(mail: Document, name: str, data: bytes, source: Source) -> list[Docum
     attached = list(guarded(name, lambda: within.nested(name, data)))
     for document in attached:
         include(mail, _path(name, document.member), document)
-    source.check_text(sum(len(section.text) for section in mail.sections))
+    source.check_text(mail.characters)
     return attached
 
 

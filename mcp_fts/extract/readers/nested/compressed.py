@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract import detect, formats
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.readers.nested import compression, tar
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 
 def read(source: Source) -> Iterator[Document]:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.containers import package_folder
 from mcp_fts.extract.faults import too_large
 from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.readers.nested.attachments import guarded
 from mcp_fts.extract.skip import member_rule
 from mcp_fts.extract.source import MB, Source
-from mcp_fts.model.documents import Document
 from mcp_fts.model.skips import HIDDEN
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import partial
 from typing import BinaryIO, NoReturn, Self
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import damaged, parsing, too_large
 from mcp_fts.extract.readers.nested import entries
@@ -15,7 +16,7 @@ from mcp_fts.extract.readers.nested.attachments import check_depth
 from mcp_fts.extract.readers.nested.compression import BLOCK
 from mcp_fts.extract.readers.nested.entries import Entry
 from mcp_fts.extract.source import MB, Source
-from mcp_fts.model.documents import Document, Reason
+from mcp_fts.model.documents import Reason
 from mcp_fts.model.skips import LINK, SPECIAL
 
 _REST = "(rest of the archive)"

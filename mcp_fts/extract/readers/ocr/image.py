@@ -9,6 +9,8 @@ from typing import BinaryIO
 
 from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
+from mcp_fts.document.blocks import Document, Section
+from mcp_fts.document.recognise import blocks as recognise_blocks
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.page_ranges import named_pages
@@ -16,7 +18,7 @@ from mcp_fts.extract.readers import ocr
 from mcp_fts.extract.readers.ocr.recognition import recognise
 from mcp_fts.extract.readers.ocr.screening import may_hold_text
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Reason, Section
+from mcp_fts.model.documents import Reason
 
 _ICON = 128  # pixels; nothing as small as this on both sides is a document
 _SCREENING_SIDE = 1200
@@ -125,7 +127,9 @@ def _read_pages(picture: Image.Image, source: Source, document: Document) -> Non
             return
         text, in_doubt = recognise(page, source)
         if text:
-            document.sections.append(Section(text, page=number if paged else None, ocr=True))
+            document.sections.append(
+                Section(recognise_blocks(text), page=number if paged else None, ocr=True)
+            )
         if in_doubt:
             doubtful.append(number)
     if doubtful:

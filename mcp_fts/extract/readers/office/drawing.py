@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from mcp_fts.extract.inline import linked, raised
+from mcp_fts.document.inline import linked, raised
 from mcp_fts.extract.readers.office.number_format import NumberStyle
 from mcp_fts.extract.readers.office.numbering import numbered, numeral, whole
 from mcp_fts.extract.readers.package import Package, attribute, tag, texts

@@ -2,7 +2,7 @@
 
 import re
 
-from mcp_fts.extract.inline import linked
+from mcp_fts.document.inline import linked
 
 _LINK = re.compile(r'\s*HYPERLINK\s+(?:\\[a-z]\s+(?:"[^"]*"\s+)?)*?"?((?:https?|mailto):[^"\s]+)', re.I)
 _RUBY = re.compile(r"\s*EQ\b.*\\s\\up ?\d+\(([^()]*)\)[,;]([^()]*)\)", re.S)

@@ -7,13 +7,13 @@ from typing import Any
 
 import olefile
 
+from mcp_fts.document.blocks import Document, Section
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.readers.office import oxide
 from mcp_fts.extract.readers.office.ole.objects import Objects
 from mcp_fts.extract.readers.office.slides.ppt import Presentation
 from mcp_fts.extract.readers.office.word import doc
 from mcp_fts.extract.source import MB, Source
-from mcp_fts.model.documents import Document, Section
 
 _BROKEN = (struct.error, zlib.error, LookupError, ValueError, OSError, StopIteration, RecursionError)
 
@@ -25,7 +25,7 @@ def text(source: Source, file: "olefile.OleFileIO[Any]") -> Document:
         return _incomplete(oxide.read(source, "doc"))
     document = oxide.read(source, "doc", reword=wordings.take)
     if missed := oxide.lacking(wordings.untaken(), [section.text for section in document.sections]):
-        document.sections.append(Section(f"\n\n{missed}"))
+        document.sections.append(Section.verbatim(f"\n\n{missed}"))
     return document
 
 

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import ParseError
 
 import olefile
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.containers.compound_file import CompoundFile
 from mcp_fts.extract.faults import BREAKS_OFF, damaged, locked
@@ -18,7 +19,7 @@ from mcp_fts.extract.readers.office.slides import pptx
 from mcp_fts.extract.readers.office.word import docx
 from mcp_fts.extract.readers.package import Package
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Reason
+from mcp_fts.model.documents import Reason
 
 # What the programs write when nobody gave a title.
 _NO_TITLE = re.compile(r"(?:powerpoint[ -]pr(?:e|ä)sentation|(?:slide|folie) 1|no slide title)", re.I)

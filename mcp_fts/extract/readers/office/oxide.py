@@ -8,13 +8,14 @@ from typing import Any, Literal
 
 import office_oxide
 
+from mcp_fts.document.blocks import Document
+from mcp_fts.document.inline import linked, raised
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.faults import damaged, locked
-from mcp_fts.extract.inline import linked, raised
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap, Reason
+from mcp_fts.model.documents import Gap, Reason
 
 Node = dict[str, Any]
 Kind = Literal["doc", "docx", "ppt", "pptx", "xls"]

@@ -4,13 +4,13 @@ import io
 import posixpath
 import re
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import parsing
 from mcp_fts.extract.readers.nested.attachments import attach
 from mcp_fts.extract.readers.ocr import inset
 from mcp_fts.extract.readers.package import Package, attribute, resolve
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 _PICTURE = re.compile(r"(?:(?:^|/)media|^Pictures)/[^/]+\.(?:png|jpe?g|tiff?|bmp|gif|webp|heic)$", re.I)
 _STATIONERY = re.compile(r"/(?:header|footer|slideMaster|slideLayout|notesMaster|theme)\d*\.xml$")
@@ -21,7 +21,7 @@ def attach_pictures(document: Document, package: Package, source: Source) -> Non
     if not (parts := list(filter(_PICTURE.search, package.names()))):
         return
     own = (section for section in document.sections if not section.attachment)
-    in_manual = sum(len(section.text) for section in own) > inset.MANUAL_CHARACTERS
+    in_manual = sum(section.size for section in own) > inset.MANUAL_CHARACTERS
     has_text = any(section.text.strip() for section in document.sections)
     logos = _logos(package) if has_text else set()
     for part in parts:

@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from mcp_fts.document.blocks import Document
+from mcp_fts.document.inline import raised
 from mcp_fts.extract.faults import BREAKS_OFF
-from mcp_fts.extract.inline import raised
 from mcp_fts.extract.readers.office import fields, title
 from mcp_fts.extract.readers.office.marks import LEAST_LIFT, MARK, SIGNS
 from mcp_fts.extract.readers.office.ole.objects import Objects
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?"

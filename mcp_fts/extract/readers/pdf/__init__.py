@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.faults import BREAKS_OFF
 from mcp_fts.extract.page_ranges import named_pages
 from mcp_fts.extract.readers import invoice
@@ -23,7 +24,7 @@ from mcp_fts.extract.readers.pdf import (
     typography,
 )
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap, Reason
+from mcp_fts.model.documents import Gap, Reason
 
 _NOT_EMBEDDED = "The PDF only refers to this file. Add the file itself."
 

@@ -7,7 +7,7 @@ from functools import partial
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from mcp_fts.extract.inline import hidden_address
+from mcp_fts.document.inline import hidden_address
 from mcp_fts.extract.readers.pdf.glyphs import HYPHEN
 
 _TEXT_FIELDS = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 import pypdfium2 as pdfium
 
-from mcp_fts.extract.headings import Heading, OpenHeadings
+from mcp_fts.document.blocks import Section
+from mcp_fts.document.headings import Mark, OpenHeadings
+from mcp_fts.document.recognise import blocks
 from mcp_fts.extract.readers.pdf.pages import Page
-from mcp_fts.model.documents import Section
 
 _NOT_WORD = re.compile(r"[^\w\n]+")
 _NUMBERING = re.compile(r"(?:chapter|kapitel|appendix|anhang|part|teil)?(?:[a-z]?\d*|[ivx]+)")
@@ -17,7 +18,7 @@ _WRAPPED = 15  # a line of so many letters that begins a title is taken for its 
 Marks = dict[int, list[tuple[int, str]]]  # level and title, by page number
 
 
-def sections(pages: list[Page], headings: dict[int, list[Heading]]) -> list[Section]:
+def sections(pages: list[Page], headings: dict[int, list[Mark]]) -> list[Section]:
     parts = []
     above = OpenHeadings()
     path: tuple[str, ...] = ()
@@ -25,10 +26,20 @@ def sections(pages: list[Page], headings: dict[int, list[Heading]]) -> list[Sect
         text = _with_notes(page)
         start = 0
         for offset, level, title in headings.get(page.number, ()):
-            parts.append(Section(text[start:offset], path, page.number, page.label, ocr=page.ocr))
+            parts.append(
+                Section(
+                    blocks(text[start:offset], "".join(path[-1:])),
+                    path,
+                    page.number,
+                    page.label,
+                    ocr=page.ocr,
+                )
+            )
             start, path = offset, above.enter(level, title)
-        parts.append(Section(text[start:], path, page.number, page.label, ocr=page.ocr))
-        parts.append(Section(page.inset_text, path, page.number, page.label, ocr=True))
+        parts.append(
+            Section(blocks(text[start:], "".join(path[-1:])), path, page.number, page.label, ocr=page.ocr)
+        )
+        parts.append(Section(blocks(page.inset_text), path, page.number, page.label, ocr=True))
     return [part for part in parts if part.text.strip()]
 
 
@@ -44,7 +55,7 @@ def read(pdf: pdfium.PdfDocument) -> Marks:
     return marks
 
 
-def headings(pages: list[Page], marks: Marks) -> dict[int, list[Heading]]:
+def headings(pages: list[Page], marks: Marks) -> dict[int, list[Mark]]:
     marked = (page for page in pages if page.number in marks)
     return {page.number: list(_located(_with_notes(page), marks[page.number])) for page in marked}
 
@@ -53,7 +64,7 @@ def _with_notes(page: Page) -> str:
     return f"{page.text}\n\n{page.notes}" if page.notes else page.text
 
 
-def _located(text: str, marks: list[tuple[int, str]]) -> Iterator[Heading]:
+def _located(text: str, marks: list[tuple[int, str]]) -> Iterator[Mark]:
     """Each bookmark at the line that prints its title, or else where the one before it is."""
     lines = text.split("\n")
     keys = _key(text).split("\n")
@@ -63,7 +74,7 @@ def _located(text: str, marks: list[tuple[int, str]]) -> Iterator[Heading]:
         found = next((n for n in range(line, len(keys)) if _prints(keys[n], wanted)), line)
         offset += sum(len(passed) + 1 for passed in lines[line:found])
         line = found
-        yield Heading(offset, level, title)
+        yield Mark(offset, level, title)
 
 
 def _key(text: str) -> str:

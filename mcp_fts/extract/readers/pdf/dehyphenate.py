@@ -7,7 +7,6 @@ from itertools import pairwise
 from mcp_fts.extract.readers.pdf.glyphs import HYPHEN
 from mcp_fts.extract.readers.pdf.pages import Page
 from mcp_fts.text import language
-from mcp_fts.text.lines import is_row
 from mcp_fts.text.morphology.dictionary import dictionary
 
 _MARGIN = 2  # lines at a page's top or bottom that may be a header or footer
@@ -69,7 +68,7 @@ def _join_pages(pages: list[Page]) -> None:
 
 def _is_row(line: str, page: Page) -> bool:
     """A table's header recurs as a running head does, and a running head may have bars of its own."""
-    return bool(page.last_table) and is_row(line)
+    return bool(page.last_table) and " | " in line
 
 
 def _lines(page: Page) -> list[str]:

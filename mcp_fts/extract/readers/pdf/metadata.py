@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pypdfium2 as pdfium
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract import dates
-from mcp_fts.model.documents import Document
 
 _PLACEHOLDER = re.compile(
     r"\W*|\(?(?:untitled|unbenannt|ohne titel|no title|title|titel|unknown|unbekannt|anonymous|unspecified|"

@@ -28,14 +28,13 @@ from mcp_fts.extract.readers.pdf import (
 from mcp_fts.extract.readers.pdf.baselines import Baselines
 from mcp_fts.extract.readers.pdf.glyphs import HYPHEN
 from mcp_fts.model.documents import Reason
-from mcp_fts.text.tables import ROW
 
 DAMAGED = "The PDF is damaged. Download or export it again."
 
 _PDFIUM = threading.RLock()  # it is not thread-safe, not even for different files
 
 _LINE_END_HYPHEN = re.compile(r"(?:-(?<=\w-)(?<!\d[.,]\d\d-)|\xad)\n(?=\w)")  # but not the minus of 7,50-
-_ROW = re.compile(ROW)
+_ROW = re.compile(r".* \| ")
 
 
 @dataclass(slots=True)

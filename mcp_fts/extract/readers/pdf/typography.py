@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import pairwise
 
-from mcp_fts.extract.headings import Heading
+from mcp_fts.document.headings import Mark
 from mcp_fts.extract.readers.pdf.glyphs import Line, Style
 from mcp_fts.extract.readers.pdf.pages import Page
 
@@ -98,7 +98,7 @@ def title(pages: list[Page]) -> str:
     return heading.title.rstrip(_NOTE_MARKS) if block and (heading := _placed(block, 0)) else ""
 
 
-def headings(pages: list[Page]) -> dict[int, list[Heading]]:
+def headings(pages: list[Page]) -> dict[int, list[Mark]]:
     """By page number."""
     body = _body(pages)
     running = _running(pages)
@@ -327,7 +327,7 @@ def _depth(text: str) -> int | None:
     return number["decimal"].count(".") + 2 if number["decimal"] else 0
 
 
-def _placed(block: _Block, level: int) -> Heading | None:
+def _placed(block: _Block, level: int) -> Mark | None:
     """The block in its page's text, whose words were mended after the lines were measured."""
     lines = block.page.text.split("\n")
     keys = [_letters(line) for line in lines]
@@ -340,7 +340,7 @@ def _placed(block: _Block, level: int) -> Heading | None:
         places.append(min(matching, key=lambda index: abs(index - block.start)))
     offset = sum(len(line) + 1 for line in lines[: places[0]])
     words = (word for index in dict.fromkeys(places) for word in lines[index].split())
-    return Heading(offset, level, " ".join(words))
+    return Mark(offset, level, " ".join(words))
 
 
 def _letters(text: str) -> str:

@@ -6,9 +6,9 @@ Languages differ in much, but a definition starts a line and its body is indente
 import re
 from collections.abc import Iterator
 
-from mcp_fts.extract.headings import Heading, split
+from mcp_fts.document.blocks import Document, Section
+from mcp_fts.document.headings import Mark, split
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 _MODIFIER = (
     r"(?:export|default|public|private|protected|internal|static|final|abstract|sealed|partial|override|"
@@ -36,10 +36,15 @@ _LONGEST_LINE = 300
 
 def read(source: Source) -> Iterator[Document]:
     text = source.text()
-    yield Document(split(text, _definitions(text)))
+    yield Document(
+        [
+            Section.verbatim(part, heading, line=line)
+            for part, heading, line in split(text, _definitions(text))
+        ]
+    )
 
 
-def _definitions(text: str) -> Iterator[Heading]:
+def _definitions(text: str) -> Iterator[Mark]:
     indents: list[int] = []  # of the definitions that are open
     preface = None  # where the comments directly above this line start
     offset = 0
@@ -54,6 +59,6 @@ def _definitions(text: str) -> Iterator[Heading]:
                 if found or (indents and indent <= indents[-1]):
                     indents = [outer for outer in indents if outer < indent] + ([indent] if found else [])
                     name = found[found.lastindex or 0] if found else ""
-                    yield Heading(offset if preface is None else preface, indent, name)
+                    yield Mark(offset if preface is None else preface, indent, name)
             preface = None
         offset += len(line) + 1

@@ -6,15 +6,15 @@ It is not parsed, so JSON Lines, comments and a file that was cut short read as 
 import re
 from collections.abc import Iterator
 
+from mcp_fts.document.blocks import Document, Section
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Section
 
 _ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*+|[\\/"bfnrt])')
 _LINE_BREAKS = str.maketrans("\n\r", "  ")
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document([Section(_ESCAPE.sub(_unescaped, source.text()), line=1)])
+    yield Document([Section.verbatim(_ESCAPE.sub(_unescaped, source.text()), line=1)])
 
 
 def _unescaped(found: re.Match[str]) -> str:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from mcp_fts.document import recognise
+from mcp_fts.document.blocks import Document, Section
+from mcp_fts.document.definitions import API_DIRECTIVE, with_option_rows
+from mcp_fts.document.headings import Mark, split, subdivided, title_among
 from mcp_fts.extract import dates
-from mcp_fts.extract.definitions import API_DIRECTIVE, option_rows, subdivided
-from mcp_fts.extract.headings import Heading, split, title_among
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Section
-from mcp_fts.text.chunking import code_blocks
+from mcp_fts.text.markup import code_blocks
 
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\n(?=(?:#.*\n|\n)*[\w-]+ *[:=])((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*$", re.M
@@ -53,9 +54,9 @@ def parsed(text: str) -> tuple[list[Section], str]:
     headings = [_heading(found) for found in _outside_code(_HEADING, text, start)]
     opens = bool(headings) and not _ORNAMENT.sub("", text[start : headings[0].offset]).strip()
     parts = split(text, headings)
-    for terms in (_defined_terms, _directives, option_rows):
+    for terms in (_defined_terms, _directives):
         parts = subdivided(parts, terms)
-    return parts, title_among(headings, opens=opens)
+    return with_option_rows(recognise.sections(parts)), title_among(headings, opens=opens)
 
 
 def _outside_code(pattern: re.Pattern[str], text: str, start: int = 0) -> Iterator[re.Match[str]]:
@@ -64,26 +65,26 @@ def _outside_code(pattern: re.Pattern[str], text: str, start: int = 0) -> Iterat
         start = code_end
 
 
-def _heading(found: re.Match[str]) -> Heading:
+def _heading(found: re.Match[str]) -> Mark:
     level = len(found["marks"]) if found["marks"] else 1 if found["rule"][0] == "=" else 2
-    return Heading(found.start(), level, _plain(found["title"] or found["underlined"] or ""))
+    return Mark(found.start(), level, _plain(found["title"] or found["underlined"] or ""))
 
 
 def _plain(title: str) -> str:
     return _DECORATION.sub("", _LINK.sub(r"\1", _CLOSING.sub("", title.strip())))
 
 
-def _defined_terms(text: str) -> Iterator[Heading]:
+def _defined_terms(text: str) -> Iterator[Mark]:
     for found in _outside_code(_DEFINED, text) if "\n:" in text else ():
-        yield Heading(found.start(), 0, _plain(found[1]))
+        yield Mark(found.start(), 0, _plain(found[1]))
         end = _AFTER_DEFINITION.search(text, found.end())
-        yield Heading(end.end() if end else len(text), 0, "")
+        yield Mark(end.end() if end else len(text), 0, "")
 
 
-def _directives(text: str) -> Iterator[Heading]:
+def _directives(text: str) -> Iterator[Mark]:
     for found in _DIRECTIVE.finditer(text) if "{" in text else ():
-        yield Heading(found.start(), 0, found["name"].partition("(")[0])
-        yield Heading(found.end(), 0, "")
+        yield Mark(found.start(), 0, found["name"].partition("(")[0])
+        yield Mark(found.end(), 0, "")
 
 
 def _front_matter(text: str) -> dict[str, str]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.clean.decoding import decode
 from mcp_fts.extract.readers.plain import markdown
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 
 def read(source: Source) -> Iterator[Document]:

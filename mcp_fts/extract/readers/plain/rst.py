@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from mcp_fts.document import recognise
+from mcp_fts.document.blocks import Document
+from mcp_fts.document.definitions import with_option_rows
+from mcp_fts.document.headings import Mark, first_heading, split, subdivided
 from mcp_fts.extract import dates
-from mcp_fts.extract.definitions import option_rows, subdivided
-from mcp_fts.extract.headings import Heading, first_heading, split
 from mcp_fts.extract.readers.plain.rst_terms import Terms
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 # Rules are rare and quick to find, so a title is looked for above each of them.
 _RULE = re.compile(r"\n(([!-/:-@\[-`{-~])\2++)[ \t]*+(?=\n|\Z)")
@@ -23,7 +24,7 @@ def read(source: Source) -> Iterator[Document]:
     parts = split(text, _headings(text))
     about = {name.lower(): value.strip() for name, value in _FIELD.findall(text, 0, _HEAD)}
     yield Document(
-        subdivided(subdivided(parts, Terms().find), option_rows),
+        with_option_rows(recognise.sections(subdivided(parts, Terms().find))),
         title=first_heading(parts),
         author=about.get("author") or about.get("authors", ""),
         keywords=about.get("keywords", ""),
@@ -32,7 +33,7 @@ def read(source: Source) -> Iterator[Document]:
     )
 
 
-def _headings(text: str) -> Iterator[Heading]:
+def _headings(text: str) -> Iterator[Mark]:
     levels: dict[tuple[str, bool], int] = {}  # a style's level is the order of its first use
     previous_end = -1
     for found in _RULE.finditer(text):
@@ -47,5 +48,5 @@ def _headings(text: str) -> Iterator[Heading]:
         overlined = above == rule and not follows_heading
         if overlined or (not title[0].isspace() and (not above or follows_heading or above[0] in ". \t")):
             level = levels.setdefault((rule[0], overlined), len(levels))
-            yield Heading(start_above if overlined else start, level, _MARKUP.sub("", title))
+            yield Mark(start_above if overlined else start, level, _MARKUP.sub("", title))
             previous_end = found.end()

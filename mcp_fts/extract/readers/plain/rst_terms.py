@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from mcp_fts.extract.definitions import API_DIRECTIVE
-from mcp_fts.extract.headings import Heading
+from mcp_fts.document.definitions import API_DIRECTIVE
+from mcp_fts.document.headings import Mark
 
 _DIRECTIVE = re.compile(rf"\.\. (?P<kind>{API_DIRECTIVE}|(?:py:)?(?:current)?module):: +(?P<signature>.+)")
 _NAME = re.compile(r"(?<![\w.])([\w.]++)\s*(?:\(|$)")
@@ -32,10 +32,10 @@ class Terms:
     def __init__(self) -> None:
         self._module = ""
 
-    def find(self, text: str) -> list[Heading]:
+    def find(self, text: str) -> list[Mark]:
         """A definition is what is indented below its term. A term's level is its indentation."""
         lines = text.split("\n")
-        found: list[Heading] = []
+        found: list[Mark] = []
         stack: list[_Open] = []
         literal: int | None = None  # the indentation of the line that opened a literal block
         table: int | None = None  # that of the simple table that is open
@@ -67,7 +67,7 @@ class Terms:
             if term:
                 stack.append(_Open(indent, scope))
             if term or closes:
-                found.append(Heading(start, indent, _MARKUP.sub("", term)))
+                found.append(Mark(start, indent, _MARKUP.sub("", term)))
             is_literal = (body.endswith("::") and "glossary" not in body) or _LITERAL.match(body)
             literal, after_blank = indent if is_literal else None, False
         return found

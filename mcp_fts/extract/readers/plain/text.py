@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from mcp_fts.document import recognise
+from mcp_fts.document.blocks import Document, Section
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Section
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document([Section(source.text(), line=1)])
+    yield Document([Section(recognise.blocks(source.text()), line=1)])

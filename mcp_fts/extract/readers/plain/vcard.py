@@ -4,9 +4,9 @@ import quopri
 import re
 from collections.abc import Iterator
 
+from mcp_fts.document.blocks import Document, Section
 from mcp_fts.extract.clean.decoding import decoded
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Section
 
 # A line goes on in the next if that is indented or, in quoted-printable, if it ends in an equals sign.
 _PROPERTY = re.compile(r"^(?:[^:\n]{0,200}?QUOTED-PRINTABLE(?:.*=\n)*+)?+.*(?:\n[ \t].*)*+", re.I | re.M)
@@ -16,7 +16,7 @@ _ESCAPE = re.compile(r"\\([nN,;\\])")
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document([Section(_PROPERTY.sub(_unfolded, source.text()), line=1)])
+    yield Document([Section.verbatim(_PROPERTY.sub(_unfolded, source.text()), line=1)])
 
 
 def _unfolded(found: re.Match[str]) -> str:

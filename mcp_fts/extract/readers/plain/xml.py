@@ -8,10 +8,10 @@ import html
 import re
 from collections.abc import Iterator
 
+from mcp_fts.document.blocks import Document, Section
 from mcp_fts.extract.faults import BREAKS_OFF
 from mcp_fts.extract.readers import invoice
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Section
 
 _REFERENCE = re.compile(r"&#?\w{1,10};")
 
@@ -22,7 +22,7 @@ def read(source: Source) -> Iterator[Document]:
         yield document
         return
     gaps = [BREAKS_OFF] if invoice.breaks_off(text) else []
-    yield Document([Section(_REFERENCE.sub(_character, text), line=1)], gaps=gaps)
+    yield Document([Section.verbatim(_REFERENCE.sub(_character, text), line=1)], gaps=gaps)
 
 
 def _character(found: re.Match[str]) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.clean.decoding import decode
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.readers.package import Package, attribute, described, resolve
 from mcp_fts.extract.readers.web import html
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap, Reason
+from mcp_fts.model.documents import Gap, Reason
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -47,7 +48,7 @@ def read(source: Source) -> Iterator[Document]:
         for section in html.sections(_markup(package, chapter), xhtml=True):
             heading = section.heading or heading  # a long chapter may go on in the next file
             document.sections.append(replace(section, heading=heading))
-            source.check_text(characters := characters + len(section.text))
+            source.check_text(characters := characters + section.size)
     yield document
 
 

@@ -5,11 +5,11 @@ import plistlib
 from collections.abc import Iterator
 from typing import Any
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.clean.decoding import decoded
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.readers.nested.attachments import attach
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 _MAIN, _FRAMES = "WebMainResource", "WebSubframeArchives"
 

@@ -16,8 +16,7 @@ export function elements(excerpt, { wanted = () => true, chunk, passage }) {
   const chunks = (excerpt.chunks ?? [])
     .map((each) => ({ ...each, start: offset(point), end: offset((point += each.length)) }))
     .filter(wanted);
-  const tables = (excerpt.tables ?? []).map((each) => ({ ...each, start: offset(each.start), end: offset(each.end) }));
-  const headings = new Set(chunks.flatMap((each) => each.heading?.split(" > ") ?? []));
+  const spans = (excerpt.spans ?? []).map((each) => ({ ...each, start: offset(each.start), end: offset(each.end), bars: each.bars.map(offset) }));
 
   const own = chunks.find((each) => each.chunk_id === chunk);
   const here = own && passage ? locate(passage, text, own.start) : [];
@@ -32,7 +31,7 @@ export function elements(excerpt, { wanted = () => true, chunk, passage }) {
     {},
     pages(chunks, type).map(({ place, start, end }) => [
       place && h("p", { class: "place facts", "data-at": start }, place),
-      prose(text, marks, { start, end, isCode: type === "code", headings, here, tables }),
+      prose(text, marks, { start, end, isCode: type === "code", here, spans }),
     ]),
   );
   for (const block of shown.querySelectorAll("[data-at]")) {

@@ -1,49 +1,30 @@
-// Rows of a document's text as a table. The server says where tables are, and what their headers say.
+// Rows of a document's text as a table. The server says where the rows and their cells are.
 
 import { h } from "./dom.js";
-import { overlap } from "./marks.js";
 
-const RULE = /^[-=+|: ]+$/;
-
-/** A paragraph, split into what lies outside `tables` and blocks of rows, which have a `header`. */
-export function* aroundTables(block, text, tables) {
-  const whole = { start: block.at, end: block.at + block.text.length };
-  const outside = (start, end) => ({ ...block, at: start, text: block.text.slice(start - block.at, end - block.at).trimEnd() });
-  let done = whole.start;
-  for (const { start, end, header } of joined(tables.filter((each) => overlap(each, whole)), text)) {
-    if (start > done) yield outside(done, start);
-    const at = Math.max(start, done);
-    yield { at, header, text: text.slice(at, Math.min(end, whole.end)) };
-    done = end + 1;
+/** The runs of rows that share their columns, each as a block with its `start` and `end`. */
+export function tablesAmong(spans, text) {
+  const tables = [];
+  for (const span of spans.filter((each) => each.kind === "row" || each.kind === "header")) {
+    const last = tables.at(-1);
+    const goesOn = last?.columns.join() === span.columns.join() && !/[^\s|:=+-]/.test(text.slice(last.end, span.start));
+    if (!goesOn) tables.push({ tag: "table", start: span.start, columns: span.columns, rows: [] });
+    tables.at(-1).rows.push(span);
+    tables.at(-1).end = span.end;
   }
-  if (done < whole.end) yield outside(done, whole.end);
-}
-
-/** A long table comes in one part for each chunk. */
-function joined(tables, text) {
-  const whole = [];
-  for (const each of tables) {
-    const last = whole.at(-1);
-    if (last?.header === each.header && !text.slice(last.end, each.start).trim()) last.end = each.end;
-    else whole.push({ ...each });
-  }
-  return whole;
+  return tables;
 }
 
 /** `attributes` and `content` take an offset and the text there. */
-export function table({ at, text, header }, attributes, content) {
-  const lines = [...text.matchAll(/.+/g)].filter(([line]) => !RULE.test(line));
-  const row = (tag, { 0: line, index }) =>
-    h("tr", attributes(at + index, line), cells(line).map((cell) => h(tag, {}, content(at + index + cell.at, cell.text))));
-  const head =
-    lines[0]?.[0].trim() === header ? row("th", lines.shift()) : h("tr", {}, cells(header).map((cell) => h("th", {}, cell.text)));
-  return h("table", {}, h("thead", {}, head), h("tbody", {}, lines.map((line) => row("td", line))));
-}
-
-/** With their offsets in the row. Markdown puts bars around a row too. */
-function cells(row) {
-  const isFramed = /^\s*\|.*\|\s*$/.test(row);
-  let at = 0;
-  const found = row.split(isFramed ? "|" : /(?<=^| )\|(?= |$)/).map((text) => ({ text, at: (at += text.length + 1) - text.length - 1 }));
-  return isFramed ? found.slice(1, -1) : found;
+export function table({ rows, columns }, text, attributes, content) {
+  const row = (tag) => (span) =>
+    h(
+      "tr",
+      attributes(span.start, text.slice(span.start, span.end)),
+      [span.start - 1, ...span.bars].map((bar, n) => h(tag, {}, content(bar + 1, text.slice(bar + 1, span.bars[n] ?? span.end)))),
+    );
+  const [head, body] = ["header", "row"].map((kind) => rows.filter((each) => each.kind === kind));
+  // A part of a long table stands under the names of its columns too.
+  const names = head.length ? head.map(row("th")) : columns.length > 0 && h("tr", {}, columns.map((name) => h("th", {}, name)));
+  return h("table", {}, h("thead", {}, names), h("tbody", {}, body.map(row("td"))));
 }

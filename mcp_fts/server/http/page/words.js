@@ -32,9 +32,9 @@ export function facts(found) {
   return dotted(version, found.member ? `${path} › ${found.member}` : path, date, found.author);
 }
 
-export function page({ attachment, page, page_label: label, ocr, quoted }, fileType) {
+export function page({ attachment, page, page_label: label, ocr, quoted, role, role_detail: detail }, fileType) {
   const name = (!attachment && PAGE_NAMES[fileType]) || "page";
-  return dotted(attachment, page && `${name} ${page}${label ? ` (${label})` : ""}`, ocr && "read by OCR", quoted && "quoted from an earlier mail");
+  return dotted(attachment, page && `${name} ${page}${label ? ` (${label})` : ""}`, ocr && "read by OCR", quoted && "quoted from an earlier mail", role && [role, detail].filter(Boolean).join(" "));
 }
 
 /** What a reader should know before trusting a document's text. */

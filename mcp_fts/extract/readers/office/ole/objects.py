@@ -11,12 +11,13 @@ from typing import Any
 
 import olefile
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import damaged, parsing
 from mcp_fts.extract.readers.nested.attachments import attach
 from mcp_fts.extract.readers.office.ole.compound import Storage, packed
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap, Reason
+from mcp_fts.model.documents import Gap, Reason
 
 _DOCUMENTS = {
     "worddocument": "doc",

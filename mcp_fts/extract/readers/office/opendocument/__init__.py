@@ -4,8 +4,9 @@ import posixpath
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 
+from mcp_fts.document.blocks import Document
+from mcp_fts.document.inline import linked, raised
 from mcp_fts.extract.faults import locked
-from mcp_fts.extract.inline import linked, raised
 from mcp_fts.extract.readers.office import title
 from mcp_fts.extract.readers.office.numbering import numbered
 from mcp_fts.extract.readers.office.ole.objects import Objects
@@ -14,7 +15,7 @@ from mcp_fts.extract.readers.office.pictures import attach_pictures
 from mcp_fts.extract.readers.package import Package, attribute, described, resolve, tag
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap, Reason
+from mcp_fts.model.documents import Gap, Reason
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _FILE_TYPES = {"spreadsheet": "spreadsheet", "presentation": "presentation"}

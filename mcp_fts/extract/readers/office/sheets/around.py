@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
+from mcp_fts.document.inline import raised
 from mcp_fts.extract.faults import damaged
-from mcp_fts.extract.inline import raised
 from mcp_fts.extract.readers.office import drawing
 from mcp_fts.extract.readers.package import Package, texts
 

@@ -13,17 +13,18 @@ import olefile
 import xlrd
 from xlrd.biffh import unpack_string, unpack_unicode
 
+from mcp_fts.document.blocks import Document, Section
+from mcp_fts.document.inline import linked
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.containers.compound_file import CompoundFile
 from mcp_fts.extract.faults import damaged, locked
-from mcp_fts.extract.inline import linked
 from mcp_fts.extract.readers.office import oxide
 from mcp_fts.extract.readers.office.number_format import NumberStyle
 from mcp_fts.extract.readers.office.sheets.around import margin_text, with_marks
 from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap, Reason, Section
+from mcp_fts.model.documents import Gap, Reason
 
 # Record types, from [MS-XLS].
 _BEGIN, _END, _CONTINUE, _SHEET = 0x809, 0x0A, 0x3C, 0x85

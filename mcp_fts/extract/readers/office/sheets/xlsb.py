@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from xlrd import error_text_from_code
 from xlrd.sheet import unpack_RK
 
+from mcp_fts.document.blocks import Document
+from mcp_fts.document.inline import linked
 from mcp_fts.extract.faults import damaged, reading_part
-from mcp_fts.extract.inline import linked
 from mcp_fts.extract.readers.office.number_format import NumberStyle
 from mcp_fts.extract.readers.office.sheets.around import (
     LOST_STRINGS,
@@ -23,7 +24,7 @@ from mcp_fts.extract.readers.package import Package
 from mcp_fts.extract.readers.varint import varint
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap
+from mcp_fts.model.documents import Gap
 
 _ROW, _STRING_ITEM, _FONT, _FORMAT, _CELL_FORMAT, _NAMED_STYLE = 0, 19, 43, 44, 47, 48
 _PROPERTIES, _SHEET, _MARGINS, _LINK, _CELL_FORMATS, _COMMENT = 153, 156, 479, 494, 617, 637

@@ -9,8 +9,9 @@ from datetime import datetime
 from functools import lru_cache
 from xml.etree.ElementTree import Element, iterparse
 
+from mcp_fts.document.blocks import Document
+from mcp_fts.document.inline import linked
 from mcp_fts.extract.faults import damaged, reading_part
-from mcp_fts.extract.inline import linked
 from mcp_fts.extract.readers.office.number_format import NumberStyle
 from mcp_fts.extract.readers.office.sheets.around import (
     LOST_STRINGS,
@@ -23,7 +24,7 @@ from mcp_fts.extract.readers.office.sheets.around import (
 from mcp_fts.extract.readers.package import Package, attribute, described, texts
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document, Gap
+from mcp_fts.model.documents import Gap
 
 _LINK_FORMULA = re.compile(r'HYPERLINK\("([^"]+)"\s*[,)]')
 

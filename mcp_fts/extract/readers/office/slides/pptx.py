@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.readers.office import drawing
 from mcp_fts.extract.readers.package import Package, attribute, tag, texts
 from mcp_fts.extract.sections import Flow
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 _TITLES = ("title", "ctrTitle")
 _MARGINS = ("hdr", "ftr")

@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from mcp_fts.extract.inline import raised
+from mcp_fts.document.inline import raised
 from mcp_fts.extract.readers.office.fields import OpenFields
 from mcp_fts.extract.readers.office.numbering import Counter, Level, numbered
 

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
-from mcp_fts.extract.inline import linked, raised
+from mcp_fts.document.blocks import Document
+from mcp_fts.document.inline import linked, raised
 from mcp_fts.extract.readers.office import drawing, fields, title
 from mcp_fts.extract.readers.office.marks import LEAST_LIFT, MARK, symbol
 from mcp_fts.extract.readers.office.numbering import numbered, whole
@@ -15,7 +16,6 @@ from mcp_fts.extract.readers.office.word.styles import BODY_TEXT, Style, Styles,
 from mcp_fts.extract.readers.package import Package, attribute, tag
 from mcp_fts.extract.sections import MOST_EMPTY_CELLS, Flow, table_row
 from mcp_fts.extract.source import Source
-from mcp_fts.model.documents import Document
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _REMOVED = ("del", "moveFrom")

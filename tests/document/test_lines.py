@@ -1,12 +1,13 @@
-"""What counts as one line, and which row is a table's header."""
+"""What counts as one line."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_fts.text.lines import lines
-from mcp_fts.text.navigation import is_navigation
-from mcp_fts.text.tables import tables
+from mcp_fts.document import recognise
+from mcp_fts.document.lines import lines
+from mcp_fts.document.navigation import is_navigation
+from tests.document.written import written
 
 
 @pytest.mark.parametrize(
@@ -34,8 +35,8 @@ from mcp_fts.text.tables import tables
     ],
 )
 def test_lines(layout, expected):
-    text = "\n".join(expected)
-    assert [text[start:end] for start, end in lines(text, layout)] == expected
+    text, spans = written(recognise.blocks("\n".join(expected)))
+    assert [text[start:end] for start, end, _ in lines(text, spans, layout)] == expected
 
 
 @given(
@@ -45,33 +46,10 @@ def test_lines(layout, expected):
     st.sampled_from(["wrapped", "flowing", "verbatim"]),
 )
 def test_lines_hold_all_of_a_text_once(text, layout):
-    assert "".join("".join(text[start:end].split()) for start, end in lines(text, layout)) == "".join(
-        text.split()
-    )
-
-
-@pytest.mark.parametrize(
-    ("text", "header"),
-    [
-        ("Datum | Betrag\n01.03.2024 | -10,00", "Datum | Betrag"),
-        (
-            "Konto | Giro\nVon | 01.03.2024\nDatum | Zweck | Betrag\n02.03.2024 | Miete | 800",
-            "Datum | Zweck | Betrag",
-        ),
-        ("| 2023 | 2024\nStrom | 710 | 820", "| 2023 | 2024"),
-        ("Posten | 01/2024 | 02/2024\nGas | 80 | 85", "Posten | 01/2024 | 02/2024"),
-        ("Tag | Zweck | Betrag\n1 | Miete | 8 | storniert\n2 | Gas | 7\n3 | Öl | 9", "Tag | Zweck | Betrag"),
-        ("Tag | Zweck | Betrag\n1 | Gas | 7\n\nZiel | Plan | Ist\nUrlaub | 900 | 200", "Ziel | Plan | Ist"),
-        ("Art | Hausrat\nBeginn | 01.01.2024\nSelbstbeteiligung | 150 Euro", None),
-        ("Sofa | 1999\nTisch | 450", None),
-        ("| Name | Size |\n|---|---|\n| a | 1 |", "| Name | Size |"),
-        ("Datum | Betrag\n01.03. | 1\nApril\n01.04. | 2", "Datum | Betrag"),
-        ("01.03.2024 | Miete | 800\n02.03.2024 | Strom | 70", None),
-    ],
-)
-def test_the_header_of_the_last_row(text, header):
-    last = text.rindex("\n") + 1
-    assert next((it.header for it in tables(text) if it.start <= last < it.end), None) == header
+    text, spans = written(recognise.blocks(text))
+    assert "".join(
+        "".join(text[start:end].split()) for start, end, _ in lines(text, spans, layout)
+    ) == "".join(text.split())
 
 
 @pytest.mark.parametrize(

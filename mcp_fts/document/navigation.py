@@ -2,7 +2,8 @@
 
 import re
 
-LEADER = re.compile(r"(?:[.·…] ?){4} ?[\divxlc]{1,5}(?:, \d+)* *$", re.M)  # dots, then a page's number
+from mcp_fts.text import sentences
+from mcp_fts.text.markup import LEADER
 
 _PAGE_LIST = re.compile(r", \d{1,4}(?: ?f{1,2}\.)?$(?<!, (?:19|20)\d\d)", re.M)
 _ANCHOR = re.compile(r"\]\(#[^()\s]*\)$", re.M)
@@ -12,17 +13,14 @@ _NAME = re.compile(
 _CONTENTS_LINE = re.compile(r"(?im)^(?:(?:table of )?contents|inhalt(?:sverzeichnis)?)$")
 _NUMBERED = re.compile(r"(?m)^\d+\.[\d.]* ")
 _OPENING = 200  # characters
-_SENTENCE_END = re.compile(r"[a-z]{2}[.!?]\s")
 _LEAST_ENTRIES = 4
 
-COMMENT = re.compile(r"<!--.*?-->", re.S)  # which Markdown does not show
 
-
-def is_navigation(text: str, heading: tuple[str, ...], *, paged: bool) -> bool:
+def is_navigation(text: str, heading: tuple[str, ...], *, paged: bool, has_rows: bool = False) -> bool:
     if (lines := text.count("\n") - text.count("\n\n")) < _LEAST_ENTRIES:
         return False
     is_named = heading and (_NAME.fullmatch(heading[-1]) or _NAME.fullmatch(heading[0]))
-    if is_named and len(_SENTENCE_END.findall(text)) * 10 <= lines and " | " not in text:
+    if is_named and len(sentences.END.findall(text)) * 10 <= lines and not has_rows:
         return True
     if "1." in text and _CONTENTS_LINE.search(text, 0, _OPENING) and len(_NUMBERED.findall(text)) > lines / 2:
         return True

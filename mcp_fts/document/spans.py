@@ -1,0 +1,50 @@
+"""A chunk's spans in the column `spans`: a JSON list, each item `[start, end, kind, bars]`.
+
+Offsets count code points from the chunk's start, and a span that reaches beyond it keeps its whole extent.
+An item `{"names": [...], "caption": ...}` is the table of the rows that follow it.
+"""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from mcp_fts.document import legacy
+from mcp_fts.model.documents import Columns, Span
+
+UNKNOWN = ""  # in a chunk of an older format
+
+
+def dumped(spans: Iterable[Span], origin: int) -> str | None:
+    """Return the spans of the chunk that starts at `origin`, or None if it has none."""
+    items: list[Any] = []
+    table = None
+    for span in spans:
+        if span.table is not table and span.table is not None:
+            table = span.table
+            items.append({name: value for name, value in table._asdict().items() if value})
+        item: list[Any] = [span.start - origin, span.end - origin, span.kind]
+        # A row that is longer than a chunk has its cells where it starts.
+        items.append([*item, span.bars] if span.bars and span.start >= origin else item)
+    return json.dumps(items, ensure_ascii=False, separators=(",", ":")) if items else None
+
+
+def loaded(stored: str | None, text: str, header: str | None, heading: str, origin: int = 0) -> list[Span]:
+    """Return the spans of a chunk that starts at `origin`. An old one's are guessed from its text."""
+    if stored == UNKNOWN:
+        return [span.moved(origin) for span in legacy.spans(text, header, heading)]
+    spans, table = [], None
+    for item in json.loads(stored) if stored else ():
+        if isinstance(item, dict):
+            table = Columns(tuple(item.get("names", ())), item.get("caption", ""))
+        else:
+            start, end, kind, *bars = item
+            spans.append(
+                Span(
+                    origin + start,
+                    origin + end,
+                    kind,
+                    bars[0] if bars else (),
+                    table if kind in ("row", "header") else None,
+                )
+            )
+    return spans

@@ -1,0 +1,84 @@
+"""Blocks as the index stores them: plain text, and beside it the spans that keep their structure."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from itertools import accumulate
+
+from mcp_fts.document.blocks import Caption, Code, Entry, Grid, Heading, Section, Text
+from mcp_fts.model.documents import CELL_SEPARATOR, Columns, Span, SpanKind
+from mcp_fts.text.figures import CURRENCY
+
+_KINDS: dict[type[Text], SpanKind] = {Heading: "heading", Code: "code", Entry: "entry"}
+
+_CAPTION_LINES = 4  # above a table, in which its title and unit are looked for
+_LONGEST_CAPTION = 200  # characters
+_NUMBERED = re.compile(
+    r"(?i)\W*(?:table|tabelle|tab\.|exhibit) ?[A-Z]?[\d.-]*\d\w?(?:[.:–-]| [-–A-ZÄÖÜ]|$)(?-i:(?![a-z]))"
+)
+_SCALE = r"millions?|thousands?|billions?|Mio|Mrd|Tsd|Millionen|Milliarden|Tausend|TEUR|T€|TCHF|1[.,]000|'000"
+_UNIT = re.compile(rf"\b[Ii]n (?:(?:{CURRENCY}) ?)?(?:(?i:{_SCALE})|{CURRENCY}|%|Prozent|percent)(?!\w| ?\d)")
+_BRACKETS = re.compile(r"\([^()]*\)")
+
+
+class Writer:
+    """Writes the sections of one document in turn, as a table may go on from one into the next."""
+
+    def __init__(self) -> None:
+        self._columns: dict[int, Columns] = {}  # by the identity of their `Header`
+        self._above: deque[Text] = deque(maxlen=_CAPTION_LINES)  # since the last table
+        self._page: tuple[str | None, int | None] = None, None
+
+    def write(self, section: Section) -> tuple[str, list[Span]]:
+        if (section.attachment, section.page) != self._page:
+            self._page = section.attachment, section.page
+            self._above.clear()
+        pieces: list[str] = []
+        spans: list[Span] = []
+        at = 0
+        for block in section.blocks:
+            if isinstance(block, Grid):
+                text = self._write_rows(block, at, spans)
+            else:
+                text = block.text
+                if (kind := _KINDS.get(type(block))) and text.strip():
+                    spans.append(Span(at + len(text) - len(text.lstrip()), at + len(text.rstrip()), kind))
+                self._above.append(block)
+            pieces += text, block.end
+            at += len(text) + len(block.end)
+        return "".join(pieces), spans
+
+    def _write_rows(self, grid: Grid, at: int, spans: list[Span]) -> str:
+        if id(grid.header) not in self._columns:
+            self._columns[id(grid.header)] = Columns(grid.header.names(), " ".join(self._caption()))
+        columns, pieces = self._columns[id(grid.header)], list[str]()
+        self._above.clear()
+        for number, row in enumerate(grid.rows):
+            text, end = row.text, row.end
+            if len(row.cells) > 1 or columns.names:
+                # A row that opens with an empty cell opens with its bar, and not with a space.
+                first = len(row.cells[0]) + 1 if row.cells[0] else 0
+                steps = (len(cell) + len(CELL_SEPARATOR) for cell in row.cells[1:-1])
+                bars = list(accumulate(steps, initial=first)) if len(row.cells) > 1 else []
+                kind: SpanKind = "header" if number < grid.header_rows else "row"
+                spans.append(Span(at, at + len(text), kind, bars, columns))
+            pieces += text, end
+            at += len(text) + len(end)
+        return "".join(pieces)
+
+    def _caption(self) -> Iterator[str]:
+        """Yield what names the next table or gives its unit, from the lines above it."""
+        lines = [
+            (line.strip(), isinstance(block, Caption))
+            for block in self._above
+            if not isinstance(block, Code)
+            for line in block.text.rstrip().rsplit("\n", _CAPTION_LINES)[-_CAPTION_LINES:]
+            if line.strip()
+        ]
+        for line, is_declared in lines[-_CAPTION_LINES:]:
+            if is_declared or (_NUMBERED.match(line) and len(line) <= _LONGEST_CAPTION):
+                yield line[:_LONGEST_CAPTION]
+            elif unit := _UNIT.search(line):
+                around = (it[0] for it in _BRACKETS.finditer(line) if it.start() < unit.start() < it.end())
+                is_label = len(line) <= _LONGEST_CAPTION // 2 and not line.endswith(".")
+                yield from filter(None, [next(around, line if is_label else "")])

@@ -1,0 +1,124 @@
+"""Figures as German and English paperwork writes them. This is the one definition of an amount."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from mcp_fts.text import dates
+
+# An amount has cents or a currency. A period is a year, month or quarter, such as may name a column.
+Kind = Literal["amount", "number", "date", "period"]
+
+_SYMBOLS = {"€": "EUR", "Euro": "EUR", "EURO": "EUR", "$": "USD", "US$": "USD", "£": "GBP", "¥": "JPY"}
+_SYMBOLS |= {"₹": "INR", "Fr.": "CHF", "SFr.": "CHF", "A$": "AUD", "C$": "CAD", "zł": "PLN", "Kč": "CZK"}
+_CODES = "EUR USD GBP CHF JPY CNY CAD AUD NZD SEK NOK DKK PLN CZK HUF RON BGN TRY INR SGD HKD ZAR BRL MXN DM"
+CURRENCY = "|".join(map(re.escape, sorted([*_SYMBOLS, *_CODES.split()], key=len, reverse=True)))
+
+_MINUS = "-−–‑\ufffd"  # a PDF's minus sign may be a glyph without a name
+_SIGN = f"[{_MINUS}+]"
+_WHOLE = (
+    r"[1-9]\d{{0,2}}(?P<group>[{marks}])\d{{3}}(?:(?P=group)\d{{3}})*"
+    r"|[1-9]\d?(?:,\d\d)+,\d{{3}}"  # as in India
+    r"|\d+"
+)
+_FIGURE = rf"""
+    (?P<open>\(\ ?)? (?:(?P<sign>{_SIGN})\ ?)?
+    (?:(?P<before>{CURRENCY})\ ?(?P<inner>\(|{_SIGN}\ ?)?)?
+    (?P<whole>WHOLE) (?:(?P<point>[.,])(?P<fraction>\d+|[-–—]{{1,2}}))?
+    (?:\ ?(?P<closed>\))|\ ?(?P<trailing>{_SIGN})(?=\ ?(?:{CURRENCY})))?
+    (?:\ ?(?P<after>{CURRENCY})(?![^\W\d]))?
+"""
+_MARK = rf"(?:(?P<mark>{_SIGN}|\)|\ ?(?:[SH]|[CD][Rr]|DB)|\ {_SIGN}(?=\ *$))(?![\w.,-]))?"
+_IN_CELL = re.compile(_FIGURE.replace("WHOLE", _WHOLE.format(marks=r".,'’\ ")) + _MARK + r"\ ?\*?", re.X)
+# In running text, a space also stands between two figures, and digits also belong to days and numbers.
+_START, _END = r"(?<![\w.,:/'’])(?<!\w-)", r"(?!\w|[.,:/]\d|\ ?%)"
+_IN_TEXT = {
+    spaced: re.compile(
+        _START + _FIGURE.replace("WHOLE", _WHOLE.format(marks=".,'’" + r"\ " * spaced)) + _MARK + _END,
+        re.X | re.M,
+    )
+    for spaced in (False, True)
+}
+_DEBIT_MARKS = (*_MINUS, "S", "DR", "Dr", "DB")
+
+_MEASURE = re.compile(rf"[(<>≤≥~±]? ?{_SIGN}? ?\.?\d[\d.,:/ –-]*(?:%|‰|°C?|[^\W\d]{{1,3}}[²³]?\.?)?\)?%?\**")
+_PERIOD = re.compile(
+    rf"(?:(?:FY|GJ|Q[1-4]|H[12]|KW ?\d\d?|\d\d?[./]|(?i:{dates.MONTH_NAME})\.?)[ /-]?)?{dates.YEAR}"
+    rf"(?:[ /–-]{{1,3}}(?:{dates.YEAR}|\d\d|Q[1-4]))?|(?i:{dates.MONTH_NAME})\.?[ -]\d\d"
+)
+_DAY_WITHOUT_YEAR = re.compile(r"[0-3]?\d\.[01]?\d\.")
+_NOTE_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹\u200b "
+_LONGEST = 36  # characters
+_DIGIT = re.compile(r"\d")
+
+
+class Figure(NamedTuple):
+    start: int
+    end: int
+    value: Decimal
+    currency: str | None  # its ISO code
+    is_amount: bool
+    is_signed: bool  # it says itself whether it is a debit or a credit
+
+
+def parse(cell: str, point: str | None = None) -> Figure | None:
+    """Return the number that is all of a cell. `point` is the decimal sign, which decides what 1.234 is."""
+    found = _IN_CELL.fullmatch(cell.rstrip(_NOTE_MARKS)) if len(cell) <= _LONGEST else None
+    return _figure(found, point) if found else None
+
+
+def amounts(text: str, *, spaced: bool = False) -> Iterator[Figure]:
+    """Yield the amounts in running text. With `spaced`, a space may group thousands."""
+    for found in _IN_TEXT[spaced].finditer(text):
+        is_day = found["point"] == "." and _DAY_WITHOUT_YEAR.fullmatch(text, found.start(), found.end() + 1)
+        if not is_day and (figure := _figure(found, None)) and figure.is_amount:
+            yield figure
+
+
+def ends_in_amount(line: str) -> bool:
+    tail = line[-_LONGEST:]
+    return bool(_DIGIT.search(tail[-8:])) and any(figure.end == len(tail) for figure in amounts(tail))
+
+
+@lru_cache(4096)
+def kind(cell: str) -> Kind | None:
+    """Return what kind of figure a cell is, or None if it has words."""
+    cell = cell.rstrip(_NOTE_MARKS)
+    if len(cell) > _LONGEST or not _DIGIT.search(cell):
+        return None
+    if _PERIOD.fullmatch(cell):
+        return "period"
+    if figure := parse(cell):
+        return "amount" if figure.is_amount else "number"
+    if _DAY_WITHOUT_YEAR.fullmatch(cell) or any(
+        it.start == 0 and not cell[it.end :].strip(" T:0123456789") for it in dates.find(cell)
+    ):
+        return "date"
+    return "number" if _MEASURE.fullmatch(cell) else None
+
+
+def currency_code(written: str) -> str:
+    return _SYMBOLS.get(written, written)
+
+
+def _figure(found: re.Match[str], point: str | None) -> Figure | None:
+    whole, fraction = found["whole"], found["fraction"] or ""
+    if found["point"] and found["point"] == found["group"]:
+        return None
+    if point and point == found["group"] and not fraction and whole.count(point) == 1:
+        whole, fraction = whole.split(point)
+    has_cents = len(fraction) == 2 or fraction[:1] in ("-", "–", "—")
+    value = Decimal(f"{re.sub(r'[^0-9]', '', whole) or whole}.{fraction if fraction.isdigit() else ''}")
+    marks = [(found[name] or "").strip() for name in ("sign", "inner", "trailing", "mark")]
+    is_bracketed = (found["open"] or "(" in marks) and (found["closed"] or ")" in marks)
+    is_negative = is_bracketed or any(mark in _DEBIT_MARKS for mark in marks)
+    currency = found["before"] or found["after"]
+    return Figure(
+        *found.span(),
+        -value if is_negative else value,
+        currency and currency_code(currency),
+        is_amount=bool(has_cents or currency),
+        is_signed=bool(is_negative or any(mark not in "()" for mark in marks)),
+    )
