@@ -47,14 +47,10 @@ class ChunkRun:
     @cached_property
     def spans(self) -> list[Span]:
         """The spans of its text, each once. The first and the last may reach beyond it."""
-        found: list[Span] = []
-        for number, (header, stored) in enumerate(self._structures):
-            start = self.starts[number]
-            own = stored_spans.loaded(
-                stored, self.text_of(number), header, self.chunks[number].heading, start
-            )
-            found += own[1:] if found and own and own[0].start < start else own
-        return found
+        return stored_spans.joined(
+            (stored, self.text_of(number), header, self.chunks[number].heading)
+            for number, (header, stored) in enumerate(self._structures)
+        )
 
     def number_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1

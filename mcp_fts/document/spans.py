@@ -48,3 +48,14 @@ def loaded(stored: str | None, text: str, header: str | None, heading: str, orig
                 )
             )
     return spans
+
+
+def joined(chunks: Iterable[tuple[str | None, str, str | None, str]]) -> list[Span]:
+    """Return the spans of successive chunks as those of one text. Each is given as `loaded` takes it."""
+    found: list[Span] = []
+    start = 0
+    for stored, text, header, heading in chunks:
+        own = loaded(stored, text, header, heading, start)
+        found += own[1:] if found and own and own[0].start < start else own
+        start += len(text)
+    return found

@@ -38,14 +38,15 @@ def step(connection: apsw.Connection) -> bool:
     """Do some of it, inside the caller's transaction. False when nothing is left."""
     from email.utils import parsedate
 
+    from mcp_fts.document import dating, spans
     from mcp_fts.text import dates  # compiling their patterns would slow every command
-    from mcp_fts.text.dates import dating
 
     rows = sorted(connection.execute(_SQL["documents"], (_AT_ONCE,)))
     days, subjects, people = [], [], []
     for document, file_type, language, member, names in rows:
         chunks = [
-            Chunk(*row) for row in connection.execute(_SQL["chunks"], (document, dating.OPENING_CHUNKS))
+            Chunk(*row)._replace(spans=spans.UNKNOWN)
+            for row in connection.execute(_SQL["chunks"], (document, dating.OPENING_CHUNKS))
         ]
         sent = None
         if file_type == "email" and chunks:

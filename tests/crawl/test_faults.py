@@ -61,7 +61,7 @@ def test_workers_die_with_their_parent_even_when_hung(site, readings, tmp_path):
     eventually((tmp_path / "hanging").exists)
     family = psutil.Process(parent.pid).children(recursive=True)
     assert len(family) == 3  # the reader, its program, and the worker for word forms
-    assert family[0].nice() > psutil.Process().nice() or psutil.Process().nice() == 19
+    eventually(lambda: family[0].nice() > psutil.Process().nice() or psutil.Process().nice() == 19)
     parent.kill()
     eventually(lambda: not any(map(is_alive, family)), seconds=20)
 

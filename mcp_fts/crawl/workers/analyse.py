@@ -4,12 +4,11 @@ import re
 from dataclasses import replace
 from datetime import date, datetime
 
-from mcp_fts.document import chunking
+from mcp_fts.document import chunking, dating
 from mcp_fts.document.blocks import Document
 from mcp_fts.model.crawl import Analysed
 from mcp_fts.model.documents import CHUNK_BITS, Chunk, Gap, Reason
 from mcp_fts.text import dates, language
-from mcp_fts.text.dates import dating
 from mcp_fts.text.normalise import normalise, one_line
 from mcp_fts.text.tokens import identifiers, pieces, tokens
 

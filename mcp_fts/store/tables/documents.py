@@ -303,7 +303,7 @@ def recognised(connection: apsw.Connection, path: str) -> dict[str | None, Recog
 
 
 def _name_date(name: str) -> str | None:
-    from mcp_fts.text.dates import dating  # compiling its patterns would slow a scan that writes nothing
+    from mcp_fts.document import dating  # compiling its patterns would slow a scan that writes nothing
 
     return dating.of_name(name)
 

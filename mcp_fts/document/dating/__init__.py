@@ -8,11 +8,11 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 
-from mcp_fts.model.documents import Chunk, last_name
+from mcp_fts.document import spans
+from mcp_fts.document.dating import datelines
+from mcp_fts.document.dating.datelines import Mention
+from mcp_fts.model.documents import Chunk, Span, last_name
 from mcp_fts.text import dates
-from mcp_fts.text.dates import datelines
-from mcp_fts.text.dates.datelines import Mention
-from mcp_fts.text.normalise import visible
 
 OPENING_CHUNKS = 40
 _OPENING, _CLOSING = 4000, 600  # characters that are looked at: a full page, and a signature
@@ -47,25 +47,28 @@ _DATELINES = (datelines.has_own_label, datelines.has_plain_label, datelines.foll
 
 
 def of_text(chunks: Sequence[Chunk], file_type: str, language: str | None) -> str | None:
-    """As YYYY-MM-DD. Only the first `OPENING_CHUNKS` are needed."""
+    """Return the day that a text gives itself, as YYYY-MM-DD. Only the first `OPENING_CHUNKS` are needed."""
     own = [chunk for chunk in chunks[:OPENING_CHUNKS] if not chunk.attachment]
     if file_type in _UNDATED_TYPES or not own:
         return None
     is_short = own[-1].start + own[-1].length <= _OPENING
     first_page = sum(chunk.length for chunk in own if chunk.page and chunk.page == own[0].page)
     reach = first_page or (_OPENING if is_short else _TOP)
-    opening = _text([chunk for chunk in own if chunk.start < _OPENING])[:_OPENING]
-    found = _of_opening(opening, reach, language, is_short=is_short)
+    first = [chunk for chunk in own if chunk.start < _OPENING]
+    opening = _text(first)[:_OPENING]
+    found = dates.may_be_in(opening) and _of_opening(
+        opening, _spans(first), reach, language, is_short=is_short
+    )
     if found or len(chunks) >= OPENING_CHUNKS or file_type not in _SIGNED_TYPES or len(opening) <= reach:
-        return found
+        return found or None
     closing = _text(own[-2:])[-_CLOSING:].partition("\n")[2]
-    mentions = list(datelines.mentions(closing)) if dates.may_be_in(closing) else []
+    mentions = list(datelines.mentions(closing, ())) if dates.may_be_in(closing) else []
     signed = _first(mentions, [datelines.follows_place]) or _first(mentions, [datelines.gives_state])
     return _agreed(signed, closing, language)
 
 
 def of_name(path: str) -> str | None:
-    """Of a file's or member's name that has just one day in it: two are a period."""
+    """Return the day in a file's or member's name, if it has just one: two are a period."""
     name = last_name(path)
     days: set[tuple[date, ...]] = set()
     for found in _NAME_DATE.finditer(name := _HEX.sub("", name)):
@@ -77,12 +80,17 @@ def of_name(path: str) -> str | None:
 
 
 def _text(chunks: Sequence[Chunk]) -> str:
-    return visible("".join([chunk.text[: chunk.length] for chunk in chunks]))
+    return "".join([chunk.text[: chunk.length] for chunk in chunks])
 
 
-def _of_opening(text: str, reach: int, language: str | None, *, is_short: bool) -> str | None:
-    if not (dates.may_be_in(text) and (mentions := list(datelines.mentions(text)))):
-        return None
+def _spans(chunks: Sequence[Chunk]) -> list[Span]:
+    return spans.joined((it.spans, it.text[: it.length], it.header, it.heading) for it in chunks)
+
+
+def _of_opening(
+    text: str, structure: Sequence[Span], reach: int, language: str | None, *, is_short: bool
+) -> str | None:
+    mentions = list(datelines.mentions(text, structure))
     tiers: list[tuple[list[Mention], Sequence[Rule]]]
     if salutation := _SALUTATION.search(text):  # below it, a letter speaks of other documents and days
         head = [it for it in mentions if it.offset < salutation.start()]
@@ -103,7 +111,7 @@ def _of_opening(text: str, reach: int, language: str | None, *, is_short: bool) 
 
 
 def _first(mentions: list[Mention], rules: Sequence[Rule]) -> list[Mention]:
-    """All that are given in the same way as the first that any of the rules takes."""
+    """Return all that are given in the same way as the first that any of the rules takes."""
     rule = next((rule for it in mentions for rule in rules if rule(it)), None)
     return list(filter(rule, mentions)) if rule else []
 
@@ -114,7 +122,7 @@ def _agreed(found: list[Mention], text: str, language: str | None) -> str | None
 
 
 def _resolved(days: tuple[date, ...], text: str, language: str | None) -> date | None:
-    """03/04/2024 is read as the document's other dates are, or as its language, address and currency say."""
+    """Read 03/04/2024 as the document's other dates are written, or as its language and country say."""
     if len(days) == 1:
         return days[0]
     if certain := {it.days[0] for it in dates.find(text) if len(it.days) == 1}.intersection(days):

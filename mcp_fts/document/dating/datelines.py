@@ -1,12 +1,14 @@
 """The ways in which letters, bills and receipts give their own date, told by what stands around a day."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
-from mcp_fts.text import dates
-from mcp_fts.text.markup import code_blocks
+from mcp_fts.model.documents import Span
+from mcp_fts.text import dates, figures
 
 _TOP_LINES = 20  # a date that stands alone must be among these
 _LONGEST_LINE = 200
@@ -62,7 +64,6 @@ _TIME = r"(?:um )?[0-2]?\d:[0-5]\d"
 _LINE_END = re.compile(rf"{_FILLER}(?:{_TIME}[\w :]{{0,9}}|(?:Seite|Page|Blatt) \d.{{0,8}})?$|\s\s+{_PLACE},")
 _TIME_AFTER = re.compile(rf"\W{{0,3}}(?:\w{{3,7}}\W{{1,3}})?{_TIME}")
 _PERIOD_AFTER = re.compile(r" ?(?:[-–]|bis|to|until) ?\d\d?[./ ]", re.I)
-_AMOUNT = re.compile(r"\d[.,]\d\d(?![.\d])")
 
 
 class Mention(NamedTuple):
@@ -75,49 +76,52 @@ class Mention(NamedTuple):
     below: str
     line: int  # among those with text
     offset: int
+    cell_above: str | None  # if it stands in a table
 
 
-def mentions(text: str) -> Iterator[Mention]:
-    """Without those in code, and those that begin a period."""
-    for start, end in code_blocks(text):
-        text = text[:start] + re.sub(r"\d", "x", text[start:end]) + text[end:]
+def mentions(text: str, spans: Sequence[Span]) -> Iterator[Mention]:
+    """Yield the days of a text, without those in code and those that begin a period."""
+    code = [span for span in spans if span.kind == "code"]
+    rows_above = {row.start: (above, row) for above, row in pairwise(spans) if above.bars and row.bars}
     lines = list(re.finditer(r"(?m)^[ \t]*+\S.*", text))
     for number, line in enumerate(lines):
-        if len(line[0]) <= _LONGEST_LINE and dates.may_be_in(line[0]):
-            above = lines[number - 1][0] if number else ""
-            below = lines[number + 1][0] if number + 1 < len(lines) else ""
-            for start, end, days in dates.find(line[0]):
-                before, after = line[0][:start], line[0][end:]
-                if not (line[0][start:end].isdigit() or _PERIOD_AFTER.match(after)):
-                    yield Mention(
-                        days,
-                        before,
-                        after,
-                        above[:_LONGEST_LINE],
-                        below[:_LONGEST_LINE],
-                        number,
-                        line.start(),
-                    )
+        if len(line[0]) > _LONGEST_LINE or not dates.may_be_in(line[0]):
+            continue
+        if any(span.start <= line.start() < span.end for span in code):
+            continue
+        above = lines[number - 1][0][:_LONGEST_LINE] if number else ""
+        below = lines[number + 1][0][:_LONGEST_LINE] if number + 1 < len(lines) else ""
+        for start, end, days in dates.find(line[0]):
+            before, after = line[0][:start], line[0][end:]
+            if not (line[0][start:end].isdigit() or _PERIOD_AFTER.match(after)):
+                rows = rows_above.get(line.start())
+                cell_above = rows and _cell_above(text, *rows, start)
+                yield Mention(days, before, after, above, below, number, line.start(), cell_above)
+
+
+def _cell_above(text: str, above: Span, row: Span, offset: int) -> str:
+    cells, column = above.cells(text), bisect_left(row.bars, offset)
+    return cells[column] if column < len(cells) else ""
 
 
 def has_own_label(it: Mention) -> bool:
-    """Such as "Rechnungsdatum"."""
+    """Whether a label such as "Rechnungsdatum" names it."""
     return _label(it) == "own"
 
 
 def has_plain_label(it: Mention) -> bool:
-    """Just "Datum" or "Date"."""
+    """Whether just "Datum" or "Date" names it."""
     return _label(it) == "plain"
 
 
 def follows_place(it: Mention) -> bool:
-    """As in "Köln, den 22. Januar 2024"."""
+    """Whether it stands as in "Köln, den 22. Januar 2024"."""
     place = _PLACE_BEFORE.search(it.before)
     return bool(place and not _NO_PLACE.search(place[0]) and _LINE_END.match(it.after) and not _in_list(it))
 
 
 def follows_kind(it: Mention) -> bool:
-    """As in "Rechnung Nr. 12 vom 3.3.2024", but not "Mahnung zur Rechnung vom"."""
+    """Whether it stands as in "Rechnung Nr. 12 vom 3.3.2024", but not "Mahnung zur Rechnung vom"."""
     return (
         it.line < _TOP_LINES
         and bool(_KIND_BEFORE.fullmatch(it.before) and _LINE_END.match(it.after))
@@ -131,7 +135,7 @@ def gives_state(it: Mention) -> bool:
 
 
 def stands_alone(it: Mention) -> bool:
-    """Unless the line above announces it."""
+    """Whether it has a line near the top to itself, which the line above does not announce."""
     last = it.above.rstrip().rpartition(" ")[2]
     is_announced = _label(it) or last.endswith(":") or (last.isalpha() and last.islower())
     return (
@@ -150,23 +154,23 @@ def has_no_label(it: Mention) -> bool:
 
 
 def _label(it: Mention) -> str | None:
-    """The kind of the label that stands before the day, or over it."""
+    """Return the kind of the label that stands before the day, or over it."""
     *_, last = None, *_LABEL.finditer(it.before.lstrip(" \t*_#>|-"))
     if last and _AFTER_LABEL.fullmatch(last.string, last.end()):
         return _kind(last, beside_others=False)
-    if last or any(dates.find(it.above)) or _AMOUNT.search(it.above):
+    if last or any(dates.find(it.above)) or any(figures.amounts(it.above)):
         return None
     if any(dates.find(it.below)) and not _LABEL.search(it.below):  # a table's column of dates
         return None
     above, (earlier, later) = it.above, (len(list(dates.find(side))) for side in (it.before, it.after))
-    if "|" in above and above.count("|") == (it.before + it.after).count("|"):
-        above, earlier, later = above.split("|")[it.before.count("|")], 0, 0
+    if it.cell_above is not None:
+        above, earlier, later = it.cell_above, 0, 0
     labels = list(_LABEL.finditer(above.strip()))
     is_sentence = len(above.split()) > 4 and (above.rstrip()[-1] in ".:" or above.islower())
     if len(labels) != earlier + 1 + later or is_sentence:
         return None
     kind = _kind(labels[earlier], beside_others=bool((it.before + it.after).strip()))
-    return None if kind == "plain" and _AMOUNT.search(it.after) else kind  # a statement's one entry
+    return None if kind == "plain" and any(figures.amounts(it.after)) else kind  # a statement's one entry
 
 
 def _kind(label: re.Match[str], *, beside_others: bool) -> str | None:
