@@ -74,6 +74,13 @@ def settled(table: Table) -> Iterator[Settled]:
             yield grid
 
 
+def continued(table: Table, header: Header) -> Iterator[Settled]:
+    """Yield the further rows of the table that has this header. They may repeat it."""
+    rows, _, _ = _tidied(table)
+    if rows:
+        yield Grid(rows, header, table.header_rows or 0)
+
+
 def _tidied(table: Table) -> tuple[list[Row], list[int], int]:
     """Return the rows that have text, their numbers in the table, and the lines before the first."""
     rows: list[Row] = []

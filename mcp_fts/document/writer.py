@@ -21,6 +21,16 @@ _UNIT = re.compile(rf"\b[Ii]n (?:(?:{CURRENCY}) ?)?(?:(?i:{_SCALE})|{CURRENCY}|%
 _BRACKETS = re.compile(r"\([^()]*\)")
 
 
+def is_caption(line: str) -> bool:
+    """Whether a line begins like "Table 3: Sales"."""
+    return bool(_NUMBERED.match(line))
+
+
+def is_unit(line: str) -> bool:
+    """Whether a line gives the unit of figures, as "(in millions)" does."""
+    return bool(_UNIT.search(line))
+
+
 class Writer:
     """Writes the sections of one document in turn, as a table may go on from one into the next."""
 

@@ -14,7 +14,7 @@ CELL_SEPARATOR = " | "
 
 SpanKind = Literal["heading", "code", "header", "row", "entry"]
 # Why text is not part of what a reader sees at first sight.
-Role = Literal["comment", "speaker note", "hidden sheet", "hidden row", "hidden slide"]
+Role = Literal["comment", "speaker note", "hidden sheet", "hidden row", "hidden slide", "covered text"]
 
 
 def id_range(document: int) -> tuple[int, int]:
