@@ -71,7 +71,7 @@ def segments(
         if span and is_code and span.start >= 0 and span.end <= min(end, span.start + longest_code):
             if not found or found[-1].end != span.end:
                 found.append(Segment(span.start, span.end, Kind.CODE))
-        elif unseen and not is_code and any(a <= start and stop <= b for a, b in unseen):
+        elif not is_code and any(a <= start and stop <= b for a, b in unseen):
             continue
         elif _LETTER.search(text, start, stop) and not (is_code and text.startswith(("```", "~~~"), start)):
             kind = _KINDS[span.kind] if span else _kind(text[start:stop], layout)
@@ -117,8 +117,7 @@ def joined(marked: Marked, parts: list[Segment], chosen: list[int]) -> Marked:
         flows = part.kind is Kind.ROW or (
             part.kind is Kind.PROSE and (part.is_cut or is_sentence(text[part.start : part.end]))
         )
-        is_indented = opens_line and not flows and part.kind is not Kind.LABEL
-        marked.add(margin if is_indented else part.start, part.end, squeeze=flows)
+        marked.add(margin if opens_line and not flows else part.start, part.end, squeeze=flows)
     marked.text += _ELLIPSIS * parts[chosen[-1]].is_cut
     return marked
 
@@ -134,9 +133,9 @@ def _table_top(row: Segment, shown: str) -> str:
 def _kind(line: str, layout: Layout) -> Kind:
     if layout == "verbatim":
         return Kind.CODE
-    if line[-1].isalnum() and LEADER.search(line):
+    if LEADER.search(line):
         return Kind.LEADER
-    is_prose = (len(line) > _LONGEST_LABEL and " " in line) or is_sentence(line)
+    is_prose = len(line) > _LONGEST_LABEL or is_sentence(line)
     return Kind.PROSE if is_prose and not _HEADER_FIELD.match(line) else Kind.SHORT
 
 
@@ -156,15 +155,8 @@ def _link_subjects(text: str, found: list[Segment]) -> None:
     for number, (each, following) in enumerate(zip(found, [*found[1:], None], strict=False)):
         each.introduces = text[each.end - 1] == ":"
         each.opens_paragraph = not number or text.count("\n", found[number - 1].end, each.start) > 1
-        is_above_text = (
-            following and following.kind is not Kind.SHORT and "\n" in text[each.end : following.start]
-        )
-        if (
-            each.kind is Kind.SHORT
-            and each.opens_paragraph
-            and is_above_text
-            and text[each.end - 1] not in ",."
-        ):
+        is_above_text = each.opens_paragraph and following and following.kind is not Kind.SHORT
+        if each.kind is Kind.SHORT and is_above_text and text[each.end - 1] not in ",.!?":
             each.kind = Kind.LABEL
         if each.kind is Kind.LABEL:
             label = number
@@ -172,8 +164,7 @@ def _link_subjects(text: str, found: list[Segment]) -> None:
             each.subject = label
         if each.is_header:
             # One of several header rows does not name the columns alone.
-            header = (
-                number if each.table and text[each.start : each.end].strip() == each.table.header else None
-            )
+            is_whole = each.table and text[each.start : each.end].strip() == each.table.header
+            header = number if is_whole else None
         elif each.has_header:
             each.subject = header if header is not None and found[header].table == each.table else None

@@ -75,7 +75,7 @@ class Cutter:
         """Return the segments to show: the best, then whichever adds most while there is room."""
         weights = [self._weights(part) if part.matches else {} for part in parts]
         weighty = {number for number, own in enumerate(weights) if own}
-        best = max(sorted(weighty) or range(len(parts)), key=partial(_in_context, parts, weights))
+        best = max(range(len(parts)), key=partial(_in_context, parts, weights))
         if self.chunk.is_only_named:
             best = 0
         chosen = _with_subject(parts, best)
@@ -121,8 +121,10 @@ def _typed(matches: list[Match]) -> int:
 def _in_context(parts: list[Segment], weights: list[dict[Term, float]], number: int) -> tuple[float, bool]:
     """Return a segment's weight with that of its neighbours, and whether it is substantial, for ties."""
     own, subject = weights[number], parts[number].subject
-    around = dict(weights[subject]) if own and subject is not None else {}
-    for other in (number - 1, number + 1) if own else ():
+    if not own:
+        return 0, parts[number].kind in _SUBSTANTIAL
+    around = {} if subject is None else dict(weights[subject])
+    for other in (number - 1, number + 1):
         if 0 <= other < len(parts) and parts[other].kind is not Kind.ROW:
             around |= weights[other]
     nearby = sum(weight for term, weight in around.items() if term not in own)
@@ -139,20 +141,17 @@ def _with_subject(parts: list[Segment], number: int) -> set[int]:
     end = max((match.spans[-1][1] for match in part.matches), default=0)
     while last + 1 < len(parts) and parts[last + 1].start < end:
         last += 1
-    if part.kind is Kind.SHORT and part.matches:
-        while (
-            number - first < _LEAD_IN
-            and first
-            and not parts[first].opens_paragraph
-            and parts[first - 1].kind is Kind.SHORT
-        ):
+    if part.matches:
+        while number - first < _LEAD_IN and _continues_record(parts, first):
             first -= 1
-        last += (
-            last + 1 < len(parts)
-            and parts[last + 1].kind is Kind.SHORT
-            and not parts[last + 1].opens_paragraph
-        )
+        last += _continues_record(parts, last + 1)
     return {*range(first, last + 1), *([] if part.subject is None else [part.subject])}
+
+
+def _continues_record(parts: list[Segment], number: int) -> bool:
+    """Whether a segment and the one before it are short lines of one paragraph."""
+    is_joined = number < len(parts) and not parts[number].opens_paragraph
+    return is_joined and parts[number - 1].kind is parts[number].kind is Kind.SHORT
 
 
 def _first_substantial(parts: list[Segment], after: int) -> set[int]:
@@ -162,20 +161,18 @@ def _first_substantial(parts: list[Segment], after: int) -> set[int]:
 
 
 def _adjacency(parts: list[Segment], chosen: set[int], number: int) -> float:
-    part = parts[number]
+    """Return what a segment gains by standing next to a chosen one."""
+    part, follows = parts[number], number - 1 in chosen
     if part.kind in (Kind.LEADER, Kind.LABEL):  # a further label starts another subject
         return 0
-    if number - 1 in chosen and parts[number - 1].introduces and part.kind is not Kind.ROW:
+    if part.kind is Kind.ROW:  # beside a matching row under a header, another is just another record
+        return _AFTER * (follows and not any(parts[n].matches and parts[n].has_header for n in chosen))
+    if follows and parts[number - 1].introduces:
         return 1
-    if part.kind is Kind.ROW:  # beside a matching row, another is just another record
-        has_record = any(
-            parts[n].matches and parts[n].kind is Kind.ROW and parts[n].has_header for n in chosen
-        )
-        return _AFTER * (number - 1 in chosen and not has_record)
-    if part.kind is Kind.SHORT and any(parts[n].matches for n in range(number + 1, len(parts))):
-        return _LEAST_GAIN * (number - 1 in chosen)  # further records that match come first
+    if part.kind is Kind.SHORT and any(later.matches for later in parts[number + 1 :]):
+        return _LEAST_GAIN * follows  # further records that match come first
     following = parts[number + 1 : number + 1 + _LEAD_IN]
     leads_in = (
         number + 1 in chosen and not following[0].opens_paragraph and any(it.matches for it in following)
     )
-    return _AFTER * (number - 1 in chosen) + _BEFORE * leads_in
+    return _AFTER * follows + _BEFORE * leads_in
