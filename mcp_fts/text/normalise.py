@@ -27,8 +27,9 @@ _SYMBOLS = "\u20ba-\u20c1\u23f4-\u23ff\u2b4d-\u2bff\ue000-\uf8ff\U0001f000-\U000
 
 _CONTROLS = bytes([*range(9), 11, 12, *range(14, 32), 127])
 _NO_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+# U+0640, the tatweel, only stretches an Arabic word to fill its line.
 _KINDS = {
-    "drop": "\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\ufffe\uffff",
+    "drop": "\xad\u034f\u0640\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\ufffe\uffff",
     "space": "\x80-\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000",
     "surrogate": "\ud800-\udfff",
     "variant": "\ufb00-\ufdff\ufe70-\ufefc\uff01-\uffdc\u2f00-\u2fd5\U0001d400-\U0001d7ff",
@@ -55,7 +56,7 @@ MARKS = (BREAK, *SIGN_MARKS.values())
 
 
 def clean(text: str) -> str:
-    """One spelling for text that looks the same, and nothing that cannot be stored. Lines stay lines."""
+    """Return one spelling for text that looks the same, without what cannot be stored. Lines stay lines."""
     text = _without_controls(text)
     return _unified(text) if _is_unusual(text) else text
 
@@ -65,7 +66,7 @@ def one_line(text: str) -> str:
 
 
 def normalise(text: str) -> str:
-    """The text as it is stored and indexed: clean, and marked for the tokenizer."""
+    """Return the text as it is stored and indexed: clean, and marked for the tokenizer."""
     text = _without_controls(text)
     if unusual := _is_unusual(text):
         text = _unified(text)
@@ -79,21 +80,21 @@ def normalise(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    """Stored text as a reader sees it."""
+    """Return stored text as a reader sees it."""
     for mark in MARKS:
         text = text.replace(mark, "")
     return text
 
 
 def spelled(word: str) -> str:
-    """An indexed word as a user would type it."""
+    """Return an indexed word as a user would type it."""
     for sign, mark in SIGN_MARKS.items():
         word = word.replace(mark, sign)
     return word
 
 
 def _apart(raised: re.Match[str]) -> str:
-    """A footnote's mark is no part of its word or amount, but m² is one word."""
+    """Return a footnote's mark apart from its word or amount. A unit such as m² stays one word."""
     text, (start, end) = raised.string, raised.span()
     if raised[0] in "²³" and _UNIT.search(text, max(start - 2, 0), start):
         return raised[0]

@@ -19,6 +19,7 @@ from mcp_fts.text.tokens import identifiers, tokens
         ("Vertrag² über 80 m²", ["vertrag", "²", "über", "80", "m²"]),
         ("Danke🥳", ["danke", "🥳"]),
         ("\uf0b7Punkt", ["\uf0b7", "punkt"]),
+        ("الضم\u0640\u0640ان", ["الضمان"]),
         ("Marke™", ["marke"]),
         ("a\ud800b\x00c", ["a", "b", "c"]),
         ("C, C++ and C#", ["c", "c++", "and", "c#"]),
