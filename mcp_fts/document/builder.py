@@ -22,6 +22,8 @@ from mcp_fts.document.headings import OpenHeadings
 from mcp_fts.document.inline import Runs
 from mcp_fts.model.documents import Role
 
+_MOST_ROWS = 10_000  # in one section, whose text is copied several times while it is cleaned
+
 
 def heading(level: int, runs: Runs) -> Heading:
     """Return a heading that is cited without the addresses of its links. An empty one only ends others."""
@@ -53,7 +55,7 @@ class Builder:
         self._sections: list[Section] = []
         self._place = Section([])
         self._above = OpenHeadings()
-        self._margins: dict[str, list[Settled]] = {}
+        self._margins: dict[str, Section] = {}
         self._characters = 0
 
     def page(self, number: int, name: str = "", role: Role | None = None) -> None:
@@ -85,7 +87,10 @@ class Builder:
                     self._append(part)
         else:
             outer = self._place
-            self._begin(role=block.role, role_detail=block.detail)
+            detail = block.detail
+            if outer.role in ("hidden sheet", "hidden slide"):  # a section has only one role
+                detail = f"{detail or ''} in a {outer.role}".lstrip()
+            self._begin(role=block.role, role_detail=detail)
             self.extend(block.blocks)
             self._begin(role=outer.role, role_detail=outer.role_detail)
 
@@ -96,11 +101,12 @@ class Builder:
             # A letter's footer is set in columns, of which the first line is no header.
             own.add(replace(block, header_rows=0) if isinstance(block, Table) else block)
         for section in own.sections():
-            self._margins.setdefault(section.text, section.blocks)
+            self._margins.setdefault(section.text, replace(section, heading=()))
 
     def sections(self) -> list[Section]:
-        margins = Section([block for blocks in self._margins.values() for block in blocks])
-        return [section for section in (*self._sections, self._place, margins) if section.blocks]
+        plain = Section([block for it in self._margins.values() if not it.role for block in it.blocks])
+        asides = (section for section in self._margins.values() if section.role)
+        return [section for section in (*self._sections, self._place, plain, *asides) if section.blocks]
 
     def _add_text(self, block: Text) -> None:
         block.text = block.text.strip().replace("\r\n", "\n").replace("\r", "\n")
@@ -118,15 +124,16 @@ class Builder:
         role, start = self._place.role, 0
         for end, row in enumerate(grid.rows, 1):
             is_last = end == len(grid.rows)
-            if is_last or row.asides or row.is_hidden != grid.rows[end].is_hidden:
+            is_full = end - start == _MOST_ROWS
+            if is_last or is_full or row.asides or row.is_hidden != grid.rows[end].is_hidden:
                 rows: list[Row] = [each for each in grid.rows[start:end] if each.cells]
                 header_rows = min(max(grid.header_rows - start, 0), len(rows))
                 if row.is_hidden and not role:
                     self._begin(role="hidden row")
                 if rows:
                     self._append(Grid(rows, grid.header, header_rows, grid.end * bool(is_last or row.asides)))
-                if row.is_hidden and not role:
-                    self._begin(role=None)
+                if is_full or (row.is_hidden and not role):
+                    self._begin(role=role)
                 self.extend(row.asides)
                 start = end
 

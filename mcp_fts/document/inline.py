@@ -12,8 +12,6 @@ _ORDINAL = re.compile(r"(?i)st|nd|rd|th|ème|tm|\W*")
 _SCHEME = re.compile(r"(?i)(?:https?://(?:www\.)?|mailto:)")
 _LOGIN = re.compile(r"//[^/?#]*@")
 _SECRET_PARAMETER = re.compile(r"(?i)[?&#][\w-]*(?:token|key|pass\w*|pwd|secret|sig\w*|auth\w*|code)=")
-_LINK, _LINK_END = "\23\24"
-_ADDRESS = re.compile(f"{_LINK}([^{_LINK_END}\\s]*){_LINK_END}?")
 _LONGEST_ADDRESS = 120  # characters; what a longer one has past its site is for tracking
 
 
@@ -53,10 +51,19 @@ def words(runs: Runs) -> str:
     return text(runs if isinstance(runs, str) else [run for run in runs if not isinstance(run, Address)])
 
 
+def run(text: str, *, is_struck: bool) -> Run:
+    return Struck(text) if is_struck else text
+
+
 def link(shown: str, url: str) -> list[Run]:
     """Return what follows a link's text: its address, unless the text shows that or it leads nowhere."""
     hidden = url and hidden_address(url, shown)
     return [Address(hidden)] if hidden else []
+
+
+def with_link(runs: Sequence[Run], url: str) -> list[Run]:
+    """Return the runs as the text of a link."""
+    return [*runs, *link(words(runs), url)] if url else list(runs)
 
 
 def check_box(is_ticked: bool) -> str:
@@ -72,7 +79,7 @@ def _with_struck_text(runs: Sequence[Run]) -> Iterator[str | Address]:
             continue
         joined = "".join([run if isinstance(run, str) else run[0] for run in alike])
         if kind is Struck and joined.strip():
-            lead = " " * (joined[0].isspace() or before[-1:].isalnum())
+            lead = " " * (joined[0].isspace() or before[-1:].isalnum() or is_after_struck)
             lines = (f"~~{line.strip()}~~" if line.strip() else "" for line in joined.split("\n"))
             joined, is_after_struck = (
                 lead + "\n".join(lines) + " " * joined[-1].isspace(),
@@ -96,7 +103,7 @@ def raised(text: str) -> str:
 
 
 def hidden_address(address: str, text: str) -> str | None:
-    """The address of a link to the web or to a mailbox, unless the link's text shows it."""
+    """Return the address of a link to the web or to a mailbox, unless the link's text shows it."""
     if not (address := address.strip()).isprintable():
         address = "".join(filter(str.isprintable, address))
     if not (scheme := _SCHEME.match(address)):
@@ -108,30 +115,3 @@ def hidden_address(address: str, text: str) -> str | None:
         address = address[: address.find("/", scheme.end()) + 1]
     shown = address[scheme.end() :].partition("?" if address[0] in "mM" else "\0")[0].rstrip("/")
     return None if shown.lower() in text.lower() else address.replace(" ", "%20")
-
-
-def marked_address(address: str, text: str) -> str:
-    """To put after a link's text. `repair.py` moves it to the line's end, lest it break a phrase."""
-    hidden = address and hidden_address(address, text)
-    return f"{_LINK}{hidden}{_LINK_END}" if hidden else ""
-
-
-def linked(text: str, address: str) -> str:
-    words = text.rstrip()
-    return words + marked_address(address, text) + text[len(words) :]
-
-
-def without_addresses(text: str) -> str:
-    return _ADDRESS.sub("", text).rstrip(" ") if _LINK in text else text
-
-
-def with_addresses_last(text: str) -> str:
-    """Each marked address at the end of its line or cell."""
-
-    def moved(line: str) -> str:
-        addresses = "".join(f" <{each}>" for each in dict.fromkeys(_ADDRESS.findall(line)))
-        return without_addresses(line) + addresses
-
-    if _LINK not in text:
-        return text
-    return "\n".join(moved(it) if _LINK in it else it for it in text.split("\n"))

@@ -36,7 +36,7 @@ XML = Format(
     "data",
     "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita",
     textual=True,
-    version=2,
+    version=3,
 )
 JSON = Format("json", "plain.json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
 NOTEBOOK = Format("notebook", "plain.notebook", "code", "ipynb", textual=True)
@@ -54,15 +54,15 @@ PDF = Format("pdf", "pdf", "pdf", "pdf", version=3)
 IMAGE = Format(
     "image", "ocr.image", "image", "png jpg jpeg jfif tif tiff bmp gif webp avif heic heif hif", version=3
 )
-WORD = Format("office", "office.microsoft", "document", "doc dot docx docm dotx dotm", version=3)
-EXCEL = Format("office", "office.microsoft", "spreadsheet", "xls xlt xlsx xlsm xlsb xltx xltm", version=3)
+WORD = Format("office", "office.microsoft", "document", "doc dot docx docm dotx dotm", version=4)
+EXCEL = Format("office", "office.microsoft", "spreadsheet", "xls xlt xlsx xlsm xlsb xltx xltm", version=4)
 POWERPOINT = Format(
-    "office", "office.microsoft", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm", version=3
+    "office", "office.microsoft", "presentation", "ppt pps pot pptx pptm ppsx ppsm potx potm", version=4
 )
-WRITER = Format("opendocument", "office.opendocument", "document", "odt ott odm odg", version=3)
-CALC = Format("opendocument", "office.opendocument", "spreadsheet", "ods ots", version=3)
-IMPRESS = Format("opendocument", "office.opendocument", "presentation", "odp otp", version=3)
-RTF = Format("rtf", "office.rtf", "document", "rtf", version=3)
+WRITER = Format("opendocument", "office.opendocument", "document", "odt ott odm odg", version=4)
+CALC = Format("opendocument", "office.opendocument", "spreadsheet", "ods ots", version=4)
+IMPRESS = Format("opendocument", "office.opendocument", "presentation", "odp otp", version=4)
+RTF = Format("rtf", "office.rtf", "document", "rtf", version=4)
 EPUB = Format("epub", "web.epub", "ebook", "epub", version=2)
 MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True, version=3)
 WEB_ARCHIVE = Format("mail", "mail.mime", "html", "mht mhtml", textual=True, version=2)
@@ -72,9 +72,9 @@ TNEF = Format("tnef", "mail.tnef", "email", "tnef", version=2)
 ZIP = Format("archive", "nested.archive", "archive", "zip", version=2)
 COMPRESSED = Format("compressed", "nested.compressed", "archive", "tar tgz tbz tbz2 txz tzst gz bz2 xz zst")
 SAFARI = Format("safari", "web.safari", "html", "webarchive")
-PAGES = Format("iwork", "iwork", "document", "pages", version=2)
-NUMBERS = Format("iwork", "iwork", "spreadsheet", "numbers", version=2)
-KEYNOTE = Format("iwork", "iwork", "presentation", "key keynote", version=2)
+PAGES = Format("iwork", "iwork", "document", "pages", version=3)
+NUMBERS = Format("iwork", "iwork", "spreadsheet", "numbers", version=3)
+KEYNOTE = Format("iwork", "iwork", "presentation", "key keynote", version=3)
 
 UNSTRUCTURED = Format("unstructured", "unstructured", "other", "")
 UNSUPPORTED = Format("unsupported", "unsupported", "other", "")
@@ -106,7 +106,11 @@ FOREIGN = {
         Foreign("email", "pst ost olm", "Save its mails from Outlook as MSG or EML, or convert it to mbox."),
         Foreign("other", "iwa", "It is in a Pages, Numbers or Keynote file: add the folder around that."),
         Foreign("document", "one onepkg", "In OneNote, choose File > Export > Word or PDF."),
-        Foreign("document", "gdoc gsheet gslides", "It is only a link: download it from Google Drive."),
+        Foreign(
+            "document",
+            "gdoc gsheet gslides gform gdraw gmap gsite gjam gscript gtable gnote gvid glink",
+            "It is only a link: download it from Google Drive.",
+        ),
         Foreign("spreadsheet", "xlr sxc sdc wk1 dbf", "Open it and save it as XLSX."),
         Foreign("document", "wps wpd wri sxw sdw hwp abw", "Open it and save it as DOCX."),
         Foreign("document", "pub vsd vsdx mpp xps oxps djvu ps indd chm", "Export or print it as PDF."),
@@ -123,19 +127,19 @@ _UNCOMPRESSED = {
 
 
 def extension(name: str) -> str:
-    """In lower case, without its dot. Sphinx publishes its sources as `x.rst.txt`."""
+    """Return the extension in lower case, without its dot. Sphinx publishes its sources as `x.rst.txt`."""
     name = name.lower().rpartition("/")[2]
     return "rst.txt" if name.endswith(".rst.txt") else name.rpartition(".")[2] if "." in name else ""
 
 
 def uncompressed(name: str) -> str:
-    """`a.txt` for `a.txt.gz`, and `a.tar` for `a.tgz`."""
+    """Return `a.txt` for `a.txt.gz`, and `a.tar` for `a.tgz`."""
     stem, dot, suffix = name.rpartition(".")
     return stem + _UNCOMPRESSED[suffix.lower()] if dot and suffix.lower() in _UNCOMPRESSED else name
 
 
 def by_name(name: str, settings: Settings) -> Format | None:
-    """The format that a file's name claims."""
+    """Return the format that a file's name claims."""
     suffix = extension(name)
     if settings.unstructured_formats and _unstructured_adds() is not None:
         chosen = (wanted.lower().lstrip(".") for wanted in settings.unstructured_formats)
@@ -149,14 +153,14 @@ def by_name(name: str, settings: Settings) -> Format | None:
 
 
 def file_type(name: str) -> str:
-    """The facet's value by name alone, for a file that could not be read."""
+    """Return the facet's value by name alone, for a file that could not be read."""
     suffix = extension(name)
     kind = _BY_EXTENSION.get(suffix) or FOREIGN.get(suffix)
     return kind.file_type if kind else "other"
 
 
 def recipe(name: str, settings: Settings) -> str:
-    """A fingerprint of what decides how this file is read. When it changes, the file is read again."""
+    """Return a fingerprint of what decides how a file is read. When it changes, the file is read again."""
     found = by_name(name, settings)
     if found and found is not SAFARI and found.file_type not in ("email", "archive"):
         return f"{found.id}{found.version}"
@@ -167,7 +171,7 @@ def recipe(name: str, settings: Settings) -> str:
 
 
 def notes(settings: Settings) -> list[str]:
-    """On settings that cannot be followed."""
+    """Return a note for each setting that cannot be followed."""
     if not settings.unstructured_formats or _unstructured_adds() is not None:
         return []
     return [
@@ -181,7 +185,7 @@ _ALL_VERSIONS = sum(found.version for found in set(_BY_EXTENSION.values()))
 
 @cache
 def _unstructured_adds() -> frozenset[str] | None:
-    """The extensions that the extra adds; None if it is not installed."""
+    """Return the extensions that the extra adds, or None if it is not installed."""
     if not (find_spec("unstructured") and find_spec(UNSTRUCTURED_MODEL)):
         return None
     return frozenset({"p7s", "org"} if find_spec("pypandoc") else {"p7s"})  # signed mail, and Org's outline

@@ -40,6 +40,11 @@ def holding(read, words):
     return next(section for section in read.sections if words in section.text)
 
 
+def placed(read):
+    """Each section's role, its detail and its text."""
+    return [(section.role, section.role_detail, section.text.strip()) for section in read.sections]
+
+
 def saved(name):
     with zipfile.ZipFile(Path(__file__).parent / "office" / "saved.zip") as archive:
         return archive.read(name)
@@ -66,7 +71,7 @@ def relations(*links):
     return f"<Relationships>{''.join(items)}</Relationships>"
 
 
-def workbook(rows, *, styles="", strings="", settings="", parts=None):
+def workbook(rows, *, styles="", strings="", settings="", after="", parts=None):
     """An XLSX file with one sheet, from the XML of its rows."""
     return zipped(
         {
@@ -77,7 +82,7 @@ def workbook(rows, *, styles="", strings="", settings="", parts=None):
             "xl/_rels/workbook.xml.rels": relations(
                 ("worksheet", "/xl/sheet.xml"), ("styles", "styles.xml"), ("sharedStrings", "strings.xml")
             ),
-            "xl/sheet.xml": f'<worksheet xmlns="{SHEET}"><sheetData>{rows}</sheetData></worksheet>',
+            "xl/sheet.xml": f'<worksheet xmlns="{SHEET}"><sheetData>{rows}</sheetData>{after}</worksheet>',
             "xl/styles.xml": f'<styleSheet xmlns="{SHEET}">{styles}</styleSheet>',
             "xl/strings.xml": f'<sst xmlns="{SHEET}">{strings}</sst>',
             **(parts or {}),

@@ -152,8 +152,9 @@ def test_a_text_about_passwords_is_not_skipped_by_its_name(name):
     [
         ("mail.PST", b"!BDN".ljust(1_000_001, b"\0"), "Outlook", "email"),
         ("plan.vsdx", zipped("visio/document.xml", "a"), "as PDF", "document"),
+        ("Umfrage.gform", '{"doc_id": "1"}', "Google Drive", "document"),
     ],
-    ids=["Outlook", "Visio"],
+    ids=["Outlook", "Visio", "Google"],
 )
 def test_a_format_without_a_reader_says_how_to_export(docs, name, content, advice, file_type):
     with pytest.raises(Unreadable, match=advice) as caught:

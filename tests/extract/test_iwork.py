@@ -1,3 +1,4 @@
+import functools
 import gzip
 import random
 import struct
@@ -7,7 +8,8 @@ import pytest
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.model.documents import Reason
-from tests.extract.containers import document, documents, holding, refusal, text, zipped
+from tests.document.written import rows
+from tests.extract.containers import document, documents, holding, placed, refusal, text, zipped
 from tests.extract.iwork import iwa, letter, parts, runs, stream, to
 
 PAGES = {
@@ -118,7 +120,7 @@ def test_pages_gives_what_is_shown_and_nothing_of_its_template():
 
 def rows_and_gaps(members):
     read = document("a.numbers", zipped(members))
-    return text(read).strip().splitlines()[2:], [(gap.reason, gap.part) for gap in read.gaps]
+    return text(read).strip().splitlines()[1:], [(gap.reason, gap.part) for gap in read.gaps]
 
 
 def test_a_missing_string_costs_only_its_cell():
@@ -152,7 +154,7 @@ def test_a_missing_slide_costs_no_other():
 def test_numbers_gives_rows_as_displayed():
     (sheet,) = document("a.numbers", zipped(parts(NUMBERS))).sections
     assert (sheet.page, sheet.heading) == (1, ("Kosten",))
-    assert sheet.text.strip().splitlines()[2:] == [
+    assert sheet.text.strip().splitlines()[1:] == [
         "Miete |  | -1.234,50 € | 02.01.2001",
         "1. Januar 2001 | 7,5% | 1:30:00",
         "bezahlt | 12,00 €",
@@ -160,8 +162,67 @@ def test_numbers_gives_rows_as_displayed():
 
 
 def test_keynote_gives_slides_in_their_order():
-    (slide,) = document("a.key", zipped(parts(KEYNOTE))).sections
-    assert (slide.page, slide.heading, slide.text.split()) == (2, ("Umsatz",), ["Umsatz", "Notiz"])
+    slide, note = document("a.key", zipped(parts(KEYNOTE))).sections
+    assert (slide.page, slide.heading, slide.text.split()) == (2, ("Umsatz",), ["Umsatz"])
+    assert (note.page, note.role, note.text.split()) == (2, "speaker note", ["Notiz"])
+
+
+def test_keynote_marks_a_skipped_slide_and_reads_its_boxes_by_their_places():
+    def box(storage, top):
+        place = {1: struct.pack("<BfBf", 0x0D, 0, 0x15, top), 2: struct.pack("<BfBf", 0x0D, 50, 0x15, 50)}
+        return 2011, {1: {1: {1: place}}, 2: to(storage)}
+
+    boxes = {20: box(22, 300), 21: box(23, 100), 22: (2001, {3: "unten"}), 23: (2001, {3: "oben"})}
+    objects = KEYNOTE | boxes | {4: (4, {2: to(6), 4: 1}), 6: (5, {7: to(20, 21)})}
+    slide = document("a.key", zipped(parts(objects))).sections[0]
+    assert (slide.role, slide.text.split()) == ("hidden slide", ["oben", "unten"])
+
+
+def test_pages_marks_struck_text_and_comments():
+    body = {3: "Miete 450390", 8: runs({6: 3, 9: None}), 23: runs({0: 4})}
+    objects = {1: (10000, {4: to(2)}), 2: (2001, body), 3: (2021, {11: {12: 1}}), 4: (2013, {1: to(5)})}
+    objects |= {5: (3056, {1: "zu hoch", 3: to(6)}), 6: (212, {1: "Kasse"})}
+    assert placed(document("a.pages", zipped(parts(objects)))) == [
+        (None, None, "Miete ~~450~~ 390"),
+        ("comment", "by Kasse", "zu hoch"),
+    ]
+
+
+def test_numbers_has_headers_merges_boxes_comments_and_hidden_rows():
+    word = functools.partial(cell, 3, 0x8, "I")
+    objects = workbook(
+        row(0, word(1), word(2)),
+        row(1, word(3), cell(6, 0xC0002, "dII", 1, 1, 1)),
+        row(2, b"", cell(3, 0x48, "II", 4, 1)),
+    )
+    merge = {2: {1: {1: {40: {3: {1: 0}, 4: {1: 1, 2: 2}}}}}}
+    store = objects[4][1][4] | {1: {2: to(20)}, 5: to(21), 19: to(23)}
+    objects |= {
+        4: (6001, {4: store, 9: 1, 14: 1, 47: {2: {3: merge}}}),
+        6: (6005, {3: [{1: n, 3: it} for n, it in enumerate(["Farn", "Rose", "Hof", "alt"], 1)]}),
+        7: (6005, {3: {1: 1, 6: {1: 263}}}),
+        20: (6006, {2: {1: 2, 3: 1}}),
+        21: (6005, {3: {1: 1, 4: to(22)}}),
+        22: (2022, {11: {12: 1}}),
+        23: (6005, {3: {1: 1, 10: to(24)}}),
+        24: (3056, {1: "gegossen"}),
+    }
+    read = document("a.numbers", zipped(parts(objects)))
+    assert placed(read)[1:] == [("comment", "on B2", "gegossen"), ("hidden row", None, "Hof | ~~alt~~")]
+    assert rows(read.sections)[0] == ("Hof | ☒", "Farn | Rose")
+
+
+def test_the_old_pages_marks_struck_text_and_comments():
+    style = '<sf:characterstyle sfa:ID="s"><m><sf:strikethru><n sfa:number="1"/></sf:strikethru></m>'
+    line = '<sf:annotation-field sfa:ID="f"><sf:span sf:style="s">450</sf:span>390</sf:annotation-field>'
+    body = f"<stylesheet>{style}</sf:characterstyle></stylesheet>"
+    body += '<sf:annotation sf:target="f"><sf:p>zu hoch</sf:p></sf:annotation>'
+    body += f"<sf:text-storage><sf:p>{line}</sf:p><sf:p>Ende</sf:p></sf:text-storage>"
+    assert placed(document("a.pages", zipped({"index.xml": legacy("document", "sl", body)}))) == [
+        (None, None, "~~450~~ 390"),
+        ("comment", None, "zu hoch"),
+        (None, None, "Ende"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -204,7 +265,7 @@ def test_a_key_file_that_is_not_keynotes_stays_skipped(content):
 
 def test_the_old_numbers_places_its_cells():
     (sheet,) = document("a.numbers", zipped({"index.xml.gz": gzip.compress(OLD_NUMBERS)})).sections
-    assert (sheet.heading, sheet.text) == (("Costs",), "House\n\nRent |  | 2001-01-02\n97.4 | 5\n\n")
+    assert (sheet.heading, sheet.text) == (("Costs",), "House\nRent |  | 2001-01-02\n97.4 | 5\n\n")
 
 
 def test_the_old_keynote_leaves_its_theme_and_placeholders_out():
@@ -212,8 +273,9 @@ def test_the_old_keynote_leaves_its_theme_and_placeholders_out():
     slide = f"<page>{box('<sf:ghost-text>Lorem</sf:ghost-text>')}</page><notes>{box('Note')}</notes>"
     slide += f"<title-placeholder>{box('Sales')}</title-placeholder>"
     body = f"<theme-list>{box('Theme')}</theme-list><slide-list><slide/><slide>{slide}</slide></slide-list>"
-    (read,) = document("a.key", zipped({"index.apxl": legacy("presentation", "keynote2", body)})).sections
-    assert (read.page, read.heading, read.text.split()) == (2, ("Sales",), ["Sales", "Note"])
+    read = document("a.key", zipped({"index.apxl": legacy("presentation", "keynote2", body)}))
+    assert {(section.page, section.heading) for section in read.sections} == {(2, ("Sales",))}
+    assert placed(read) == [(None, None, "Sales"), ("speaker note", None, "Note")]
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ def test_a_text_is_cited_by_heading(name):
     assert holding(read, "Fußzeilenwort").heading == ()
 
 
-@pytest.mark.parametrize("name", ["lease.docx", "lease.odt", "lease.rtf"])
+@pytest.mark.parametrize("name", TEXTS)
 def test_notes_are_cited_where_they_are_referred_to(name):
     read = document(name, saved(name))
     assert holding(read, "Fußnotenwort").heading == ("Mietsache",)

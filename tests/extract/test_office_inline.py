@@ -6,11 +6,16 @@ import pytest
 
 from mcp_fts.extract.readers.office.ole.compound import packed
 from mcp_fts.model.documents import Reason
-from tests.extract.containers import document, holding, saved, text, unzipped, workbook, zipped
+from tests.extract.containers import document, holding, placed, saved, text, unzipped, workbook, zipped
 from tests.extract.office.build import LINK, SPACES, docx, replaced, run, streams, xlsb
 
 RAISED = '<w:vertAlign w:val="superscript"/>'
 FIELD = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'
+FORM = '<w:r><w:fldChar w:fldCharType="begin"><w:ffData>{}</w:ffData></w:fldChar></w:r>' + FIELD.format("end")
+CONTROL = (
+    '<w:sdt><w:sdtPr><w:checkbox><w:checked w:val="{}"/></w:checkbox></w:sdtPr>'
+    "<w:sdtContent>{}</w:sdtContent></w:sdt>"
+)
 
 
 @pytest.mark.parametrize(
@@ -38,11 +43,36 @@ FIELD = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'
             + run("京"),
             "東京\n\nとう",
         ),
+        (
+            run("450", "<w:dstrike/><w:strike w:val='0'/>") + run("390", "<w:strike w:val='0'/>"),
+            "~~450~~ 390",
+        ),
+        (FORM.format('<w:checkBox><w:default w:val="1"/></w:checkBox>'), "☒"),
+        (FORM.format('<w:checkBox><w:default w:val="1"/><w:checked w:val="0"/></w:checkBox>'), "☐"),
+        (CONTROL.format(1, run("þ")) + run(" ja ") + CONTROL.format(0, run("o")), "☒ ja ☐"),
+        (
+            run("ý", '<w:rFonts w:ascii="Wingdings"/>') + run("\uf0a3", '<w:rFonts w:ascii="Wingdings 2"/>'),
+            "☒☐",
+        ),
         (f"<w:del>{run('alt')}</w:del><w:ins>{run('neu')}</w:ins>", "neu"),
     ],
 )
 def test_a_docx_paragraph_reads_as_it_is_shown(content, shown):
     assert text(document("a.docx", docx(f"<w:p>{content}</w:p>"))).strip() == shown
+
+
+def test_a_runs_style_may_strike_it_and_the_run_may_undo_that():
+    styles = '<w:style w:styleId="S"><w:rPr><w:strike/></w:rPr></w:style>'
+    styled = '<w:rStyle w:val="S"/>'
+    body = run("alt", styled) + run("neu", styled + '<w:strike w:val="false"/>')
+    assert text(document("a.docx", docx(f"<w:p>{body}</w:p>", styles=styles))).strip() == "~~alt~~ neu"
+
+
+def test_a_comment_that_nothing_refers_to_keeps_its_role():
+    comment = f'<w:comment w:id="1" w:author="Kasse"><w:p>{run("zu hoch")}</w:p></w:comment>'
+    parts = {"word/comments.xml": f"<w:comments {SPACES}>{comment}</w:comments>"}
+    read = document("a.docx", docx("<w:p/>", links=[("comments", "comments.xml")], parts=parts))
+    assert placed(read) == [("comment", "by Kasse", "zu hoch")]
 
 
 def test_word_counts_lists_and_headings():
@@ -99,7 +129,8 @@ def test_an_opendocument_has_its_numbers_marks_and_links():
         <p><ruby><ruby-base>東</ruby-base><ruby-text>とう</ruby-text></ruby>京</p></text></body></d>"""
     read = document("a.odt", zipped(unzipped(saved("lease.odt")) | {"content.xml": content}))
     assert (
-        read.sections[0].text == "§ 1 Tiere\n\n2. $740¹\n2.a Portal <https://example.org/>\n\n東京\nとう\n\n"
+        read.sections[0].text
+        == "§ 1 Tiere\n\n2. $740¹\n2.a Portal <https://example.org/>\n\n東京\n\nとう\n\n"
     )
 
 

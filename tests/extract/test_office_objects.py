@@ -9,10 +9,10 @@ import pytest
 
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.readers.office.ole.compound import packed
-from mcp_fts.extract.readers.office.slides.ppt import Presentation
+from mcp_fts.extract.readers.office.slides.presentation import Presentation
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import compound, document, holding, refusal, saved, text, unzipped, zipped
-from tests.extract.office.build import counted, docx, packaged, rtf_object, run, streams, xlsb
+from tests.extract.office.build import counted, docx, edited, packaged, record, rtf_object, run, streams, xlsb
 from tests.extract.samples import lines, pdf
 
 NOTE = {"\1Ole10Native": counted(packaged("Größe.txt", b"Zisterne"))}
@@ -73,19 +73,10 @@ def test_an_alternative_chunk_is_read():
     assert holding(document("a.docx", data), "Orgelbauer").attachment == "part.htm"
 
 
-def test_an_old_presentation_gives_its_outline_and_objects():
-    def record(kind, body, flags=0):
-        return struct.pack("<HHI", flags, kind, len(body)) + body
-
-    outline = record(4080, record(1011, bytes(20)) + record(4008, b"Erstens\rZweitens"), 15)
-    stream = record(1000, outline + record(4035, struct.pack("<16xI4x", 2)), 15)
-    stored = len(stream)
-    stream += record(4113, bytes(4) + zlib.compress(b"object"), 16)
-    directory = len(stream)
-    stream += record(6002, struct.pack("<3I", 2 << 20 | 1, 0, stored))
-    edit = record(4085, struct.pack("<8x3I", 0, directory, 1))
-    records = Presentation(stream + edit, struct.pack("<16xI", len(stream)))
-    assert (records.lines()[1], list(records.objects(100))) == (["Erstens", "Zweitens"], [b"object"])
+def test_an_old_presentation_gives_its_objects():
+    stream = record(1000, record(4035, struct.pack("<16xI4x", 2)), 15)
+    records = Presentation(*edited(stream, record(4113, bytes(4) + zlib.compress(b"object"), 16)))
+    assert list(records.objects(100)) == [b"object"]
 
 
 def test_a_worksheet_of_excel_2_is_read():

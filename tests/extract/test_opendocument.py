@@ -1,3 +1,5 @@
+import pytest
+
 from mcp_fts.model.documents import Reason
 from tests.extract.containers import document, refusal, text, zipped
 
@@ -55,3 +57,39 @@ def test_the_title_style_beats_the_stated_title():
         body = content("text", f'<text:p text:style-name="{style}">Mietvertrag</text:p><text:p>Text</text:p>')
         parts = meta | {"content.xml": body.replace("<office:body>", styles)}
         assert document("a.odt", package("text", "", parts)).title == title
+
+
+def test_what_is_repeated_meets_the_limit_on_text():
+    cell = '<table:table-cell table:number-columns-repeated="200"><text:p>ja</text:p></table:table-cell>'
+    table = (
+        "<table:table>" + f'<table:table-row table:number-rows-repeated="200">{cell}</table:table-row>' * 20
+    )
+    for kind in ("spreadsheet", "text"):
+        assert (
+            refusal("a.odt", package(kind, table + "</table:table>"), max_text_mb=1).reason
+            is Reason.TOO_LARGE
+        )
+
+
+def test_a_forms_controls_stand_where_they_are_drawn():
+    form = """<forms><checkbox id="a" current-state="checked" label="Hund"/><radio id="b" label="Katze"/>
+        <text id="c" current-value="3100"/><text id="d" echo-char="*" current-value="geheim"/>
+        <listbox id="e"><option label="bar"/>
+        <option label="Karte" current-selected="true"/></listbox></forms>"""
+    lines = "".join(f'<text:p>{key}: <control control="{key}"/></text:p>' for key in "abcde")
+    found = text(document("a.odt", package("text", form + lines)))
+    assert found.split("\n\n")[:5] == ["a: ☒ Hund", "b: ☐ Katze", "c: 3100", "d:", "e: Karte"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "shown"), [("text", "| Jugend\nSegeln | 12"), ("spreadsheet", "Jugend, Segeln")]
+)
+def test_a_chart_has_its_figures_unless_a_sheet_has_them(kind, shown):
+    cell = "<table-cell><p>{}</p></table-cell>".format
+    figure = '<table-cell value-type="float"><p>12</p></table-cell>'
+    rows = f"<table-row>{cell('')}{cell('Jugend')}</table-row><table-row>{cell('Segeln')}{figure}</table-row>"
+    chart = content("chart", f"<chart><title><p>Sparten</p></title><table>{rows}</table></chart>")
+    frame = '<frame><object href="./Object 1"/></frame>'
+    body = f"<table:table><table:shapes>{frame}</table:shapes></table:table>"
+    found = text(document("a.odt", package(kind, body, {"Object 1/content.xml": chart})))
+    assert found.strip() == f"Sparten\n{shown}"

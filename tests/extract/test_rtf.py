@@ -2,6 +2,8 @@ import pytest
 
 from tests.extract.containers import document, text
 
+FORM = r"{\field{\*\fldinst FORM{\*\formfield{%s}}}{\fldrslt}}"
+
 
 @pytest.mark.parametrize(
     ("body", "shown"),
@@ -22,6 +24,13 @@ from tests.extract.containers import document, text
         (r"\ansicpg1251{\fonttbl{\f1\fcharset0 Arial;}}\'e4\'e0 \f1 f\'fcr", "да für"),
         (r"{\b0\*\cs7 mitten}", "mitten"),
         (r"{\deleted alt}neu", "neu"),
+        (r"\strike 450\strike0 390 {\striked1 alt}", "~~450~~ 390 ~~alt~~"),
+        (FORM % r"\fftype1\ffres25\ffdefres1" + " ja " + FORM % r"\fftype1\ffres0\ffdefres1", "☒ ja ☐"),
+        (FORM % r"\fftype2\ffres1{\*\ffname N}{\*\ffl bar}{\*\ffl Karte}", "Karte"),
+        (r"{\fonttbl{\f1\fcharset2 Wingdings;}}{\f1\'fd} ja {\f1\u-3928?}", "☒ ja ☐"),
+        (r'{\field{\*\fldinst SYMBOL 254 \\f "Wingdings"}{\fldrslt}}', "☑"),
+        (r"a{\footnote{\upr{?}{\*\ud{\u26481?}}}b}", "a\n\n東b"),
+        (r"\trowd\cellx9\cellx99 a\cell b\par c\cell\row", "a | b c"),
         (r"{\upr{?}{\*\ud{\u26481?}}}", "東"),
         (r"\intbl a\par b\cell c\cell\row\pard d", "a b | c\n\nd"),
         (r"Text{\footnote die abbricht {", "Text\n\ndie abbricht"),

@@ -35,7 +35,21 @@ def rows(data, **settings):
         (MARCH_FIRST, "DD.MM.YYYY", "01.03.2024"),
         (MARCH_FIRST, "m/d/yy;@", "3/1/24"),
         (MARCH_FIRST, "[$-407]dddd, d. mmmm yyyy", "Freitag, 1. März 2024"),
-        (MARCH_FIRST + 0.75, "mmm d h:mm AM/PM", "Mar 1 6:00 PM"),
+        (MARCH_FIRST + 0.75, "mmm d h:mm AM/PM", "Mar 1, 2024 6:00 PM"),
+        (MARCH_FIRST, "dd.mm.", "01.03.2024"),
+        (MARCH_FIRST, "ddd m/d", "Fri 3/1/2024"),
+        (MARCH_FIRST, "d-mmm", "1-Mar-2024"),
+        (MARCH_FIRST, "[$-407]d. mmmm", "1. März 2024"),
+        (MARCH_FIRST, 'm"月"d"日"', "3月1日 (2024)"),
+        (MARCH_FIRST, "mmm", "Mar"),
+        (MARCH_FIRST, "d h:mm", "1 0:00"),
+        (15, "dd.mm.", "15.01."),
+        (-45.2, "0.00;[Red]0.00", "-45.20"),
+        (-45.2, '0.00 "€";[Red]0.00 "€"', "-45.20 €"),
+        (-45.2, "0.00;[Red]-0.00", "-45.20"),
+        (-45.2, '0.00 "H";[Red]0.00 "S"', "45.20 S"),
+        (-45.2, '0.00;[Red]""', ""),
+        (-45.2, "0.00;0.00", "45.20"),
         (1.5, "[h]:mm:ss", "36:00:00"),
         (1, "yyyy-mm-dd", "1900-01-01"),
         (1e20, "yyyy", "1e+20"),
@@ -43,6 +57,14 @@ def rows(data, **settings):
 )
 def test_a_number_is_shown_by_its_format(value, code, shown):
     assert NumberStyle().show(value, code) == shown
+
+
+def test_months_have_their_names_in_both_languages():
+    days = [MARCH_FIRST - 60 + 31 * month for month in range(12)]
+    assert [" ".join(NumberStyle(german).show(day, "mmmm") for day in days) for german in (False, True)] == [
+        "January February March April May June July August September October November December",
+        "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
+    ]
 
 
 @given(st.floats(), st.text('0#?.,%;"\\_*[]$-<=/@EeymdhsAP+ 1', max_size=20), st.booleans())
@@ -84,7 +106,7 @@ def test_every_row_is_read():
 
 def test_a_distant_cell_costs_no_more_than_a_near_one():
     (row,) = rows(workbook('<row><c r="C1"><v>1</v></c><c r="XFD1"><v>2</v></c></row>'))
-    assert row == "|  | 1" + " | " * 33 + "2"
+    assert row == "1 |  | 2"
 
 
 def test_a_string_used_in_many_cells_meets_the_limit_on_text():
@@ -99,10 +121,10 @@ def test_charts_and_threaded_comments_are_read():
         ),
         "xl/_rels/drawing.xml.rels": relations(("chart", "chart.xml"), ("drawing", "drawing.xml")),
         "xl/drawing.xml": "<drawing/>",
-        "xl/chart.xml": "<chart><p><r><t>Um</t></r><r><t>satz</t></r></p>"
-        "<strCache><v>Mai</v></strCache></chart>",
+        "xl/chart.xml": "<chartSpace><chart><title><p><r><t>Um</t></r><r><t>satz</t></r></p></title><ser>"
+        "<cat><pt><v>Mai</v></pt></cat><val><pt><v>7</v></pt></val></ser></chart></chartSpace>",
         "xl/thread.xml": "<threads><comment><text>Bitte prüfen</text></comment></threads>",
         "xl/notes.xml": f'<comments xmlns="{SHEET}"><author>tc={{1}}</author>'
         '<comment authorId="0"><text><t>[Threaded comment]</t></text></comment></comments>',
     }
-    assert list(filter(None, rows(workbook("", parts=parts)))) == ["Umsatz", "Mai", "Bitte prüfen"]
+    assert list(filter(None, rows(workbook("", parts=parts)))) == ["Bitte prüfen", "Umsatz", "Mai"]

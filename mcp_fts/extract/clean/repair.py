@@ -7,7 +7,6 @@ from functools import cache
 from itertools import pairwise
 
 from mcp_fts.document.blocks import Document
-from mcp_fts.document.inline import with_addresses_last, without_addresses
 from mcp_fts.model.documents import Gap, Reason
 
 _ENCODED_FILE = Gap(
@@ -45,10 +44,10 @@ def repair(document: Document) -> None:
 
     @cache  # a heading recurs in the path of each section below it
     def repaired_title(title: str) -> str:
-        return _repaired(without_addresses(title), spaced=spaced)
+        return _repaired(title, spaced=spaced)
 
     def repaired_text(before: str) -> str:
-        after = _repaired(with_addresses_last(before), spaced=spaced)
+        after = _repaired(before, spaced=spaced)
         if after is not before and _has_lost_file(before, after) and _ENCODED_FILE not in document.gaps:
             document.gaps.append(_ENCODED_FILE)
         return after
@@ -80,7 +79,7 @@ def _repaired(text: str, *, spaced: bool) -> str:
 
 
 def _decoded_again(text: str) -> str:
-    """UTF-8 that was read as Windows-1252, once or more. Line by line, as a file may have both kinds."""
+    """Mend UTF-8 that was read as Windows-1252. It goes line by line, as a file may have both kinds."""
     if not (any(lead in text for lead in _LEADS) and _MOJIBAKE.search(text)):
         return text
     from ftfy import fix_encoding
@@ -89,7 +88,7 @@ def _decoded_again(text: str) -> str:
 
 
 def _without_base64(found: re.Match[str]) -> str:
-    """Not a long path, a gene or hexadecimal digits, which have fewer capitals or fewer small letters."""
+    """Return a mark in place of base64. A path, a gene or hexadecimal digits lack its mix of cases."""
     data = found[0].rstrip()
     sample = data[:2000]
     is_long = len(data) >= _SHORTEST_BASE64 or found.string.endswith("base64,", 0, found.start())
@@ -109,7 +108,7 @@ def _has_lost_file(before: str, after: str) -> bool:
 
 
 def _closed_up(found: re.Match[str]) -> str:
-    """Not letters that are meant singly: M D M D F S S, or notes and answers from A to H."""
+    """Return spaced letters as words, unless they are meant singly, as M D M D F S S or A to H are."""
     words = [word.replace(" ", "") for word in re.split("  +", found[0])]
     letters = "".join(words).lower()
     vowels = sum(letter in "aeiouyäöü" for letter in letters)

@@ -12,28 +12,27 @@ from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import formats
 from mcp_fts.extract.readers.package import Package
-from mcp_fts.extract.sections import Flow, table_row
+from mcp_fts.extract.readers.web import elements
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Reason
 
 
 def read(source: Source) -> Iterator[Document]:
-    flow, page = Flow(source), None
+    builder, page = source.builder(), None
     for element in _partition(source):
         about = element.metadata
         if about.page_number not in (None, page):
             page = about.page_number
-            flow.page(page, about.page_name or "")
+            builder.page(page, about.page_name or "")
         if element.category == "Title":
-            flow.heading(about.category_depth or 0, element.text)
+            builder.heading(about.category_depth or 0, element.text)
         elif element.category in ("Header", "Footer"):
-            flow.margin(element.text)
+            builder.margin(element.text)
         elif element.category == "Table" and about.text_as_html:
-            for row in LexborHTMLParser(about.text_as_html).css("tr"):
-                flow.line(table_row(cell.text(separator=" ") for cell in row.iter()))
+            builder.extend(elements.blocks(LexborHTMLParser(about.text_as_html), marks_quotes=False))
         else:
-            flow.paragraph(element.text)
-    yield Document(flow.sections(), formats.file_type(source.name))
+            builder.paragraph(element.text)
+    yield Document(builder.sections(), formats.file_type(source.name))
 
 
 def _partition(source: Source) -> Any:

@@ -1,6 +1,7 @@
 """Builds small Office files."""
 
 import io
+import itertools
 import struct
 
 import olefile
@@ -43,7 +44,23 @@ def replaced(name, part, old, new):
     return zipped(parts | {part: parts[part].replace(old.encode(), new.encode())})
 
 
-def xlsb():
+def record(kind, body=b"", flags=0):
+    """A record of a PPT file. One with the flags 15 holds others."""
+    return struct.pack("<HHI", flags, kind, len(body)) + body
+
+
+def edited(*stored):
+    """The two streams of a PPT file that has these records under the keys 1, 2 and so on."""
+    *offsets, directory = itertools.accumulate(map(len, stored), initial=0)
+    stream = b"".join(stored) + record(
+        6002, struct.pack(f"<{len(stored) + 1}I", len(stored) << 20 | 1, *offsets)
+    )
+    return stream + record(4085, struct.pack("<8x3I", 0, directory, 1)), struct.pack("<16xI", len(stream))
+
+
+def xlsb(*more, state=0):
+    """A workbook of one row, after which its sheet has `more` records. The third format is struck."""
+
     def records(*pairs):
         kinds = (bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) for kind, _ in pairs)
         return b"".join(
@@ -60,9 +77,12 @@ def xlsb():
     ]
     formats = [
         (44, b"\xa4\0" + wide(r"dd\.mm\.yyyy")),
+        (43, bytes(8)),
+        (43, b"\0\0\x08" + bytes(5)),
         (617, b""),
         (47, bytes(16)),
         (47, b"\0\0\xa4" + bytes(13)),
+        (47, bytes(4) + b"\1" + bytes(11)),
     ]
     links = ("worksheet", "sheet.bin"), ("styles", "styles.bin"), ("sharedStrings", "strings.bin")
     return zipped(
@@ -70,8 +90,8 @@ def xlsb():
             "[Content_Types].xml": "<Types/>",
             "_rels/.rels": relations(("officeDocument", "xl/workbook.bin")),
             "xl/_rels/workbook.bin.rels": relations(*links),
-            "xl/workbook.bin": records((156, bytes(8) + wide("r0") + wide("Kosten"))),
-            "xl/sheet.bin": records((0, bytes(17)), *cells),
+            "xl/workbook.bin": records((156, struct.pack("<II", state, 0) + wide("r0") + wide("Kosten"))),
+            "xl/sheet.bin": records((0, bytes(17)), *cells, *more),
             "xl/styles.bin": records(*formats),
             "xl/strings.bin": records((19, b"\0" + wide("Miete"))),
         }

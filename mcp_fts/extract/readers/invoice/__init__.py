@@ -9,14 +9,14 @@ from itertools import compress
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from mcp_fts.document.blocks import Document
+from mcp_fts.document.blocks import Document, Row, Table
+from mcp_fts.document.builder import Builder
 from mcp_fts.extract import dates
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.readers.invoice import terms
 from mcp_fts.extract.readers.invoice.terms import Term
 from mcp_fts.extract.readers.nested.attachments import attach
 from mcp_fts.extract.readers.package import tag
-from mcp_fts.extract.sections import Flow, table_row
 from mcp_fts.extract.source import Source
 from mcp_fts.text import language
 
@@ -37,7 +37,7 @@ _UNSHOWN = re.compile(
 
 
 def parse(text: str, source: Source) -> Document | None:
-    """None for any other XML, and for an invoice that is not well formed."""
+    """Return the invoice, or None for any other XML and for an invoice that is not well formed."""
     if not _ROOT.search(text, 0, _PROLOGUE):
         return None
     try:
@@ -68,21 +68,21 @@ class _Invoice:
         self._wording = 0 if self._language == "de" else 1  # the place of its names in each pair
 
     def read(self) -> Document:
-        root, flow = self._root, Flow(self._source)
+        root, builder = self._root, self._source.builder()
         code = self._text(terms.KIND, root) or ("381" if tag(root) == "CreditNote" else "380")
         title = f"{terms.KINDS.get(code, terms.KINDS['380'])[self._wording]} {self._text(terms.NUMBER, root)}"
         issued = dates.parse(self._text(terms.DATE, root)[:10])
         author = self._text(terms.NAME, self._seller)
         files = list(self._files())
-        flow.heading(1, title)
-        self._write(flow, terms.OPENING)
-        self._write_items(flow)
-        self._write(flow, terms.CLOSING)
+        builder.heading(1, title)
+        self._write(builder, terms.OPENING)
+        self._write_items(builder)
+        self._write(builder, terms.CLOSING)
         if rest := [f"{name}: {value}" for name, value in self._leaves(root)]:
-            flow.heading(2, terms.FURTHER[self._wording])
-            flow.paragraph("\n".join(rest))
+            builder.heading(2, terms.FURTHER[self._wording])
+            builder.paragraph("\n".join(rest))
         document = Document(
-            flow.sections(), FILE_TYPE, title.strip(), author, issued=issued, language=self._language
+            builder.sections(), FILE_TYPE, title.strip(), author, issued=issued, language=self._language
         )
         for name, encoded in files:
             try:
@@ -91,16 +91,16 @@ class _Invoice:
                 document.gaps.append(replace(damaged(error).gap, part=name))
         return document
 
-    def _write(self, flow: Flow, some: tuple[Term, ...]) -> None:
+    def _write(self, builder: Builder, some: tuple[Term, ...]) -> None:
         lines = (
             f"{term[self._wording]}: {value}"
             for term in some
             for element in self._find(term, self._root)
             if (value := self._take(element))
         )
-        flow.paragraph("\n".join(dict.fromkeys(lines)))
+        builder.paragraph("\n".join(dict.fromkeys(lines)))
 
-    def _write_items(self, flow: Flow) -> None:
+    def _write_items(self, builder: Builder) -> None:
         rows = [
             [
                 *(", ".join(map(self._take, self._find(term, item))) for term in terms.COLUMNS),
@@ -110,7 +110,7 @@ class _Invoice:
         ]
         names = [*(str(term[self._wording]) for term in terms.COLUMNS), terms.FURTHER[self._wording]]
         used = [any(row[column] for row in rows) for column in range(len(names))]
-        flow.paragraph("\n".join(table_row(compress(row, used)) for row in (names, *rows)))
+        builder.add(Table([Row(list(compress(row, used))) for row in (names, *rows)], header_rows=1))
 
     def _files(self) -> Iterator[tuple[str, str]]:
         for element in self._root.iter():
@@ -119,7 +119,7 @@ class _Invoice:
                 element.clear()
 
     def _written_in(self) -> str:
-        """By its free text. Names and codes tell little, so then the seller's country decides."""
+        """Return the language of its free text. Where it has little, the seller's country decides."""
         texts = (it.text or "" for it in self._root.iter() if tag(it) in ("Note", "Content", "Description"))
         if len((text := " ".join(texts)).split()) >= _ENOUGH_WORDS and (found := language.detect(text)):
             return found
@@ -136,19 +136,19 @@ class _Invoice:
         )
 
     def _take(self, element: Element) -> str:
-        """A party's name comes first."""
+        """Take all the values in an element. A party's name comes first."""
         values = [*filter(None, [self._text(terms.NAME, element)]), *(it for _, it in self._leaves(element))]
         element.clear()
         return ", ".join(dict.fromkeys(values))
 
     def _rest(self, item: Element) -> str:
-        """A bare figure needs its name, lest it pass for the item's price."""
+        """Take what no column shows of an item. A figure gets its name, lest it pass for the price."""
         values = [f"{name} {it}" if _FIGURE.search(name) else it for name, it in self._leaves(item)]
         item.clear()
         return "; ".join(values)
 
     def _leaves(self, element: Element, above: str = "") -> Iterator[tuple[str, str]]:
-        """Each value below it, with its element's name and that of the one above."""
+        """Yield each value below it, with its element's name and that of the one above."""
         name = tag(element)
         if not _UNSHOWN.fullmatch(name):
             if text := " ".join((element.text or "").split()):

@@ -57,7 +57,7 @@ class Message:
         return [Message(data) for data in self._bytes.get(field, ())]
 
     def at(self, *path: int) -> "Message":
-        """A message inside this one. A type keeps the fields that it inherits in one, mostly field 1."""
+        """Return a message inside this one. A type keeps what it inherits in one, mostly field 1."""
         return Message(self.data(path[0])).at(*path[1:]) if path else self
 
     def references(self, *fields: int) -> list[int]:
@@ -93,7 +93,7 @@ class Objects:
         return next(iter(self.linked(message, field)), Message())
 
     def _blocks(self, part: bytes) -> Iterator[bytes]:
-        """Each has a zero and its length in three bytes before it."""
+        """Yield a part's blocks unpacked. Each has a zero and its length in three bytes before it."""
         at = 0
         while at < len(part):
             if part[at]:
@@ -109,7 +109,7 @@ class Objects:
             yield bytes(cramjam.snappy.decompress_raw(block))
 
     def _add(self, data: bytes) -> None:
-        """A header gives an object's identifier, and the type and length of each of its messages."""
+        """Keep the objects. A header gives each one's identifier, and its messages' types and lengths."""
         at = 0
         while at < len(data):
             length, at = varint(data, at)

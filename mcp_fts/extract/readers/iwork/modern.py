@@ -1,28 +1,32 @@
 """The format since 2013. Only what the document refers to is read, which leaves its template out."""
 
+import struct
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import zip_longest
 
-from mcp_fts.document.blocks import Document
+from mcp_fts.document import blocks, inline
+from mcp_fts.document.blocks import Aside, Block, Document, Paragraph, Row
 from mcp_fts.extract.faults import damaged
 from mcp_fts.extract.readers.iwork import storage
 from mcp_fts.extract.readers.iwork.iwa import Message, Objects
 from mcp_fts.extract.readers.iwork.output import Output
 from mcp_fts.extract.readers.iwork.tables import Table
 from mcp_fts.extract.readers.iwork.values import Values
+from mcp_fts.extract.readers.office import text
+from mcp_fts.extract.readers.office.sheets.sheet import cell_name
+from mcp_fts.extract.readers.office.slides.order import Box, Shape, as_seen
 from mcp_fts.extract.source import Source
 
 _ROOT, _METADATA = 1, 2
 _PAGES_DOCUMENT, _FORM = 10000, 3
-_STORAGES, _LINK, _TEXT_BOX, _COMMENT, _CHART = (2001, 2005), 2032, 2011, 3056, 5021
+_STORAGES, _NOTES, _TEXT_BOX, _COMMENT, _CHART = (2001, 2005), 15, 2011, 3056, 5021
 _PICTURE, _FILM, _GROUP = 3005, 3007, 3008
 # By type, how many times field 1 leads to the base type that has the content.
 _SHAPES = {_TEXT_BOX: 0, 7: 1, 12: 1, 633: 1, 2014: 1, 2240: 1}  # also placeholder, caption, note, contents
 _TABLES = {6000: 0, 6007: 1}
 # Types that only lead to others, by these fields.
 _HOLDERS = {
-    15: (1,),  # a slide's notes
     2003: (1,),  # an object in a line of text
     2008: (2,),  # a footnote
     2013: (1,),  # a highlight, to its comment
@@ -56,7 +60,7 @@ class _Reader:
         self._values = values
         self._output = output
         self._seen: set[int] = set()
-        self._style_name = cache(partial(storage.style_name, objects=objects))
+        self._styles = storage.Styles(objects)
 
     @cached_property
     def _file_names(self) -> dict[int, str]:
@@ -72,11 +76,11 @@ class _Reader:
 
     def sheets(self, root: Message) -> None:
         for number, identifier in enumerate(root.references(1), 1):
-            self._output.page("sheet", number, "")
+            self._output.sheet(number)
             with self._output.guarded():
                 sheet = self._objects[identifier]
                 sheet = sheet.at(1) if sheet.kind == _FORM else sheet
-                self._output.page("sheet", number, sheet.text(1))
+                self._output.sheet(number, sheet.text(1), is_hidden=bool(sheet.number(25)))
                 self._visit(sheet.references(2))
                 with self._output.margin():
                     self._visit(sheet.references(15, 16, 18, 19))
@@ -84,15 +88,17 @@ class _Reader:
     def slides(self, root: Message) -> None:
         tree = self._objects.one(root, 2).at(3)
         for number, node in enumerate(self._slide_nodes(tree.references(2) or tree.references(1)), 1):
-            self._output.page("slide", number, "")
+            self._output.slide(number)
             with self._output.guarded():
                 if node is None:
                     raise damaged("a slide is missing")
                 slide = self._objects.one(node, 2)
-                titles = self._objects.linked(self._objects.one(slide, 5).at(1), 4, 2)
-                self._output.page("slide", number, self._text(titles[0]) if titles else "")
+                titles, anchored = self._objects.one(slide, 5).at(1).references(4, 2)[:1], list[int]()
+                title = [self._text(self._objects[each], anchored) for each in self._unseen(titles)]
+                self._output.slide(number, title, is_hidden=bool(node.number(4)))
                 self._seen.update(slide.references(20))  # its number
-                self._visit(slide.references(5, 6, 7, 42, 27))  # title, body, other objects and notes
+                self._visit_as_seen(slide.references(5, 6, 7, 42))  # title, body and other objects
+                self._visit([*anchored, *slide.references(27)])
                 self._master(self._objects.one(slide, 17))
 
     def _slide_nodes(self, identifiers: Iterable[int]) -> Iterator[Message | None]:
@@ -107,7 +113,7 @@ class _Reader:
             yield from self._slide_nodes(node.references(1))
 
     def _master(self, master: Message) -> None:
-        """Its plain text boxes show on the slide. Those with a tag only prompt."""
+        """Add a master's plain text boxes, which show on the slide. Those with a tag only prompt."""
         prompts = {shape for tagged in master.all(28) for shape in tagged.references(2)}
         shapes = (each for each in master.references(7) if each not in prompts)
         with self._output.margin():
@@ -124,11 +130,24 @@ class _Reader:
             with self._output.guarded():
                 self._object(self._objects[identifier])
 
+    def _gathered(self, identifiers: Iterable[int]) -> list[Block]:
+        with self._output.gathered() as found:
+            self._visit(identifiers)
+        return found
+
+    def _visit_as_seen(self, identifiers: Iterable[int]) -> None:
+        """Add the objects of a slide or a group in the order of their places."""
+        shapes = []
+        for identifier in identifiers:
+            if found := text.noted(self._gathered([identifier])):
+                shapes.append(Shape(found, _box(self._objects[identifier])))
+        self._output.add(as_seen(shapes))
+
     def _object(self, found: Message) -> None:
         kind, output = found.kind, self._output
         if kind in _STORAGES:
-            for paragraph in storage.paragraphs(found, self._objects):
-                output.paragraph(paragraph.text, self._style_name(paragraph.style))
+            for paragraph in storage.paragraphs(found, self._objects, self._styles):
+                output.paragraph(paragraph.runs, self._styles.name(paragraph.style))
                 self._visit(paragraph.anchored)
         elif kind == _STICKY_NOTE and 2 in found:  # its shape repeats the comment
             self._visit(found.references(2))
@@ -145,13 +164,15 @@ class _Reader:
                 output.picture(self._file_names.get(found.at(11).number(1), ""))
             elif kind == _CHART:
                 self._chart(found.at(10000))
-            self._visit(found.references(2) if kind == _GROUP else ())
+            elif kind == _GROUP and output.document.file_type == "presentation":
+                self._visit_as_seen(found.references(2))
+            elif kind == _GROUP:
+                self._visit(found.references(2))
             self._labels(found.at(1))
         elif kind == _COMMENT:
-            output.paragraph(found.text(1))
-            self._visit(found.references(4))
-        elif kind == _LINK:
-            output.paragraph(found.text(2) if ":" in found.text(2) else "")  # else it leads to a slide
+            output.add(self._comment(found))
+        elif kind == _NOTES:
+            output.add([Aside("speaker note", self._gathered(found.references(1)))])
         elif kind == _SECTION:
             with output.margin():
                 for master in self._objects.linked(found, 23, 24, 25):
@@ -164,16 +185,27 @@ class _Reader:
             output.unknown("a kind of object")
 
     def _labels(self, drawable: Message) -> None:
-        """What any object can have: a title and a caption, unless they are hidden, and a comment."""
+        """Add what any object can have: a title and a caption, unless they are hidden, and a comment."""
         self._visit(drawable.references(*(f for f in (10, 11) if not drawable.number(f + 2)), 6))
 
+    def _comment(self, comment: Message, cell: str = "") -> Iterator[Block]:
+        """Yield a comment and its replies."""
+        authors = (self._objects[it].text(1) for it in comment.references(3) if it in self._objects)
+        yield text.comment([Paragraph(comment.text(1))], "".join(authors), cell)
+        for reply in self._unseen(comment.references(4)):
+            yield from self._comment(self._objects[reply], cell)
+
     def _table(self, model: Message) -> None:
-        anchored: list[int] = []
-        table = Table(
-            model, self._objects, self._values, self._output, partial(self._text, anchored=anchored)
-        )
-        self._output.table(model.text(8) if model.number(22) else "", table.rows())
-        self._visit(anchored + table.comments())
+        anchored, cells = list[int](), self._output.cells()
+        text_of = partial(self._text, anchored=anchored)
+        table = Table(model, self._objects, self._styles, self._values, self._output, text_of)
+        table.fill(cells)
+        for row, column, comment in table.comments:
+            self._seen.add(comment)
+            with self._output.guarded():
+                cells.attach(row, self._comment(self._objects[comment], cell_name(row, column)))
+        self._output.table(cells, model.text(8) if model.number(22) else "", model.number(9))
+        self._visit(anchored + table.other_comments())
 
     def _chart(self, chart: Message) -> None:
         if chart.number(6):  # it still has the template's figures
@@ -184,7 +216,8 @@ class _Reader:
             for name, row in zip_longest(grid.texts(1), grid.all(3))
         ]
         options = self._objects.one(chart, 10).at(10000)
-        self._output.table(options.text(23) if options.number(21) else "", [["", *grid.texts(2)], *rows])
+        title = options.text(23) if options.number(21) else ""
+        self._output.add([blocks.Table([Row(cells) for cells in (["", *grid.texts(2)], *rows)], 1, title)])
 
     def _point(self, value: Message) -> str:
         if 4 in value:
@@ -193,8 +226,21 @@ class _Reader:
             return self._values.duration(value.double(3))
         return self._values.number(value.double(1)) if 1 in value else ""
 
-    def _text(self, found: Message, anchored: list[int] | None = None) -> str:
-        paragraphs = list(storage.paragraphs(found, self._objects))
-        if anchored is not None:
-            anchored += (target for paragraph in paragraphs for target in paragraph.anchored)
-        return " ".join(paragraph.text for paragraph in paragraphs)
+    def _text(self, found: Message, anchored: list[int]) -> str:
+        """Return a storage's text as one line, and add the objects that belong to it to `anchored`."""
+        paragraphs = list(storage.paragraphs(found, self._objects, self._styles))
+        anchored += (target for paragraph in paragraphs for target in paragraph.anchored)
+        return " ".join(inline.text(paragraph.runs).strip() for paragraph in paragraphs)
+
+
+def _box(found: Message) -> Box | None:
+    """Return where an object is, if it is of a kind that says so."""
+    if found.kind in _SHAPES:
+        depth = _SHAPES[found.kind] + 2
+    elif found.kind in (_GROUP, _CHART, *_TABLES):
+        depth = _TABLES.get(found.kind, 0) + 1
+    else:
+        return None
+    geometry = found.at(*[1] * depth, 1)
+    numbers = b"".join(geometry.at(pair).data(field) for pair in (1, 2) for field in (1, 2))
+    return Box(*struct.unpack("<4f", numbers)) if len(numbers) == 16 and found.kind != _STICKY_NOTE else None

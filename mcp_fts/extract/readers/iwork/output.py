@@ -1,14 +1,16 @@
 """Collects a document's text and gaps, for the readers of both formats."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from mcp_fts.document.blocks import Document
+from mcp_fts.document.blocks import Block, Document
+from mcp_fts.document.inline import Run
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.faults import parsing
-from mcp_fts.extract.readers.office import title
-from mcp_fts.extract.sections import Flow, table_row
+from mcp_fts.extract.readers.office import text
+from mcp_fts.extract.readers.office.sheets.sheet import Sheet
+from mcp_fts.extract.readers.office.slides.order import begin_slide
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Gap, Reason
 
@@ -20,39 +22,41 @@ class Output:
     def __init__(self, source: Source) -> None:
         self.document = Document()
         self._has_pictures = False
-        self._flow = Flow(source)
+        self._source, self._builder = source, source.builder()
         self._place = "a part"
-        self._in_margin = False
-        self._opening: list[tuple[bool, str]] = []
+        self._gathering: list[list[Block]] = []
+        self._opening = text.Opening()
         self._gaps: dict[Gap, None] = {}
 
-    def page(self, kind: str, number: int, name: str) -> None:
-        self._place = f"{kind} {number}"
-        self._flow.page(number, name)
+    def sheet(self, number: int, name: str = "", *, is_hidden: bool = False) -> None:
+        self._place = f"sheet {number}"
+        self._builder.page(number, name, "hidden sheet" if is_hidden else None)
 
-    def paragraph(self, text: str, style: str = "") -> None:
-        """`style` is the name of its paragraph style."""
-        if self._in_margin:
-            self._flow.margin(text)
-        elif self.document.file_type != "document":
-            self._flow.paragraph(text)
-        else:
-            if len(self._opening) < title.OPENING:
-                self._opening.append((bool(title.STYLE.fullmatch(style)), text))
+    def slide(self, number: int, title: Sequence[Run] = (), *, is_hidden: bool = False) -> None:
+        self._place = f"slide {number}"
+        begin_slide(self._builder, number, title, is_hidden=is_hidden)
+
+    def add(self, blocks: Iterable[Block]) -> None:
+        (self._gathering[-1].extend if self._gathering else self._builder.extend)(blocks)
+
+    def paragraph(self, runs: Sequence[Run], style: str = "") -> None:
+        """Add a paragraph that has the style of this name."""
+        level = text.BODY_TEXT
+        if self.document.file_type == "document" and not self._gathering:
+            self._opening.add(runs, is_title=bool(text.TITLE_STYLE.fullmatch(style)))
             if heading := _HEADING.fullmatch(style):
-                self._flow.heading(int(heading[1] or 1), text)
-            else:
-                self._flow.paragraph(text)
+                level = int(heading[1] or 1) - 1
+        self.add(text.paragraph(runs, outline=level))
 
-    def table(self, name: str, rows: Iterable[Iterable[str]]) -> None:
-        add = self._flow.margin if self._in_margin else self._flow.line
-        self.paragraph(name)
-        add("")
-        for row in rows:
-            add(table_row(row))
+    def cells(self) -> Sheet:
+        """Return an empty table to be filled."""
+        return Sheet(self._source)
+
+    def table(self, cells: Sheet, name: str, header_rows: int) -> None:
+        self.add(cells.as_table(name, header_rows, is_data=self.document.file_type == "spreadsheet"))
 
     def picture(self, file_name: str) -> None:
-        """A placed PDF counts as a picture, and so does an equation, but both have text."""
+        """Note a picture. A placed PDF counts as one, and so does an equation, but both have text."""
         self._has_pictures = True
         if file_name.lower().endswith(".pdf"):
             self.unknown("a placed PDF or an equation")
@@ -62,17 +66,25 @@ class Output:
         self._gap(Reason.UNSUPPORTED, f"It has {what} that cannot be read. {_EXPORT}")
 
     @contextmanager
-    def margin(self) -> Iterator[None]:
-        """For what recurs on every page."""
-        before, self._in_margin = self._in_margin, True
+    def gathered(self) -> Iterator[list[Block]]:
+        """Keep what is added meanwhile in a list, for the caller to place."""
+        self._gathering.append(blocks := list[Block]())
         try:
-            yield
+            yield blocks
         finally:
-            self._in_margin = before
+            self._gathering.pop()
+
+    @contextmanager
+    def margin(self) -> Iterator[None]:
+        """Have what is added meanwhile come last and once, as it recurs on every page."""
+        with self.gathered() as blocks:
+            yield
+        for block in blocks:
+            self._builder.margin([block])
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
-        """A damaged object costs only itself."""
+        """Turn the damage of an object into a gap, so that it costs only itself."""
         try:
             with parsing():
                 yield
@@ -83,8 +95,8 @@ class Output:
 
     def finished(self) -> Document:
         document = self.document
-        document.sections = self._flow.sections()
-        document.title = title.among(self._opening) or document.title
+        document.sections = self._builder.sections()
+        document.title = self._opening.title() or document.title
         document.gaps = list(self._gaps)
         if self._has_pictures and not (document.sections or document.gaps):
             document.gaps.append(

@@ -45,7 +45,7 @@ class Values:
         return self._style.show(value, code + "%" * (kind == PERCENT))
 
     def date(self, seconds: float, pattern: str = "") -> str:
-        """`pattern` is one of Unicode's, such as `d. MMMM y`."""
+        """Return a date in one of Unicode's patterns, such as `d. MMMM y`."""
         code = _date_code(pattern) or self._style.built_in(22 if seconds % _DAY else 14)
         moment = EPOCH + timedelta(seconds=seconds)
         if moment.year < 1900:  # before a spreadsheet's first day
@@ -57,7 +57,7 @@ class Values:
 
 
 def _date_code(pattern: str) -> str:
-    """Empty if the pattern has something that a format code cannot say, such as a week's number."""
+    """Return a pattern as a format code, or nothing if no code can say it, as for a week's number."""
     codes: list[str] = []
     for found in _PATTERN_PART.finditer(pattern):
         if not found[1]:

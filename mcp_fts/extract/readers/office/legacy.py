@@ -1,32 +1,36 @@
-"""DOC and PPT files: office-oxide's text, with what it leaves out taken from their records."""
+"""DOC and PPT files. office-oxide reads those whose records are too old or too damaged to follow."""
 
 import struct
 import zlib
-from dataclasses import replace
 from typing import Any
 
 import olefile
 
-from mcp_fts.document.blocks import Document, Section
-from mcp_fts.extract.faults import damaged
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.readers.office import oxide
 from mcp_fts.extract.readers.office.ole.objects import Objects
-from mcp_fts.extract.readers.office.slides.ppt import Presentation
-from mcp_fts.extract.readers.office.word import doc
+from mcp_fts.extract.readers.office.ole.properties import described
+from mcp_fts.extract.readers.office.slides import ppt
+from mcp_fts.extract.readers.office.slides.presentation import Presentation
+from mcp_fts.extract.readers.office.word import binary, doc
 from mcp_fts.extract.source import MB, Source
 
 _BROKEN = (struct.error, zlib.error, LookupError, ValueError, OSError, StopIteration, RecursionError)
+_WORD_97 = 0xC1
+_IS_ENCRYPTED, _HAS_SECOND_TABLE = 0x100, 0x200
 
 
 def text(source: Source, file: "olefile.OleFileIO[Any]") -> Document:
     try:
-        wordings = doc.wordings(lambda name: file.openstream(name).read())
+        main = file.openstream("WordDocument").read()
+        version, flags = struct.unpack_from("<2xH6xH", main)
+        if version >= _WORD_97 and not flags & _IS_ENCRYPTED:
+            table = file.openstream("1Table" if flags & _HAS_SECOND_TABLE else "0Table").read()
+            data = file.openstream("Data").read() if file.exists("Data") else b""
+            return doc.read(source, binary.File(main, table, data), described(file))
     except _BROKEN:
         return _incomplete(oxide.read(source, "doc"))
-    document = oxide.read(source, "doc", reword=wordings.take)
-    if missed := oxide.lacking(wordings.untaken(), [section.text for section in document.sections]):
-        document.sections.append(Section.verbatim(f"\n\n{missed}"))
-    return document
+    return oxide.read(source, "doc")
 
 
 def presentation(source: Source, file: "olefile.OleFileIO[Any]") -> Document:
@@ -34,12 +38,11 @@ def presentation(source: Source, file: "olefile.OleFileIO[Any]") -> Document:
         records = Presentation(
             *(file.openstream(name).read() for name in ("PowerPoint Document", "Current User"))
         )
-        lines = records.lines()
+        document = ppt.read(source, records, described(file))
     except _BROKEN:
         return _incomplete(oxide.read(source, "ppt"))
-    document = oxide.read(source, "ppt", further=lines)
-    for number in records.missing_slides():
-        document.gaps.append(replace(damaged("a slide is missing").gap, part=f"slide {number}"))
+    if document.gaps and not any(section.page for section in document.sections):  # no slide could be found
+        document.sections = oxide.read(source, "ppt").sections
     objects = Objects(document, source)
     try:
         for data in records.objects(source.settings.max_file_mb * MB + 1):

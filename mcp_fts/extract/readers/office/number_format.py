@@ -9,9 +9,12 @@ import operator
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from decimal import ROUND_HALF_UP, Context
+from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
+
+from mcp_fts.text import dates
 
 _BUILT_IN = {
     1: "0",
@@ -49,9 +52,10 @@ _BUILT_IN_GERMAN = _BUILT_IN | {
     21: "hh:mm:ss",
     22: "dd.mm.yyyy hh:mm",
 }
+# The second name of each month is the German one, unless both languages share the first.
 _MONTHS = {
-    False: "January February March April May June July August September October November December",
-    True: "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
+    False: [english.title() for english, *_ in dates.MONTHS],
+    True: [(first if second == first[:3] else second).title() for first, second, *_ in dates.MONTHS],
 }
 _DAYS = {
     False: "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
@@ -69,6 +73,13 @@ _COMPARISONS = {
     "=": operator.eq,
     "<>": operator.ne,
 }
+_COLOUR = re.compile(r"\[(?:red|blue|green|magenta|cyan|yellow|color ?\d+)\]", re.I)
+_DAY_AND_MONTH = re.compile(
+    rf"\b(?:\d\d?(?P<mark>[./-] ?)\d\d?|\d\d?(?:(?P<dash>[/-])|\.? ?){dates.MONTH_NAME}"
+    rf"|(?P<month>{dates.MONTH_NAME})\.? \d\d?)\b(?P<dot>\.?)",
+    re.I,
+)
+_FIRST_REAL_YEAR = 1905  # an earlier day is a small number in the wrong format
 _DIGITS = frozenset("0#?")
 _ARITHMETIC = Context(prec=1000, rounding=ROUND_HALF_UP)
 
@@ -88,6 +99,7 @@ class NumberStyle:
     def truth(self, value: bool) -> str:
         return ("FALSCH", "WAHR")[value] if self.german else ("FALSE", "TRUE")[value]
 
+    @lru_cache(maxsize=4096)  # noqa: B019 - days and prices recur, and their rows then share one string
     def show(self, value: float, code: str) -> str:
         if code == "General" or not math.isfinite(value):
             return self._general(value)
@@ -95,7 +107,7 @@ class NumberStyle:
             code = "dddd, d. mmmm yyyy"
         tokens, shown = _section_for(value, code)
         try:
-            if any(map(_DATE_PART.fullmatch, tokens)):
+            if _is_date(tokens):
                 locale = _LOCALE.search(code)
                 german = locale[1].lower().endswith("07") or locale[1][:2] == "de" if locale else self.german
                 return self._date(value, tokens, german).strip()
@@ -131,7 +143,7 @@ class NumberStyle:
                 case "y":
                     shown.append(str(moment.year)[0 if width > 2 else 2 :])
                 case "m" if width > 2:
-                    shown.append(_MONTHS[german].split()[moment.month - 1][: {3: 3, 5: 1}.get(width)])
+                    shown.append(_MONTHS[german][moment.month - 1][: {3: 3, 5: 1}.get(width)])
                 case "m":
                     before, after = "".join(parts[:position]), "".join(parts[position + 1 :])
                     minutes = before.endswith("h") or after.startswith("s")
@@ -149,43 +161,85 @@ class NumberStyle:
                     shown.append(tokens[position].split("/")[moment.hour >= 12])
                 case _:
                     shown.append(_literal(tokens[position]))
+        has_day = any(token in ("d", "dd") for token in lowered)
+        has_month = "m" in "".join(parts).replace("hm", "").replace("ms", "")
+        if has_day and has_month and "y" not in parts:
+            return with_year("".join(shown), moment.year)
         return "".join(shown)
 
     def _number(self, value: float, tokens: Tokens) -> str:
-        places = [position for position, token in enumerate(tokens) if token in _DIGITS]
-        if not places:
+        separator, group = (",", ".") if self.german else (".", ",")
+        if (layout := _layout(tokens)) is None:
             general = self._general(value)
             return "".join(general if t.lower() in ("general", "@") else _literal(t) for t in tokens)
-        if "?" in tokens and "/" in tokens:
+        if layout.is_fraction:
             whole, rest = divmod(Fraction(value).limit_denominator(999), 1)
             return f"{whole or ''} {rest}" if rest else str(whole)
-        point = tokens.index(".") if "." in tokens else len(tokens)
-        separator, group = (",", ".") if self.german else (".", ",")
-        for position, token in enumerate(tokens):
-            if token.lower() in ("e+", "e-"):
-                decimals = sum(point < place < position for place in places)
-                return f"{value:.{decimals}E}".replace(".", separator)
-
-        # A comma between digits groups them; one after the last divides by a thousand.
-        commas = [position for position, token in enumerate(tokens) if token == ","]
-        grouped = any(places[0] < comma < places[-1] for comma in commas)
-        exponent = 2 * tokens.count("%") - 3 * sum(comma > places[-1] for comma in commas)
-        exact = _ARITHMETIC.create_decimal(f"{value:.15g}").scaleb(exponent, _ARITHMETIC)
-        step = _ARITHMETIC.create_decimal(1).scaleb(-sum(place > point for place in places))
-        integer, _, fraction = f"{exact.quantize(step, context=_ARITHMETIC):f}".partition(".")
-
-        before = [token for token in tokens[:point] if token != ","]
-        after = [token for token in tokens[point + 1 :] if token != ","]
-        integer = integer.lstrip("0").zfill(before.count("0"))
-        if grouped and integer:
+        if layout.scientific is not None:
+            return f"{value:.{layout.scientific}E}".replace(".", separator)
+        exact = _ARITHMETIC.create_decimal(f"{value:.15g}").scaleb(layout.exponent, _ARITHMETIC)
+        integer, _, fraction = f"{exact.quantize(layout.step, context=_ARITHMETIC):f}".partition(".")
+        integer = integer.lstrip("0").zfill(layout.before.count("0"))
+        if layout.is_grouped and integer:
             integer = f"{int(integer):,}".replace(",", group)
-        fraction = fraction.rstrip("0").ljust(after.count("0"), "0")
-        left = _filled(before[::-1], integer[::-1], backwards=True)
-        return left + (separator if fraction else "") + _filled(after, fraction)
+        fraction = fraction.rstrip("0").ljust(layout.after.count("0"), "0")
+        left = _filled(layout.before[::-1], integer[::-1], backwards=True)
+        return left + (separator if fraction else "") + _filled(layout.after, fraction)
 
 
-def _filled(tokens: list[str], digits: str, *, backwards: bool = False) -> str:
-    """The tokens with a digit in each place, going outwards from the point. The last takes all the rest."""
+class _Layout(NamedTuple):
+    """What a part of a code says of any number."""
+
+    before: Tokens  # the point
+    after: Tokens
+    step: Decimal  # to which it is rounded
+    exponent: int  # of ten, by which it is scaled
+    is_grouped: bool
+    is_fraction: bool
+    scientific: int | None  # the decimals of that notation
+
+
+@lru_cache(maxsize=1024)
+def _layout(tokens: Tokens) -> _Layout | None:
+    """Return how these tokens lay out a number, or None if they have no place for a digit."""
+    places = [position for position, token in enumerate(tokens) if token in _DIGITS]
+    if not places:
+        return None
+    point = tokens.index(".") if "." in tokens else len(tokens)
+    power = next((position for position, token in enumerate(tokens) if token.lower() in ("e+", "e-")), None)
+    # A comma between digits groups them; one after the last divides by a thousand.
+    commas = [position for position, token in enumerate(tokens) if token == ","]
+    return _Layout(
+        before=tuple(token for token in tokens[:point] if token != ","),
+        after=tuple(token for token in tokens[point + 1 :] if token != ","),
+        step=Decimal(1).scaleb(-sum(place > point for place in places)),
+        exponent=2 * tokens.count("%") - 3 * sum(comma > places[-1] for comma in commas),
+        is_grouped=any(places[0] < comma < places[-1] for comma in commas),
+        is_fraction="?" in tokens and "/" in tokens,
+        scientific=None if power is None else sum(point < place < power for place in places),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _is_date(tokens: Tokens) -> bool:
+    return any(map(_DATE_PART.fullmatch, tokens))
+
+
+def with_year(shown: str, year: int) -> str:
+    """Return a day that is shown without its year with that, in the same notation, so that it is found."""
+    if year < _FIRST_REAL_YEAR:
+        return shown
+    if not (day := _DAY_AND_MONTH.search(shown)):
+        return f"{shown} ({year})"
+    if mark := day["mark"] or day["dash"]:
+        return f"{shown[: day.start('dot')]}{mark}{year}{shown[day.end() :]}"
+    return f"{shown[: day.end()]}{',' if day['month'] else ''} {year}{shown[day.end() :]}"
+
+
+def _filled(tokens: Tokens, digits: str, *, backwards: bool = False) -> str:
+    """Return the tokens with a digit in each place, outwards from the point. The last takes the rest."""
+    if len(tokens) == sum(map(tokens.count, _DIGITS)):  # nothing but places, as in most codes
+        return digits[::-1] if backwards else digits
     last = max((position for position, token in enumerate(tokens) if token in _DIGITS), default=None)
     shown = [digits] if last is None else []
     for position, token in enumerate(tokens):
@@ -226,7 +280,7 @@ def _sections(code: str) -> tuple[Tokens, ...]:
 
 
 def _section_for(value: float, code: str) -> tuple[Tokens, float]:
-    """The part of the code that applies, and the value less any sign that this part writes itself."""
+    """Return the part of the code that applies, and the value less any sign that this part writes itself."""
     sections = _sections(code)
     if _CONDITION.search(code):
         for tokens in sections:
@@ -235,5 +289,16 @@ def _section_for(value: float, code: str) -> tuple[Tokens, float]:
                 return tokens, abs(value) if "-" in tokens else value
         return ("General",), value
     if value < 0 and len(sections) > 1:
-        return sections[1], -value
+        return sections[1], value if _is_only_coloured(sections[1], sections[0]) else -value
     return sections[2 if value == 0 and len(sections) > 2 else 0], value
+
+
+@lru_cache(maxsize=1024)
+def _is_only_coloured(negative: Tokens, positive: Tokens) -> bool:
+    """Whether nothing but its colour tells a negative number from a positive one."""
+
+    def signs(tokens: Tokens) -> set[str]:
+        return set("".join(map(_literal, tokens))) - _DIGITS - set("., ")
+
+    has_figure = any(token in _DIGITS or token.lower() == "general" for token in negative)
+    return has_figure and any(map(_COLOUR.fullmatch, negative)) and signs(negative) <= signs(positive) - {"-"}

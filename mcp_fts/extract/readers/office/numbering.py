@@ -56,7 +56,7 @@ class Counter:
 
 
 def numeral(number: int, style: str) -> str:
-    """A style that is not known here, such as one in words, gives figures."""
+    """Return a number in this style. One that is not known here, such as words, gives figures."""
     if style in ("none", "bullet"):
         return ""
     if not style.endswith(("Letter", "Roman")) or not 0 < number < _MOST_SPELLED:
@@ -71,10 +71,6 @@ def numeral(number: int, style: str) -> str:
     return text.lower() if style.startswith("lower") else text
 
 
-def numbered(label: str, text: str) -> str:
-    return f"{label} {text}" if label else text
-
-
 def whole(text: str | None, default: int = 0) -> int:
-    """An attribute's number."""
+    """Return an attribute's whole number, or the default if it is none."""
     return int(text) if text and len(text) < 10 and text.removeprefix("-").isdecimal() else default

@@ -1,19 +1,20 @@
-"""Word and PowerPoint files, through the document tree of office-oxide."""
+"""Word and PowerPoint files that the other readers cannot follow, through office-oxide's document tree."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, Literal
 
 import office_oxide
 
-from mcp_fts.document.blocks import Document
-from mcp_fts.document.inline import linked, raised
+from mcp_fts.document import inline
+from mcp_fts.document.blocks import Aside, Block, Document, Row, Table
+from mcp_fts.document.builder import Builder, flattened
+from mcp_fts.document.table import Cell, placed
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.faults import damaged, locked
-from mcp_fts.extract.sections import Flow, table_row
+from mcp_fts.extract.readers.office import text
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Gap, Reason
 
@@ -27,30 +28,19 @@ INCOMPLETE = Gap(
 )
 
 _MARGINS = [pages + side for side in ("header", "footer") for pages in ("", "first_page_", "even_page_")]
-_ADDRESS = re.compile(r" <(?:http|mailto)[^<>]*>", re.I)
 _CUT_SHORT = re.compile(r"\[(?:output truncated: [^\]]*|[^\[\]]{0,80} document truncated)\]")
 
 
-def read(
-    source: Source,
-    kind: Kind,
-    *,
-    reword: Callable[[str], str | None] | None = None,
-    further: Mapping[int, list[str]] | None = None,
-) -> Document:
-    """`reword` may know a paragraph better. `further` has lines that a slide, or under 0 all, may lack."""
+def read(source: Source, kind: Kind) -> Document:
     tree = parse(source, kind).to_ir()
-    if reword:
-        _reword(tree["sections"], reword)
-    document = _described(tree)
-    flow = Flow(source)
+    document, builder = _described(tree), source.builder()
     if kind.startswith("doc"):
         document.file_type = "document"
-        _pages(tree["sections"], flow)
+        _pages(tree["sections"], builder)
     else:
         document.file_type = "presentation"
-        _slides(tree["sections"], flow, further or {})
-    document.sections = flow.sections()
+        _slides(tree["sections"], builder)
+    document.sections = builder.sections()
     chapters = list(dict.fromkeys(section.heading[0] for section in document.sections if section.heading))
     if document.file_type == "document" and chapters[1:] and document.title == chapters[0]:
         document.title = ""  # the library gives the first heading where the file states no title
@@ -73,15 +63,6 @@ def parse(source: Source, kind: Kind) -> office_oxide.Document:
         raise damaged(error) from error
 
 
-def _reword(node: Any, reword: Callable[[str], str | None]) -> None:
-    if isinstance(node, dict) and node.get("type") in ("paragraph", "heading"):
-        if better := reword("".join(run.get("text") or "" for run in node["content"])):
-            node["content"] = [{"type": "text", "text": better}]
-    elif isinstance(node, dict | list):
-        for child in node.values() if isinstance(node, dict) else node:
-            _reword(child, reword)
-
-
 def _described(tree: Node) -> Document:
     about = tree["metadata"]
     return Document(
@@ -94,63 +75,41 @@ def _described(tree: Node) -> Document:
     )
 
 
-def _text(nodes: list[Node] | None) -> str:
-    """Blocks as plain text, one to a line."""
-    return "\n".join(line for node in nodes or () for line in _lines(node))
-
-
-def _margins(section: Node) -> list[str]:
-    return [_text(section[name]["content"]) for name in _MARGINS if section.get(name)]
-
-
-def _slides(slides: list[Node], flow: Flow, further: Mapping[int, list[str]]) -> None:
-    everywhere: list[str] = []
+def _slides(slides: list[Node], builder: Builder) -> None:
     for number, slide in enumerate(slides, 1):
         title = slide.get("title") or ""
         if title == "Slide Master" and number == len(slides):  # the library adds what every slide shows
-            flow.margin(_text(slide["elements"]))
+            builder.margin(text.noted(_blocks(slide["elements"])))
             continue
-        flow.page(number, "" if title == f"Slide {number}" else title)  # the library's stand-in
-        blocks = (*slide["elements"], *(slide.get("speaker_notes") or ()))
-        texts = [*(_text([block]) for block in blocks), *_margins(slide)]
-        for text in (*texts, lacking(further.get(number, []), texts)):
-            flow.paragraph(text)
-        everywhere += texts
-    flow.margin(lacking(further.get(0, []), everywhere))
+        builder.page(number, "" if title == f"Slide {number}" else title)  # the library's stand-in
+        for element in slide["elements"]:
+            builder.extend(text.noted(_blocks([element])))
+        builder.add(Aside("speaker note", text.noted(_blocks(slide.get("speaker_notes")))))
+        _add_margins(slide, builder)
 
 
-def lacking(lines: list[str], texts: list[str]) -> str:
-    """Those of the lines whose letters are not in the texts."""
-
-    def letters(text: str) -> str:
-        return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", _ADDRESS.sub("", text))))
-
-    known = letters("\n".join(texts)) if lines else ""
-    return "\n".join(line for line in lines if letters(line) not in known)
-
-
-def _pages(sections: list[Node], flow: Flow) -> None:
-    """Notes and comments follow the paragraph that refers to them, to be cited under its heading."""
-    blocks = [block for section in sections for block in section["elements"]]
-    notes: dict[tuple[str, int | None], list[Node]] = {}
-    for block in blocks:
-        if block["type"] in ("footnote", "endnote"):
-            kind = "comment" if (block.get("marker") or "").lower().startswith("comment") else block["type"]
-            notes.setdefault((kind, block.get("id")), []).append(block)
-    for block in blocks:
-        if block["type"] == "heading":
-            flow.heading(block["level"], _text([block]))
-        elif block["type"] not in ("footnote", "endnote"):
-            flow.paragraph(_text([block]))
-        else:
-            continue
-        for reference in _references(block) if notes else ():
-            flow.paragraph(_text(notes.pop(reference, None)))
+def _pages(sections: list[Node], builder: Builder) -> None:
+    """Add a text. Notes and comments follow the paragraph that refers to them, to be cited with it."""
+    elements = [element for section in sections for element in section["elements"]]
+    notes: dict[tuple[str, int | None], list[Block]] = {}
+    for note in (it for it in elements if it["type"] in ("footnote", "endnote")):
+        kind, blocks = note["type"], text.noted(_blocks(note["content"]))
+        if (note.get("marker") or "").lower().startswith("comment"):
+            kind, blocks = "comment", [text.comment(blocks, note.get("author") or "")]
+        notes.setdefault((kind, note.get("id")), []).extend(blocks)
+    for element in (it for it in elements if it["type"] not in ("footnote", "endnote")):
+        builder.extend(_blocks([element]))
+        for reference in _references(element) if notes else ():
+            builder.extend(notes.pop(reference, ()))
     for section in sections:
-        for margin in _margins(section):
-            flow.margin(margin)
+        _add_margins(section, builder)
     for unplaced in notes.values():
-        flow.margin(_text(unplaced))
+        builder.margin(unplaced)
+
+
+def _add_margins(section: Node, builder: Builder) -> None:
+    for name in filter(section.get, _MARGINS):
+        builder.margin(text.noted(_blocks(section[name]["content"])))
 
 
 def _references(node: Node) -> Iterator[tuple[str, int | None]]:
@@ -162,25 +121,37 @@ def _references(node: Node) -> Iterator[tuple[str, int | None]]:
                 yield from _references(child)
 
 
-def _run(run: Node) -> str:
-    text = "\n" if run["type"] == "line_break" else run.get("text") or ""
-    return raised(text) if run.get("vertical_align") == "superscript" else text
+def _blocks(nodes: list[Node] | None, *, in_list: bool = False) -> Iterator[Block]:
+    for node in nodes or ():
+        match kind := node.get("type"):
+            case "paragraph" | "heading":
+                links = groupby(node["content"], lambda run: run.get("hyperlink") or "")
+                runs = [run for url, alike in links for run in inline.with_link(list(map(_run, alike)), url)]
+                level = node["level"] if kind == "heading" else text.BODY_TEXT
+                yield from text.paragraph(runs, outline=level, is_item=in_list)
+            case "table":
+                yield _table(node)
+            case "image" | "shape":
+                yield from text.paragraph([node.get("alt_text") or ""])
+            case "code_block":
+                yield from text.paragraph([node["content"]])
+            case _:  # a list, its item or a text box
+                nested = [node["nested"]] if node.get("nested") else []
+                children = [*(node.get("content") or node.get("items") or ()), *nested]
+                yield from _blocks(children, in_list=in_list or kind == "list")
 
 
-def _lines(node: Node) -> Iterator[str]:
-    match node.get("type"):
-        case "paragraph" | "heading":
-            links = groupby(node["content"], lambda run: run.get("hyperlink") or "")
-            yield "".join(linked("".join(map(_run, runs)), address) for address, runs in links)
-        case "table":
-            yield from filter(None, [node.get("caption")])
-            rows = (table_row(_text(cell["content"]) for cell in row["cells"]) for row in node["rows"])
-            yield from filter(None, rows)
-        case "image" | "shape":
-            yield from filter(None, [node.get("alt_text")])
-        case "code_block":
-            yield node["content"]
-        case _:  # a list, its item, a text box or a note
-            nested = [node["nested"]] if node.get("nested") else []
-            for child in (*(node.get("content") or node.get("items") or ()), *nested):
-                yield from _lines(child)
+def _run(run: Node) -> inline.Run:
+    written = "\n" if run["type"] == "line_break" else run.get("text") or ""
+    written = inline.raised(written) if run.get("vertical_align") == "superscript" else written
+    return inline.run(written, is_struck=bool(run.get("strikethrough")))
+
+
+def _table(node: Node) -> Table:
+    contents = [[(it, *flattened(_blocks(it["content"]))) for it in row["cells"]] for row in node["rows"]]
+    texts, merges = placed(
+        [Cell(own, cell["col_span"], cell["row_span"]) for cell, own, _ in row] for row in contents
+    )
+    asides = ([block for *_, following in row for block in following] for row in contents)
+    rows = [Row(cells, asides=own) for cells, own in zip(texts, asides, strict=True)]
+    return Table(rows, caption=node.get("caption") or "", merges=merges)

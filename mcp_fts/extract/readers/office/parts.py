@@ -23,13 +23,13 @@ _MOST_NAMED = 3
 
 
 def embedded(package: Package) -> list[str]:
-    """The objects placed in a document. A chart's own data is no such object."""
+    """Return the objects placed in a document. A chart's own data is no such object."""
     links = _reachable(package, skipped=_NOT_SHOWN - {"slideLayout", "slideMaster"} | set(_CHARTS))
     return sorted({part for kind, part in links if kind in ("package", "oleObject")})
 
 
 def chunks(package: Package) -> list[str]:
-    """The files that Word merges into the text when it opens the document (`altChunk`)."""
+    """Return the files that Word merges into the text when it opens the document (`altChunk`)."""
     return [part for kind, part in _reachable(package, skipped=_NOT_SHOWN) if kind.lower() == "afchunk"]
 
 

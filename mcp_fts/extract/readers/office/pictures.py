@@ -17,7 +17,7 @@ _STATIONERY = re.compile(r"/(?:header|footer|slideMaster|slideLayout|notesMaster
 
 
 def attach_pictures(document: Document, package: Package, source: Source) -> None:
-    """A document without text may be a wrapper for scans, so all of its pictures count."""
+    """Attach the pictures that show print. A document without text may wrap scans, so then all count."""
     if not (parts := list(filter(_PICTURE.search, package.names()))):
         return
     own = (section for section in document.sections if not section.attachment)
@@ -33,7 +33,7 @@ def attach_pictures(document: Document, package: Package, source: Source) -> Non
 
 
 def _logos(package: Package) -> set[str]:
-    """The pictures of headers, footers and master pages."""
+    """Return the pictures of headers, footers and master pages."""
     holders = filter(_STATIONERY.search, package.names())
     linked = {part for holder in holders for _, part in package.links(holder).values()}
     return linked | {resolve("", attribute(element, "href")) for element in package.xml("styles.xml").iter()}

@@ -22,7 +22,7 @@ class _Sectors:
         self.links: list[int] = []
 
     def add(self, data: bytes) -> int:
-        """The first sector of the chain that now holds it."""
+        """Store the data, and return the first sector of its chain."""
         first, count = len(self.links), -(-len(data) // self.size)
         if not count:
             return _END

@@ -55,15 +55,15 @@ class Objects:
         self._count = 0
 
     def add(self, data: bytes, name: str = "") -> None:
-        """A compound file that wraps an object, or a plain file."""
+        """Add the object that a compound file wraps, or a plain file."""
         self._attach(partial(_file, data, name))
 
     def add_ole1(self, data: bytes) -> None:
-        """An object as RTF stores it."""
+        """Add an object as RTF stores it."""
         self._attach(partial(_ole1, data))
 
     def add_folders(self, file: "olefile.OleFileIO[Any]") -> None:
-        """The objects of a DOC or XLS file."""
+        """Add the objects of a DOC or XLS file."""
         folders: defaultdict[tuple[str, ...], list[list[str]]] = defaultdict(list)
         for path in file.listdir():
             depth = 2 if path[0] == "ObjectPool" else 1 if _FOLDER.fullmatch(path[0]) else len(path)

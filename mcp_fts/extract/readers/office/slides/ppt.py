@@ -1,110 +1,149 @@
-"""What office-oxide leaves out of a PPT file: outline text, notes pages and embedded objects ([MS-PPT])."""
+"""PPT presentations: each slide with its notes page and comments, then what their masters show.
+
+office-oxide's tree lacks the places of shapes, most tables, comments, and whether a slide is hidden.
+"""
 
 import struct
-import zlib
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import groupby
 
-_SLIDE, _NOTES, _NOTES_ATOM, _SLIDE_ENTRY = 1006, 1008, 1009, 1011
-_WIDE_TEXT, _NARROW_TEXT, _STRING, _OBJECT_ATOM, _MARGINS = 4000, 4008, 4026, 4035, 4057
-_SLIDE_LIST, _STORAGE = 4080, 4113
-_SLIDES = 0  # the instance of that list; masters and notes have their own
-_LINKED = 1  # an object that is kept in another file
+from mcp_fts.document import inline
+from mcp_fts.document.blocks import Aside, Block, Document, Paragraph
+from mcp_fts.extract.faults import damaged
+from mcp_fts.extract.readers.office import tables, text
+from mcp_fts.extract.readers.office.ole import records
+from mcp_fts.extract.readers.office.ole.records import GROUP, OWN_ANCHOR, SHAPE, Record
+from mcp_fts.extract.readers.office.slides import presentation, runs
+from mcp_fts.extract.readers.office.slides.order import Box, Shape, as_seen, begin_slide
+from mcp_fts.extract.readers.office.slides.presentation import STRING, TEXT_HEADER, Page, Presentation
+from mcp_fts.extract.source import Source
 
-
-class _Record(NamedTuple):
-    kind: int
-    instance: int
-    is_container: bool
-    body: memoryview
-
-
-class Presentation:
-    """A file keeps its earlier states too. The chain of its edits says which records are current."""
-
-    def __init__(self, stream: bytes, current_user: bytes) -> None:
-        self._stream = memoryview(stream)
-        self._offsets: dict[int, int] = {}
-        (edit,), edits = struct.unpack_from("<I", current_user, 16), {}
-        while edit and edit not in edits:
-            previous, directory, edits[edit] = struct.unpack_from("<3I", stream, edit + 16)
-            body = self._at(directory).body
-            numbers = (number for (number,) in struct.iter_unpack("<I", body))
-            for entry in numbers:
-                for key, offset in zip(
-                    range(first := entry & 0xFFFFF, first + (entry >> 20)), numbers, strict=False
-                ):
-                    self._offsets.setdefault(key, offset)
-            edit = previous
-        self._document = self._at(self._offsets[next(iter(edits.values()))])
-
-    def lines(self) -> dict[int, list[str]]:
-        """By slide, from 1: its text in the outline and on its notes page. Under 0, headers and footers."""
-        found: defaultdict[int, list[str]] = defaultdict(list)
-        numbers: dict[int, int] = {}
-        for child in _children(self._document.body):
-            if child.kind == _MARGINS:
-                found[0] += (_wide(r.body) for r in _children(child.body) if r.kind == _STRING)
-            elif child.kind == _SLIDE_LIST and child.instance == _SLIDES:
-                for record in _children(child.body):
-                    if record.kind == _SLIDE_ENTRY:
-                        numbers[_number(record, 12)] = len(numbers) + 1
-                    found[len(numbers)] += _lines(record)
-        for page in map(self._at, self._offsets.values()):
-            if page.kind == _NOTES:
-                records = list(_descendants(page))
-                slide = next((_number(record, 0) for record in records if record.kind == _NOTES_ATOM), 0)
-                if slide in numbers:
-                    found[numbers[slide]] += (line for record in records for line in _lines(record))
-        return found
-
-    def missing_slides(self) -> list[int]:
-        """Return the numbers, from 1, of the slides that are listed and not there."""
-        lists = (r for r in _children(self._document.body) if r.kind == _SLIDE_LIST and r.instance == _SLIDES)
-        keys = (_number(r, 0) for each in lists for r in _children(each.body) if r.kind == _SLIDE_ENTRY)
-        pages = (self._at(self._offsets.get(key, len(self._stream))) for key in keys)
-        return [number for number, page in enumerate(pages, 1) if page.kind != _SLIDE]
-
-    def objects(self, most_bytes: int) -> Iterator[bytes]:
-        """Each as a compound file; empty if it is not there."""
-        for record in _descendants(self._document):
-            if record.kind == _OBJECT_ATOM and _number(record, 4) != _LINKED:
-                stored = self._at(self._offsets.get(_number(record, 16), 0))
-                if stored.kind != _STORAGE:
-                    yield b""
-                elif stored.instance:
-                    yield zlib.decompressobj().decompress(stored.body[4:], most_bytes)
-                else:
-                    yield bytes(stored.body)
-
-    def _at(self, offset: int) -> _Record:
-        return next(_children(self._stream[offset:]), _Record(0, 0, False, memoryview(b"")))
+_SLIDE, _SLIDE_ATOM, _NOTES_ATOM, _SHOW, _DRAWING, _PLACEHOLDER = 1006, 1007, 1009, 1017, 1036, 3011
+_OUTLINE_REFERENCE, _MARGINS, _TAG_DATA, _COMMENT = 3998, 4057, 5003, 12000
+_SHAPES, _TEXT_BOX, _ANCHOR_IN_GROUP, _SHAPE_DATA = 0xF002, 0xF00D, 0xF00F, 0xF011
+_FILL, _FILL_FLAGS, _TABLE = 0x181, 0x1BF, 0x39F  # options of a shape
+_TITLES = (0, 6)  # kinds of text
+_IS_HIDDEN, _IS_FILLED = 0x4, 0x10
+_AUTHOR, _WORDS = 0, 1  # the instances of a comment's strings
+_TWIPS = 2.5  # in the unit of a slide
 
 
-def _children(body: memoryview) -> Iterator[_Record]:
-    while len(body) >= 8:
-        flags, kind, length = struct.unpack_from("<HHI", body)
-        yield _Record(kind, flags >> 4, flags & 15 == 15, body[8 : 8 + length])
-        body = body[8 + length :]
+def read(source: Source, file: Presentation, document: Document) -> Document:
+    """Return the document with the file's text."""
+    builder, addresses = source.builder(), file.addresses()
+    notes = {page.record.child(_NOTES_ATOM).number(0): page for page in file.pages(presentation.NOTES)}
+    masters = {page.id: page for page in file.pages(presentation.MASTERS)}
+    for number, slide in enumerate(file.pages(presentation.SLIDES), 1):
+        if slide.record.kind != _SLIDE:
+            document.gaps.append(replace(damaged("a slide is missing").gap, part=f"slide {number}"))
+            continue
+        page = _Page(slide, addresses, has_title=True)
+        blocks = page.blocks()
+        begin_slide(
+            builder, number, page.title, is_hidden=bool(slide.record.child(_SHOW).number(10) & _IS_HIDDEN)
+        )
+        builder.extend(blocks)
+        if slide.id in notes:
+            builder.add(Aside("speaker note", _Page(notes[slide.id], addresses).blocks()))
+        builder.extend(_comments(slide.record))
+        for margin in _margins(slide.record):
+            builder.margin(margin)
+        master: Page | None = slide
+        while master and (master := masters.pop(master.record.child(_SLIDE_ATOM).number(12), None)):
+            for block in _Page(master, addresses, is_master=True).blocks():
+                builder.margin([block])
+    for margin in _margins(file.document):
+        builder.margin(margin)
+    document.file_type, document.sections = "presentation", builder.sections()
+    document.title = document.title or next((s.heading[0] for s in document.sections[:1] if s.heading), "")
+    return document
 
 
-def _descendants(record: _Record) -> Iterator[_Record]:
-    for child in _children(record.body) if record.is_container else ():
-        yield child
-        yield from _descendants(child)
+class _Page:
+    def __init__(
+        self, page: Page, addresses: dict[int, str], *, has_title: bool = False, is_master: bool = False
+    ) -> None:
+        self.title: list[inline.Run] = []  # once its blocks are read, and then not among them
+        self._record, self._addresses = page.record, addresses
+        self._outline = dict(enumerate(page.outline))
+        self._has_title, self._is_master = has_title, is_master
+
+    def blocks(self) -> list[Block]:
+        shapes = list(self._placed(self._record.child(_DRAWING, _SHAPES, GROUP)))
+        return as_seen([*shapes, *(Shape(self._paragraph(it)) for it in self._outline.values())])
+
+    def _placed(self, group: Record) -> Iterator[Shape]:
+        """Yield the shapes of a page or group, whose first shape is the group itself."""
+        for shape in group.children(GROUP, SHAPE):
+            if shape.kind == GROUP:
+                own = shape.child(SHAPE)
+                is_table = records.options(own).get(_TABLE, Record()).number(0) & 1
+                yield Shape(self._table(shape) if is_table else as_seen(self._placed(shape)), _box(own))
+            elif not (self._is_master and _is_prompt(shape)):
+                word_art, description = records.labels(shape)
+                yield Shape([*self._paragraph(self._text(shape)), *text.paragraph([word_art])], _box(shape))
+                yield Shape(text.paragraph([description] if description != word_art else []))
+
+    def _text(self, shape: Record) -> list[Record]:
+        box = shape.child(_TEXT_BOX)
+        if (reference := box.child(_OUTLINE_REFERENCE)).kind:
+            return self._outline.pop(reference.number(0), [])
+        return list(box.children())
+
+    def _paragraph(self, own: list[Record]) -> list[Block]:
+        found = runs.runs(own, self._addresses)
+        is_title = any(it.kind == TEXT_HEADER and it.number(0) in _TITLES for it in own)
+        if is_title and self._has_title and not self.title:
+            self.title = found
+            return []
+        return text.paragraph(found)
+
+    def _table(self, group: Record) -> list[Block]:
+        """Return a table, which is a group of boxes and of the lines between them."""
+        boxes = ((_box(shape), shape) for shape in list(group.children(SHAPE))[1:])
+        cells = [(box, shape) for box, shape in boxes if box and box.width > 0 and box.height > 0]
+        cells.sort(key=lambda cell: (cell[0].top, cell[0].left))
+        tops = sorted({box.top for box, _ in cells})
+        lines = []
+        for _, row in groupby(cells, lambda cell: cell[0].top):
+            lines.append(tables.Line([self._cell(shape, box, tops) for box, shape in row]))
+        return tables.blocks(lines)
+
+    def _cell(self, shape: Record, box: Box, tops: list[float]) -> tables.Cell:
+        own, options = self._text(shape), records.options(shape)
+        is_filled = options.get(_FILL_FLAGS, Record()).number(0) & _IS_FILLED
+        colour = options.get(_FILL, Record()).body[:3].hex() if is_filled else ""
+        look = tables.Look(runs.is_bold(own), tables.fill(colour))
+        rows = bisect_left(tops, box.top + box.height - 1) - bisect_left(tops, box.top)
+        left, right = _TWIPS * box.left, _TWIPS * (box.left + box.width)
+        return tables.Cell(text.paragraph(runs.runs(own, self._addresses)), left, right, look, max(rows, 1))
 
 
-def _number(record: _Record, offset: int) -> int:
-    return int.from_bytes(record.body[offset : offset + 4], "little")
+def _box(shape: Record) -> Box | None:
+    anchor = next(shape.children(OWN_ANCHOR, _ANCHOR_IN_GROUP), Record()).body
+    if len(anchor) == 8:
+        top, left, right, bottom = struct.unpack("<4h", anchor)
+    elif len(anchor) == 16:
+        left, top, right, bottom = struct.unpack("<4i", anchor)
+    else:
+        return None
+    return Box(left, top, right - left, bottom - top)
 
 
-def _wide(body: memoryview) -> str:
-    return str(body, "utf-16-le", "replace")
+def _is_prompt(shape: Record) -> bool:
+    """Whether a master's shape is a placeholder, such as "Click to edit the title"."""
+    return bool(shape.child(_SHAPE_DATA, _PLACEHOLDER).kind)
 
 
-def _lines(record: _Record) -> list[str]:
-    if record.kind not in (_WIDE_TEXT, _NARROW_TEXT):
-        return []
-    text = _wide(record.body) if record.kind == _WIDE_TEXT else str(record.body, "latin-1")
-    return [line for line in text.splitlines() if line.strip(" \t*")]  # a star stands for a field
+def _margins(holder: Record) -> Iterator[str]:
+    return (string.text() for margins in holder.children(_MARGINS) for string in margins.children(STRING))
+
+
+def _comments(slide: Record) -> Iterator[Aside]:
+    """Yield a slide's comments, which came with a later version and so are kept in a tag."""
+    for data in (record for record in slide.descendants() if record.kind == _TAG_DATA):
+        for comment in data.children(_COMMENT):
+            strings = {string.instance: string.text() for string in comment.children(STRING)}
+            yield text.comment([Paragraph(strings.get(_WORDS, ""))], strings.get(_AUTHOR, ""))

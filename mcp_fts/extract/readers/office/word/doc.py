@@ -1,219 +1,217 @@
-"""What office-oxide leaves out of a DOC file's paragraphs: numbers, raised digits and fields ([MS-DOC])."""
+"""DOC documents since Word 97.
 
-import re
+office-oxide's tree lacks automatic numbers, form fields, nested tables and the places of notes and comments.
+"""
+
 import struct
-from bisect import bisect_right
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
 
-from mcp_fts.document.inline import raised
-from mcp_fts.extract.readers.office.fields import OpenFields
-from mcp_fts.extract.readers.office.numbering import Counter, Level, numbered
+from mcp_fts.document import inline
+from mcp_fts.document.blocks import Block, Document
+from mcp_fts.extract.readers.office import marks, tables, text
+from mcp_fts.extract.readers.office.ole import records
+from mcp_fts.extract.readers.office.word import fields
+from mcp_fts.extract.readers.office.word.binary import CELLS, File, Paragraph, Properties
+from mcp_fts.extract.readers.office.word.story import CellFormat, Story
+from mcp_fts.extract.source import Source
 
-Properties = dict[int, int]  # by the code of each "sprm"
-
-_WORD_97 = 0xC1
-# Places in the file's table of contents, the FIB.
-_STYLES, _RUN_PAGES, _PARAGRAPH_PAGES, _PIECES, _LISTS, _LIST_USES = 1, 12, 13, 33, 73, 74
-_DELETED, _POSITION, _RUN_STYLE, _DEPTH, _LIST_USE, _STYLE = 0x0800, 0x2A48, 0x4A30, 0x260A, 0x460B, 0x4600
-_OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
-_NUMERALS = {1: "upperRoman", 2: "lowerRoman", 3: "upperLetter", 4: "lowerLetter"}
-_NUMERALS |= {22: "decimalZero", 23: "bullet", 255: "none"}
-_CONTROL = re.compile("([\r\x07\x0c\x13-\x15])")
+# The text has these parts, one after the other. The file states their lengths at this offset.
+_LENGTHS = 0x4C
+_BODY, _FOOTNOTES, _MARGINS, _, _COMMENTS, _ENDNOTES, _BOXES, _MARGIN_BOXES = range(8)
+# Places in the file's table of contents. A kind of note has its references, and next to them its texts.
+_REFERENCES = {_FOOTNOTES: (2, 2), _COMMENTS: (4, 30), _ENDNOTES: (46, 2)}  # with the size of an entry
+_MARGIN_TEXTS, _AUTHORS, _ANCHORS, _DRAWINGS, _BOX_TEXTS, _MARGIN_BOX_TEXTS = 11, 36, 40, 50, 56, 58
+# Properties of runs, of paragraphs, and of the mark that ends a row.
+_DELETED, _HAS_FORM, _BOLD, _STRUCK, _HIDDEN, _TWICE_STRUCK = 0x0800, 0x0806, 0x0835, 0x0837, 0x083C, 0x2A53
+_POSITION, _FONT, _DATA, _SYMBOL = 0x2A48, 0x4A4F, 0x6A03, 0x6A09
+_IN_TABLE, _ENDS_ROW, _ENDS_INNER_CELL, _ENDS_INNER_ROW = 0x2416, 0x2417, 0x244B, 0x244C
+_OUTLINE, _TABLE_DEPTH, _IS_HEADER, _SHADING = 0x2640, 0x6649, 0x3404, 0xD612
+_HEADINGS, _CAPTION, _TITLE = range(1, 10), 34, 62  # Word's own styles
+_PICTURE, _BEGIN, _RESULT, _END = "\x01\x13\x14\x15"
 _CHARACTERS = dict.fromkeys([*range(9), 0x1F]) | {0x0B: "\n", 0x0E: "\n", 0x1E: "-"}
-_MOST_BASES = 20
+_DATA_HEADER = 68  # bytes before a picture or a form's field
 
 
-class Wordings:
-    """Each paragraph as Word shows it, found by its bare letters. Paragraphs that read alike come in turn."""
-
-    def __init__(self) -> None:
-        self._waiting: defaultdict[str, deque[tuple[str, str]]] = defaultdict(deque)
-
-    def add(self, bare: str, shown: str) -> None:
-        self._waiting[_key(bare)].append((bare, shown))
-
-    def take(self, bare: str) -> str | None:
-        """None where there is nothing to add."""
-        if not (key := _key(bare)) or not self._waiting.get(key):
-            return None
-        plain, shown = self._waiting[key].popleft()
-        return None if shown == plain else shown
-
-    def untaken(self) -> list[str]:
-        return [bare if key else shown for key, waiting in self._waiting.items() for bare, shown in waiting]
+def read(source: Source, file: File, document: Document) -> Document:
+    """Return the document with the file's text."""
+    reader, builder = _Reader(source, file), source.builder()
+    builder.extend(text.with_captions(reader.body()))
+    for blocks in reader.margins():
+        builder.margin(blocks)
+    document.file_type, document.sections = "document", builder.sections()
+    document.title = reader.opening.title() or document.title or text.lone_chapter(document.sections)
+    return document
 
 
-def wordings(stream: Callable[[str], bytes]) -> Wordings:
-    found, main = Wordings(), stream("WordDocument")
-    version, flags = struct.unpack_from("<2xH6xH", main)
-    if version < _WORD_97 or flags & 0x100:  # or it is encrypted, which office-oxide reports
-        return found
-    file = _File(main, stream("1Table" if flags & 0x200 else "0Table"))
-    shown, bare = OpenFields(), list[str]()
-    in_code: list[bool] = []
-    for text, offset, properties in file.runs():
-        if text in ("\r", "\x07", "\x0c"):
-            plain, label = "".join(bare), file.label(offset) if text != "\x0c" else ""
-            full = "\n".join(filter(None, [numbered(label, shown.text()), "".join(shown.readings)]))
-            found.add(plain, full)
-            shown.readings.clear()
-            bare.clear()
-        elif text == "\x13":
-            shown.begin()
-            in_code.append(True)
-        elif text == "\x14":
-            in_code[-1:] = [False]
-        elif text == "\x15":
-            shown.end()
-            del in_code[-1:]
-        elif any(in_code):
-            shown.instruct(text)
-        elif not properties.get(_DELETED, 0) & 1:
-            bare.append(text := text.translate(_CHARACTERS))
-            shown.pieces.append(raised(text) if properties.get(_POSITION) == 1 else text)
-    return found
+class _Reader:
+    def __init__(self, source: Source, file: File) -> None:
+        self._source, self._file = source, file
+        self._starts = list(accumulate(struct.unpack_from("<8I", file.main, _LENGTHS), initial=0))
+        self.opening = text.Opening()
+        self._shapes = self._drawn()
 
-
-def _key(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
-
-
-class _File:
-    def __init__(self, main: bytes, table: bytes) -> None:
-        self.main, self.table = main, table
-        self.styles = list(self._styles())
-        self.characters = self._pages(_RUN_PAGES)
-        self.paragraphs = self._pages(_PARAGRAPH_PAGES)
-        self.uses = list(self._list_uses())
-        self.counters: defaultdict[int, Counter] = defaultdict(Counter)
-
-    def runs(self) -> Iterator[tuple[str, int, Properties]]:
-        """Text of one format, or one control character, with its offset in the stream."""
-        pieces = self._block(_PIECES)
-        while pieces[0] == 1:
-            pieces = pieces[3 + int.from_bytes(pieces[1:3], "little") :]
-        count = (len(pieces) - 9) // 12
-        places = struct.unpack_from(f"<{count + 1}I", pieces, 5)
-        if places[-1] > len(self.main) or list(places) != sorted(places):
-            raise ValueError("its pieces overlap")
-        starts, formats = self.characters
-        for index in range(count):
-            (offset,) = struct.unpack_from("<I", pieces, 9 + 4 * count + 8 * index + 2)
-            width, codec = (1, "cp1252") if offset & 1 << 30 else (2, "utf-16-le")
-            offset = (offset & ~(1 << 30)) // (2 // width)
-            end = offset + width * (places[index + 1] - places[index])
-            while offset < end:
-                run = bisect_right(starts, offset)
-                stop = min(starts[run], end) if run < len(starts) else end
-                own = formats[run - 1] if run else {}
-                properties = self._styled(own.get(_RUN_STYLE, -1)) | own
-                for text in filter(None, _CONTROL.split(self.main[offset:stop].decode(codec, "replace"))):
-                    yield text, offset, properties
-                    offset += len(text.encode(codec, "replace"))
-                offset = stop
-
-    def label(self, offset: int) -> str:
-        """Count the paragraph that ends here, and give its number."""
-        starts, formats = self.paragraphs
-        own = formats[bisect_right(starts, offset) - 1]
-        properties = self._styled(own.get(_STYLE, 0)) | own
-        if not 0 < (use := properties.get(_LIST_USE, 0)) <= len(self.uses):
-            return ""
-        key, levels, restarts = self.uses[use - 1]
-        depth = properties.get(_DEPTH, 0)
-        return self.counters[key].label(levels, depth, restarts.pop(depth, None))
-
-    def _place(self, index: int) -> tuple[int, int]:
-        return struct.unpack_from("<II", self.main, 154 + 8 * index)
-
-    def _block(self, index: int) -> bytes:
-        start, length = self._place(index)
-        return self.table[start : start + length]
-
-    def _styled(self, style: int, bases: int = 0) -> Properties:
-        if not 0 <= style < len(self.styles) or bases > _MOST_BASES:
-            return {}
-        base, own = self.styles[style]
-        return self._styled(base, bases + 1) | own
-
-    def _styles(self) -> Iterator[tuple[int, Properties]]:
-        """Each style's base, and its paragraph's properties or else its characters'."""
-        sheet = self._block(_STYLES)
-        header, count, fixed = struct.unpack_from("<3H", sheet)
-        position = 2 + header
-        for _ in range(count):
-            (length,) = struct.unpack_from("<H", sheet, position)
-            style, position = sheet[position + 2 : position + 2 + length], position + 2 + length + length % 2
-            if not style:
-                yield -1, {}
-                continue
-            (kind,), (name,) = struct.unpack_from("<H", style, 2), struct.unpack_from("<H", style, fixed)
-            start = fixed + 2 * name + 4
-            changes = style[start + 2 : start + 2 + int.from_bytes(style[start : start + 2], "little")]
-            yield kind >> 4, _properties(changes[2:] if kind & 15 == 1 else changes)
-
-    def _pages(self, index: int) -> tuple[list[int], list[Properties]]:
-        """Where each run or paragraph starts in the stream, and its own properties."""
-        listing, found = self._block(index), {}
-        count = max(len(listing) - 4, 0) // 8
-        for number in set(struct.unpack_from(f"<{count}I", listing, 4 * count + 4)):
-            page = self.main[512 * number : 512 * number + 512]
-            for entry, start in enumerate(struct.unpack_from(f"<{page[511]}I", page)):
-                at = 2 * page[4 * page[511] + 4 + entry * (1 if index == _RUN_PAGES else 13)]
-                if not at:
-                    changes = b""
-                elif index == _RUN_PAGES:
-                    changes = page[at + 1 : at + 1 + page[at]]
-                else:  # its length is in words, and it begins with the style's number
-                    first, length = (at + 1, 2 * page[at] - 1) if page[at] else (at + 2, 2 * page[at + 1])
-                    changes = struct.pack("<H", _STYLE) + page[first : first + length]
-                found[start] = _properties(changes)
-        return sorted(found), [found[start] for start in sorted(found)]
-
-    def _list_uses(self) -> Iterator[tuple[int, dict[int, Level], dict[int, int]]]:
-        """Each use's list, its levels, and where it sets the count anew."""
-        (start, length), (uses, uses_length) = self._place(_LISTS), self._place(_LIST_USES)
-        if not length or not uses_length:
-            return
-        (count,) = struct.unpack_from("<H", self.table, start)
-        position, lists = start + 2 + 28 * count, defaultdict[int, dict[int, Level]](dict)
-        for key, flags in struct.iter_unpack("<I22xBx", self.table[start + 2 : position]):
-            for depth in range(1 if flags & 1 else 9):
-                lists[key][depth], position = self._level(position)
-        position = uses + 4 + 16 * struct.unpack_from("<I", self.table, uses)[0]
-        for key, overrides in struct.iter_unpack("<I8xB3x", self.table[uses + 4 : position]):
-            levels, restarts = dict(lists[key]), {}
-            position += 4
-            for _ in range(overrides):
-                first, flags = struct.unpack_from("<iB", self.table, position)
-                position, depth = position + 8, flags & 15
-                if flags & 0x20:
-                    levels[depth], position = self._level(position)
-                    first = levels[depth].start
-                if flags & 0x10 and depth in levels:
-                    levels[depth], restarts[depth] = replace(levels[depth], start=first), first
-            yield key, levels, restarts
-
-    def _level(self, position: int) -> tuple[Level, int]:
-        start, numeral, flags, run, paragraph, restart = struct.unpack_from(
-            "<iBB18xBBB", self.table, position
+    def body(self) -> list[Block]:
+        anchored = list(self._notes())
+        places, anchors = self._file.listed(_ANCHORS, 26)
+        anchored += (
+            (at, self._shapes.pop(_number(it, 0), [])) for at, it in zip(places, anchors, strict=False)
         )
-        position += 28 + run + paragraph + 2
-        end = position + 2 * struct.unpack_from("<H", self.table, position - 2)[0]
-        pattern = self.table[position:end].decode("utf-16-le", "replace")
-        pattern = pattern.translate({depth: f"%{depth + 1}" for depth in range(9)})
-        style = _NUMERALS.get(numeral, "decimal")
-        return Level(pattern, style, start, bool(flags & 4), restart if flags & 8 else None), end
+        anchored.sort(key=lambda pair: pair[0], reverse=True)
+        return self._blocks(0, self._starts[_BODY + 1], anchored)
+
+    def margins(self) -> Iterator[list[Block]]:
+        """Yield the headers and footers, and the shapes that have no place in the body."""
+        yield from self._stories(_MARGINS, [0, *self._file.listed(_MARGIN_TEXTS, 0)[0]])
+        yield from self._shapes.values()
+
+    def _stories(self, part: int, places: list[int]) -> Iterator[list[Block]]:
+        first, last = self._starts[part : part + 2]
+        rising = accumulate((min(first + place, last) for place in places), max)  # some programs list rubbish
+        for start, end in pairwise([*rising, last]):
+            yield text.noted(self._blocks(start, end))
+
+    def _notes(self) -> Iterator[tuple[int, list[Block]]]:
+        """Yield each footnote, comment and endnote with the place that refers to it."""
+        authors = list(_strings(self._file.block(_AUTHORS)))
+        for part, (index, size) in _REFERENCES.items():
+            stories = self._stories(part, self._file.listed(index + 1, 0)[0])
+            for place, entry, blocks in zip(*self._file.listed(index, size), stories, strict=False):
+                if part == _COMMENTS:
+                    author = _number(entry, 20, 2)
+                    blocks = [text.comment(blocks, "".join(authors[author : author + 1]))]
+                yield place, blocks
+
+    def _drawn(self) -> dict[int, list[Block]]:
+        """Return the WordArt, description and text of each floating shape, by its id."""
+        shapes: dict[int, list[Block]] = {}
+        rest = memoryview(self._file.block(_DRAWINGS))
+        while drawing := next(records.records(rest), None):
+            for shape in drawing.descendants():
+                if shape.kind == records.SHAPE:
+                    shapes[shape.child(records.SHAPE_ID).number(0)] = _labels(shape)
+            rest = rest[8 + len(drawing.body) + 1 :]  # a byte says which part of the text the next one is for
+        for part, index in ((_BOXES, _BOX_TEXTS), (_MARGIN_BOXES, _MARGIN_BOX_TEXTS)):
+            places, entries = self._file.listed(index, 22)
+            for entry, blocks in zip(entries, self._stories(part, places), strict=False):
+                shapes.setdefault(_number(entry, 14), []).extend(blocks)
+        return shapes
+
+    def _blocks(
+        self, start: int, end: int, anchored: list[tuple[int, list[Block]]] | None = None
+    ) -> list[Block]:
+        """Return a stretch of the text. What is `anchored` in the body is listed backwards."""
+        story, open_fields = Story(), list[bool]()
+        for paragraph in self._file.paragraphs(start, end):
+            self._source.heartbeat()
+            own = paragraph.properties
+            depth = own.number(_TABLE_DEPTH, own.number(_IN_TABLE))
+            if own.number(_ENDS_ROW) or own.number(_ENDS_INNER_ROW):
+                story.end_row(depth, _cell_formats(own), is_header=bool(own.number(_IS_HEADER)))
+                continue
+            ends_cell = paragraph.mark == "\x07" or bool(own.number(_ENDS_INNER_CELL))
+            blocks, is_bold = self._paragraph(paragraph, open_fields, is_body=anchored is not None)
+            while anchored and anchored[-1][0] < paragraph.end:
+                blocks += anchored.pop()[1]
+            story.add(blocks, max(depth, ends_cell), is_bold=is_bold)
+            if ends_cell:
+                story.end_cell(depth)
+        return [*story.blocks(), *(block for _, blocks in reversed(anchored or []) for block in blocks)]
+
+    def _paragraph(
+        self, paragraph: Paragraph, in_code: list[bool], *, is_body: bool
+    ) -> tuple[list[Block], bool]:
+        """Return its blocks, and whether it is bold. `in_code` is true for a field before its result."""
+        shown, asides, is_bold = fields.OpenFields(), list[Block](), True
+        for written, run in paragraph.runs:
+            if written == _BEGIN:
+                shown.begin()
+                in_code.append(True)
+            elif written == _RESULT:
+                in_code[-1:] = [False]
+            elif written == _END:
+                shown.end()
+                del in_code[-1:]
+            elif run.number(_DELETED) or (run.number(_HIDDEN) and not any(in_code)):
+                continue
+            elif written == _PICTURE and _DATA in run:
+                if run.number(_HAS_FORM):
+                    shown.choose(_choice(self._data(run)) if any(in_code) else "")
+                else:
+                    asides += _labels(next(records.records(self._data(run)), records.Record()))
+            elif any(in_code):
+                shown.instruct(written)
+            else:
+                shown.pieces.append(self._run(written, run))
+                is_bold &= bool(run.number(_BOLD)) or not written.translate(_CHARACTERS).strip()
+        runs, style = shown.runs(), paragraph.built_in
+        if is_body:
+            self.opening.add(runs, is_title=style == _TITLE)
+        label = None if paragraph.mark == "\x0c" else self._file.label(paragraph.properties)
+        outline = style - 1 if style in _HEADINGS else paragraph.properties.number(_OUTLINE, text.BODY_TEXT)
+        own = text.paragraph(
+            runs, label or "", outline, is_item=label is not None, is_caption=style == _CAPTION
+        )
+        readings = [text.Note("".join(shown.readings))] if shown.readings else []
+        return [*own, *readings, *asides], is_bold
+
+    def _run(self, written: str, run: Properties) -> inline.Run:
+        font, code = (run.number(_SYMBOL) & 0xFFFF, run.number(_SYMBOL) >> 16)
+        if _SYMBOL in run and not written.strip("("):  # a bracket stands for each sign
+            written = marks.symbol(code, self._font(font)) * len(written)
+        else:
+            written = marks.typed(written.translate(_CHARACTERS), self._font(run.number(_FONT, -1)))
+        if run.number(_POSITION) == 1:
+            written = inline.raised(written)
+        return inline.run(written, is_struck=bool(run.number(_STRUCK) or run.number(_TWICE_STRUCK)))
+
+    def _font(self, number: int) -> str:
+        return self._file.fonts[number] if 0 <= number < len(self._file.fonts) else ""
+
+    def _data(self, run: Properties) -> memoryview:
+        start = run.number(_DATA)
+        return memoryview(self._file.data)[start + _DATA_HEADER : start + _number(self._file.data, start)]
 
 
-def _properties(changes: bytes) -> Properties:
-    found, position = {}, 0
-    while position + 2 < len(changes):
-        code = int.from_bytes(changes[position : position + 2], "little")
-        length = _OPERAND_BYTES[code >> 13] or 1 + changes[position + 2]
-        if code in (_DELETED, _POSITION, _RUN_STYLE, _DEPTH, _LIST_USE, _STYLE):
-            found[code] = int.from_bytes(changes[position + 2 : position + 2 + length], "little")
-        position += 2 + length
-    return found
+def _labels(shape: records.Record) -> list[Block]:
+    labels = records.labels(shape) if shape.kind == records.SHAPE else ()
+    return [text.Note(label) for label in dict.fromkeys(labels) if label.strip()]
+
+
+def _cell_formats(row: Properties) -> list[CellFormat]:
+    """Return the cells of a row's definition, which lists their edges and then 20 bytes for each."""
+    definition = row.get(CELLS, b"")[2:]
+    count = definition[0] if definition else 0
+    if len(definition) < 2 * count + 3:
+        return []
+    formats = []
+    for at, (left, right) in enumerate(pairwise(struct.unpack_from(f"<{count + 1}h", definition, 1))):
+        flags = _number(definition, 2 * count + 3 + 20 * at, 2)
+        colour = row.get(_SHADING, b"")[5 + 10 * at : 9 + 10 * at]  # its last byte is set for "automatic"
+        fill = tables.fill(colour[:3].hex()) if colour[3:] == b"\0" else ""
+        formats.append(CellFormat(left, right, fill, flags & 0x60 == 0x20, flags & 3 == 2))
+    return formats
+
+
+def _choice(data: memoryview) -> str:
+    """Return what a form's field shows. Its name, default, format, help and macros come first."""
+    if _number(data, 0) != 0xFFFFFFFF:  # the data of a link, which has the same mark
+        return ""
+    flags, position = _number(data, 4, 2), 10
+    position += 4 + 2 * _number(data, position, 2)
+    default, position = _number(data, position, 2), position + 2
+    for _ in range(5):
+        position += 4 + 2 * _number(data, position, 2)
+    return fields.choice(flags & 3, flags >> 2 & 31, default, list(_strings(data[position + 6 :])))
+
+
+def _strings(data: bytes | memoryview) -> Iterator[str]:
+    position = 0
+    while position + 2 <= len(data):
+        start = position + 2
+        position = start + 2 * _number(data, position, 2)
+        yield str(data[start:position], "utf-16-le", "replace")
+
+
+def _number(data: bytes | memoryview, start: int, length: int = 4) -> int:
+    return int.from_bytes(data[start : start + length], "little")
