@@ -268,6 +268,17 @@ def test_the_old_numbers_places_its_cells():
     assert (sheet.heading, sheet.text) == (("Costs",), "House\nRent |  | 2001-01-02\n97.4 | 5\n\n")
 
 
+def test_the_old_numbers_has_headers_merges_and_boxes():
+    word = '<sf:t {}><sf:ct sfa:s="{}"/></sf:t>'.format
+    cells = word("", "Fern") + word("", "Watered") + word('sf:row-span="2"', "Yard")
+    cells += '<sf:cb sf:v="1"/><sf:s/><sf:cb sf:v="0"/>'
+    grid = f'<sf:grid sf:numcols="2"><sf:datasource>{cells}</sf:datasource></sf:grid>'
+    table = f'<sf:tabular-model sf:num-header-rows="1">{grid}</sf:tabular-model>'
+    index = legacy("document", "ls", f"<workspace-array><workspace>{table}</workspace></workspace-array>")
+    found = rows(document("a.numbers", zipped({"index.xml": index})).sections)
+    assert found == [("Yard | ☒", "Fern | Watered"), ("Yard | ☐", "Fern | Watered")]
+
+
 def test_the_old_keynote_leaves_its_theme_and_placeholders_out():
     box = "<sf:text-body><sf:p>{}</sf:p></sf:text-body>".format
     slide = f"<page>{box('<sf:ghost-text>Lorem</sf:ghost-text>')}</page><notes>{box('Note')}</notes>"

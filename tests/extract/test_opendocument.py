@@ -1,6 +1,7 @@
 import pytest
 
 from mcp_fts.model.documents import Reason
+from tests.document.written import rows
 from tests.extract.containers import document, refusal, text, zipped
 
 NAMESPACES = " ".join(
@@ -87,9 +88,21 @@ def test_a_forms_controls_stand_where_they_are_drawn():
 def test_a_chart_has_its_figures_unless_a_sheet_has_them(kind, shown):
     cell = "<table-cell><p>{}</p></table-cell>".format
     figure = '<table-cell value-type="float"><p>12</p></table-cell>'
-    rows = f"<table-row>{cell('')}{cell('Jugend')}</table-row><table-row>{cell('Segeln')}{figure}</table-row>"
-    chart = content("chart", f"<chart><title><p>Sparten</p></title><table>{rows}</table></chart>")
+    lines = (
+        f"<table-row>{cell('')}{cell('Jugend')}</table-row><table-row>{cell('Segeln')}{figure}</table-row>"
+    )
+    chart = content("chart", f"<chart><title><p>Sparten</p></title><table>{lines}</table></chart>")
     frame = '<frame><object href="./Object 1"/></frame>'
     body = f"<table:table><table:shapes>{frame}</table:shapes></table:table>"
     found = text(document("a.odt", package(kind, body, {"Object 1/content.xml": chart})))
     assert found.strip() == f"Sparten\n{shown}"
+
+
+def test_the_row_that_a_sheet_prints_on_each_page_is_its_header():
+    cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>"
+    row = f"<table:table-row>{cell}{cell}</table:table-row>".format
+    body = (
+        f"<table:table-header-rows>{row('Farn', 'Rose')}</table:table-header-rows>{row('feucht', 'trocken')}"
+    )
+    found = document("a.ods", package("spreadsheet", f"<table:table>{body}</table:table>"))
+    assert rows(found.sections) == [("feucht | trocken", "Farn | Rose")]

@@ -6,8 +6,8 @@ import pytest
 
 from mcp_fts.extract.readers.office.sheets.sheet import cell_name
 from tests.document.written import captions, rows
-from tests.extract.containers import document, placed, relations, text, workbook
-from tests.extract.office.build import xlsb
+from tests.extract.containers import document, placed, relations, text, unzipped, workbook, zipped
+from tests.extract.office.build import records, wide, xlsb
 
 
 def cell(row, column, shown):
@@ -143,3 +143,26 @@ def test_a_binary_workbook_has_its_merges_struck_cells_and_what_is_hidden():
     filtered = [(161, struct.pack("<4I", 0, 1, 0, 3)), (163, b"")]
     assert [it.role for it in document("a.xlsb", xlsb(*more, *filtered)).sections] == [None]
     assert [it.role for it in document("a.xlsb", xlsb(state=1)).sections] == ["hidden sheet"]
+
+
+def test_a_binary_workbook_has_its_tables_and_comments():
+    def line(number, *words):
+        cells = ((6, struct.pack("<II", at, 0) + wide(it)) for at, it in enumerate(words))
+        return (0, struct.pack("<I13x", number)), *cells
+
+    comment = (632, wide("Kasse")), (635, struct.pack("<5I", 0, 3, 3, 1, 1)), (637, b"\0" + wide("gießen"))
+    parts = {
+        "xl/_rels/sheet.bin.rels": relations(("comments", "notes.bin"), ("table", "table.bin")),
+        "xl/notes.bin": records(*comment),
+        "xl/table.bin": records((343, struct.pack("<7I", 2, 3, 0, 1, 0, 0, 1))),
+    }
+    data = xlsb(*line(2, "Farn", "Rose"), *line(3, "feucht", "trocken"))
+    found = document("a.xlsb", zipped(unzipped(data) | parts))
+    assert rows(found.sections)[-1] == ("feucht | trocken", "Farn | Rose")
+    assert placed(found)[-1] == ("comment", "by Kasse on B4", "gießen")
+
+
+def test_a_box_in_a_row_without_text_makes_that_row():
+    box = '<x:ClientData ObjectType="Checkbox"><x:Anchor>0, 0, 1, 0, 1, 0, 1, 9</x:Anchor></x:ClientData>'
+    parts = {"xl/_rels/sheet.xml.rels": relations(("vmlDrawing", "a.vml")), "xl/a.vml": box}
+    assert text(sheet("Hund\n\nKatze", parts=parts)).split() == ["Hund", "☐", "Katze"]

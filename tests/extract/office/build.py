@@ -58,17 +58,17 @@ def edited(*stored):
     return stream + record(4085, struct.pack("<8x3I", 0, directory, 1)), struct.pack("<16xI", len(stream))
 
 
+def records(*pairs):
+    kinds = (bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) for kind, _ in pairs)
+    return b"".join(kind + bytes([len(body)]) + body for kind, (_, body) in zip(kinds, pairs, strict=True))
+
+
+def wide(words):
+    return struct.pack("<I", len(words)) + words.encode("utf-16-le")
+
+
 def xlsb(*more, state=0):
     """A workbook of one row, after which its sheet has `more` records. The third format is struck."""
-
-    def records(*pairs):
-        kinds = (bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) for kind, _ in pairs)
-        return b"".join(
-            kind + bytes([len(body)]) + body for kind, (_, body) in zip(kinds, pairs, strict=True)
-        )
-
-    def wide(words):
-        return struct.pack("<I", len(words)) + words.encode("utf-16-le")
 
     cells = [
         (7, bytes(12)),
