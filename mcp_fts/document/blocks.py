@@ -87,6 +87,7 @@ class Table:
     merges: Sequence[Merge] = ()
     is_data: bool = False  # of a workbook or a CSV file, which hardly ever lacks a header
     keeps_lines: bool = False  # each of its rows stays on the line that it has in the file
+    is_single: bool = False  # its reader saw where it ends, so no second table begins in it
 
 
 @dataclass(slots=True)

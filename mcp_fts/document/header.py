@@ -34,6 +34,8 @@ _COMMON_NAME = re.compile(
     re.VERBOSE,
 )
 _NO_VALUE = re.compile(r"(?i)\W*|n\.?/?a\.?|k\. ?a\.|x|nil|none")
+# A formula's error, a sign for a missing value, a check box, or what is struck out.
+_NEVER_NAME = re.compile(r"#[A-Z/0]{3,}[!?]?|[$€£ ]*-+[ €]*|n/a|N/A|n\.?d\.?|[☐☒☑].*|~~.*~~")
 
 
 class Part(NamedTuple):
@@ -44,7 +46,9 @@ class Part(NamedTuple):
     end: int
 
 
-def parts(rows: Sequence[Row], declared: int | None, merged: Collection[int], *, is_data: bool) -> list[Part]:
+def parts(
+    rows: Sequence[Row], declared: int | None, merged: Collection[int], *, is_data: bool, is_single: bool
+) -> list[Part]:
     """Cut rows, none of which is blank, wherever another table begins.
 
     `declared` rows at the top are a header by the file's word. The `merged` ones have a cell across columns.
@@ -53,6 +57,11 @@ def parts(rows: Sequence[Row], declared: int | None, merged: Collection[int], *,
         return [Part(0, 0, len(rows))] if rows else []
     finder, found, at = _Finder(rows, merged, is_data), list[Part](), 0
     header = finder.declared(declared) if declared else None
+    if is_single:
+        start, body = header or finder.next_header(0)
+        if any(len(row.cells) > 1 for row in rows[:start]) or start == len(rows):
+            return [Part(0, 0, len(rows))]
+        return [Part(0, 0, start), Part(start, body, len(rows))] if start else [Part(0, body, len(rows))]
     while at < len(rows):
         start, body = header or finder.next_header(at)
         if start > at:
@@ -66,7 +75,7 @@ def parts(rows: Sequence[Row], declared: int | None, merged: Collection[int], *,
 
 def has_repeats(cells: Sequence[str]) -> bool:
     """Whether a name stands twice, as below the names of groups."""
-    names = list(filter(None, cells))
+    names = [cell for cell in cells if not _NO_VALUE.fullmatch(cell)]
     return len(set(names)) < len(names)
 
 
@@ -144,7 +153,12 @@ class _Finder:
         """Whether a row names groups of the columns that the next one names."""
         row = self._rows[at]
         is_spread = at in self._merged or has_repeats(self._rows[at + 1].cells)
-        return is_spread and len(row.cells) > 1 and not row.blank_lines and self._has_names(at)
+        return is_spread and not (self._is_title(at) or row.blank_lines) and self._has_names(at)
+
+    def _is_title(self, at: int) -> bool:
+        """Whether a row is one cell above the start of the next, wherever on the sheet that is."""
+        row, following = self._rows[at : at + 2]
+        return _filled(row) < 2 and not any(following.cells[: max(len(row.cells) - 1, 0)])
 
     def _is_header(self, at: int, *, is_first: bool) -> bool:
         row = self._rows[at]
@@ -155,20 +169,25 @@ class _Finder:
             len(it.cells) for it in below
         ):
             return False
-        if len(row.cells) == 1 and any(len(each.cells) > 1 for each in self._rows[at + 1 : at + _OPENING]):
-            return False  # a title
+        if self._is_title(at) and any(_filled(each) > 1 for each in self._rows[at + 1 : at + _OPENING]):
+            return False
+        if any(_is_word(it) and it in _column(below[:2], column) for column, it in enumerate(row.cells)):
+            return False  # a name does not recur among its values
         common = sum(bool(_COMMON_NAME.fullmatch(name)) for name in names)
         is_set_off = row.is_emphasised and not all(each.is_emphasised for each in below[:2])
         if _continues_figures(row, below) and not (is_set_off or _counts_up(row)):
             return False
         contrast = _contrast(row, below)
+        if len(names) == 1:  # mostly the title of a list or a remark, however it is set
+            is_named = common > 0 and not names[0].endswith(":")
+            return bool(is_named or (contrast and (len(below) > 1 or len(row.cells) > 1)))
         if len(row.cells) == 2 and not is_set_off:
             # A form has its labels in the first column, and values of all kinds in the second.
             kinds = set(map(figures.kind, _column(below, 1)))
-            is_named = _COMMON_NAME.fullmatch(row.cells[1]) or not row.cells[0]
+            is_list = self._is_data or len(below) > TITLE_ROWS
+            is_named = bool(_COMMON_NAME.fullmatch(row.cells[1])) or not row.cells[0]
             return bool(
-                is_named
-                or (contrast and kinds <= {"amount", "number"} and ("amount" in kinds or self._is_data))
+                is_named or (contrast and kinds <= {"amount", "number"} and ("amount" in kinds or is_list))
             )
         if contrast or _counts_up(row) or is_set_off or 2 * common > len(names):
             return True
@@ -177,8 +196,8 @@ class _Finder:
         return self._is_data and is_first and is_plain and len(below) > 1 and not is_repeated
 
     def _has_names(self, at: int) -> bool:
-        cells = self._rows[at].cells
-        if not cells or max(map(len, cells)) > _LONGEST_NAME:
+        cells = list(filter(None, self._rows[at].cells))
+        if not cells or max(map(len, cells)) > _LONGEST_NAME or any(map(_NEVER_NAME.fullmatch, cells)):
             return False
         if cells[0].endswith(":") and not cells[-1].endswith(":"):  # a label and its value
             return False

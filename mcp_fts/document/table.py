@@ -56,7 +56,8 @@ def settled(table: Table) -> Iterator[Settled]:
         yield Paragraph("", "\n" * blank_lines)
     merges = _by_row(table.merges, numbers)
     declared = table.header_rows and sum(number < table.header_rows for number in numbers)
-    parts = headers.parts(rows, declared, {at for at, own in merges.items() if own}, is_data=table.is_data)
+    merged = {at for at, own in merges.items() if own}
+    parts = headers.parts(rows, declared, merged, is_data=table.is_data, is_single=table.is_single)
     _repeat_labels(table, {id(row) for part in parts for row in rows[part.start : part.body]})
     for number, (start, body, end) in enumerate(parts, 1):
         own = rows[start:end]
@@ -86,7 +87,8 @@ def _tidied(table: Table) -> tuple[list[Row], list[int], int]:
     rows: list[Row] = []
     numbers, blank_lines = [], 0
     for number, row in enumerate(table.rows):
-        cells = row.cells = [" ".join(cell.split()).replace("|", "¦") if cell else "" for cell in row.cells]
+        if not _is_tidy(cells := row.cells):
+            cells = row.cells = [" ".join(cell.split()).replace("|", "¦") for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
         if cells or row.asides:
@@ -97,6 +99,13 @@ def _tidied(table: Table) -> tuple[list[Row], list[int], int]:
         else:
             rows[-1].blank_lines = rows[-1].blank_lines + len(row.end) if table.keeps_lines else 1
     return rows, numbers, blank_lines
+
+
+def _is_tidy(cells: Sequence[str]) -> bool:
+    """Whether cells have no bars and no spare white space. Such are not copied, as many rows share them."""
+    line = f"|{'|'.join(cells)}|"
+    has_spaces = "  " in line or " |" in line or "| " in line
+    return line.isprintable() and not has_spaces and line.count("|") == len(cells) + 1
 
 
 def _by_row(merges: Sequence[Merge], numbers: Sequence[int]) -> dict[int, list[Merge]]:

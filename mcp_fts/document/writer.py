@@ -3,11 +3,12 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from mcp_fts.document.blocks import Caption, Code, Entry, Grid, Heading, Section, Text
 from mcp_fts.model.documents import CELL_SEPARATOR, Columns, Span, SpanKind
 from mcp_fts.text.figures import CURRENCY
+from mcp_fts.text.stopwords import ANY_STOP_WORD
 
 _KINDS: dict[type[Text], SpanKind] = {Heading: "heading", Code: "code", Entry: "entry"}
 
@@ -17,7 +18,10 @@ _NUMBERED = re.compile(
     r"(?i)\W*(?:table|tabelle|tab\.|exhibit) ?[A-Z]?[\d.-]*\d\w?(?:[.:–-]| [-–A-ZÄÖÜ]|$)(?-i:(?![a-z]))"
 )
 _SCALE = r"millions?|thousands?|billions?|Mio|Mrd|Tsd|Millionen|Milliarden|Tausend|TEUR|T€|TCHF|1[.,]000|'000"
-_UNIT = re.compile(rf"\b[Ii]n (?:(?:{CURRENCY}) ?)?(?:(?i:{_SCALE})|{CURRENCY}|%|Prozent|percent)(?!\w| ?\d)")
+_UNIT = re.compile(
+    rf"\b[Ii][Nn] (?:(?:{CURRENCY}) ?)?(?:(?i:{_SCALE})|{CURRENCY}|%|Prozent|percent)(?!\w| ?\d)"
+    rf"|(?<=\()(?:(?:{CURRENCY}) ?)?(?i:{_SCALE})\b"
+)
 _BRACKETS = re.compile(r"\([^()]*\)")
 
 
@@ -85,10 +89,26 @@ class Writer:
             for line in block.text.rstrip().rsplit("\n", _CAPTION_LINES)[-_CAPTION_LINES:]
             if line.strip()
         ]
-        for line, is_declared in lines[-_CAPTION_LINES:]:
-            if is_declared or (_NUMBERED.match(line) and len(line) <= _LONGEST_CAPTION):
+        lines = lines[-_CAPTION_LINES:]
+        for (before, _), (line, is_declared) in pairwise([("", False), *lines]):
+            if is_declared or (is_caption(line) and len(line) <= _LONGEST_CAPTION):
                 yield line[:_LONGEST_CAPTION]
-            elif unit := _UNIT.search(line):
+            elif is_caption(before) and _is_rest_of_caption(before, line):
+                yield line
+            elif unit := _UNIT.search(line := f"{_open_bracket(before)} {line}".strip()):
                 around = (it[0] for it in _BRACKETS.finditer(line) if it.start() < unit.start() < it.end())
-                is_label = len(line) <= _LONGEST_CAPTION // 2 and not line.endswith(".")
+                is_label = (
+                    len(line) <= _LONGEST_CAPTION // 2 and not line.endswith(".") and not _open_bracket(line)
+                )
                 yield from filter(None, [next(around, line if is_label else "")])
+
+
+def _open_bracket(line: str) -> str:
+    """Return the end of a line from a bracket that closes only on the next."""
+    return line[line.rfind("(") :] if line.rfind("(") > line.rfind(")") else ""
+
+
+def _is_rest_of_caption(caption: str, line: str) -> bool:
+    """Whether a line goes on with the caption above it, or has the name that a bare number lacks."""
+    is_open = len(caption.split()) <= 2 or line[0].islower() or caption.rpartition(" ")[2] in ANY_STOP_WORD
+    return len(line) <= _LONGEST_CAPTION and (is_open or caption.endswith(","))

@@ -43,10 +43,11 @@ _IN_TEXT = {
 }
 _DEBIT_MARKS = (*_MINUS, "S", "DR", "Dr", "DB")
 
-_MEASURE = re.compile(rf"[(<>≤≥~±]? ?{_SIGN}? ?\.?\d[\d.,:/ –-]*(?:%|‰|°C?|[^\W\d]{{1,3}}[²³]?\.?)?\)?%?\**")
+_UNIT = r"%|‰|°C?|[mb]illions?|[^\W\d]{1,3}[²³]?\.?"
+_MEASURE = re.compile(rf"[(<>≤≥~±]? ?{_SIGN}? ?\.?\d[\d.,:/ –-]*(?:{_UNIT})?\)?%?\**")
 _PERIOD = re.compile(
-    rf"(?:(?:FY|GJ|Q[1-4]|H[12]|KW ?\d\d?|\d\d?[./]|(?i:{dates.MONTH_NAME})\.?)[ /-]?)?{dates.YEAR}"
-    rf"(?:[ /–-]{{1,3}}(?:{dates.YEAR}|\d\d|Q[1-4]))?|(?i:{dates.MONTH_NAME})\.?[ -]\d\d"
+    rf"(?:(?:FY|GJ|Q[1-4]|H[12]|KW ?\d\d?|(?:0?[1-9]|1[0-2])[./]|(?i:{dates.MONTH_NAME})\.?)[ /-]?)?"
+    rf"{dates.YEAR}(?:[ /–-]{{1,3}}(?:{dates.YEAR}|\d\d|Q[1-4]))?|(?i:{dates.MONTH_NAME})\.?[ -]\d\d"
 )
 _DAY_WITHOUT_YEAR = re.compile(r"[0-3]?\d\.[01]?\d\.")
 _NOTE_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹\u200b "

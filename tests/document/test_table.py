@@ -50,6 +50,8 @@ def built(*blocks):
             "Monat | 2023 Strom | 2023 Gas | 2024 Strom | 2024 Gas",
         ),
         ("Ware;Gewicht;Länge\n;kg;m\nHolz;4;2", "Ware | Gewicht kg | Länge m"),
+        ("Tier;Grenzwert\nNerz;57\nOtter;42\nEisvogel;33\nAdler;100", "Tier | Grenzwert"),
+        ("Stoff;Luft;Wasser\nKohlendioxid;-;-\nMethan;100;2", "Stoff | Luft | Wasser"),
         ("Tag;Zweck;Betrag\n1;Gas;7\n\nStand;Mai;offen;neu", ""),
         ("Tag;Zweck;Betrag\n1;Gas;7\n\nGeprüft;vom;Beirat", ""),
         ("Art;Hausrat\nBeginn;01.01.2024\nSelbstbeteiligung;150 Euro", ""),
@@ -60,6 +62,13 @@ def built(*blocks):
         ("Holz;3;4\nLeim;fehlt;fehlt\nNagel;5;6", ""),
         ("Beispiel GmbH;Hauptstraße;Berlin\nVorstand;Amtsgericht Mitte;HRB 12345", ""),
         ("*Farn;Schatten\n*Rose;Sonne", ""),
+        (";Kosten\n;Dach;4\n;Hof;5", ""),
+        (";Kunde:;Nord\n;Dach;4,00\n;Hof;5,00", ""),
+        ("Chile;wenig;wenig\nPeru;62,00;wenig\nKuba;9,71;2,47", ""),
+        ("Holz;3;4\n~~Leim~~;~~1~~;~~2~~\nNagel;5;6", ""),
+        ("Leim;#REF!;#DIV/0!\nNagel;5;6", ""),
+        ("Leim;$ -;n.d.\nNagel;5;6", ""),
+        ("*Hund;☒ ja\nKatze;☐ ja", ""),
     ],
 )
 def test_the_header_of_the_last_row(text, header):
@@ -77,6 +86,13 @@ def test_a_declared_header_is_believed_unless_it_is_a_row_of_amounts():
         ("Rose | Sonne", "Farn | Schatten")
     ]
     assert {header for _, header in rows(built(sheet("Miete;800,00\nGas;70,00", header_rows=1)))} == {""}
+
+
+def test_a_single_table_has_its_header_at_the_top_or_none():
+    text = "Holz;3;4\nLeim;5;6\nZiel;Plan;Ist\nUrlaub;900;200"
+    assert {header for _, header in rows(built(sheet(text, is_single=True)))} == {""}
+    found = rows(built(sheet(f"Titel\nArt;Soll;Haben\n{text}", is_single=True)))
+    assert {header for _, header in found} == {"Art | Soll | Haben"}
 
 
 def test_a_merged_label_stands_in_each_of_its_rows_and_a_merged_figure_once():
@@ -97,6 +113,18 @@ def test_a_merged_label_stands_in_each_of_its_rows_and_a_merged_figure_once():
     ]
 
 
+@pytest.mark.parametrize(
+    "text", ["*Hinweise\ngießen\njäten", "Notiz:\ngießen\njäten", "Statistik\n18.01.2018"]
+)
+def test_the_title_of_a_list_is_no_header(text):
+    assert rows(built(sheet(text))) == []
+
+
+def test_a_title_is_no_name_of_a_group_although_it_has_a_margin():
+    found = built(sheet(";Kosten\n;Art;Plan;Ist\n;Dach;4;5", merges=[Merge(0, 1, 1, 3)]))
+    assert (rows(found), captions(found)) == ([("Dach | 4 | 5", "Art | Plan | Ist")], ["Kosten"])
+
+
 def test_a_title_above_a_sheets_table_is_its_caption_and_no_name():
     found = built(sheet("Kosten in TEUR;;\nArt;Plan;Ist\nDach;4;5", merges=[Merge(0, 0, 1, 3)]))
     assert (rows(found), captions(found)) == ([("Dach | 4 | 5", "Art | Plan | Ist")], ["Kosten in TEUR"])
@@ -110,6 +138,10 @@ def test_a_title_above_a_sheets_table_is_its_caption_and_no_name():
             "The following shows how the segments did in the year (dollars in thousands):",
             "(dollars in thousands)",
         ),
+        ("Our sales in the year were as follows (in\nmillions):", "(in millions)"),
+        ("(Millions)", "(Millions)"),
+        ("Table 3.\nSales by region", "Table 3. Sales by region"),
+        ("Table 3: Sales in each of the\nRegions\nThey rose.", "Table 3: Sales in each of the Regions"),
         ("Alle Angaben in EUR", "Alle Angaben in EUR"),
         ("Table 3 shows the sales.", ""),
         ("We are paid in USD by most of our customers.", ""),
