@@ -62,6 +62,7 @@ def pdf(*pages, catalog="", info="", first_page="", objects=(), trailer=""):
     references = [f"{first + 2 * number} 0 R" for number in range(len(pages))]
     font = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>"
     bold = font.replace("Helvetica", "Helvetica-Bold")
+    italic = font.replace("Helvetica", "Helvetica-Oblique")
     bodies = [
         f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
         f"<< /Type /Pages /Kids [{' '.join(references)}] /Count {len(pages)} >>",
@@ -71,7 +72,7 @@ def pdf(*pages, catalog="", info="", first_page="", objects=(), trailer=""):
     for number, content in enumerate(pages):
         bodies.append(
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents {first + 2 * number + 1} 0 R "
-            f"/Resources << /Font << /F {font} /B {bold} >> >> {'' if number else first_page} >>"
+            f"/Resources << /Font << /F {font} /B {bold} /I {italic} >> >> {'' if number else first_page} >>"
         )
         bodies.append(f"<< /Length {len(content)} >>\nstream\n{content}\nendstream")
     data, table = "%PDF-1.7\n", "0000000000 65535 f \n"

@@ -9,9 +9,11 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from mcp_fts import extract
+from mcp_fts.document.blocks import Section
 from mcp_fts.errors import InvalidRequest, Unreadable
 from mcp_fts.extract import page_image
 from mcp_fts.extract.readers import ocr
+from mcp_fts.extract.readers.layout.blocks import Blocks
 from mcp_fts.extract.readers.ocr import image, layout, tesseract
 from mcp_fts.extract.readers.ocr.screening import may_hold_text
 from mcp_fts.extract.readers.ocr.straighten import straightened
@@ -53,6 +55,10 @@ def column(left, top, lines):
         layout.Box(line, left, top + 14 * number, left + 5 * len(line), top + 14 * number + 10)
         for number, line in enumerate(lines)
     ]
+
+
+def arranged(boxes):
+    return Section(Blocks(layout.joined).of(layout.arranged(boxes))).text.strip()
 
 
 @pytest.fixture
@@ -105,7 +111,7 @@ def test_a_picture_is_read_as_a_viewer_shows_it(docs, engine):
 def test_a_label_keeps_its_amount_however_the_paper_lies(docs, engine, angle):
     photograph = bill().rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=235)
     document = read(docs, "a.jpg", saved(photograph, "JPEG"), ocr=True)
-    assert text(document).splitlines() == [" | ".join(row) for row in BILL]
+    assert text(document).strip().splitlines() == [" | ".join(row) for row in BILL]
     assert (document.gaps, document.sections[0].ocr) == ([], True)
 
 
@@ -152,7 +158,7 @@ def test_columns_of_running_text_follow_one_another_and_a_table_keeps_its_rows(o
     ]
     boxes = column(0, 0, left) + column(180, offset, right)
     boxes += column(0, 70, ["Miete", "Garage"]) + column(180, 70, ["800,00", "60,00"])
-    lines = list(filter(None, layout.text(boxes).splitlines()))
+    lines = list(filter(None, arranged(boxes).splitlines()))
     assert lines == [*left, *right, "Miete | 800,00", "Garage | 60,00"]
 
 
@@ -163,14 +169,14 @@ def test_a_table_of_long_phrases_is_no_running_text():
         "Zweiter Stock links, drei Zimmer",
         "Ab Januar auf unbestimmte Zeit",
     ]
-    lines = layout.text(column(0, 0, labels) + column(200, 0, values)).splitlines()
+    lines = arranged(column(0, 0, labels) + column(200, 0, values)).splitlines()
     assert lines == [" | ".join(row) for row in zip(labels, values, strict=True)]
 
 
 def test_heic_is_read_under_any_name_and_shown(docs, engine):
     pytest.importorskip("pillow_heif")
     for name in "IMG_1.HEIC", "photo":
-        assert text(read(docs, name, HEIC, ocr=True)) == "Quittung Nummer 4711"
+        assert text(read(docs, name, HEIC, ocr=True)).strip() == "Quittung Nummer 4711"
     assert page_image.render(docs / "photo", None)[1] == "image/png"
 
 
@@ -281,4 +287,4 @@ def test_a_scanned_figure_stays_in_its_column():
         for y, row in enumerate(rows)
         for x, text in row.items()
     ]
-    assert layout.text(boxes).endswith("02.03. | Lohn |  | 500,00")
+    assert arranged(boxes).endswith("02.03. | Lohn |  | 500,00")

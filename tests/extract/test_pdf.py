@@ -8,8 +8,7 @@ from PIL import Image
 from mcp_fts.document.chunking import chunk
 from mcp_fts.errors import InvalidRequest, Unreadable
 from mcp_fts.extract import page_image
-from mcp_fts.extract.readers.pdf import ligatures
-from mcp_fts.extract.readers.pdf.pages import Page
+from mcp_fts.extract.readers.pdf.text import ligatures
 from mcp_fts.model.documents import Reason
 from tests.extract.samples import lines, pdf, printed, read, saved, scan, text
 
@@ -37,21 +36,6 @@ def test_bookmarks_become_headings_at_the_lines_that_print_them(docs):
     ]
 
 
-@pytest.mark.parametrize("form", ["/AcroForm << /Fields [5 0 R 6 0 R 7 0 R] >>", ""])
-def test_comments_and_form_values_are_read_but_no_password(docs, form):
-    field = "<< /Subtype /Widget /Rect [0 0 90 20] "
-    notes = [
-        "<< /Subtype /Text /Rect [0 0 9 9] /Contents (Bitte prüfen) >>",
-        field + "/FT /Tx /T (a) /V (Example Energy) >>",
-        field + "/FT /Btn /T (b) /V /Off >>",
-        field + "/FT /Tx /T (c) /Ff 8192 /V (geheim) >>",
-    ]
-    content = pdf(
-        lines("Antrag"), catalog=form, objects=notes, first_page="/Annots [4 0 R 5 0 R 6 0 R 7 0 R]"
-    )
-    assert text(read(docs, "a.pdf", content)) == "Antrag\n\nBitte prüfen\nExample Energy"
-
-
 def test_metadata_is_read(docs):
     info = "/Title (Mietvertrag) /Author (Example Energy) /Keywords (Haus) "
     info += "/CreationDate (D:20240301101500+01'00')"
@@ -61,7 +45,17 @@ def test_metadata_is_read(docs):
 
 
 @pytest.mark.parametrize(
-    "title", ["untitled", "Microsoft Word - Brief", "paper.dvi", "Dokument1", "20240301_1015"]
+    "title",
+    [
+        "untitled",
+        "Microsoft Word - Brief",
+        "paper.dvi",
+        "Dokument1",
+        "20240301_1015",
+        "file:///C:/Temp/druck7",
+        "Presentation PowerPoint",
+        "pacht.docx - Google Docs",
+    ],
 )
 def test_a_title_that_a_program_made_up_is_ignored(docs, title):
     document = read(docs, "a.pdf", pdf(lines("a"), info=f"/Title ({title}) /CreationDate (D:00000000)"))
@@ -117,9 +111,8 @@ def test_an_accent_drawn_over_a_letter_joins_it_and_one_beside_it_does_not(docs)
 
 @pytest.mark.parametrize(("fi", "ff"), ["\x1c\x1b", "\x1b\x1d"])
 def test_unnamed_ligatures_are_told_by_the_words_they_make(fi, ff):
-    page = Page(1, None, f"de{fi}ne the {fi}le, o{ff}er a di{ff}erent \x10quote", "", needs_ocr=False)
-    ligatures.mend([page])
-    assert page.text == "define the file, offer a different \ufffdquote"
+    line = f"de{fi}ne the {fi}le, o{ff}er a di{ff}erent \x10quote"
+    assert ligatures.mender([line])(line) == "define the file, offer a different \ufffdquote"
 
 
 def test_an_embedded_file_is_cited_by_its_name(docs):

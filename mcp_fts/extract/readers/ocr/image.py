@@ -10,11 +10,12 @@ from typing import BinaryIO
 from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from mcp_fts.document.blocks import Document, Section
-from mcp_fts.document.recognise import blocks as recognise_blocks
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.page_ranges import named_pages
 from mcp_fts.extract.readers import ocr
+from mcp_fts.extract.readers.layout.blocks import Blocks
+from mcp_fts.extract.readers.ocr import layout
 from mcp_fts.extract.readers.ocr.recognition import recognise
 from mcp_fts.extract.readers.ocr.screening import may_hold_text
 from mcp_fts.extract.source import Source
@@ -74,7 +75,7 @@ def _load_heif_decoder() -> bool:
 
 
 def taken(picture: Image.Image) -> datetime | None:
-    """The date in its EXIF data, for which the picture is not decoded."""
+    """Return the date in its EXIF data, for which the picture is not decoded."""
     try:
         exif = Image.Image.getexif(picture)  # PNG's own method decodes it, to look behind the pixels
         stated = (
@@ -88,7 +89,7 @@ def taken(picture: Image.Image) -> datetime | None:
 
 
 def upright(picture: Image.Image, mode: str) -> Image.Image:
-    """As a viewer shows it: turned as the camera was held, and on white."""
+    """Return it as a viewer shows it: turned as the camera was held, and on white."""
     picture = ImageOps.exif_transpose(picture)
     if picture.mode.startswith("I;16"):
         picture = picture.convert("I").point(lambda value: value * (1 / 256))
@@ -98,13 +99,13 @@ def upright(picture: Image.Image, mode: str) -> Image.Image:
 
 
 def upright_size(picture: Image.Image) -> tuple[int, int]:
-    """Without decoding it."""
+    """Return its size as a viewer shows it, without decoding it."""
     is_turned = Image.Image.getexif(picture).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
     return (picture.height, picture.width) if is_turned else picture.size
 
 
 def preview(picture: Image.Image) -> Image.Image:
-    """In greyscale, for screening. A JPEG is decoded small, and must be opened again for more."""
+    """Return it in greyscale, for screening. A JPEG is decoded small, and must be opened again for more."""
     picture.draft("L", (_SCREENING_SIDE, _SCREENING_SIDE))
     return upright(picture, "L")
 
@@ -125,11 +126,10 @@ def _read_pages(picture: Image.Image, source: Source, document: Document) -> Non
         if not ocr.ready(source):
             document.gaps.append(ocr.gap(source.settings))
             return
-        text, in_doubt = recognise(page, source)
-        if text:
-            document.sections.append(
-                Section(recognise_blocks(text), page=number if paged else None, ocr=True)
-            )
+        items, in_doubt = recognise(page, source)
+        if items:
+            blocks = Blocks(layout.joined).of(items)
+            document.sections.append(Section(blocks, page=number if paged else None, ocr=True))
         if in_doubt:
             doubtful.append(number)
     if doubtful:

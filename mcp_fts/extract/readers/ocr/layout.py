@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from mcp_fts.extract.sections import table_row
+from mcp_fts.document import blocks
+from mcp_fts.document.blocks import Table
+from mcp_fts.extract.readers.layout import Found, Item, Line
+from mcp_fts.extract.readers.layout.geometry import Level, Phrase, Ruling, Style, worded
+from mcp_fts.extract.readers.layout.tables import stream
 
 # In heights of the print:
 _SAME_ROW = 0.6  # between two boxes' middles
@@ -14,13 +18,12 @@ _GUTTER = 0.8  # the narrowest space between columns
 _CELL_GAP = 1.6  # a wider space parts two cells
 _PARAGRAPH_GAP = 1.3
 _BLOCK_GAP = 3
+_SIZE = 1.25  # of the type
 
 _PROSE_WORDS, _PROSE_LETTERS = 3, 18  # the least in a full line of running text
 _COLUMN_LINES = 3
-_HEADER_CELLS = 3
 
-NOT_SIGN_HYPHEN = re.compile(r"¬(?<=[^\W\d]{2}¬) *$", re.M)  # as OCR programs write a line-end hyphen
-_BROKEN_WORD = re.compile(rf"{NOT_SIGN_HYPHEN.pattern}\n(?=[a-zäöü])", re.M)
+_BROKEN_WORD = re.compile(r"¬(?<=[^\W\d]{2}¬) *\n(?=[a-zäöü])")  # as OCR programs write a line-end hyphen
 
 
 class Box(NamedTuple):
@@ -53,34 +56,45 @@ class Box(NamedTuple):
 Row = list[Box]  # from left to right
 
 
-def text(boxes: Sequence[Box]) -> str:
-    paragraphs, header = [], []
-    for paragraph in _paragraphs(_rows(boxes)):
-        lines = []
-        for cells in map(_cells, paragraph):
-            if len(cells) >= _HEADER_CELLS and not any(map(str.isdigit, "".join(it.text for it in cells))):
-                header = cells
-            lines.append(table_row(_under(header, cells)))
-        paragraphs.append("\n".join(lines))
-    return _BROKEN_WORD.sub("", "\n\n".join(paragraphs))
+def arranged(boxes: Sequence[Box]) -> list[Item]:
+    """Return the lines and tables in the order of reading."""
+    items: list[Item] = []
+    for paragraphs in _flows(_rows(boxes)):
+        rows = [row for paragraph in paragraphs for row in paragraph]
+        height = print_height([box for row in rows for box in row])
+        levels = [[_phrase(cell, row, height) for cell in _cells(row)] for row in rows]
+        ends = {levels[end - 1][0] for end in accumulate(map(len, paragraphs))}
+        for found in stream.find(levels, Ruling()):
+            if isinstance(found, Found):
+                items.append(found)
+            elif len(found) == 1:
+                items.append(Line(found[0].text, ends_paragraph=found[0] in ends))
+            else:
+                _add_row(items, found)
+    return items
 
 
-def _under(header: Row, cells: Row) -> list[str]:
-    """With an empty cell for each column that the row leaves free, lest a credit stand under "Soll"."""
+def joined(text: str) -> str:
+    """Return the text with the words joined that an engine marks as broken at a line's end."""
+    return _BROKEN_WORD.sub("", text)
 
-    def column(cell: Box) -> int:
-        gaps = [max(name.left - cell.right, cell.left - name.right) for name in header]
-        return gaps.index(min(gaps))
 
-    if 1 < len(cells) < len(header) and len(placed := {column(cell): cell.text for cell in cells}) == len(
-        cells
-    ):
-        return [placed.get(number, "") for number in range(len(header))]
-    return [cell.text for cell in cells]
+def _phrase(cell: Row, row: Row, height: float) -> Phrase:
+    words = [(box.text, box.left, box.right) for box in cell]
+    y, size = median(box.middle for box in row) + height / 2, height * _SIZE
+    return Phrase(worded(words), words, cell[0].left, cell[-1].right, y, size, Style(0), Style(0), 0)
+
+
+def _add_row(items: list[Item], level: Level) -> None:
+    """Add a line of several cells that is in no table, as a label and its value are on a receipt."""
+    last = items[-1] if items else None
+    if not isinstance(last, Found) or last.columns:
+        items.append(last := Found(Table([], header_rows=0), (), level[0].y))
+    last.table.rows.append(blocks.Row([phrase.text for phrase in level]))
 
 
 def _rows(boxes: Sequence[Box]) -> list[Row]:
-    """Each box continues the row that ends nearest to its height, so a row may bend with its paper."""
+    """Return the rows. A box joins the one that ends nearest to its height, so they bend with the paper."""
     rows: list[Row] = []
     for box in sorted(boxes, key=lambda box: box.left):
         fitting = [row for row in rows if _continues(row[-1], box)]
@@ -96,16 +110,20 @@ def _continues(last: Box, box: Box) -> bool:
     return abs(last.middle - box.middle) < _SAME_ROW * height and box.left > last.right - height
 
 
-def _paragraphs(rows: list[Row]) -> Iterator[list[Row]]:
+def _flows(rows: list[Row]) -> list[list[list[Row]]]:
+    """Return the paragraphs of each part of the page that is read from the top down."""
+    flows: list[list[list[Row]]] = [[]]
     for block in _parted(rows, _BLOCK_GAP):
         if columns := max(_columns(block), key=lambda found: found[1] - found[0], default=None):
             start, end, gutter = columns
             boxes = [box for row in block[start:end] for box in row]
             left, right = [b for b in boxes if b.left < gutter], [b for b in boxes if b.left >= gutter]
             for part in block[:start], _rows(left), _rows(right), block[end:]:
-                yield from _paragraphs(part)
+                flows += _flows(part)
+            flows.append([])
         else:
-            yield from _parted(block, _PARAGRAPH_GAP)
+            flows[-1] += _parted(block, _PARAGRAPH_GAP)
+    return list(filter(None, flows))
 
 
 def _parted(rows: list[Row], gap: float) -> list[list[Row]]:
@@ -118,7 +136,7 @@ def _parted(rows: list[Row], gap: float) -> list[list[Row]]:
 
 
 def _columns(rows: list[Row]) -> Iterator[tuple[int, int, float]]:
-    """Ranges of rows in which a gutter has running text on both sides, each with the gutter's place."""
+    """Yield the ranges of rows in which a gutter has running text on both sides, and its place."""
     height = print_height([box for row in rows for box in row])
     width = _GUTTER * height
     starts = {round(b.left) for row in rows for a, b in pairwise(row) if b.left - a.right > width}
@@ -159,16 +177,16 @@ def _running(rows: list[Row], numbers: list[int], gutter: float) -> tuple[int, i
 
 
 def _is_column(lines: list[Row]) -> bool:
-    """Running text, unlike a table's column of phrases, breaks its lines in the middle of sentences."""
+    """Whether the lines break in the middle of sentences, as a table's column of phrases does not."""
     prose = [line for line in lines if _is_prose(line)]
     carried_on = sum(line[0].text[0].islower() for line in prose)
     return len(prose) >= max(_COLUMN_LINES, 0.6 * len(lines)) and carried_on >= len(prose) / 6
 
 
 def _is_prose(row: Row) -> bool:
+    texts = (" ".join(box.text for box in cell) for cell in _cells(row))
     return all(
-        len(cell.text.split()) >= _PROSE_WORDS and sum(map(str.isalpha, cell.text)) >= _PROSE_LETTERS
-        for cell in _cells(row)
+        len(text.split()) >= _PROSE_WORDS and sum(map(str.isalpha, text)) >= _PROSE_LETTERS for text in texts
     )
 
 
@@ -176,13 +194,12 @@ def _is_last_line(row: Row) -> bool:
     return len(_cells(row)) == 1 and row[-1].text.endswith(".") and not row[-1].text[-2:-1].isdigit()
 
 
-def _cells(row: Row) -> Row:
-    cells, gap = [row[0]], _CELL_GAP * print_height(row)
+def _cells(row: Row) -> list[Row]:
+    cells, gap = [row[:1]], _CELL_GAP * print_height(row)
     for last, box in pairwise(row):
         if box.left - last.right > gap:
-            cells.append(box)
-        else:
-            cells[-1] = cells[-1]._replace(text=f"{cells[-1].text} {box.text}", right=box.right)
+            cells.append([])
+        cells[-1].append(box)
     return cells
 
 

@@ -5,6 +5,7 @@ import re
 from PIL import Image, ImageOps
 
 from mcp_fts.extract.readers import ocr
+from mcp_fts.extract.readers.layout import Item
 from mcp_fts.extract.readers.ocr import layout, rapid
 from mcp_fts.extract.readers.ocr.flatten import flattened
 from mcp_fts.extract.readers.ocr.reading import Reading
@@ -19,10 +20,11 @@ _WORD = re.compile(r"\w{3}|\d[.,]\d")
 _CLEARLY_MORE = 1.05
 
 
-def recognise(picture: Image.Image, source: Source, *, typeset: bool = False) -> tuple[str, bool]:
-    """The text in a greyscale picture, and whether print was left unread. Call it only when `ocr.ready`.
+def recognise(picture: Image.Image, source: Source, *, typeset: bool = False) -> tuple[list[Item], bool]:
+    """Return the lines and tables in a greyscale picture, and whether print was left unread.
 
-    A `typeset` page is level and sharp: what one try does not read of it is in another script.
+    Call it only when `ocr.ready`. A `typeset` page is level and sharp: what one try
+    does not read of it is in another script.
     """
     level = _sized(picture) if typeset else straightened(_sized(picture))
     seen = typeset or may_hold_text(level)
@@ -30,8 +32,8 @@ def recognise(picture: Image.Image, source: Source, *, typeset: bool = False) ->
     # What is left of an illegible picture is noise, but for the words that the engine is sure of.
     boxes = [box for box in best.boxes if best.legible or (box.sure and _WORD.search(box.text))]
     if not any(_WORD.search(box.text) for box in boxes):
-        return "", seen
-    return layout.text(boxes), best.doubtful
+        return [], seen
+    return layout.arranged(boxes), best.doubtful
 
 
 def _read(picture: Image.Image, source: Source, *, persist: bool, once: bool) -> Reading:

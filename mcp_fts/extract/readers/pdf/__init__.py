@@ -9,20 +9,12 @@ import pypdfium2.raw as raw
 from mcp_fts.document.blocks import Document
 from mcp_fts.extract.faults import BREAKS_OFF
 from mcp_fts.extract.page_ranges import named_pages
-from mcp_fts.extract.readers import invoice
+from mcp_fts.extract.readers import invoice, layout
 from mcp_fts.extract.readers.nested import attachments
-from mcp_fts.extract.readers.ocr.inset import MANUAL_PAGES
-from mcp_fts.extract.readers.pdf import (
-    bookmarks,
-    dehyphenate,
-    ending,
-    insets,
-    ligatures,
-    metadata,
-    pages,
-    pictures,
-    typography,
-)
+from mcp_fts.extract.readers.pdf import ending, metadata, pages, pictures, sections
+from mcp_fts.extract.readers.pdf.outline import bookmarks, headings, running_heads, title
+from mcp_fts.extract.readers.pdf.text import ligatures
+from mcp_fts.extract.readers.pdf.text.hyphens import Hyphens
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Gap, Reason
 
@@ -33,14 +25,9 @@ def read(source: Source) -> Iterator[Document]:
     with pages.opened(source.stream) as pdf:
         document = metadata.described(pdf)
         marks = bookmarks.read(pdf)
-        # Bookmarks are the better headings, so with them type is looked at only for a missing title.
-        measured = len(pdf) if not marks else 0 if document.title else typography.TITLE_PAGES
-        found = _pages(pdf, source, document, measured)
-        ligatures.mend(found)
-        dehyphenate.mend(found)
-        document.title = document.title or typography.title(found)
-        headings = bookmarks.headings(found, marks) if marks else typography.headings(found)
-        document.sections = bookmarks.sections(found, headings)
+        # Bookmarks are the better headings, so with them type is looked at only for the title.
+        found = _pages(pdf, source, document, styled=title.PAGES if marks else len(pdf))
+        _add_text(document, found, marks)
         files = [*map(pdf.get_attachment, range(pdf.count_attachments()))]  # a portfolio is nothing but these
         files += (file for page in found for file in page.files)
         attached = list(_attached(files, source, document))
@@ -52,20 +39,35 @@ def read(source: Source) -> Iterator[Document]:
     yield document
 
 
-def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document, measured: int) -> list[pages.Page]:
+def _add_text(
+    document: Document, found: list[pages.Page], marks: dict[int, list[bookmarks.Bookmark]]
+) -> None:
+    texts = [page.text for page in found]
+    if mended := ligatures.mender(texts):
+        for page in found:
+            page.rewrite(mended)
+        texts = [page.text for page in found]
+    hyphens, running = Hyphens(texts), running_heads.find(found)
+    titled = title.find(found, running)
+    document.title = document.title or title.text(hyphens.joined("\n".join(line.text for line in titled)))
+    running_heads.join_pages(found)
+    starts = bookmarks.headings(found, marks) if marks else headings.find(found, {*running, *titled})
+    document.sections = sections.sections(found, starts, hyphens)
+
+
+def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document, styled: int) -> list[pages.Page]:
     found: list[pages.Page] = []
     damaged = []
-    illustrated = insets.may_have(source, in_manual=len(pdf) > MANUAL_PAGES)
     characters = 0
     for number in range(1, len(pdf) + 1):
         source.heartbeat()
         try:
-            page = pages.read(pdf, number, measure=number <= measured, illustrated=illustrated, before=found)
+            page = pages.read(pdf, number, found[-1].items if found else (), styled=number <= styled)
         except pdfium.PdfiumError:
             damaged.append(number)
             continue
         found.append(page)
-        characters += len(page.text)
+        characters += sum(map(len, layout.texts(page.items)))
         source.check_text(characters)
     document.gaps += pictures.read(pdf, found, source)
     if damaged:

@@ -10,22 +10,28 @@ from mcp_fts.extract import dates
 
 _PLACEHOLDER = re.compile(
     r"\W*|\(?(?:untitled|unbenannt|ohne titel|no title|title|titel|unknown|unbekannt|anonymous|unspecified|"
-    r"none|null|document|dokument|slide|folie|sheet|tabelle|mappe|book|layout|scan|"
-    r"scanned (?:document|image)|(?:powerpoint[ -])?pr[eä]sentation|user|admin|administrator)[ _-]*\d*\)?",
+    r"none|null|document|dokument|slide|folie|sheet|tabelle|mappe|book|layout|scan|text|print|druck|blank|"
+    r"(?:untitled|new|scanned|pdf|word) (?:document|image|presentation|spreadsheet|file)|form(?:ular)?|"
+    r"(?:neues|unbenanntes) dokument|(?:powerpoint[ -])?pr[eéä]sentation(?: powerpoint)?|"
+    r"user|admin|administrator|crystal report.*|sap ?script.*)[ _-]*\d*\)?",
     re.I,
 )
 _FILE_NAME = re.compile(
-    r"Microsoft (?:Word|PowerPoint|Excel) - .*|[a-z]:\\.*|about:blank|[\d\W_]{6,}|[0-9a-f-]{20,}"
-    r"|.*\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|dvi|tex|e?ps|indd|qx[dp]|cdr|fm|tiff?|jpe?g|png|tmp)",
+    r"Microsoft (?:Word|PowerPoint|Excel) - .*|[a-z]:\\.*|(?:file|https?)://.*|/\S+/.*|about:blank"
+    r"|[\d\W_]{6,}|[0-9a-f-]{20,}|.*\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|html?|xml|dvi|tex|e?ps|indd"
+    r"|qx[dp]|cdr|fm|tiff?|jpe?g|png|tmp)",
     re.I,
+)
+_PROGRAM = re.compile(
+    r" [-–] (?:Google (?:Docs|Sheets|Slides|Tabellen|Präsentationen)|Word|Excel|Editor|Notepad)$"
 )
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:(Z)|([+-]\d\d)'?(\d\d)?)?")
 
 
 def described(pdf: pdfium.PdfDocument) -> Document:
-    title = _value(pdf, "Title")
+    title = _PROGRAM.sub("", _value(pdf, "Title"))
     return Document(
-        title="" if _FILE_NAME.fullmatch(title) else title,
+        title="" if _FILE_NAME.fullmatch(title) or _PLACEHOLDER.fullmatch(title) else title,
         author=_value(pdf, "Author"),
         subject=_value(pdf, "Subject"),
         keywords=_value(pdf, "Keywords"),

@@ -9,7 +9,7 @@ from mcp_fts.extract.page_ranges import named_pages
 from mcp_fts.extract.readers import ocr
 from mcp_fts.extract.readers.ocr import inset
 from mcp_fts.extract.readers.pdf import insets, scans
-from mcp_fts.extract.readers.pdf.pages import Page, with_hyphens
+from mcp_fts.extract.readers.pdf.pages import Page
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Gap, Reason
 
@@ -19,7 +19,7 @@ _NOT_DECODED = "It could not be decoded. Print the page to a new PDF."
 
 
 def read(pdf: pdfium.PdfDocument, pages: list[Page], source: Source) -> list[Gap]:
-    """Adds to `pages` what is read."""
+    """Add what OCR reads to the pages, and return the gaps that are left."""
     in_manual = len(pdf) > inset.MANUAL_PAGES
     return _whole_pages(pdf, pages, source, in_manual) + _insets(pdf, pages, source, in_manual)
 
@@ -38,11 +38,11 @@ def _whole_pages(pdf: pdfium.PdfDocument, pages: list[Page], source: Source, in_
         if not ocr.ready(source):
             (garbled if page.garbled else scanned).append(page.number)
             continue
-        text, in_doubt = scans.recognised(pdf, page.number, page.text, source, typeset=page.garbled)
-        page.text, page.ocr = with_hyphens(text), True
+        page.items, in_doubt = scans.recognised(pdf, page.number, page.items, source, typeset=page.garbled)
+        page.ocr = True
         if in_doubt:
             doubtful.append(page.number)
-    is_partial = len(pages) < len(pdf) or any(page.text for page in pages) or bool(scanned and garbled)
+    is_partial = len(pages) < len(pdf) or any(page.items for page in pages) or bool(scanned and garbled)
 
     def part(numbers: list[int]) -> str | None:
         return named_pages(numbers) if is_partial else None
@@ -69,8 +69,8 @@ def _insets(pdf: pdfium.PdfDocument, pages: list[Page], source: Source, in_manua
                         break
                     from mcp_fts.extract.readers.ocr.recognition import recognise  # most PDFs need no engine
 
-                    text, in_doubt = recognise(picture, source)
-                    page.inset_text += f"\n\n{text}" if text else ""
+                    items, in_doubt = recognise(picture, source)
+                    page.insets += items
                     if in_doubt:
                         doubtful.add(page.number)
         except pdfium.PdfiumError:

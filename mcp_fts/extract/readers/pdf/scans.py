@@ -1,5 +1,6 @@
 """Pages of a PDF that are pictures of text: telling them from others, and reading them by OCR."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -7,6 +8,8 @@ from typing import TYPE_CHECKING
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from mcp_fts.extract.readers import layout
+from mcp_fts.extract.readers.layout import Item, Line
 from mcp_fts.extract.source import Source
 
 if TYPE_CHECKING:
@@ -59,14 +62,13 @@ def _rendered(pdf: pdfium.PdfDocument, number: int, pixels: int) -> "Image":
 
 
 def recognised(
-    pdf: pdfium.PdfDocument, number: int, stamp: str, source: Source, *, typeset: bool
-) -> tuple[str, bool]:
-    """The page's text, and whether some of it is in doubt."""
+    pdf: pdfium.PdfDocument, number: int, stamp: Sequence[Item], source: Source, *, typeset: bool
+) -> tuple[list[Item], bool]:
+    """Return the page's lines and tables, with those of its `stamp`, and whether some are in doubt."""
     from mcp_fts.extract.readers.ocr.recognition import MOST_PIXELS, recognise
 
-    text, doubtful = recognise(
+    items, doubtful = recognise(
         _rendered(pdf, number, _TYPESET_PIXELS if typeset else MOST_PIXELS), source, typeset=typeset
     )
-    return "\n".join(
-        [*(line for line in stamp.split("\n") if line.strip() not in text), text]
-    ).strip(), doubtful
+    text = " ".join(layout.texts(items))
+    return [*(Line(line) for line in layout.texts(stamp) if line not in text), *items], doubtful

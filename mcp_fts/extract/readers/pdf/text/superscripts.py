@@ -2,12 +2,11 @@
 
 import re
 
-from mcp_fts.extract.readers.pdf.baselines import Baselines, Step
-from mcp_fts.extract.readers.pdf.glyphs import MOVED, SPACES, SUPERSCRIPTS
+from mcp_fts.extract.readers.pdf.text.baselines import Baselines, Step
+from mcp_fts.extract.readers.pdf.text.glyphs import MOVED, SPACES, SUPERSCRIPTS
 
 _RAISED = dict(zip("0123456789+-−–", SUPERSCRIPTS + "⁻⁻", strict=True))
 _FIGURE = re.compile(r"[0-9](?:[0-9,.]*[0-9])?")
-_OPENING = re.compile(rf"([{SUPERSCRIPTS}](?<!\S.)[{SUPERSCRIPTS}]*+)(?=\w\w)")
 _SIGNS = "+-−–"
 # In units of the size of the type that they are raised from:
 _LOWEST, _HIGHEST = 0.18, 0.8
@@ -19,7 +18,7 @@ _REACH = 8  # characters that may be raised along with a digit, as in 2ⁿ⁺¹
 
 
 def mended(drawn: str, baselines: Baselines) -> str:
-    """Still one character for each of pdfium's."""
+    """Return the text with its raised digits as such, and still one character for each of pdfium's."""
     changes: dict[int, str] = {}
     for figure in _FIGURE.finditer(drawn):
         start, end = figure.span()
@@ -40,13 +39,8 @@ def mended(drawn: str, baselines: Baselines) -> str:
     return "".join(characters)
 
 
-def parted(text: str) -> str:
-    """With a space between a footnote's own mark and its first word."""
-    return _OPENING.sub(r"\1 ", text)
-
-
 def _neighbour(drawn: str, index: int, way: int) -> int | None:
-    """The next glyph in that direction."""
+    """Return the next glyph in that direction."""
     index += way
     while 0 <= index < len(drawn):
         if drawn[index] not in SPACES:
@@ -80,7 +74,7 @@ def _mark_after(drawn: str, start: int, end: int, baselines: Baselines, changes:
 
 
 def _mark_before(drawn: str, start: int, end: int, baselines: Baselines, changes: dict[int, str]) -> None:
-    """The mark with which a footnote or a statute's sentence begins."""
+    """Raise the mark with which a footnote or a statute's sentence begins."""
     last = end - 1 if end - start > 2 and baselines.are_level(start, end - 1) else start
     while last < end - 1 and baselines.are_level(last, last + 1):
         last += 1

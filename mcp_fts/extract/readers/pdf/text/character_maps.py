@@ -8,8 +8,8 @@ import re
 
 import pypdfium2 as pdfium
 
-from mcp_fts.extract.readers.pdf import glyphs
-from mcp_fts.extract.readers.pdf.baselines import Baselines
+from mcp_fts.extract.readers.pdf.text import glyphs
+from mcp_fts.extract.readers.pdf.text.baselines import Baselines
 
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _ACCENTED = re.compile("[\x80-\x9f\xa1-\xb6\xb8-\u024f]")  # no language has mostly these
@@ -29,7 +29,7 @@ _SHARE = 0.25
 
 
 def sound_text(layer: pdfium.PdfTextPage, drawn: str, baselines: Baselines) -> str | None:
-    """What is left of a garbled page's text. None if it is not garbled."""
+    """Return the drawn text with its garbled lines blanked out, or None if the page is not garbled."""
     head = glyphs.text(drawn[:_HEAD])
     if len(_UNMAPPED.findall(head)) > len(head) / 3 or len(_ACCENTED.findall(head)) > max(
         len(head) * 0.6, 20
@@ -48,13 +48,13 @@ def sound_text(layer: pdfium.PdfTextPage, drawn: str, baselines: Baselines) -> s
     probes = (_PAIR.search(drawn, at, at + _HEAD) for at in range(0, len(drawn), len(drawn) // _PROBES + 1))
     if not any(map(misfits, filter(None, probes))) or glyphs.is_invisible(layer):
         return None
-    lines = {line: is_garbled(line) for line in _LINE.finditer(drawn)}
-    garbled = sum(len(line[0]) for line in lines if lines[line])
+    starts = {line.start(): len(line[0]) for line in _LINE.finditer(drawn) if is_garbled(line)}
+    garbled = sum(starts.values())
     if garbled < min(_MUCH, len(drawn) * _SHARE):
         return None
     if garbled > len(drawn) / 2:  # the other lines were only too short to tell
         return ""
-    return glyphs.text("\n".join(line[0].rstrip("\r") for line in lines if not lines[line]))
+    return _LINE.sub(lambda line: " " * len(line[0]) if line.start() in starts else line[0], drawn)
 
 
 def _misfits(pair: re.Match[str], baselines: Baselines) -> bool:

@@ -7,8 +7,8 @@ from statistics import median_low
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from mcp_fts.extract.readers.pdf.baselines import Baselines
-from mcp_fts.extract.readers.pdf.glyphs import MOVED
+from mcp_fts.extract.readers.pdf.text.baselines import Baselines
+from mcp_fts.extract.readers.pdf.text.glyphs import MOVED
 
 _SIGN = re.compile(r" [^\W\d_] [^\W\d_] [^\W\d_](?!\w)")  # it starts with a literal, and so is found fast
 _SPACED = re.compile(r"(?<!\S)(?:\S{1,3} {1,3}){3,}\S{1,3}(?!\w)")  # kerning leaves pairs such as AT together
@@ -23,7 +23,7 @@ _WORD_GAP = 0.14  # so much wider is the gap between words
 
 
 def mended(drawn: str, layer: pdfium.PdfTextPage, baselines: Baselines) -> str:
-    """Still one character for each of pdfium's."""
+    """Return the text with such words closed up, and still one character for each of pdfium's."""
 
     def closed_up(run: re.Match[str]) -> str:
         pairs = list(pairwise(index for index in range(*run.span()) if drawn[index] != " "))
@@ -47,7 +47,7 @@ def mended(drawn: str, layer: pdfium.PdfTextPage, baselines: Baselines) -> str:
 
 
 def _may_be_words(characters: str) -> bool:
-    """Rather than an alphabet, a formula or the days of a week."""
+    """Whether they may be words, rather than an alphabet, a formula or the days of a week."""
     letters = [character for character in characters.lower() if character.isalpha()]
     in_order = sum(0 <= ord(other) - ord(one) <= 2 for one, other in pairwise(characters))
     rising = sum(one < other for one, other in pairwise(characters))

@@ -5,9 +5,9 @@ Which character stands for which ligature differs from font to font, so the dict
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 
-from mcp_fts.extract.readers.pdf.glyphs import UNREAD
-from mcp_fts.extract.readers.pdf.pages import Page
+from mcp_fts.extract.readers.pdf.text.glyphs import UNREAD
 from mcp_fts.text.morphology.dictionary import dictionary
 
 _LIGATURES = ("fi", "ff", "fl", "ffi", "ffl", "ft", "tt", "ti", "tz", "ch", "ck", "Th", "Qu", "ß")
@@ -21,25 +21,26 @@ _SAMPLE = 30  # words for each character
 _SURE = 3  # words
 
 
-def mend(pages: list[Page]) -> None:
-    pages = [page for page in pages if "ÿ" in page.text or _CONTROL.search(page.text)]
-    affected = [page for page in pages if _IN_WORD.search(page.text)]
+def mender(texts: Sequence[str]) -> Callable[[str], str] | None:
+    """Return what mends any line of a document with these texts, or None if none needs it."""
+    texts = [text for text in texts if "ÿ" in text or _CONTROL.search(text)]
     words: dict[str, set[tuple[str, str]]] = defaultdict(set)
-    for page in affected:
-        for before, character, after in _WORD.findall(page.text):
+    for text in filter(_IN_WORD.search, texts):
+        for before, character, after in _WORD.findall(text):
             if len(letters := before + after) + 1 >= _SHORTEST_WORD and letters[1:].islower():
                 words[character].add((before, after))
     meanings = {
         character: _meaning(character, sorted(around)[:_SAMPLE]) for character, around in words.items()
     }
-    for page in affected:
-        page.text = _BESIDE_LETTER.sub(lambda found: meanings.get(found[0], found[0]), page.text)
-    for page in pages:
-        page.text = _CONTROL.sub(UNREAD, page.text)  # it may be a minus sign
+
+    def mended(line: str) -> str:
+        return _CONTROL.sub(UNREAD, _BESIDE_LETTER.sub(lambda found: meanings.get(found[0], found[0]), line))
+
+    return mended if texts else None
 
 
 def _meaning(character: str, around: list[tuple[str, str]]) -> str:
-    """The ligature that makes the most real words, if that is a fair share of them."""
+    """Return the ligature that makes the most real words, if that is a fair share of them."""
     known = dict.fromkeys((*_LIGATURES, ""), 0)  # "" wins for a bullet or a quotation mark
     for language in ("en", "de"):
         look_up = dictionary(language)

@@ -1,11 +1,9 @@
-"""A page's text layer: its text, with letters mended that are built from several glyphs, and its type."""
+"""A page's text layer: its text, with letters mended that are built from several glyphs."""
 
-import ctypes
-import math
 import re
 import unicodedata
-from functools import cache, lru_cache
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cache
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -17,11 +15,16 @@ UNREAD = "\ufffd"
 MOVED = "\uffff"  # keeps the place of an accent that has joined its letter, or of a space that is none
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
 SPACES = f" \r\n\xa0{MOVED}"  # `str.strip` would also take control codes, which stand for glyphs
+# The check boxes of Wingdings, which arrive as its codes, with or without an offset into the private area.
+_BOXES = {"o": "☐", "q": "☐", "¨": "☐", "x": "☒", "ý": "☒", "þ": "☒", "ü": "✓"}
+BOX_CODES = _BOXES | {chr(0xF000 + ord(code)): box for code, box in _BOXES.items()}
 
 # A glyph without a name arrives as its code in the font, which may be one that means something else.
 _AMBIGUOUS = re.compile(f"[\0\2\t\r\n{HYPHEN}](?<!\r\n)(?!(?<=\r)\n)")
+# It may be a minus sign. Beside a letter it may be a ligature, which only the whole document shows.
+_NAMELESS = re.compile("[\1-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f](?![a-z])(?<![a-zäöü].)")
 _INK = 0.1  # points; a glyph so wide and high is no space
-_SOFT_MINUS = re.compile(r"\xad(?:(?= ?\d)|(?<=\d.))")  # some fonts call their dash a soft hyphen
+_SOFT_MINUS = re.compile(r"\xad(?:(?=[ \t]?\d)|(?<=\d.))")  # some fonts call their dash a soft hyphen
 _ACCENTS = dict(
     zip(
         "¨´`ˆ˜¸ˇ˘˙˚˝˛",
@@ -31,76 +34,20 @@ _ACCENTS = dict(
 )
 _ACCENT = re.compile("[¨´ˆ˜¸ˇ˘˙˚˝˛]|`(?<=[a-z]`)(?=[aeiou])")  # most graves are quotes in code
 _UMLAUT = re.compile("¨([aouAOU])")  # wherever it is drawn: unlike ´ and `, it never stands for a quote
-_LOOSE = " " + "".join(_ACCENTS)
 _REACH = 150  # characters; pdfium may put an accent anywhere in its line, often at the end
 _WORD_GAP = 0.12  # of a line's height
-_BOLD = re.compile(
-    rb"(?i:bold|black|heavy|demi)|-Medi\b|-MediI|[-,]Bd|^(?:\w{6}\+)?(?:CM|SF|EC)\w*(?:BX|SX|B\d)"
-)
-_BOLD_WEIGHT = 600  # pdfium guesses a weight from the stems, so a font's name is the better sign
-_SHORT_LINE = 100  # characters; a longer one is no heading, so its end is not looked at
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
-class Style(NamedTuple):
-    size: float  # in points
-    bold: bool
-
-
-class Line(NamedTuple):
-    text: str
-    style: Style  # of its first character
-    end: Style  # of its last
-    y: float  # of its baseline, from the bottom
-    width: float
-
-
-def lines(layer: pdfium.PdfTextPage, drawn: str) -> list[Line]:
-    """The upright lines."""
-    handle = layer.raw
-    if is_invisible(layer):
-        return []
-    matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
-    x, y = ctypes.c_double(), ctypes.c_double()
-
-    def look(index: int) -> tuple[Style, float, float]:
-        name.value = b""
-        raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
-        unchecked.origin(handle, index, ctypes.byref(x), ctypes.byref(y))
-        is_upright = unchecked.matrix(handle, index, ctypes.byref(matrix)) and abs(matrix.b) < matrix.a / 100
-        size = abs(unchecked.font_size(handle, index) * matrix.d) if is_upright else 0
-        bold = _is_bold(name.value) or raw.FPDFText_GetFontWeight(handle, index) >= _BOLD_WEIGHT
-        return Style(round(size * 2, 0) / 2, bold), x.value, y.value
-
-    found = []
-    position = 0
-    for line in drawn.split("\n"):
-        words = " ".join(text(line).split())
-        if words.strip(_LOOSE):  # a loose accent may come as a line of its own
-            style, left, baseline = look(position + len(line) - len(line.lstrip(SPACES)))
-            end, right = style, left
-            if len(words) <= _SHORT_LINE:
-                end, right, _ = look(position + len(line.rstrip(SPACES)) - 1)
-            if 0 < style.size < math.inf and math.isfinite(baseline):
-                found.append(Line(words, style, end, baseline, right - left))
-        position += len(line) + 1
-    return found
-
-
-@lru_cache(256)
-def _is_bold(font: bytes) -> bool:
-    return bool(_BOLD.search(font))
-
-
 def is_invisible(layer: pdfium.PdfTextPage) -> bool:
-    """As the text is that OCR lays over a scan. Its sizes and places are only guesses."""
+    """Whether the text is such as OCR lays over a scan, whose sizes and places are only guesses."""
     mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(layer.raw, 0))
     return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
 def drawn(layer: pdfium.PdfTextPage) -> str:
-    """One character for each of pdfium's, so that an offset leads to a glyph. `text` makes it readable."""
+    """Return one character for each of pdfium's, so that an offset leads to a glyph."""
     found: str = layer.get_text_range()
     if len(found) != (count := layer.count_chars()):  # pdfium leaves some control codes out
         codes = (unchecked.code(layer.raw, index) for index in range(count))
@@ -120,6 +67,7 @@ def drawn(layer: pdfium.PdfTextPage) -> str:
 
 
 def text(drawn: str) -> str:
+    """Return drawn text without the stand-ins that keep its offsets."""
     found = drawn.replace(MOVED, "").replace("\r\n", "\n").replace("\r", "\n")
     if "¨" in found:
         found = _UMLAUT.sub(lambda pair: _accented(pair[1], "¨") or pair[0], found)
@@ -128,9 +76,10 @@ def text(drawn: str) -> str:
     return found.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip(SPACES)
 
 
-def unjoined(piece: str) -> str:
-    """A piece of drawn text that no longer goes on in the line after it."""
-    return piece[:-1] + "-" if piece.endswith(HYPHEN) else piece
+def readable(words: Sequence[str]) -> list[str]:
+    """Return each word of drawn text as it reads. A null stands for a space within one."""
+    found = text("\t".join(words)).replace(HYPHEN, "-").replace("\0", " ")
+    return _NAMELESS.sub(UNREAD, found).split("\t") if words else []
 
 
 def _has_lone_break(found: str) -> bool:
@@ -138,7 +87,7 @@ def _has_lone_break(found: str) -> bool:
 
 
 def _with_accents(layer: pdfium.PdfTextPage, characters: list[str]) -> str:
-    """With each loose accent put on the letter that it is drawn over."""
+    """Return the text with each loose accent put on the letter that it is drawn over."""
 
     @cache
     def box(index: int) -> Box:

@@ -14,7 +14,7 @@ _NEAR = 100  # points; wider than a digit on a price tag
 
 
 class Step(NamedTuple):
-    """From one glyph to another, in units of the first one's type size."""
+    """The way from one glyph to another, in units of the first one's type size."""
 
     gap: float
     rise: float
@@ -35,16 +35,16 @@ class Baselines:
         return complex(self._x.value, self._y.value)
 
     def are_level(self, one: int, other: int) -> bool:
-        """A quick look, which holds for upright and for sideways text."""
+        """Whether they share a baseline, by a quick look that holds for upright and for sideways text."""
         way = self.origin(other) - self.origin(one)
         return abs(way.imag) < _LEVEL or (abs(way.real) < _LEVEL and not self._type(one)[1].real)
 
     def are_near(self, one: int, other: int) -> bool:
-        """A quick look, which tells most ends of lines from the starts of the next."""
+        """Whether they are close, as the end of a line and the start of the next mostly are not."""
         return abs(self.origin(other) - self.origin(one)) < _NEAR
 
     def step(self, one: int, other: int) -> Step:
-        """Not a number, and so neither near nor far, for type without a size."""
+        """Return the step. For type without a size it is not a number, and so neither near nor far."""
         size, direction = self._type(one)
         if not 0 < size < math.inf:
             return Step(math.nan, math.nan, math.nan)
@@ -54,13 +54,13 @@ class Baselines:
         return Step(gap / size, rise / size, self._type(other)[0] / size)
 
     def ink(self, index: int) -> tuple[float, float, float, float]:
-        """Left, right, bottom and top."""
+        """Return the left, right, bottom and top of a glyph's ink."""
         unchecked.ink_box(self._handle, index, *self._edge_pointers)
         left, right, bottom, top = self._edges
         return left.value, right.value, bottom.value, top.value
 
     def _type(self, index: int) -> tuple[float, complex]:
-        """Its size and direction."""
+        """Return a glyph's size and direction."""
         matrix = self._matrix
         unchecked.matrix(self._handle, index, ctypes.byref(matrix))
         along = complex(matrix.a, matrix.b)

@@ -1,0 +1,1 @@
+"""What is drawn on a page's text or beside it, and changes its meaning."""

@@ -1,0 +1,1 @@
+"""What a PDF's pages say of its parts: its title, headings and running heads."""

@@ -1,0 +1,52 @@
+"""From pages of lines and tables to sections of blocks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mcp_fts.document.blocks import Heading, Paragraph, Section, Settled, Text
+from mcp_fts.document.headings import OpenHeadings
+from mcp_fts.extract.readers.layout import texts
+from mcp_fts.extract.readers.layout.blocks import Blocks
+from mcp_fts.extract.readers.pdf.outline.headings import Start
+from mcp_fts.extract.readers.pdf.pages import Page
+from mcp_fts.extract.readers.pdf.text.hyphens import Hyphens
+
+
+def sections(pages: Sequence[Page], starts: dict[int, list[Start]], hyphens: Hyphens) -> list[Section]:
+    """Return each page's sections, which are cut at its headings, and then what is laid on that page."""
+    found: list[Section] = []
+    above, blocks = OpenHeadings(), Blocks(hyphens.joined)
+    path: tuple[str, ...] = ()
+    for page in pages:
+        own = [Section([], path, page.number, page.label, ocr=page.ocr)]
+        paths, done = [(float("-inf"), path)], 0
+        for at, count, level, title in starts.get(page.number, ()):
+            own[-1].blocks += blocks.of(page.items[done:at])
+            printed = hyphens.joined("\n".join(texts(page.items[max(at, done) : at + count])))
+            path = above.enter(level, printed if title is None else title)
+            own.append(replace(own[-1], blocks=[Heading(printed, "\n")] if printed else [], heading=path))
+            paths += [(item.y, path) for item in page.items[at : at + 1]]
+            done = max(done, at + count)
+        own[-1].blocks += blocks.of(page.items[done:])
+        own = [section for section in own if section.blocks] or own[-1:]
+        _end_page(own[-1].blocks, page.addresses)
+        own.append(replace(own[-1], blocks=Blocks(hyphens.joined).of(page.insets), heading=path, ocr=True))
+        # Notes come last, lest they cut a phrase.
+        found += (section for section in (*own, *_notes(page, paths)) if section.blocks)
+    return found
+
+
+def _end_page(blocks: list[Settled], addresses: Sequence[str]) -> None:
+    last = blocks[-1] if blocks else None
+    if isinstance(last, Text):
+        last.end = "\n\n" if addresses else ""
+    if addresses:
+        blocks.append(Paragraph("\n".join(addresses), ""))
+
+
+def _notes(page: Page, paths: list[tuple[float, tuple[str, ...]]]) -> Iterator[Section]:
+    """Yield a section for each note, under the last heading above it."""
+    for aside, y in page.notes:
+        path = next(path for top, path in reversed(paths) if top <= y)
+        blocks: list[Settled] = [block for block in aside.blocks if isinstance(block, Text)]
+        yield Section(blocks, path, page.number, page.label, role=aside.role, role_detail=aside.detail)

@@ -1,0 +1,99 @@
+"""A PDF's title and headings, where no bookmarks give them."""
+
+import pytest
+
+from tests.extract.samples import text
+from tests.extract.sketching import cases, outline, sketched
+
+
+@pytest.mark.parametrize(("pages", "result"), cases("headings"))
+def test_an_outline(docs, pages, result):
+    assert outline(sketched(docs, pages)) == result
+
+
+@pytest.mark.parametrize("font", ["", "*"])
+@pytest.mark.parametrize("second", ["§ 3 Tierhaltung", "§ 4", "§ 4 Kündigung", "§ 5 KAUTION"])
+def test_a_clause_is_a_heading_in_any_type_but_a_citation_is_none(docs, font, second):
+    cited = "§ 535 BGB gilt\nPROSE\n§ 2 Abs. 1 entfällt\nPROSE\n§ 7 lautet:\nPROSE\n§ 8 Mietgesetz 2\nPROSE"
+    page = f"{font}§ 2 Miete\nPROSE\n{cited}\n{font}{second}\nPROSE"
+    assert outline(sketched(docs, page)) == f"§ 2 Miete\n{second}"
+
+
+def test_headings_leave_the_text_as_it_is(docs):
+    page = "*Artikel 1\n*Zweck\nPROSE\n*Artikel 2\n*F¨ur G¨aste\nPROSE"
+    document = sketched(docs, page)
+    assert outline(document) == "Artikel 1 Zweck\nArtikel 2 Für Gäste"
+    assert text(document) == text(sketched(docs, page.replace("*", "")))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "*3 Befund . . . . . . . . 7",
+        "*Summe 1.200,00 EUR",
+        "*Summe 1.200,00",
+        "*1. März 2024",
+        "*12345 Musterstadt",
+        "*Seite 2 von 3",
+        "*Tabelle 1: Werte",
+        "*Abbildung 1: Werte",
+        "*(in millions)",
+        "*Das ist sehr wichtig.",
+        "*1. Das ist sehr wichtig.",
+        "1 DAS IST SEHR WICHTIG.",
+        "*und so weiter",
+        "*Beispiel GmbH",
+        "*Menge      *Preis",
+        "*Hinweis: Der  Rest ist wie immer",
+        "*x + y",
+        "*" + "Sehr lang " * 10,
+        "^" + "Sehr lang " * 6 + "\n^Sehr lang" * 3,
+        "^" + "Sehr lang " * 6 + "\n^Sehr lang und noch viel länger und dann noch etwas mehr" * 2,
+        "1. Schlüssel abgeben",
+        "_*Siehe dazu den Anhang",
+        "Es gilt dabei wie immer\n<*Wichtig",
+    ],
+)
+def test_what_only_looks_like_a_heading_is_none(docs, line):
+    page = f"*Anlass\nPROSE\n\n{line}\nPROSE\nPROSE\n\n*Befund\nPROSE\n\n{line}\nPROSE\nPROSE"
+    found = outline(sketched(docs, f"PROSE\n%%\n{page}"))
+    assert [line for line in found.split("\n") if line != "+"] == ["Anlass", "Befund"]
+
+
+@pytest.mark.parametrize("sender", ["Example Energy GmbH", "Stadtwerke Musterstadt", "Kita Sonnenschein"])
+@pytest.mark.parametrize(
+    ("subject", "title"), [("Rechnung 4711", "title: Rechnung 4711"), ("Ihre Frage", "")]
+)
+def test_a_letterhead_is_neither_title_nor_heading(docs, sender, subject, title):
+    page = f"^^{sender}\nMusterweg 1\n12345 Musterstadt\n\n^{subject}\nSehr geehrte Damen und Herren,"
+    assert outline(sketched(docs, page + "\nPROSE" * 3)) == title
+
+
+@pytest.mark.parametrize(("info", "title"), [("", "Wasser im Altbau"), ("/Title (Gutachten)", "Gutachten")])
+def test_bookmarks_and_a_stated_title_come_first(docs, info, title):
+    marks = ["<< /First 5 0 R >>", "<< /Title (Anlass) /Dest [{0} /Fit] >>"]
+    page = "^^Wasser im Altbau\n\n^1 Anlass\nPROSE\n\n^2 Befund\nPROSE"
+    document = sketched(docs, page, catalog="/Outlines 4 0 R", objects=marks, info=info)
+    assert outline(document) == f"title: {title}\nAnlass"
+
+
+@pytest.mark.parametrize(
+    ("title", "view", "opening"),
+    [
+        ("Anlass", "/XYZ 0 765 0", "Anlass\nMehr"),
+        ("Anlass", "/Fit", "Anlass\nDie"),
+        ("Nicht gedruckt", "/FitH 765", "Anlass\nMehr"),
+        ("Mehr dazu steht hier und da", "/Fit", "Mehr dazu steht hier\nund da"),
+    ],
+)
+def test_a_bookmark_is_cited_for_the_lines_below_it(docs, title, view, opening):
+    marks = ["<< /First 5 0 R >>", f"<< /Title ({title}) /Dest [{{0}} {view}] >>"]
+    page = "Anlass\nPROSE\nAnlass\nMehr dazu steht hier\nund da\nEnde"
+    last = sketched(docs, page, catalog="/Outlines 4 0 R", objects=marks).sections[-1]
+    assert (last.heading, last.text[: len(opening)]) == ((title,), opening)
+
+
+def test_invisible_text_of_a_scan_gives_no_title_or_headings(docs):
+    page = "^^Gutachten\n\n^1 Anlass\nPROSE\n\n^2 Befund\nPROSE"
+    assert outline(sketched(docs, page)) == "title: Gutachten\n1 Anlass\n2 Befund"
+    assert outline(sketched(docs, page, before="3 Tr ")) == ""
