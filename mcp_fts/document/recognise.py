@@ -61,7 +61,8 @@ def _drawn_table(text: str) -> Iterator[Settled]:
     if len(lines) > 1 and (is_markdown or all(_ROW.match(line) or RULE.fullmatch(line) for line in lines)):
         rows: list[Row] = []
         for line in lines:
-            if RULE.fullmatch(line) and rows and "--" in line.replace("=", "-"):
+            is_rule = "--" in line.replace("=", "-") or (len(rows) == 1 and not rows[0].inner_lines)
+            if RULE.fullmatch(line) and rows and is_rule:
                 rows[-1].inner_lines += 1
             else:
                 rows.append(Row(_cells(line)))
@@ -80,8 +81,7 @@ def _drawn_table(text: str) -> Iterator[Settled]:
 
 def _cells(line: str) -> list[str]:
     line = line.strip()
-    if line.endswith("|") and not line.endswith(
-        "\\|"
-    ):  # a frame; without one, a first bar follows an empty cell
+    # Without a frame, a first bar follows an empty cell.
+    if line.endswith("|") and not line.endswith("\\|"):
         line = line[:-1].removeprefix("|")
     return [cell.replace("\\|", "|") for cell in _BAR.split(line)]

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from mcp_fts.document.blocks import Caption, Code, Entry, Grid, Heading, Section, Text
@@ -70,10 +71,7 @@ class Writer:
         for number, row in enumerate(grid.rows):
             text, end = row.text, row.end
             if len(row.cells) > 1 or columns.names:
-                # A row that opens with an empty cell opens with its bar, and not with a space.
-                first = len(row.cells[0]) + 1 if row.cells[0] else 0
-                steps = (len(cell) + len(CELL_SEPARATOR) for cell in row.cells[1:-1])
-                bars = list(accumulate(steps, initial=first)) if len(row.cells) > 1 else []
+                bars = _bars(tuple(map(len, row.cells[:-1])))
                 kind: SpanKind = "header" if number < grid.header_rows else "row"
                 spans.append(Span(at, at + len(text), kind, bars, columns))
             pieces += text, end
@@ -101,6 +99,13 @@ class Writer:
                     len(line) <= _LONGEST_CAPTION // 2 and not line.endswith(".") and not _open_bracket(line)
                 )
                 yield from filter(None, [next(around, line if is_label else "")])
+
+
+@lru_cache(4096)  # rows share these, which saves a large sheet much memory
+def _bars(widths: tuple[int, ...]) -> tuple[int, ...]:
+    """Return where the bar stands after each of a row's cells. An empty first cell has no space before it."""
+    steps = (width + len(CELL_SEPARATOR) for width in widths[1:])
+    return tuple(accumulate(steps, initial=widths[0] and widths[0] + 1)) if widths else ()
 
 
 def _open_bracket(line: str) -> str:

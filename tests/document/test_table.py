@@ -200,3 +200,8 @@ def test_a_chunk_of_an_older_format_keeps_the_header_that_it_showed():
         (["Name", "Size"], "header", "Name | Size"),
         (["a", "1"], "row", "Name | Size"),
     ]
+
+
+def test_a_markdown_rule_may_have_single_dashes_and_a_later_such_row_is_data():
+    section = Section(recognise.blocks("|a|b|\n|-|-|\n|1|2|\n|-|-|\n"))
+    assert rows([section]) == [("1 | 2", "a | b"), ("- | -", "a | b")]

@@ -166,3 +166,8 @@ def test_a_box_in_a_row_without_text_makes_that_row():
     box = '<x:ClientData ObjectType="Checkbox"><x:Anchor>0, 0, 1, 0, 1, 0, 1, 9</x:Anchor></x:ClientData>'
     parts = {"xl/_rels/sheet.xml.rels": relations(("vmlDrawing", "a.vml")), "xl/a.vml": box}
     assert text(sheet("Hund\n\nKatze", parts=parts)).split() == ["Hund", "☐", "Katze"]
+
+
+def test_a_hidden_row_does_not_let_a_list_of_passwords_pass():
+    with pytest.raises(ValueError, match="not enough values"):  # it gives no document
+        sheet("Konto;Benutzer;Passwort\n-Bank;anna;x7-Regen!\nMail;anna;k9-Sonne?")

@@ -6,7 +6,7 @@ A text about passwords is none.
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from mcp_fts.document.blocks import Document, Grid, Section
@@ -107,8 +107,11 @@ def is_header(cells: list[str]) -> bool:
 def lists_passwords(name: str, document: Document) -> bool:
     """Whether a workbook has a sheet of passwords, or another document is mainly a table or list of them."""
     if document.file_type == "spreadsheet":
-        sheets = (sheet for sheet in document.sections if not sheet.attachment)
-        return any(_table_size([sheet]) for sheet in sheets)
+        # Comments and hidden rows cut a sheet into sections.
+        own = (
+            section for section in document.sections if not section.attachment and section.role != "comment"
+        )
+        return any(_table_size(list(sheet)) for _, sheet in groupby(own, lambda section: section.page))
     if document.file_type in ("code", "data"):
         return False
     if document.file_type != "email" and _is_named_list(name, document.sections):
