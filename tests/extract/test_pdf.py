@@ -95,6 +95,20 @@ def test_a_sentence_runs_on_past_page_number_and_running_head(docs):
     assert second.startswith("Schriftform. Der Mieter hat eine private Haftpflicht abzuschließen.")
 
 
+def test_nothing_is_left_out_after_a_full_stop_or_before_an_empty_page(docs):
+    ends, runs_on = "Jede Nebenabrede bedarf der Schriftform.", "Der Mieter hat stets eine private Haft-"
+    pages = (
+        lines(ends, "Seite 1"),
+        lines(runs_on[:-6], "Seite 2"),
+        "",
+        lines(runs_on),
+        lines("pflicht"),
+        lines("Ende"),
+    )
+    found = [section.text for section in read(docs, "a.pdf", pdf(*pages)).sections]
+    assert found == [f"{ends}\nSeite 1", f"{runs_on[:-6]}\nSeite 2", f"{runs_on[:-1]}pflicht", "Ende"]
+
+
 def test_lines_that_differ_from_page_to_page_are_kept(docs):
     pages = [
         lines(f"Rechnung {n}", "Wir danken für den Auftrag und bitten um", f"{n}0") for n in (41, 42, 43)

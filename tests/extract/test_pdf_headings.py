@@ -6,7 +6,7 @@ from tests.extract.samples import text
 from tests.extract.sketching import cases, outline, sketched
 
 
-@pytest.mark.parametrize(("pages", "result"), cases("headings"))
+@pytest.mark.parametrize(("pages", "result"), [*cases("titles"), *cases("headings"), *cases("nesting")])
 def test_an_outline(docs, pages, result):
     assert outline(sketched(docs, pages)) == result
 
@@ -14,7 +14,9 @@ def test_an_outline(docs, pages, result):
 @pytest.mark.parametrize("font", ["", "*"])
 @pytest.mark.parametrize("second", ["§ 3 Tierhaltung", "§ 4", "§ 4 Kündigung", "§ 5 KAUTION"])
 def test_a_clause_is_a_heading_in_any_type_but_a_citation_is_none(docs, font, second):
-    cited = "§ 535 BGB gilt\nPROSE\n§ 2 Abs. 1 entfällt\nPROSE\n§ 7 lautet:\nPROSE\n§ 8 Mietgesetz 2\nPROSE"
+    cited = (
+        "§ 535 BGB gilt\nPROSE\n§ 2 Abs. 1 entfällt\nPROSE\n§ 7 Folgendes:\nPROSE\n§ 8 Mietgesetz 2\nPROSE"
+    )
     page = f"{font}§ 2 Miete\nPROSE\n{cited}\n{font}{second}\nPROSE"
     assert outline(sketched(docs, page)) == f"§ 2 Miete\n{second}"
 
@@ -46,6 +48,8 @@ def test_headings_leave_the_text_as_it_is(docs):
         "*Menge      *Preis",
         "*Hinweis: Der  Rest ist wie immer",
         "*x + y",
+        "*Das kostet 12 EUR mehr",
+        "§ 3 " + "Sehr Lang " * 10,
         "*" + "Sehr lang " * 10,
         "^" + "Sehr lang " * 6 + "\n^Sehr lang" * 3,
         "^" + "Sehr lang " * 6 + "\n^Sehr lang und noch viel länger und dann noch etwas mehr" * 2,

@@ -99,6 +99,47 @@ def test_a_description_of_several_lines_keeps_its_amount(docs):
     assert text(sketched(docs, page, order=side_by_side)).startswith(f"{LEFT[0]} 120,00\n")
 
 
+def test_the_names_of_columns_and_short_cells_are_no_columns_of_prose(docs):
+    names = [
+        "*Anzahl der gekauften",
+        "*und wieder verkauften",
+        "*oder auch getauschten",
+        "*eigenen Aktien des",
+        "*laufenden Jahres und",
+        "*des Vorjahres zusammen",
+        "*mit allen Optionen",
+    ]
+    cells = ["ein kleiner Text, der", "nur eine Zelle füllt", "und dann schon endet"]
+    for side in names, cells:
+        first = text(sketched(docs, beside(side, side), order=side_by_side)).split("\n")[0]
+        assert first == f"{side[0]} {side[0]}".replace("*", "")
+
+
+def test_rows_of_prose_in_both_cells_are_read_row_by_row(docs):
+    page = f"{beside(LEFT, RIGHT)}\n\n\n{beside(LEFT, RIGHT)}"
+    pieces = lambda drawn: sorted(drawn, key=lambda it: (drawn.index(it) >= 10, it[0]))  # noqa: E731
+    assert text(sketched(docs, page, order=pieces)).split("\n") == [*LEFT, *RIGHT] * 2
+
+
+@pytest.mark.parametrize(
+    ("line", "is_leftward"),
+    [
+        ("これは 日本語の 文章で あり 次の 行へ 続く 本文の 一行の 例 です", False),
+        ("هذا نص عربي طويل يستمر في السطر التالي أيضا", True),
+    ],
+)
+def test_columns_in_scripts_without_capitals(line, is_leftward):
+    phrases = [phrase(line, x, 12 * y) for y in range(5) for x in (0, 300)]
+    assert [it.left for it in layout.arranged(phrases, Ruling())] == sorted([0, 300] * 5, reverse=is_leftward)
+
+
+@pytest.mark.parametrize(("offset", "is_apart"), [(0.3, True), (0, False)])
+def test_small_boxes_of_text_stay_apart_unless_they_share_their_baselines(offset, is_apart):
+    places = [(0, 0), (0, 25), (300, offset), (300, 25 + offset)]
+    phrases = [phrase(f"Dies ist Zeile {n}", x, y, order=n) for n, (x, y) in enumerate(places)]
+    assert len(layout.arranged(phrases, Ruling())) == (4 if is_apart else 2)
+
+
 def test_text_in_another_direction_follows_the_page(docs):
     turned = "BT /F 12 Tf 0 1 -1 0 30 700 Tm (Am Rand) Tj .7 .7 -.7 .7 60 700 Tm (Entwurf) Tj ET "
     assert text(read(docs, "a.pdf", pdf(turned + lines(*LEFT)))).split("\n") == [*LEFT, "Am Rand", "Entwurf"]

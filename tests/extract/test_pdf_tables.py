@@ -9,7 +9,9 @@ from tests.extract.sketching import PROSE, by_columns, cases, shown, sketched
 STATEMENT, READ = cases("statements")[0].values
 
 
-@pytest.mark.parametrize(("pages", "result"), [*cases("statements"), *cases("accounts"), *cases("ruled")])
+@pytest.mark.parametrize(
+    ("pages", "result"), [*cases("statements"), *cases("accounts"), *cases("headers"), *cases("ruled")]
+)
 def test_a_table(docs, pages, result):
     assert shown(sketched(docs, pages)) == result.replace("PROSE", "\n".join(PROSE))
 

@@ -12,7 +12,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from mcp_fts.extract.readers.layout import tolerances
-from mcp_fts.extract.readers.layout.geometry import FILLER, Phrase, is_right_to_left
+from mcp_fts.extract.readers.layout.geometry import Phrase, is_right_to_left
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 
 _ITEM = re.compile(r"[•·▪■●◦►➢✓\ue000-\uf8ff]|[-–*] |.*\D, \d{1,3}$")  # of a list or an index
@@ -41,7 +41,7 @@ def flows(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
         for one, other in pairwise(downwards)
         if other.y - one.y < one.size
     ]
-    if sum(side_by_side) < tolerances.COLUMN_LINES:
+    if sum(side_by_side) < 2:  # a quick look
         return [downwards]
     blocks = sorted(_blocks(downwards), key=lambda block: (not block.is_prose, -len(block.lines)))
     return list(_cut(downwards, blocks[: tolerances.MOST_BLOCKS]))
@@ -57,18 +57,42 @@ def runs_on(above: str, below: str) -> bool:
 def _cut(phrases: list[Phrase], blocks: list[Block]) -> Iterator[list[Phrase]]:
     for number, block in enumerate(blocks):
         if gutter := _gutter(block, phrases, blocks):
-            beside = [it for it in phrases if gutter.top <= it.y <= gutter.bottom]
-            sides = [[it for it in beside if (it.left > gutter.x) == right] for right in (False, True)]
-            if is_right_to_left(block.lines[0].text):
-                sides.reverse()
-            above = [it for it in phrases if it.y < gutter.top]
-            below = [it for it in phrases if it.y > gutter.bottom]
-            for part in (above, *sides, below):
+            for part in _around(gutter, phrases, is_leftward=is_right_to_left(block.lines[0].text)):
                 own = set(part)
                 yield from _cut(part, [it for it in blocks[number:] if own.issuperset(it.lines)])
             return
-    if phrases:
-        yield phrases
+    gutter = _between_boxes(phrases)
+    yield from filter(None, _around(gutter, phrases, is_leftward=False) if gutter else [phrases])
+
+
+def _around(gutter: Gutter, phrases: list[Phrase], *, is_leftward: bool) -> list[list[Phrase]]:
+    """Return what is above a gutter, on each of its sides, and below it."""
+    beside = [it for it in phrases if gutter.top <= it.y <= gutter.bottom]
+    sides = (
+        [it for it in beside if (it.left > gutter.x) == right] for right in (is_leftward, not is_leftward)
+    )
+    return [
+        [it for it in phrases if it.y < gutter.top],
+        *sides,
+        [it for it in phrases if it.y > gutter.bottom],
+    ]
+
+
+def _between_boxes(phrases: list[Phrase]) -> Gutter | None:
+    """Return the gutter between two boxes of wording that were drawn one after the other.
+
+    They may be too small to be prose. Unlike the cells of a row, they do not share a baseline exactly.
+    """
+    wording = sorted((it for it in phrases if len(it.words) >= tolerances.BOX_WORDS), key=attrgetter("order"))
+    boxes = [list(lines) for _, lines in groupby(wording, lambda phrase: round(phrase.left))]
+    for one, other in pairwise(boxes):
+        size, x = one[0].size, other[0].left - 1
+        if len(one) == len(other) > 1 and size / 100 < abs(one[0].y - other[0].y) < size:
+            gutter = Gutter(x, one[0].y - size, one[-1].y + size)
+            is_alone = _index(phrases, gutter.bottom) - _index(phrases, gutter.top) == 2 * len(one)
+            if is_alone and all(it.right < x for it in one):
+                return gutter
+    return None
 
 
 def _blocks(phrases: list[Phrase]) -> Iterator[Block]:
@@ -76,7 +100,7 @@ def _blocks(phrases: list[Phrase]) -> Iterator[Block]:
     stacks: list[list[Phrase]] = []
     open_stacks: list[list[Phrase]] = []
     for phrase in phrases:
-        if phrase.right - phrase.left < phrase.size * tolerances.MEASURE and not _is_item(phrase):
+        if phrase.right - phrase.left < phrase.size * tolerances.MEASURE:
             continue
         open_stacks = [it for it in open_stacks if phrase.y - it[-1].y < phrase.size * tolerances.LEADING]
         if stack := next((it for it in open_stacks if _is_next_line(it[-1], phrase)), None):
@@ -112,7 +136,7 @@ def _is_prose(lines: list[Phrase]) -> bool:
         runs_on(above.text, below.text) or (below.text[0].isalpha() and not below.text[0].isupper())
         for above, below in pairwise(lines)
     )
-    return 3 * carried_on >= len(lines) - 1 and not FILLER.search(lines[0].text)
+    return 3 * carried_on >= len(lines) - 1
 
 
 def _gutter(block: Block, phrases: list[Phrase], blocks: list[Block]) -> Gutter | None:

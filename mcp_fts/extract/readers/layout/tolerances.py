@@ -16,6 +16,7 @@ INDENT = 2.5
 RAGGED = 0.3  # of a line's width: by so much may the full lines of a paragraph differ
 COLUMN_LINES = 3  # on each side of a gutter
 PAIRED = 0.6  # of a side's lines; if so many are level with the other side's, they may be rows
+BOX_WORDS = 4  # in each line of a small box of text
 MOST_BLOCKS = 40  # of text on a page, beside which a gutter is looked for
 
 # ---- Rules, in points ----
@@ -25,7 +26,7 @@ MOST_RULES = 600  # in one direction; a page with more is a map or a plan
 
 # ---- Tables ----
 ROW_STEP = 4.5  # a longer step down ends a table
-TALL_ROW = 12  # unless the next row goes on in the same columns
+TALL_ROW = 12  # unless the next row has three cells or more
 HEADER_STEP = 2.4  # the longest step between the lines of a header
 NAME_STEP = 1.5  # and between those of one name
 HALF_LINE = 0.8  # a cell that is centred beside two lines stands so close to each

@@ -20,14 +20,15 @@ def of_figures(lines: Sequence[Cells], start: int) -> tuple[int, int]:
     for at in range(start + 1, len(lines)):
         line, above = lines[at], lines[at - 1]
         step = (line.y - above.y) / lines[start].size
-        if line.is_data or (len(line.cells) == 1 and _is_lone_value(line.cells[0], step, figures)):
-            is_alike = len(line.cells) > 2 and are_flush(line.cells[0], lines[last].cells[0], line.size)
-            if step > (tolerances.TALL_ROW if is_alike else tolerances.ROW_STEP):
+        if line.is_data or _is_lone_value(line.cells[0], step, figures):
+            if step > (tolerances.TALL_ROW if len(line.cells) > 2 else tolerances.ROW_STEP):
                 return last, at
             if not _fits(line, figures, lines[last]):
                 return last, at
             _add(line, figures)
             last, widest = at, max(widest, len(line.cells))
+        elif step < tolerances.LEADING and _ends_in_amount(line.cells[-1], figures):
+            last = at
         elif (
             step > tolerances.ROW_STEP
             or at - last > tolerances.LINES_BETWEEN
@@ -67,8 +68,6 @@ def first_line(lines: Sequence[Cells], above: range, columns: Sequence[Column]) 
     for at in reversed(above[-tolerances.LINES_BETWEEN :]):
         if not lines[start].cells[0].left > columns[0].right:
             break
-        if lines[at + 1].y - lines[at].y > lines[at].size * tolerances.LEADING:
-            return above.stop
         start = at
     return start
 
@@ -91,6 +90,12 @@ def _is_lone_value(cell: Cell, step: float, figures: Sequence[Column]) -> bool:
     """Whether a figure alone on its line is a sum, and not the page's number."""
     is_value = cell.kind == "amount" or (cell.kind == "number" and step < tolerances.LEADING)
     return is_value and any(abs(cell.right - it.right) < cell.phrase.size for it in figures)
+
+
+def _ends_in_amount(cell: Cell, figures: Sequence[Column]) -> bool:
+    """Whether words reach so far that only a space parts them from an amount in its column."""
+    last = Cell.of(cell.phrase.part(cell.phrase.words[-1:]))
+    return last.kind == "amount" and any(abs(last.right - it.right) < 2 * last.phrase.size for it in figures)
 
 
 def _fits(line: Cells, figures: Sequence[Column], last: Cells) -> bool:

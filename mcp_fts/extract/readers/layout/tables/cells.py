@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -97,16 +97,6 @@ def cut_at_rules(phrase: Phrase, vertical: Rules) -> list[Phrase]:
     return phrase.cut(at for at, (one, other) in gaps if any(one[2] - 1 < x < other[1] + 1 for x in crossing))
 
 
-def is_monospaced(cells: Sequence[Cell]) -> bool:
-    """Whether the words of these cells are in a typewriter's type, as those of a listing are."""
-    words = [word for cell in cells for word in cell.phrase.words if word[0].isalpha()]
-    pitches = sorted((right - left) / len(text) for text, left, right in words)
-    usual = pitches[len(pitches) // 2] if pitches else 0
-    return (
-        len(set(words)) > 3 and sum(abs(pitch - usual) < usual / 50 for pitch in pitches) > len(words) * 0.8
-    )
-
-
 def _unfilled(phrase: Phrase) -> Phrase | None:
     """Return the phrase without the dots that lead from it to a figure, or None if it has nothing else."""
     if not FILLER.search(phrase.text[-9:]):
@@ -125,7 +115,7 @@ def _cut_at_figures(phrase: Phrase | None) -> Iterator[Phrase]:
     if phrase is None:
         return
     texts = [word[0] for word in phrase.words]
-    if len(texts) == 1 or not _DIGIT.search(phrase.text) or kind(phrase.text) == "date":
+    if len(texts) == 1 or not _DIGIT.search(phrase.text):  # a quick look
         yield phrase
     elif all(kind(it) != "word" or _CURRENCY.fullmatch(it) or _AFTER_FIGURE.fullmatch(it) for it in texts):
         gaps = enumerate(pairwise(texts), 1)

@@ -124,7 +124,7 @@ def placed(line: Cells, columns: Sequence[Column]) -> dict[int, Cell]:
     found: dict[int, Cell] = {}
 
     def may_span(cell: Cell) -> bool:
-        return len(line.cells) == 1 or any(columns[at].has_figures for at in under(cell, columns)[1:])
+        return any(columns[at].has_figures for at in under(cell, columns)[1:])
 
     for cell in (part for whole in line.cells for part in parted(whole, columns, may_span=may_span(whole))):
         reached = under(cell, columns)
@@ -153,7 +153,7 @@ def parted(cell: Cell, columns: Sequence[Column], *, may_span: bool) -> Iterator
         for at, (one, other) in enumerate(pairwise(words), 1):
             if one[2] < following.left + reach and other[1] > column.right - reach:
                 first, rest = map(Cell.of, cell.phrase.cut([at]))
-                is_value = rest.kind in VALUES and abs(rest.right - following.right) < reach
+                is_value = rest.kind == "amount" and abs(rest.right - following.right) < 2 * size
                 is_flush = are_flush(first, column, size) and are_flush(rest, following, size)
                 if is_value or gaps[at - 1] > wide or (is_flush and not may_span):
                     yield first

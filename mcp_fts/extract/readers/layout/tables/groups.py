@@ -67,7 +67,7 @@ def _by_repeats(cells: list[Cell], columns: Sequence[Column], below: list[str]) 
 def _by_centre(cell: Cell, others: list[Cell], columns: Sequence[Column], below: list[str]) -> range:
     """Return the most named columns over whose middle it stands, or else those that it overlaps."""
     reached = under(cell, columns)
-    if len(reached) == 1 and (others or kind(below[reached[0]]) not in ("period", "date")):
+    if len(reached) == 1 and kind(below[reached[0]]) not in ("period", "date"):
         return reached  # a further line of that column's name
     taken = [under(other, columns) for other in others]
     first = max([1, *(it.stop for it in taken if it.stop <= reached.start)])

@@ -40,7 +40,7 @@ def find(phrases: Sequence[Phrase], ruling: Ruling) -> tuple[list[Phrase], dict[
         if len(inside) < 4:
             continue
         boxes = _without_titles(_filled(frame, inside, ruling), frame)
-        if not boxes or not _is_table(boxes, frame):
+        if not _is_table(boxes, frame):
             continue
         top, bottom = frame.ys[boxes[0].rows.start], frame.ys[max(box.rows.stop for box in boxes)]
         taken = {it for it in inside if top < _middle(it) < bottom}
@@ -101,7 +101,7 @@ def _filled(frame: Frame, phrases: list[Phrase], ruling: Ruling) -> list[Box]:
             continue
         x, y = (xs[column] + xs[column + 1]) / 2, (ys[row] + ys[row + 1]) / 2
         right, bottom = column + 1, row + 1
-        while right < len(xs) - 1 and not _covers(upright[right], y) and (row, right) not in boxes:
+        while right < len(xs) - 1 and not _covers(upright[right], y):
             right += 1
         while bottom < len(ys) - 1 and not _covers(level[bottom], x):
             bottom += 1
@@ -151,7 +151,7 @@ def _has_rows(row: list[Box], frame: Frame) -> bool:
     """Whether the lines between two rules are several rows."""
     labels = {round(line[0].y) for line in row[0].lines}
     values = [{round(line[0].y) for line in box.lines if kind(read(line)) in VALUES} for box in row[1:]]
-    if len(labels & set().union(*values)) > 1 or max(map(len, values)) > 2:
+    if len(labels & set().union(*values)) > 1:
         return True
     right = frame.xs[row[0].columns.stop]
     beside = {round(line[0].y) for box in row[1:] for line in box.lines}
@@ -162,7 +162,7 @@ def _has_rows(row: list[Box], frame: Frame) -> bool:
         if above[-1].right + below[0].words[0][2] - below[0].left + 2 * below[0].size < right
         and round(below[0].y) in beside
     ]
-    return len(breaks) > 1 and len(row[0].rows) == 1
+    return len(breaks) > 1
 
 
 def _table(boxes: list[Box], frame: Frame, y: float, ruling: Ruling) -> Found:

@@ -76,7 +76,7 @@ def _extent(lines: Sequence[Cells], above: range, columns: Sequence[Column], rul
         is_ruled_off = is_ruled(line.y, below.y - below.size / 2, columns, ruling.horizontal)
         if not own:
             own = range(at, at + _names_figures(line, columns, figures))
-        elif _is_above_row(line, lines[own.start], columns[0], is_ruled_off=is_ruled_off):
+        elif _is_above_row(line, lines[own.start], columns[0]):
             own = range(at, at + 1)
         elif is_ruled_off and has_names and not _is_ruled_in(line, columns, ruling):
             break
@@ -85,7 +85,9 @@ def _extent(lines: Sequence[Cells], above: range, columns: Sequence[Column], rul
             and line.cells[-1].right > columns[1].left - line.size * tolerances.HANGING
         ):
             own = range(at, own.stop)
-    while own and own.stop < above.stop and _goes_on(lines[own.stop - 1], lines[own.stop], ruling):
+            if has_names and len(line.cells) == 1 and is_unit(line.text):  # the caption is above that
+                break
+    while own and own.stop < above.stop and _goes_on(lines[own.stop - 1], lines[own.stop]):
         own = range(own.start, own.stop + 1)
     if own and own.stop < above.stop and len(lines[own.stop].cells) == 1 and is_unit(lines[own.stop].text):
         own = range(own.start, own.stop + 1)
@@ -110,17 +112,16 @@ def _names_figures(line: Cells, columns: Sequence[Column], figures: Sequence[Col
     """Whether it has a name beyond the columns of words that stand before the last figures."""
     words = [column for column in columns[1:] if column.right <= figures[-1].left and column not in figures]
     edge = (words or columns[:1])[-1].right
-    return any(it.kind != "nil" and it.right > edge and it.left > columns[0].right for it in line.cells)
+    return any(it.kind != "nil" and it.left > edge for it in line.cells)
 
 
-def _is_above_row(line: Cells, below: Cells, labels: Column, *, is_ruled_off: bool) -> bool:
+def _is_above_row(line: Cells, below: Cells, labels: Column) -> bool:
     """Whether the names below this line are rather a row of words, under a header of their own."""
     if not 1 < len(below.cells) <= len(line.cells) or below.cells[0].left > labels.right:
         return False
     if below.is_bold or below.cells[-1].kind in ("period", "date") or below.text.startswith("("):
         return False
-    is_wrapped = line.cells[0].left > labels.right or runs_on(line.cells[0].text, below.text)
-    return line.is_bold or (is_ruled_off and line.cells[0].left < labels.right) or not is_wrapped
+    return line.is_bold or not runs_on(line.cells[0].text, below.text)
 
 
 def _is_ruled_in(line: Cells, columns: Sequence[Column], ruling: Ruling) -> bool:
@@ -128,12 +129,10 @@ def _is_ruled_in(line: Cells, columns: Sequence[Column], ruling: Ruling) -> bool
     return is_ruled(line.y - 2 * line.size, line.y - line.size / 2, columns, ruling.horizontal)
 
 
-def _goes_on(above: Cells, line: Cells, ruling: Ruling) -> bool:
+def _goes_on(above: Cells, line: Cells) -> bool:
     """Whether this line has the rest of the names over the columns of words."""
     step = (line.y - above.y) / line.size
     if step > tolerances.NAME_STEP or line.is_bold != above.is_bold:
-        return False
-    if ruling.horizontal.between(above.y, line.y - line.size / 2):
         return False
     if step < tolerances.HALF_LINE or (line.is_bold and len(line.cells) > 1):
         return True
@@ -145,7 +144,7 @@ def _is_unit_of_all(line: Cells, columns: Sequence[Column], *, is_last: bool) ->
     if len(line.cells) > 1:
         return False
     spanned = len(under(line.cells[0], columns))
-    return (is_last and spanned > 1) or (is_unit(line.text) and (is_last or spanned != 1))
+    return (is_last and spanned > 1) or (is_unit(line.text) and (spanned != 1 or line.text[0] in "(["))
 
 
 def _stacked(

@@ -58,8 +58,10 @@ def row(lines: Lines, width: int) -> Row:
 class _Gatherer:
     def __init__(self, lines: Lines, *, has_figures: bool) -> None:
         self._lines, self._has_figures = lines, has_figures
-        full = [it for it in lines[1:] if (it.values if has_figures else 0 in it.cells and len(it.cells) > 1)]
+        full = [it for it in lines[1:] if (it.values if has_figures else len(it.cells) > 1)]
         self._tight = median_low([it.step for it in full] or [0]) * tolerances.TIGHT
+        days = sum(0 in it.cells and it.cells[0].kind == "date" and not it.values for it in lines)
+        self._has_second_days = 2 * days > sum(bool(it.values) for it in lines)
         ruled = [at for at, line in enumerate(lines) if line.is_ruled_off]
         # If rules part most rows, all between two of them is one row.
         self._banded_until = ruled[-1] if len(ruled) > max(len(full) * 2 / 3, 1) else 0
@@ -75,12 +77,12 @@ class _Gatherer:
             return False
         if at < self._banded_until and (values or not self._has_figures):
             return True
-        if line.step > tolerances.LEADING or (not line.values and self._is_nearer_below(at)):
+        if line.step > tolerances.LEADING or self._is_nearer_below(at):
             return False
         if 0 not in line.cells:
             return bool(line.values) or len(row[0].cells) > 1
         if line.cells[0].kind == "date":  # the day of value may stand below the day of booking
-            return bool(values) and not self._opens_row(at)
+            return self._has_second_days and bool(values) and not self._opens_row(at)
         label = next((it.cells[0] for it in reversed(row) if 0 in it.cells), None)
         return label is not None and self._is_wrapped(label, row[0], line)
 
@@ -107,5 +109,5 @@ class _Gatherer:
         if line.step < self._tight or (rest.text.startswith("(") and not line.values):
             return True
         # Lower case is no sign where the rows begin so.
-        is_plain = first.line.text[0].islower() and len(first.cells) > 1 and len(line.cells) > 1
+        is_plain = first.line.text[0].islower() and len(first.cells) > 1
         return runs_on(label.text, rest.text) and not is_plain

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
 from typing import overload
 
 from mcp_fts.document.blocks import Table
 from mcp_fts.extract.readers.layout import tolerances
 from mcp_fts.extract.readers.layout.geometry import FILLER, Level, Rules, Ruling
 from mcp_fts.extract.readers.layout.tables import areas, columns, names, rows
-from mcp_fts.extract.readers.layout.tables.cells import VALUES, Cells, is_monospaced
+from mcp_fts.extract.readers.layout.tables.cells import VALUES, Cells
 from mcp_fts.extract.readers.layout.tables.columns import Column
 from mcp_fts.extract.readers.layout.tables.found import Found
 from mcp_fts.extract.readers.layout.tables.overleaf import Before
@@ -50,7 +49,8 @@ def find(levels: Sequence[Level], ruling: Ruling, before: Before | None = None) 
         if at < judged.stop or len(level) < 2 or _is_entry(level):
             continue
         found, judged = None, range(0)
-        if _DIGIT.search(" ".join([phrase.text for phrase in level[1:]])) and lines[at].is_data:
+        has_digits = _DIGIT.search(" ".join([phrase.text for phrase in level[1:]]))  # a quick look
+        if has_digits and lines[at].is_data:
             found, judged = _of_figures(lines, range(done, at), ruling, before)
         elif at + 2 < len(levels) and _is_set_off(level, levels[at + 1], ruling.horizontal):
             found, judged = _of_words(lines, at, ruling)
@@ -105,50 +105,37 @@ def _of_figures(lines: Sequence[Cells], above: range, ruling: Ruling, before: Be
 
 
 def _is_table(body: list[rows.Lines], found: Sequence[Column], header: names.Header | None) -> bool:
-    """Whether these rows are a table, and not a letterhead, a listing, a list of contents or a chart."""
-    cells = [cell for column in found for cell in column.cells]
+    """Whether these rows are a table, and not a letterhead, a text, a list of contents or a chart."""
     figures = [column for column in found[1:] if column.has_figures]
     values = [cell for column in figures for cell in column.cells if cell.kind in VALUES]
-    is_named = header is not None
     count = sum(any(line.values for line in row) for row in body)
-    if not any(_is_aligned(it) and (is_named or len(it.cells) > 1) for it in figures):
-        return False
-    if not is_named and len(found) < 3 and found[0].has_figures:  # the scales of a chart
-        return False
+    if not header:
+        is_scale = len(found) < 3 and found[0].has_figures  # as on both sides of a chart
+        if is_scale or all(len(column.cells) < 2 for column in figures):
+            return False
     if any(cell.kind == "amount" for cell in values):
-        return is_named or count > 1
+        return True
     # The labels of a chart's bars stand in columns too, but leave most places empty.
     in_full = sum(len(it.cells) for it in figures if len(it.cells) > count * tolerances.FILLED)
     if in_full < len(values) * tolerances.FILLED and not (header and header.is_complete):
         return False
     if len(figures) == 1 and all(_PAGE.fullmatch(cell.text) for cell in values):
-        return is_named and count > 1 and not _rise(figures[0])
-    return count >= tolerances.WORD_ROWS or (is_named and len(values) > 1 and not is_monospaced(cells))
-
-
-def _is_aligned(column: Column) -> bool:
-    """Whether most of its cells are flush with the next, as the words of justified lines are not."""
-    aligned = sum(columns.are_aligned(one, other, one.phrase.size) for one, other in pairwise(column.cells))
-    return 2 * aligned >= len(column.cells) - 1
-
-
-def _rise(column: Column) -> bool:
-    """Whether its figures are many and never fall, as the pages in a table of contents."""
-    numbers = [int(cell.text) for cell in column.cells if cell.kind in VALUES]
-    return len(numbers) > tolerances.WORD_ROWS and numbers == sorted(numbers)
+        numbers = [int(cell.text) for cell in values]
+        return bool(header) and numbers != sorted(numbers)  # else they may be pages
+    return bool(header) or count >= tolerances.WORD_ROWS
 
 
 def _of_words(lines: Sequence[Cells], start: int, ruling: Ruling) -> Judged:
     """Judge the table without a column of figures of which this line would be the header."""
     first, judged = lines[start], range(start, start + 1)
     end = areas.of_words(lines, start)
-    found = columns.find(lines[start + 1 : end])
-    if len(found) < 2 or any(column.has_figures for column in found[1:]) or not all(map(_is_aligned, found)):
+    below = [line for line in lines[start + 1 : end] if len(line.cells) > 1]
+    if 2 * sum(line.is_data for line in below) >= len(below):
         return None, judged
-    found = columns.named(found, first.cells)
+    found = columns.named(columns.find(below), first.cells)
     body = rows.gathered(lines[start + 1 : end], found, ruling.horizontal)
     full = [at for at, row in enumerate(body) if len({column for line in row for column in line.cells}) > 1]
-    if len(found) > len(first.cells) + 1 or len(full) < tolerances.WORD_ROWS - (len(found) > 2):
+    if len(full) < tolerances.WORD_ROWS - (len(found) > 2):
         return None, judged
     body = rows.gathered([first], found, ruling.horizontal) + body[: full[-1] + 1]
     table = Table([rows.row(row, len(found)) for row in body], header_rows=1, is_single=True)

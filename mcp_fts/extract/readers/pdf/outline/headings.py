@@ -140,7 +140,7 @@ def is_wording(text: str) -> bool:
         return False
     if letterheads.ADDRESS.search(text) or (text.startswith("(") and is_unit(text)):
         return False
-    if any(amount.currency or (amount.start and amount.end == len(text)) for amount in figures.amounts(text)):
+    if any(amount.currency or amount.end == len(text) for amount in figures.amounts(text)):
         return False
     return not any(day.end - day.start > len(text) / 2 for day in dates.find(text))
 
@@ -149,7 +149,7 @@ def _goes_on(run: Run, line: Line, body: Style) -> bool:
     last = run.lines[-1]
     if not stands_out(line.style, body) or numbering.of(line.text):
         return False
-    if last.text.endswith("-") and line.y > last.y:  # in small capitals, the rest of a word is smaller
+    if last.text.endswith("-"):  # in small capitals, the rest of a word is smaller
         return True
     step = (line.y - last.y) / max(line.style.size, last.style.size)
     if run.number and run.number.length >= len(run.text):
@@ -185,10 +185,10 @@ def _stands_alone(run: Run, body: Style) -> bool:
     """Whether it is set off from the line above, and is no entry in a table of contents."""
     near = run.page.items[max(run.at - 2, 0) : run.at + len(run.lines) + 2]
     entries = sum(isinstance(it, Line) and bool(_ENTRY.search(it.text)) for it in near)
-    if entries > 2 or (entries > 1 and _ENTRY.search(run.text) and run.lines[-1].parts > 1):
+    if entries > 2:
         return False
     above, first = run.page.items[run.at - 1], run.lines[0]
-    if not run.at or not isinstance(above, Line) or run.style.size >= body.size * LARGER:
+    if not isinstance(above, Line) or run.style.size >= body.size * LARGER:
         return True
     if not 0 < first.y - above.y < first.style.size * _LEADING:
         return True

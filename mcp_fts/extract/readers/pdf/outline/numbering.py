@@ -41,11 +41,11 @@ def of(text: str) -> Number | None:
 def holds(outer: Number, inner: Number) -> bool | None:
     """Whether the second heading lies within the first one's section, or None if numbers do not tell."""
     if outer.series == inner.series:
-        is_dotted = inner.series == "1" or (len(inner.places) > 1 and inner.places[-1] < ord("A"))
-        return is_dotted and outer.places == inner.places[: len(outer.places)] != inner.places
+        is_lettered = inner.places[-1] >= ord("A")  # Item 7A follows Item 7
+        return not is_lettered and outer.places == inner.places[: len(outer.places)] != inner.places
     if outer.word and inner.word:
         return _DIVISIONS[outer.word] < _DIVISIONS[inner.word]
-    if _DIVISIONS.get(outer.word) == 1 and inner.series == "1" and len(inner.places) > 1:
+    if _DIVISIONS.get(outer.word) == 1 and len(inner.places) > 1:
         return outer.places == inner.places[:1]  # "Chapter 2" and "2.1"
     return False if inner.word and _DIVISIONS[inner.word] < 2 else None
 

@@ -50,7 +50,7 @@ def find(pages: Sequence[Page], running: Collection[Line]) -> list[Line]:
         or not headings.is_wording(best.text)
     ):
         return []
-    if len(best.lines) > headings.MOST_LINES + 1 or len(best.text) > headings.LONGEST:
+    if len(best.text) > headings.LONGEST:
         return []
     alike = (line for each in pages[:PAGES] for line in each.lines if line.style == best.style)
     is_peer = not is_cover and any(line.text not in best.text for line in alike)  # one heading of several
