@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.extract.samples import text
-from tests.extract.sketching import cases, outline, sketched
+from mcp_fts.extract.readers.pdf.outline import numbering
+from tests.extract.samples import pdf, read, text
+from tests.extract.sketching import PROSE, cases, outline, sketched
 
 
 @pytest.mark.parametrize(("pages", "result"), [*cases("titles"), *cases("headings"), *cases("nesting")])
@@ -101,3 +102,38 @@ def test_invisible_text_of_a_scan_gives_no_title_or_headings(docs):
     page = "^^Gutachten\n\n^1 Anlass\nPROSE\n\n^2 Befund\nPROSE"
     assert outline(sketched(docs, page)) == "title: Gutachten\n1 Anlass\n2 Befund"
     assert outline(sketched(docs, page, before="3 Tr ")) == ""
+
+
+def test_a_heading_in_small_capitals_may_be_broken(docs):
+    def heading(y, number):
+        first = f"BT /F 10 Tf 50 {y} Td ({number} W) Tj /F 8 Tf (ASSER-) Tj 0 -12 Td (SCHADEN) Tj ET"
+        return f"{first} BT /F 10 Tf 50 {y - 30} Td ({PROSE[0]}) Tj ET "
+
+    assert outline(read(docs, "a.pdf", pdf(heading(700, 1) + heading(600, 2)))).startswith("1 WASSER")
+
+
+def test_a_run_in_heading_is_none_and_much_small_print_is_not_the_body(docs):
+    def line(y, words, size=10, font="F"):
+        return f"BT /{font} {size} Tf 50 {y} Td ({words}) Tj ET "
+
+    small = "".join(line(400 - 8 * number, PROSE[0], 7) for number in range(45))
+    body = "".join(line(800 - 12 * number, PROSE[0]) for number in range(20))
+    run_in = "".join(
+        line(y, "Hinweis) Tj /F 10 Tf ( Zur Lage", font="B") + line(y - 12, PROSE[0]) for y in (540, 500)
+    )
+    assert outline(read(docs, "a.pdf", pdf(line(9, "Anfang"), body + run_in + small))) == ""
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner", "holds"),
+    [
+        ("Chapter 2", "2.1 Lage", True),
+        ("Chapter 2", "3.1 Lage", False),
+        ("Chapter 2", "1. Schritt", None),
+        ("§ 2", "3.1 Lage", None),
+        ("1. Gründe", "§ 3", None),
+        ("1. Gründe", "Anhang B", False),
+    ],
+)
+def test_what_two_numbers_say_of_their_sections(outer, inner, holds):
+    assert numbering.holds(numbering.of(outer), numbering.of(inner)) is holds

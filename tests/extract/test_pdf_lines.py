@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from mcp_fts.extract.readers import layout
 from mcp_fts.extract.readers.layout.blocks import Blocks
-from mcp_fts.extract.readers.layout.geometry import Phrase, Rule, Rules, Ruling, Style
+from mcp_fts.extract.readers.layout.geometry import Rule, Rules, Ruling
 from mcp_fts.extract.readers.pdf.text import right_to_left
+from tests.extract.phrases import phrase
 from tests.extract.samples import lines, pdf, read, text
 from tests.extract.sketching import by_columns, shown, sketched
 
@@ -151,14 +152,6 @@ def test_arabic_is_read_by_where_its_letters_stand(line):
     lefts = [places[letter] for letter in line]
     words, _ = right_to_left.words(line, lefts, [left + 10 for left in lefts])
     assert layout.geometry.worded(words) == "عقد إيجار 15"
-
-
-def phrase(words, x, y, *, bold=False, order=0):
-    placed = []
-    for word in words.split():
-        placed.append((word, x, x + 5 * len(word)))
-        x += 5 * len(word) + 3
-    return Phrase(words, placed, placed[0][1], x - 3, y, 10, Style(10, bold), Style(10, bold), order)
 
 
 WORDS = "Miete|und so geht es hier immer weiter|12,50|7|2024|01.03.2024|$|%|—|(1)|Text:|in millions|1 2 3"

@@ -91,7 +91,7 @@ def cut_at_rules(phrase: Phrase, vertical: Rules) -> list[Phrase]:
     """Return the phrase in parts, where a rule runs between two of its words."""
     y = phrase.y - phrase.size / 3
     crossing = [it.at for it in vertical.between(phrase.left, phrase.right) if it.start < y < it.end]
-    if not crossing:
+    if not crossing:  # a quick look
         return [phrase]
     gaps = enumerate(pairwise(phrase.words), 1)
     return phrase.cut(at for at, (one, other) in gaps if any(one[2] - 1 < x < other[1] + 1 for x in crossing))
@@ -161,7 +161,7 @@ def _is_unit(figure: Cell, cell: Cell, following: Cell | None, *, trails: bool) 
     if gap > tolerances.UNIT_GAP:
         return False
     if _CURRENCY.fullmatch(cell.text):
-        return trails or not following or following.kind == "word"
+        return trails or (following is not None and following.kind == "word")
     if cell.text == "-":  # among further figures, it stands for none
         return not following or following.kind == "word"
     if _NOTE.fullmatch(cell.text):  # in the figure's own type, (1) may be a negative one

@@ -103,8 +103,8 @@ def _owner(column: Column, columns: list[Column], free: set[Column]) -> Column |
     if not left or left in free:
         return left
     # A gap within a cell, or a reference on a booking's further line.
-    others = (other.lines for other in columns[at + 1 :] if other.has_figures)
-    is_within = not has_figures or (right is not None and all(map(column.lines.isdisjoint, others)))
+    others = [other.lines for other in columns[at + 1 :] if other.has_figures]
+    is_within = not has_figures or (bool(others) and all(map(column.lines.isdisjoint, others)))
     return left if is_within and not left.has_figures else None
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from mcp_fts.document.blocks import Row
@@ -56,9 +57,13 @@ class Before(NamedTuple):
         has_bookings = all(any(cell.kind == "date" for cell in it[0].cells) for it in (known, found))
         if not (self.table.names and (has_bookings or self.adjoins(above))):
             return None
-        if any(len(columns.under(column, known)) > 1 for column in found if column.has_figures):
-            return None
-        merged = columns.named(found, known)
+        own = [replace(column) for column in found]
+        for column in own:
+            if len(reached := columns.under(column, known)) > 1:
+                if column.has_figures:
+                    return None
+                column.right = known[reached[1]].left  # long words reach into a column that is empty here
+        merged = columns.named(own, known)
         if len(merged) != len(known):
             return None
         for old, new in zip(known, merged, strict=True):

@@ -147,10 +147,10 @@ def is_wording(text: str) -> bool:
 
 def _goes_on(run: Run, line: Line, body: Style) -> bool:
     last = run.lines[-1]
+    if last.text.endswith("-") and line.text.isupper():  # in small capitals, the rest of a word is smaller
+        return True
     if not stands_out(line.style, body) or numbering.of(line.text):
         return False
-    if last.text.endswith("-"):  # in small capitals, the rest of a word is smaller
-        return True
     step = (line.y - last.y) / max(line.style.size, last.style.size)
     if run.number and run.number.length >= len(run.text):
         return 0 < step < _NUMBER_ABOVE and line.style.size >= last.style.size * 0.8
@@ -235,14 +235,13 @@ def _kind(run: Run) -> tuple[Style, str | None]:
 
 def _nested(candidates: list[Run], headings: set[Run], body: Style) -> Iterator[tuple[Run, Start]]:
     """Yield the start of each heading, and an end wherever a line that is none outranks an open one."""
-    numbered = [run for run in candidates if run.number and run in headings]
-    followed = {numbered[at] for at in numbering.followed([run.number for run in numbered if run.number])}
+    ordered = [run for run in candidates if run in headings]
+    followed = {ordered[at] for at in numbering.followed([run.number for run in ordered])}
     pages: dict[Style, set[int]] = defaultdict(set)
     for run in headings:
         pages[run.style].add(run.page.number)
 
     # Where one heading directly follows another, their types show which is further out.
-    ordered = [run for run in candidates if run in headings]
     opens = Counter(
         (one.look, other.look) for one, other in pairwise(ordered) if other.lines[0] in one.following[:1]
     )
@@ -269,7 +268,10 @@ def _nested(candidates: list[Run], headings: set[Run], body: Style) -> Iterator[
     above: list[Run] = []
     for run in candidates:
         is_heading = run in headings
-        if not (is_heading or (run.style.size >= body.size * LARGER and WORD.search(run.text))):
+        is_division = run.number and run.number.word and stands_out(run.style, body)
+        if not (
+            is_heading or is_division or (run.style.size >= body.size * LARGER and WORD.search(run.text))
+        ):
             continue
         level = next((at for at, outer in enumerate(above) if not holds(outer, run)), len(above))
         if is_heading:

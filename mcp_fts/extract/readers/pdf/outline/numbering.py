@@ -50,17 +50,19 @@ def holds(outer: Number, inner: Number) -> bool | None:
     return False if inner.word and _DIVISIONS[inner.word] < 2 else None
 
 
-def followed(numbers: Sequence[Number]) -> Iterator[int]:
+def followed(numbers: Sequence[Number | None]) -> Iterator[int]:
     """Yield the places of those after which their series counts on, so that their section has a sure end."""
-    last: dict[tuple[str, tuple[int, ...]], int] = {}
+    last: dict[tuple[str, tuple[int, ...]], tuple[int, Number]] = {}
     for at, number in enumerate(numbers):
+        if number is None:
+            continue
         depth = 1 if number.word else len(number.places)
         key = number.series, number.places[: depth - 1]
         if key in last:
-            before = numbers[last[key]].places
+            place, (_, _, before, _) = last[key]
             if before < number.places and number.places[depth - 1] - before[depth - 1] <= 1:
-                yield last[key]
-        last[key] = at
+                yield place
+        last[key] = at, number
 
 
 def _value(place: str) -> int:
