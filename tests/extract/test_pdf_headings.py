@@ -137,3 +137,15 @@ def test_a_run_in_heading_is_none_and_much_small_print_is_not_the_body(docs):
 )
 def test_what_two_numbers_say_of_their_sections(outer, inner, holds):
     assert numbering.holds(numbering.of(outer), numbering.of(inner)) is holds
+
+
+@pytest.mark.parametrize(
+    "line", ["^^Abbildung 1: Werte", "\n".join(["^^Sehr lang und noch viel länger"] * 6)]
+)
+def test_a_caption_or_a_paragraph_in_large_type_is_no_title(docs, line):
+    assert outline(sketched(docs, line + "\nPROSE" * 3)) == ""
+
+
+def test_text_at_a_slant_has_no_type_to_compare(docs):
+    slanted = "BT /B 30 Tf .7 .7 -.7 .7 60 300 Tm (Entwurf) Tj 0 -50 Td (Nicht senden) Tj ET "
+    assert outline(sketched(docs, "PROSE", before=slanted)) == ""

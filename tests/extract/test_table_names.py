@@ -28,28 +28,69 @@ def header(specs, body=BODY, ruling=Ruling()):  # noqa: B008
 HEADERS = {
     "a caption is no group": (["Table 2: Costs@160", NAMES], PLAIN),
     "dashes are no names": ([NAMES, "Hof@0|—@110|—@170|—@230|—@290"], PLAIN),
-    "two groups are side by side": (["Frauen und so@105|Männer und so@225", NAMES], "Art,Frauen und so A,Frauen und so B,Männer und so C,Männer und so D"),
-    "a group may have two lines": (["Alle jungen@112", "Frauen und so@105", NAMES], "Art,Alle jungen Frauen und so A,Alle jungen Frauen und so B,C,D"),
-    "a short first line of a group is the group's": (["Die@108", "Frauen und so@105", NAMES], "Art,Die Frauen und so A,Die Frauen und so B,C,D"),
-    "a group has only named columns": (["Frauen und so@105", "Art@0|A@110|C@230|D@290"], "Art,Frauen und so A,C,D"),
-    "a name between columns goes to the nearest": (["Erste@70", "Art@0|B@170|C@230|D@290"], "Art,Erste,B,C,D"),
+    "two groups are side by side": (
+        ["Frauen und so@105|Männer und so@225", NAMES],
+        "Art,Frauen und so A,Frauen und so B,Männer und so C,Männer und so D",
+    ),
+    "a group may have two lines": (
+        ["Alle jungen@112", "Frauen und so@105", NAMES],
+        "Art,Alle jungen Frauen und so A,Alle jungen Frauen und so B,C,D",
+    ),
+    "a short first line of a group is the group's": (
+        ["Die@108", "Frauen und so@105", NAMES],
+        "Art,Die Frauen und so A,Die Frauen und so B,C,D",
+    ),
+    "a group has only named columns": (
+        ["Frauen und so@105", "Art@0|A@110|C@230|D@290"],
+        "Art,Frauen und so A,C,D",
+    ),
+    "a name between columns goes to the nearest": (
+        ["Erste@70", "Art@0|B@170|C@230|D@290"],
+        "Art,Erste,B,C,D",
+    ),
     "one name over all figures names none": (["Kosten aller Häuser in den letzten vier Jahren@90"], None),
-    "the same words above repeated names are their first line": (["Anteil@95|Anteil@215", "Art@0|A@110|B@170|A@230|B@290"], "Art,Anteil A,B,Anteil A,B"),
-    "a name over the labels is theirs": (["Unsere@0|Frauen und so@105|Männer und so@225", 11, "Ware@0|A@110|B@170|A@230|B@290"], "Unsere Ware,Frauen und so A,Frauen und so B,Männer und so A,Männer und so B"),
+    "the same words above repeated names are their first line": (
+        ["Anteil@95|Anteil@215", "Art@0|A@110|B@170|A@230|B@290"],
+        "Art,Anteil A,B,Anteil A,B",
+    ),
+    "a name over the labels is theirs": (
+        ["Unsere@0|Frauen und so@105|Männer und so@225", 11, "Ware@0|A@110|B@170|A@230|B@290"],
+        "Unsere Ware,Frauen und so A,Frauen und so B,Männer und so A,Männer und so B",
+    ),
     "a unit over one column is part of its name": (["in EUR@100", NAMES], "Art,in EUR A,B,C,D"),
-    "one across several is the caption": (["Alle Angaben in EUR@100", NAMES], f"{PLAIN}: Alle Angaben in EUR"),
-    "a unit in a line of names ends nothing": (["Neu@105", "in EUR@0|Alt@105", NAMES], "in EUR Art,Neu Alt A,B,C,D"),
-    "nor does one below the names": (["Neu@105", NAMES, "(in millions)@170"], "Art,Neu A,B,C,D: (in millions)"),
+    "one across several is the caption": (
+        ["Alle Angaben in EUR@100", NAMES],
+        f"{PLAIN}: Alle Angaben in EUR",
+    ),
+    "a unit in a line of names ends nothing": (
+        ["Neu@105", "in EUR@0|Alt@105", NAMES],
+        "in EUR Art,Neu Alt A,B,C,D",
+    ),
+    "nor does one below the names": (
+        ["Neu@105", NAMES, "(in millions)@170"],
+        "Art,Neu A,B,C,D: (in millions)",
+    ),
     "a row with a unit is no caption": ([NAMES, "Preis in EUR@0|—@110"], PLAIN),
-    "a line without a label is part of the names": (["Art@0|Alt@105|Neu@165|Alt@225|Neu@285", "A@110|B@170|C@230|D@290"], "Art,Alt A,Neu B,Alt C,Neu D"),
+    "a line without a label is part of the names": (
+        ["Art@0|Alt@105|Neu@165|Alt@225|Neu@285", "A@110|B@170|C@230|D@290"],
+        "Art,Alt A,Neu B,Alt C,Neu D",
+    ),
     "so is a bold one": (["*Ware@0|E@110|F@170|G@230|H@290", f"*{NAMES}"], "Ware Art,E A,F B,G C,H D"),
-    "and one that begins with a bracket": (["Ware@0|E@110|F@170|G@230|H@290", f"({NAMES}"], "Ware (Art,E A,F B,G C,H D"),
+    "and one that begins with a bracket": (
+        ["Ware@0|E@110|F@170|G@230|H@290", f"({NAMES}"],
+        "Ware (Art,E A,F B,G C,H D",
+    ),
     "a plain line below bold names is a row": ([f"*{NAMES}", "holz@0|E@110|F@170|G@230|H@290"], PLAIN),
     "a far line does not go on with a name": ([NAMES, 20, "und mehr@0"], PLAIN),
     "half a line lower it does": ([NAMES, 6, "Ware@0"], "Art Ware,A,B,C,D"),
     "and in brackets": ([NAMES, "(Ware)@0"], "Art (Ware),A,B,C,D"),
+    "each group has its own lines": (
+        ["Alle jungen@112|Alle alten@232", "Frauen und so@105|Männer und so@225", NAMES],
+        "Art,Alle jungen Frauen und so A,Alle jungen Frauen und so B,"
+        "Alle alten Männer und so C,Alle alten Männer und so D",
+    ),
     "a unit is not yet a header": (["in EUR@0"], None),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("specs", "expected"), why(HEADERS))
@@ -90,20 +131,35 @@ def tables(*pages):
 FIRST = ["Art@0|Plan@100|Ist@160", "Dach@0|4,00@100|5,00@160"]
 GOES_ON = {
     "rows in the same columns go on": ([FIRST, ["Hof@0|4,00@100|5,00@160"]], [True]),
-    "a column that was empty for a page keeps its edge": ([FIRST, ["Hof@0|4,00@100"], ["Tor@0|12,00@175"]], []),
+    "a column that was empty for a page keeps its edge": (
+        [FIRST, ["Hof@0|4,00@100"], ["Tor@0|12,00@175"]],
+        [],
+    ),
     "but not below a table without names": ([FIRST[1:] * 2, FIRST[1:] * 2], [False]),
     "nor with a figure across two columns": ([FIRST, ["Hof@0|12.345.678.901,00@95"] * 2], [False]),
     "a long label does no harm": ([FIRST, ["Hof mit Zaun, Tor und Weg@0|5,00@160"]], [True]),
     "dots may lead to a figure that is no page": ([["Art@0|Plan@100", "Dach.....@0|4,00@100"]], [False]),
-    "a number among words makes no column of figures": ([["Art@0|Ort@100", "A@0|7@100", "B@0|Weg@100", "C@0|Tor@100", "D@0|Hof@100", "E@0|8@100"]], []),
+    "a number among words makes no column of figures": (
+        [["Art@0|Ort@100", "A@0|7@100", "B@0|Weg@100", "C@0|Tor@100", "D@0|Hof@100", "E@0|8@100"]],
+        [],
+    ),
     "numbered rows of amounts are no scale": ([["1@0|Leim@30|4,00@100", "2@0|Holz@30|5,00@100"]], [False]),
     "nor are labels with amounts": ([["Leim@30|4,00@100", "Holz@30|5,00@100"]], [False]),
-    "a missing count is no page": ([["Art@0|Zahl@100", "Dach@0|9@110", "Hof@0|—@110", "Tor@0|4@110"]], [False]),
+    "a missing count is no page": (
+        [["Art@0|Zahl@100", "Dach@0|9@110", "Hof@0|—@110", "Tor@0|4@110"]],
+        [False],
+    ),
     "counts without names may be anything": ([["Dach@0|9@110", "Hof@0|7@110", "Tor@0|4@110"]], []),
-    "bars have no full columns": ([["A@0|1@50|2@150", "B@0|3@100|4@200", "C@0|5@50|6@200", "D@0|7@100|8@150"]], []),
-    "even below a legend": ([["Gut@50|Böse@150", "A@0|1@50|2@150", "B@0|3@100|4@200", "C@0|5@50|6@200", "D@0|7@100|8@150"]], []),
+    "bars have no full columns": (
+        [["A@0|1@50|2@150", "B@0|3@100|4@200", "C@0|5@50|6@200", "D@0|7@100|8@150"]],
+        [],
+    ),
+    "even below a legend": (
+        [["Gut@50|Böse@150", "A@0|1@50|2@150", "B@0|3@100|4@200", "C@0|5@50|6@200", "D@0|7@100|8@150"]],
+        [],
+    ),
     "subtitles are no rows of words": ([["*Art@0|Ort@60", "Zelt@0|Hof@60", "Bau@0", "Dach@0", "Tor@0"]], []),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("pages", "expected"), why(GOES_ON))

@@ -1,4 +1,4 @@
-"""Each step of the table finder by itself: cells, areas, columns and rows. A case says why a rule is there."""
+"""Each step of the table finder by itself: cells, areas, columns and rows. Cases give the reasons."""
 
 import pytest
 

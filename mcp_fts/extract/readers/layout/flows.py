@@ -15,6 +15,7 @@ from mcp_fts.extract.readers.layout import tolerances
 from mcp_fts.extract.readers.layout.geometry import Phrase, is_right_to_left
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 
+_WORDING = 14  # characters; no shorter line is part of a block of text
 _ITEM = re.compile(r"[•·▪■●◦►➢✓\ue000-\uf8ff]|[-–*] |.*\D, \d{1,3}$")  # of a list or an index
 
 
@@ -36,12 +37,8 @@ class Gutter(NamedTuple):
 def flows(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
     """Return the parts of a page in the order of reading. Each is read from the top down."""
     downwards = sorted(phrases, key=attrgetter("y"))
-    side_by_side = [
-        one.right < other.left or other.right < one.left
-        for one, other in pairwise(downwards)
-        if other.y - one.y < one.size
-    ]
-    if sum(side_by_side) < 2:  # a quick look
+    pairs = (pair for pair in pairwise(downwards) if pair[1].y - pair[0].y < pair[0].size)
+    if sum(max(len(one.text), len(other.text)) > _WORDING for one, other in pairs) < 2:  # a quick look
         return [downwards]
     blocks = sorted(_blocks(downwards), key=lambda block: (not block.is_prose, -len(block.lines)))
     return list(_cut(downwards, blocks[: tolerances.MOST_BLOCKS]))

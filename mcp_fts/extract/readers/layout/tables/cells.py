@@ -10,7 +10,7 @@ from typing import Literal
 
 from mcp_fts.extract.readers.layout import tolerances
 from mcp_fts.extract.readers.layout.geometry import FILLER, Level, Phrase, Rules
-from mcp_fts.text import figures
+from mcp_fts.text import dates, figures
 from mcp_fts.text.figures import CURRENCY
 
 # A value is an amount or a number, and `nil` says that there is none. A `code` is a range, time or reference.
@@ -24,6 +24,8 @@ _NIL = re.compile(
 _JOINED_DIGITS = re.compile(r"\d(?: ?[-–/:] ?|, )\d|\d(?:st|nd|rd|th)|\d\.\d+\.\d\d?(?!\d)")
 _RANGE = re.compile(r"\d+[.,]\d+ ?[-–] ?\d+[.,]\d+")
 _YEAR_AND_WORD = re.compile(r"20\d\d [a-z]{2}\.")  # as in "2023 vs."
+_LONG_WORD = re.compile(r"[^\W\d]{4}")
+_NAMED_FIGURE = re.compile(rf"(?i)\b(?:{dates.MONTH_NAME}|euro|[mb]illions?)(?![a-z])")
 _SCALED = re.compile(rf"(?:{CURRENCY}|Rs\.?|RM|[A-Z]\$) ?\d[\d.,]*(?: ?(?:[KMB]|[mb]n?|[mb]illion))?")
 _CURRENCY = re.compile(rf"\(?(?:{CURRENCY})\(?")
 _AFTER_FIGURE = re.compile(r"\)?%\)?|\)|[-+−]|[SH]|[CD][Rr]|pts?\.?|bps|\([a-z]\)|\*+")
@@ -60,7 +62,9 @@ class Cells:
 
     @classmethod
     def of(cls, level: Level, vertical: Rules) -> "Cells":
-        parts = [part for phrase in level for part in cut_at_rules(phrase, vertical)]
+        parts = (
+            [part for phrase in level for part in cut_at_rules(phrase, vertical)] if vertical.all else level
+        )
         cells = _with_units([Cell.of(it) for part in parts for it in _cut_at_figures(_unfilled(part))])
         cells = cells or [Cell.of(level[0])]
         main = max(level, key=lambda phrase: phrase.size)
@@ -80,6 +84,8 @@ class Cells:
 def kind(text: str) -> Kind:
     if not _DIGIT.search(text):
         return "nil" if _NIL.fullmatch(text) else "word"
+    if _LONG_WORD.search(text) and not _NAMED_FIGURE.search(text):  # a quick look
+        return "word"
     text = _NOTES.sub("", text)
     found = None if _YEAR_AND_WORD.fullmatch(text) else figures.kind(text)
     if found == "number" and _JOINED_DIGITS.search(text) and not _RANGE.fullmatch(text):

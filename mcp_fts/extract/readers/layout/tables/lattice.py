@@ -37,7 +37,7 @@ def find(phrases: Sequence[Phrase], ruling: Ruling) -> tuple[list[Phrase], dict[
     rest, found = list(phrases), dict[Phrase, Found]()
     for frame in _frames(ruling):
         inside = [it for it in rest if _holds(frame, it)]
-        if len(inside) < 4:
+        if len(inside) < 4:  # a quick look
             continue
         boxes = _without_titles(_filled(frame, inside, ruling), frame)
         if not _is_table(boxes, frame):
@@ -71,7 +71,7 @@ def _frames(ruling: Ruling) -> Iterator[Frame]:
                     verticals += crossing.pop(horizontal)
         if horizontals:
             frame = Frame(_edges(verticals, horizontals), _edges(horizontals, verticals))
-            if len(frame.xs) > 2 and len(frame.ys) > 2:
+            if len(frame.xs) > 2 and len(frame.ys) > 2:  # a quick look
                 yield frame
 
 

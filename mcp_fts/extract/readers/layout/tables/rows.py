@@ -106,7 +106,7 @@ class _Gatherer:
         rest = line.cells[0]
         if label.text.endswith(":") or rest.phrase.style[:2] != label.phrase.end[:2]:
             return False
-        if line.step < self._tight or (rest.text.startswith("(") and not line.values):
+        if line.step < self._tight or (rest.text.startswith("(") and len(line.cells) == 1):
             return True
         # Lower case is no sign where the rows begin so.
         is_plain = first.line.text[0].islower() and len(first.cells) > 1

@@ -10,6 +10,7 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from itertools import accumulate, compress, count, pairwise, repeat
 from operator import add, sub
 from statistics import median
@@ -33,6 +34,7 @@ _NOTE_MARK = re.compile(
 _LETTER = re.compile(r"[^\W\d_⁰¹²³⁴-⁹]")
 _LAST_LETTER = re.compile(r".*([^\W_⁰¹²³⁴-⁹])")
 
+_BATCH = 2048  # characters that are measured in one go
 _OPENING = 8  # characters of a bullet, mark or number, whose type may not be the line's
 _SHORT_LINE = 150  # characters; a longer one is no heading, so the type of its end is not looked at
 _LABEL = 40  # characters; the style of a longer line does not matter to a table
@@ -63,15 +65,33 @@ def measured(layer: pdfium.PdfTextPage, drawn: str, *, styled: bool) -> Measured
 
 def _edges(layer: pdfium.PdfTextPage, indexes: Sequence[int], turn: Turn, *, right: bool) -> list[float]:
     """Return the left edges or the right edges of these characters."""
-    boxes = (ctypes.c_float * (4 * len(indexes)))()  # left, top, right and bottom of each
-    places = map(ctypes.byref, repeat(boxes), range(0, ctypes.sizeof(boxes), 16))
-    deque(map(unchecked.loose_box, repeat(layer.raw), indexes, places), maxlen=0)
-    edges = array("f", bytes(boxes))[(2 * right - turn) % 4 :: 4].tolist()
+    boxes, places = _room()
+    edges: list[float] = []
+    for start in range(0, len(indexes), _BATCH):
+        batch = indexes[start : start + _BATCH]
+        deque(map(unchecked.loose_box, repeat(layer.raw), batch, places), maxlen=0)
+        edges += boxes[(2 * right - turn) % 4 : 4 * len(batch) : 4]
     return edges if turn < 2 else [-edge for edge in edges]
+
+
+@cache
+def _room() -> tuple["array[float]", list[object]]:
+    """Return room for the left, top, right and bottom of many boxes, and a pointer to each box.
+
+    Making the pointers costs half as much as measuring. They can be shared, as pdfium is used under a lock.
+    """
+    boxes = array("f", bytes(16 * _BATCH))
+    view = (ctypes.c_float * len(boxes)).from_buffer(boxes)
+    return boxes, [ctypes.byref(view, 16 * at) for at in range(_BATCH)]
 
 
 def _gaps(lefts: Sequence[float], rights: Sequence[float]) -> list[float]:
     return list(map(abs, map(sub, lefts[1:], rights)))
+
+
+@lru_cache(64)
+def _plain(size: float) -> Style:
+    return Style(round(size * 2) / 2)
 
 
 class _Gauge:
@@ -80,9 +100,10 @@ class _Gauge:
         self._typefaces = Typefaces(layer)
         self._last = Style(0)  # in which the last phrase ended
         self._turned: dict[Turn, _Words] = {}
-        self._has_fillers = any(sign in drawn for sign in ("...", ". . .", "…", "___", "··"))
         self._has_right_to_left = not drawn.isascii() and bool(RIGHT_TO_LEFT.search(drawn))
         self._split()
+        has_fillers = any(sign in drawn for sign in ("....", ". . .", "……", "… …", "___", "··"))
+        self._fillers = list(compress(count(), map(FILLER.search, self._texts))) if has_fillers else []
 
     def measured(self) -> Measured:
         found = Measured(defaultdict(list), [])
@@ -174,7 +195,7 @@ class _Gauge:
             if self._styled or cuts or last - start < _LABEL:
                 style, closing = self._styles(index, last, size)
             else:
-                style = closing = Style(round(size * 2) / 2)
+                style = closing = _plain(size)
             joined = text(words) if text else " ".join(self._texts[first:cut])
             phrases.append(Phrase(joined, words, left, right, y, size, style, closing, start))
             first = cut
@@ -183,6 +204,10 @@ class _Gauge:
     def _unfused(self, own: _Words, first: int, end: int, turn: Turn, size: float) -> _Words | None:
         """Return a row's words anew if pdfium ran the figures of two cells together."""
         found, digit = _Words([], [], [], []), size * _DIGIT
+        if not [
+            text for text, left, right in own.words[first:end] if right - left > len(text) * digit + size
+        ]:
+            return None
         for at in range(first, end):
             (text, left, right), start, last = own.words[at], own.starts[at], own.lasts[at]
             pieces = [(0, last - start + 1, own.words[at])]
@@ -211,9 +236,9 @@ class _Gauge:
         gaps, widest, cuts = own.gaps[first : end - 1], size * tolerances.WORD_GAP, []
         if gaps and max(gaps) > widest and not self._is_justified(own, first, end, size):
             cuts = [at for at, gap in enumerate(gaps, first + 1) if gap > widest]
-        if self._has_fillers:
-            filled = (at + 1 for at in range(first, end - 1) if own.words[at][0][-1] in ".…_·")
-            cuts = sorted({*cuts, *(at for at in filled if FILLER.search(own.words[at - 1][0]))})
+        if self._fillers and own.starts is self._starts:
+            filled = self._fillers[bisect_left(self._fillers, first) : bisect_left(self._fillers, end - 1)]
+            cuts = sorted({*cuts, *(at + 1 for at in filled)}) if filled else cuts
         return cuts
 
     def _is_justified(self, own: _Words, first: int, end: int, size: float) -> bool:
