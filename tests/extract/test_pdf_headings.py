@@ -139,9 +139,7 @@ def test_what_two_numbers_say_of_their_sections(outer, inner, holds):
     assert numbering.holds(numbering.of(outer), numbering.of(inner)) is holds
 
 
-@pytest.mark.parametrize(
-    "line", ["^^Abbildung 1: Werte", "\n".join(["^^Sehr lang und noch viel länger"] * 6)]
-)
+@pytest.mark.parametrize("line", ["^^Abbildung 1: Werte", "\n\n".join(f"^^{it}" for it in PROSE * 2)])
 def test_a_caption_or_a_paragraph_in_large_type_is_no_title(docs, line):
     assert outline(sketched(docs, line + "\nPROSE" * 3)) == ""
 
