@@ -4,7 +4,8 @@
 -- older format, whose structure is guessed from its text until its file has been read again.
 ALTER TABLE chunks ADD COLUMN spans TEXT DEFAULT '';
 
--- 'comment', 'speaker note', 'hidden sheet', 'hidden row' or 'hidden slide'; and a comment's author and cell.
+-- 'comment', 'speaker note', 'hidden sheet', 'hidden row', 'hidden slide' or 'covered text'; and a
+-- comment's author and cell.
 ALTER TABLE chunks ADD COLUMN role TEXT;
 ALTER TABLE chunks ADD COLUMN role_detail TEXT;
 
