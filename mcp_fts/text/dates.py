@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 MONTHS = tuple(
@@ -47,6 +48,12 @@ _CLUE = re.compile(
     r"[0-9](?:[./-] ?\d\d?[./-]|(?<=[a-zA-Z.,/ \n-]\d)(?:(?<=1)9|(?<=2)0)\d\d|[ .-]*+\w{3,9}[ .-]*+\d\d\b)"
 )
 _PARTS = re.compile(rf"\d+|{MONTH_NAME}", re.I)
+_MONTH_OF_YEAR = rf"(?:(?:0?[1-9]|1[0-2])[./]|{MONTH_NAME}\.? ){YEAR}|{YEAR}-(?:0[1-9]|1[0-2])"
+_MONTH = re.compile(rf"(?<![\w./-])(?:{_MONTH_OF_YEAR})(?![./-]?\w)", re.I)
+_OPEN_START = re.compile(
+    r"(?<![\w.,])(?P<start>(?P<day>\d\d?)\.(?:(?P<month>\d\d?)\.?)?) ?(?:[-–]|bis(?: zum)?) ?$"
+)
+_LONGEST_START = 16
 _VERSION = re.compile(r"(?i)(?:\bv|version|release)\W{0,2}$")
 
 
@@ -57,12 +64,36 @@ class Written(NamedTuple):
 
 
 def find(text: str) -> Iterator[Written]:
+    """Yield the days of a text. The start of a period, as in 01.03.-31.03.2024, borrows from its end."""
     for found in _DATE.finditer(text):
         start, end = found.span()
-        if (days := _days(found[0])) and not (
-            found[0][-3] == "." and _VERSION.search(text, max(start - 10, 0), start)
-        ):
-            yield Written(start, end, days)
+        days = _days(found[0])
+        if not days or (found[0][-3] == "." and _VERSION.search(text, max(start - 10, 0), start)):
+            continue
+        if opening := _OPEN_START.search(text, max(start - _LONGEST_START, 0), start):
+            day, month = int(opening["day"]), int(opening["month"] or days[0].month)
+            if first := latest(month, day, days[0]):
+                yield Written(*opening.span("start"), (first,))
+        yield Written(start, end, days)
+
+
+def months(text: str) -> Iterator[Written]:
+    """Yield the months that a text names with their year and without a day, each as its first day."""
+    for found in _MONTH.finditer(text):
+        year, name = sorted(_PARTS.findall(found[0]), key=lambda part: not re.fullmatch(YEAR, part))
+        yield Written(*found.span(), (date(int(year), month(name.lower()) or int(name), 1),))
+
+
+def whole_month(text: str) -> date | None:
+    """Return the first day of the month that is all of this text."""
+    return next((it.days[0] for it in months(text) if it.end - it.start == len(text)), None)
+
+
+def latest(month: int, day: int, limit: date) -> date | None:
+    """Return the last such day up to the limit, and within a year of it."""
+    with suppress(ValueError):
+        return date(limit.year - ((month, day) > (limit.month, limit.day)), month, day)
+    return None
 
 
 def may_be_in(text: str) -> bool:
@@ -86,6 +117,7 @@ def seconds(moment: datetime) -> int:
     return int(moment.timestamp())
 
 
+@lru_cache(4096)
 def _days(written: str) -> tuple[date, ...]:
     parts = _PARTS.findall(written) if not written.isdigit() else [written[:4], written[4:6], written[6:]]
     first, second, last = parts

@@ -33,7 +33,9 @@ _FIGURE = rf"""
 _MARK = rf"(?:(?P<mark>{_SIGN}|\)|\ ?(?:[SH]|[CD][Rr]|DB)|\ {_SIGN}(?=\ *$))(?![\w.,-]))?"
 _IN_CELL = re.compile(_FIGURE.replace("WHOLE", _WHOLE.format(marks=r".,'’\ ")) + _MARK + r"\ ?\*?", re.X)
 # In running text, a space also stands between two figures, and digits also belong to days and numbers.
-_START, _END = r"(?<![\w.,:/'’])(?<!\w-)", r"(?!\w|[.,:/]\d|\ ?%)"
+# Yet a colon may follow a label, and a comma may part the amounts of a list: 19.99,20.00.
+_START = r"(?:(?<![\w'’])(?<!\d[.,:/])(?<!\w-)(?<!\ [.,])|(?<=\.\d\d,))"
+_END = r"(?:(?!\w|[.,:/]\d|\ ?%)|(?<=\.\d\d)(?=,\d))"
 _IN_TEXT = {
     spaced: re.compile(
         _START + _FIGURE.replace("WHOLE", _WHOLE.format(marks=".,'’" + r"\ " * spaced)) + _MARK + _END,
@@ -50,6 +52,7 @@ _PERIOD = re.compile(
     rf"{dates.YEAR}(?:[ /–-]{{1,3}}(?:{dates.YEAR}|\d\d|Q[1-4]))?|(?i:{dates.MONTH_NAME})\.?[ -]\d\d"
 )
 _DAY_WITHOUT_YEAR = re.compile(r"[0-3]?\d\.[01]?\d\.")
+_BEFORE_VALUE, _AFTER_VALUE = ("| ", '": ', '":'), re.compile(r" \||[,}\n]|$")  # of a cell, or in JSON
 _NOTE_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹\u200b "
 _LONGEST = 36  # characters
 _DIGIT = re.compile(r"\d")
@@ -73,9 +76,23 @@ def parse(cell: str, point: str | None = None) -> Figure | None:
 def amounts(text: str, *, spaced: bool = False) -> Iterator[Figure]:
     """Yield the amounts in running text. With `spaced`, a space may group thousands."""
     for found in _IN_TEXT[spaced].finditer(text):
-        is_day = found["point"] == "." and _DAY_WITHOUT_YEAR.fullmatch(text, found.start(), found.end() + 1)
-        if not is_day and (figure := _figure(found, None)) and figure.is_amount:
+        if not _is_day(found) and (figure := _figure(found, None)) and figure.is_amount:
             yield figure
+
+
+def occurrences(size: Decimal, text: str) -> Iterator[int]:
+    """Yield where the digits of an amount of this size start, in any notation and with any sign.
+
+    Without cents or a currency it must have grouped thousands, or be all of a cell and no year.
+    """
+    for digits in re.finditer(r"(?<!\d)" + "[.,'’ ]?".join(str(int(size))) + r"(?!\d)", text):
+        start, end = digits.span()
+        window = max(start - _LONGEST, 0), end + _LONGEST
+        for found in (it for pattern in _IN_TEXT.values() for it in pattern.finditer(text, *window)):
+            figure = _figure(found, None) if found.start("whole") == start else None
+            if figure and abs(figure.value) == size and not _is_day(found) and _may_be_amount(figure, found):
+                yield start
+                break
 
 
 def ends_in_amount(line: str) -> bool:
@@ -102,6 +119,19 @@ def kind(cell: str) -> Kind | None:
 
 def currency_code(written: str) -> str:
     return _SYMBOLS.get(written, written)
+
+
+def _is_day(found: re.Match[str]) -> bool:
+    return bool(_DAY_WITHOUT_YEAR.fullmatch(found.string, found.start(), found.end() + 1))
+
+
+def _may_be_amount(figure: Figure, found: re.Match[str]) -> bool:
+    if figure.is_amount or found["group"] not in (None, " "):
+        return True
+    text = found.string
+    is_year = re.fullmatch(dates.YEAR, found[0]) and figure.value % 50
+    is_cell = text.endswith(_BEFORE_VALUE, 0, figure.start) and _AFTER_VALUE.match(text, figure.end)
+    return bool(is_cell and not is_year)
 
 
 def _figure(found: re.Match[str], point: str | None) -> Figure | None:

@@ -1,4 +1,4 @@
-"""A day in its other notations, and a number in its other groupings.
+"""A day, a month or an amount in its other notations, and a number in its other groupings.
 
 The index has only the words: 03.03.24 is 03, 03 and 24. So each notation is a sequence of words, with a check
 of what stands between them.
@@ -7,11 +7,12 @@ of what stands between them.
 import re
 from collections.abc import Iterator
 from datetime import date
+from decimal import Decimal
 from functools import partial
 
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.terms import Check, Forms, Sequence, Tier
-from mcp_fts.text import dates
+from mcp_fts.text import dates, figures
 from mcp_fts.text.normalise import normalise
 from mcp_fts.text.tokens import tokens
 
@@ -27,6 +28,47 @@ _COUNTRY = r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|[2-9]\d\
 _TELEPHONE = re.compile(rf"(?:(?:\+|00)({_COUNTRY})0?|0)([1-9]\d{{5,12}})")
 _LONGEST_PREFIX = 6  # characters: letters, or 00, a country code and 0
 _MOST_PROBES = 400
+_TIME_OR_VERSION = re.compile(r"\d\d?\.\d\d")
+_ATTACHED = ("", "eur", "usd", "chf", "s", "h", "cr", "dr")  # what may follow the cents without a space
+_ANY_DAY = {f"{day:{width}}" for day in range(1, 32) for width in ("", "02")}
+_WORD = re.compile(r"[^\W_]+")
+
+
+def amount(text: str) -> Decimal | None:
+    """Return the size of the amount with cents that a query's word is."""
+    figure = figures.parse(text) if text[-2:].isdigit() else None
+    return abs(figure.value) if figure and figure.is_amount and not figure.currency else None
+
+
+def is_only_amount(text: str) -> bool:
+    """Whether a word can be nothing but an amount. 3.11 and 10.30 may be a version and a time."""
+    return amount(text) is not None and not _TIME_OR_VERSION.fullmatch(text)
+
+
+def of_amount(lexicon: Lexicon, text: str, *, exact: bool) -> Iterator[Sequence]:
+    """Yield the notations of an amount: in any grouping, and without the zeros at its end."""
+    if (size := amount(text)) is None:
+        return
+    check = partial(figures.occurrences, size)
+    yield Sequence(tuple(lexicon.written([word]) for word in tokens(text)), 0, Tier.EXACT, check)
+    whole, cents = f"{size:.2f}".split(".")
+    indian = re.sub(r"(?<=\d)(?=(?:\d\d)*\d{3}$)", ",", whole)
+    endings = {cents + attached for attached in _ATTACHED} | ({cents[0]} if cents[1] == "0" else set())
+    for grouped in () if exact else dict.fromkeys((whole, f"{int(whole):,}", indian)):
+        slots = [lexicon.written([group]) for group in grouped.split(",")]
+        yield Sequence((*slots, lexicon.written(endings)), 0, Tier.LEMMA, check)
+        if cents == "00":
+            yield Sequence(tuple(slots), 0, Tier.LEMMA, check)
+
+
+def of_month(lexicon: Lexicon, text: str) -> Iterator[Sequence]:
+    """Yield the notations of a month such as 03/2023, and of all its days."""
+    if not (first := dates.whole_month(text)):
+        return
+    months, years, year = _month_words(first.month), {f"{first:%Y}", f"{first:%y}"}, {f"{first:%Y}"}
+    compact = {f"{first:%Y%m}{day:02}" for day in range(1, 32)}
+    for slots in ([months, years], [months, _ANY_DAY, years], [year, months], [compact]):
+        yield Sequence(tuple(map(lexicon.written, slots)), 0, Tier.LEMMA, partial(_in_month, first))
 
 
 def of_days(lexicon: Lexicon, text: str) -> Iterator[Sequence]:
@@ -81,6 +123,8 @@ def _notations(day: date) -> Iterator[list[set[str]]]:
     days = {str(day.day), f"{day:%d}", *(f"{day.day}{ending}" for ending in ("st", "nd", "rd", "th"))}
     months, years, names = _month_words(day.month), {f"{day:%Y}", f"{day:%y}"}, dates.MONTHS[day.month - 1]
     yield [days, months, years]
+    yield [days, months, _ANY_DAY | {"bis"}]  # the start of a period
+    yield [days, _ANY_DAY | {"bis"}, months | _ANY_DAY]
     yield [days, {"of"}, months, years]
     yield [months, days, years]
     yield [{f"{day:%Y}"}, months, days | {f"{day:%d}t{hour:02}" for hour in range(24)}]
@@ -89,6 +133,12 @@ def _notations(day: date) -> Iterator[list[set[str]]]:
 
 def _day(day: date, text: str) -> Iterator[int]:
     return (found.start for found in dates.find(text) if day in found.days)
+
+
+def _in_month(first: date, text: str) -> Iterator[int]:
+    days = (it for it in dates.find(text) if any(day.replace(day=1) == first for day in it.days))
+    for start, end, _ in sorted([*days, *(it for it in dates.months(text) if it.days == (first,))]):
+        yield from (word.start() for word in _WORD.finditer(text, start, end))
 
 
 def _short_year(year: str, text: str) -> Iterator[int]:

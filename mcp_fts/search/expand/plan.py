@@ -1,7 +1,7 @@
 """The second stage: a query's leaves become terms, with the forms that they have in this index."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import assert_never
@@ -15,7 +15,7 @@ from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.patterns import words_for
 from mcp_fts.search.expand.terms import Form, Forms, Literal, Sequence, Term, Tier
 from mcp_fts.text.normalise import UNSPACED, clean, normalise
-from mcp_fts.text.respell import amount, respellings
+from mcp_fts.text.respell import respellings
 from mcp_fts.text.stopwords import stop_words_of
 from mcp_fts.text.tokens import tokens
 
@@ -51,6 +51,7 @@ def expand(expander: "Expander", query: Query, match: Match) -> Plan:
     root = expander.group(_without(query.root, set(ignored)), ranks=True)
     keywords = list(dict.fromkeys(expander.terms[leaf] for leaf in _keywords(root)))
     expander.join_groups(list(_keywords(root)))
+    expander.join_months(list(_keywords(root)))
     # A whole question is no list of keywords, however few it has beside its stop words.
     length = len(keywords) + (len(ignored) if query.prose else 0)
     by_relevance = match == "any" or (match == "auto" and length > FEW_KEYWORDS)
@@ -102,6 +103,13 @@ class Expander:
                 whole = tuple(notations.of_number(self._lexicon, " ".join(it.text for it in groups)))
                 for group in groups:
                     self.terms[group].sequences += whole
+
+    def join_months(self, keywords: list[Leaf]) -> None:
+        """Let a text with a day of March 2023, in any notation, have both of the keywords March and 2023."""
+        for name, year in () if self._exact else pairwise(keywords):
+            for leaf in (name, year):
+                month = notations.of_month(self._lexicon, f"{name.text} {year.text}")
+                self.terms[leaf].sequences += _possible(month)
 
     def name_collections(self, keywords: list[Term]) -> None:
         """Beside other keywords, one that names a collection need not be in the text."""
@@ -169,7 +177,9 @@ class Expander:
         """A word or a phrase, as typed and in its other spellings."""
         text = clean(leaf.text)
         forms: Forms = {}
-        sequences: list[Sequence] = []
+        sequences = list(notations.of_amount(self._lexicon, text, exact=self._exact))
+        if notations.is_only_amount(text):  # its mere words are also in a day, or in a larger amount
+            return Term(text, leaf.field, {}, _possible(sequences), _literal(text))
         in_sequence = Tier.EXACT if self._exact else Tier.STEM
         alone = Tier.PART if isinstance(leaf, Word) and not self._exact else in_sequence
         for number, spelling in enumerate([text] if self._exact else [text, *respellings(text)]):
@@ -189,11 +199,12 @@ class Expander:
                 sequences += german.in_two_words(self._lexicon, word, text)
                 for pair in () if forms else self._lexicon.cuts(word):  # Email, where all write E-Mail
                     sequences.append(self._sequence(pair, Tier.EXACT, 0, Tier.PART))
-        if not self._exact and _DIGIT.search(text) and not amount(text):
-            sequences += (*notations.of_days(self._lexicon, text), *notations.of_number(self._lexicon, text))
+        if not self._exact and _DIGIT.search(text):
+            for others in (notations.of_days, notations.of_month, notations.of_number):
+                sequences += others(self._lexicon, text)
         has_signs = isinstance(leaf, Word) and not _single(text) and not re.search(f"[{UNSPACED}]", text)
-        possible = tuple(sequence for sequence in sequences if all(sequence.slots))
-        return Term(text, leaf.field, forms, possible, _literal(text) if has_signs else None, _shape(text))
+        literal = _literal(text) if has_signs else None
+        return Term(text, leaf.field, forms, _possible(sequences), literal, _shape(text))
 
     def _with_a_pair_joined(self, phrase: str) -> Iterator[list[str]]:
         """Where a line ended in long-term, the index has longterm."""
@@ -239,6 +250,10 @@ def _without(group: Group, stop_words: set[Leaf]) -> Group:
     return replace(group, required=tuple(map(inner, group.required)), keywords=keywords or group.keywords)
 
 
+def _possible(sequences: Iterable[Sequence]) -> tuple[Sequence, ...]:
+    return tuple(sequence for sequence in sequences if all(sequence.slots))
+
+
 def _literal(text: str) -> Literal:
     """The text, and not as a part of a longer name. An identifier's words in prose mean something else."""
     whole = re.compile(
@@ -248,9 +263,9 @@ def _literal(text: str) -> Literal:
 
 
 def _shape(text: str) -> re.Pattern[str] | None:
-    """What tells an amount, or a name with a leading dot, from its mere words."""
+    """Return what tells a name with a leading dot from its mere words."""
     if not text.startswith("."):
-        return amount(text)
+        return None
     # ASP.NET has .NET, and example.net has not.
     name = re.escape(text)
     return re.compile(rf"(?i:{name})\b" if text.islower() else rf"(?:{name}|(?<![\w.])(?i:{name}))\b")
