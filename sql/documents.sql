@@ -58,8 +58,8 @@ DELETE FROM skipped_parts WHERE file_id = ? AND document_id IS NULL;
 INSERT INTO documents (
     file_id, language, file_extension, file_type, author, collection, version, component, topic, file_size,
     created_date, modified_date, indexed_date, pages, length, word_count, chunk_count, member, title, content_hash,
-    member_key, header_date, text_date, name_date, metadata_date, file_date, ocr
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+    member_key, header_date, text_date, name_date, metadata_date, file_date, ocr, first_day, last_day, currency, doubt
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: label_document
 UPDATE documents SET collection = ?, version = ?, component = ?, name_date = ?, title = coalesce(?, title) WHERE id = ?;
@@ -74,8 +74,8 @@ DELETE FROM documents WHERE id = :id;
 -- After the id, the fields of `Chunk` in its order.
 INSERT INTO chunks (
     id, text, length, start, heading, page, page_label, line, attachment, header, navigation, ocr, quoted,
-    role, role_detail, spans
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+    role, role_detail, spans, day
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: chunks
 SELECT id, text, heading, length FROM chunks WHERE id BETWEEN :first AND :last;

@@ -4,7 +4,7 @@
 -- The columns of `DocumentInfo` in its order, without `unread`.
 SELECT d.id, f.path, d.member, d.title, d.author, d.language, d.file_type, d.collection, d.version,
        d.file_size, d.content_hash, d.created_date, d.modified_date, d.indexed_date, d.pages, d.length,
-       o.offline IS NOT NULL, f.stale, d.file_extension, d.date, d.date_source, d.ocr
+       o.offline IS NOT NULL, f.stale, d.file_extension, d.date, d.date_source, d.ocr, d.currency, d.doubt
 FROM carray(?) AS wanted
 CROSS JOIN documents AS d ON d.id = wanted.value
 JOIN files AS f ON f.id = d.file_id
@@ -36,12 +36,12 @@ ORDER BY d.id;
 
 -- name: outline
 -- A document's chunks, without their text.
-SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted, role, role_detail
+SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted, role, role_detail, day
 FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
 
 -- name: run
 -- The same, with their text and its structure.
-SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted, role, role_detail, text, header, spans
+SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted, role, role_detail, day, text, header, spans
 FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
 
 -- name: chunk

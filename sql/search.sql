@@ -115,3 +115,6 @@ FROM gaps
 CROSS JOIN documents ON documents.id = document_id
 CROSS JOIN files ON files.id = file_id
 ORDER BY date DESC, modified_date DESC;
+
+-- name: with_lines_in
+SELECT group_concat(id) FROM documents WHERE last_day >= ? AND first_day <= ?;

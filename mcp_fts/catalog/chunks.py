@@ -28,6 +28,7 @@ class ChunkPlace(NamedTuple):
     quoted: int
     role: Role | None
     role_detail: str | None
+    day: str | None
 
 
 def chunk_places(connection: apsw.Connection, document: int) -> list[ChunkPlace]:

@@ -28,7 +28,7 @@ def document_info(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, 
     wanted = set(ids)
     gaps = _gaps(connection, wanted)
     found = {}
-    for *facts, offline, stale, extension, date, date_source, ocr in connection.execute(
+    for *facts, offline, stale, extension, date, date_source, ocr, currency, doubt in connection.execute(
         _SQL["documents"], (queries.id_array(wanted),)
     ):
         facts += [
@@ -39,6 +39,8 @@ def document_info(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, 
             date,
             date_source,
             bool(ocr),
+            currency,
+            doubt,
         ]
         facts[3] = visible(facts[3])  # the title
         found[facts[0]] = DocumentInfo(*facts)

@@ -35,7 +35,7 @@ _LETTER = re.compile(r"[^\W_]")
 
 
 @dataclass(slots=True)
-class _Run:
+class Run:
     """Sections that follow one another at one place."""
 
     place: Section
@@ -45,16 +45,22 @@ class _Run:
     texts: list[str]
     spans: list[Span]
     length: int
+    day: str | None = None  # of the dated heading under which it starts
 
-    def extend(self, other: "_Run") -> None:
+    @property
+    def text(self) -> str:
+        if len(self.texts) > 1:
+            self.texts = ["".join(self.texts)]
+        return self.texts[0]
+
+    def extend(self, other: "Run") -> None:
         self.spans += (span.moved(self.length) for span in other.spans)
         self.texts += other.texts
         self.length += other.length
 
 
-def chunk(sections: Iterable[Section], size: int) -> list[Chunk]:
+def chunk(runs: list[Run], size: int) -> list[Chunk]:
     """Return chunks of at most `size` characters of their own; larger only if there would be too many."""
-    runs = _runs(sections)
     size = max(size, sum(run.length for run in runs) // MOST_CHUNKS)
     while len(chunks := _chunks(runs, size)) > MOST_CHUNKS:
         size *= 2
@@ -65,8 +71,9 @@ def chunk(sections: Iterable[Section], size: int) -> list[Chunk]:
     return chunks
 
 
-def _runs(sections: Iterable[Section]) -> list[_Run]:
-    runs: list[_Run] = []
+def written(sections: Iterable[Section]) -> list[Run]:
+    """Return the sections as text and spans."""
+    runs: list[Run] = []
     writer = Writer()
     for section in sections:
         section.rewrite(normalise)
@@ -76,7 +83,7 @@ def _runs(sections: Iterable[Section]) -> list[_Run]:
         if not text.endswith("\n"):
             text += "\n\n"
         next_line = None if section.line is None else section.line + text.count("\n")
-        run = _Run(section, section.line, next_line, _is_bare(section), [text], spans, len(text))
+        run = Run(section, section.line, next_line, _is_bare(section), [text], spans, len(text))
         if runs and _continues(last := runs[-1], section):
             last.extend(run)
             last.place, last.next_line, last.bare = section, next_line, last.bare and run.bare
@@ -89,7 +96,7 @@ def _is_bare(section: Section) -> bool:
     return all(isinstance(block, Heading) or not _LETTER.search(block.text) for block in section.blocks)
 
 
-def _continues(run: _Run, section: Section) -> bool:
+def _continues(run: Run, section: Section) -> bool:
     """Whether the section is at the same place, or is the first below a heading with no text."""
     place = run.place
     if (place.page, run.next_line) != (section.page, section.line) or _origin(place) != _origin(section):
@@ -102,17 +109,16 @@ def _origin(section: Section) -> tuple[object, ...]:
     return section.attachment, section.ocr, section.quoted, section.role, section.role_detail
 
 
-def _chunks(runs: list[_Run], size: int) -> list[Chunk]:
+def _chunks(runs: list[Run], size: int) -> list[Chunk]:
     chunks = []
     start = 0
-    texts = ["".join(run.texts) for run in runs]
-    for number, (run, text) in enumerate(zip(runs, texts, strict=True)):
-        place, line = run.place, run.line
+    for number, run in enumerate(runs):
+        place, line, day = run.place, run.line, run.day
         heading = normalise(HEADING_SEPARATOR.join(place.heading))
-        pieces = list(_pieces(text, run.spans, size))
+        pieces = list(_pieces(run.text, run.spans, size))
         runs_on = number + 1 < len(runs) and _runs_on(place, runs[number + 1].place)
         at, ends = 0, [span.end for span in run.spans]
-        ahead = [*pieces[1:], texts[number + 1] if runs_on else ""]
+        ahead = [*pieces[1:], runs[number + 1].text if runs_on else ""]
         for piece, following in zip(pieces, ahead, strict=True):
             first = bisect_left(ends, at + 1)
             own = run.spans[first : bisect_left(run.spans, at + len(piece), first, key=lambda it: it.start)]
@@ -136,8 +142,10 @@ def _chunks(runs: list[_Run], size: int) -> list[Chunk]:
                     role=place.role,
                     role_detail=place.role_detail,
                     spans=stored_spans.dumped(own, at),
+                    day=day,
                 )
             )
+            day = next((it.values.day for it in reversed(own) if it.kind == "heading" and it.values), day)
             start, at = start + len(piece), at + len(piece)
             if line is not None:
                 line += piece.count("\n")

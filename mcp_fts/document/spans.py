@@ -1,15 +1,17 @@
-"""A chunk's spans in the column `spans`: a JSON list, each item `[start, end, kind, bars]`.
+"""A chunk's spans in the column `spans`: a JSON list, each item `[start, end, kind, bars, values]`.
 
 Offsets count code points from the chunk's start, and a span that reaches beyond it keeps its whole extent.
-An item `{"names": [...], "caption": ...}` is the table of the rows that follow it.
+`values` is `[day, amount, currency, tally]`. Lists leave out what is empty at their end. An item
+`{"names": [...], "caption": ...}` is the table of the rows that follow it.
 """
 
 import json
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 from mcp_fts.document import legacy
-from mcp_fts.model.documents import Columns, Span
+from mcp_fts.model.documents import Columns, Span, Values
 
 UNKNOWN = ""  # in a chunk of an older format
 
@@ -22,9 +24,17 @@ def dumped(spans: Iterable[Span], origin: int) -> str | None:
         if span.table is not table and span.table is not None:
             table = span.table
             items.append({name: value for name, value in table._asdict().items() if value})
-        item: list[Any] = [span.start - origin, span.end - origin, span.kind]
         # A row that is longer than a chunk has its cells where it starts.
-        items.append([*item, span.bars] if span.bars and span.start >= origin else item)
+        item: list[Any] = [
+            span.start - origin,
+            span.end - origin,
+            span.kind,
+            span.bars if span.start >= origin else (),
+        ]
+        if span.values:
+            day, amount, *rest = span.values
+            item.append(_trimmed([day, None if amount is None else str(amount), *rest]))
+        items.append(_trimmed(item))
     return json.dumps(items, ensure_ascii=False, separators=(",", ":")) if items else None
 
 
@@ -35,18 +45,13 @@ def loaded(stored: str | None, text: str, header: str | None, heading: str, orig
     spans, table = [], None
     for item in json.loads(stored) if stored else ():
         if isinstance(item, dict):
-            table = Columns(tuple(item.get("names", ())), item.get("caption", ""))
+            table = Columns(**item)
+            table = table._replace(names=tuple(table.names), amounts=tuple(table.amounts))
         else:
-            start, end, kind, *bars = item
-            spans.append(
-                Span(
-                    origin + start,
-                    origin + end,
-                    kind,
-                    bars[0] if bars else (),
-                    table if kind in ("row", "header") else None,
-                )
-            )
+            start, end, kind, *more = item
+            own = table if kind in ("row", "header") else None
+            values = _values(*more[1]) if more[1:] else None
+            spans.append(Span(origin + start, origin + end, kind, more[0] if more else (), own, values))
     return spans
 
 
@@ -59,3 +64,13 @@ def joined(chunks: Iterable[tuple[str | None, str, str | None, str]]) -> list[Sp
         found += own[1:] if found and own and own[0].start < start else own
         start += len(text)
     return found
+
+
+def _trimmed(item: list[Any]) -> list[Any]:
+    while not item[-1] and item[1:]:
+        item.pop()
+    return item
+
+
+def _values(day: str | None, amount: str | None = None, *rest: Any) -> Values:
+    return Values(day, None if amount is None else Decimal(amount), *rest)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from mcp_fts.model.documents import Chunk, Envelope, Gap
+from mcp_fts.model.documents import Chunk, Envelope, Gap, LineSummary
 from mcp_fts.model.json import Timestamp
 
 JobKind = Literal["add", "sync", "force", "remove", "purge", "move"]
@@ -159,6 +159,7 @@ class Analysed:
     header_date: str | None = None  # these three as YYYY-MM-DD
     text_date: str | None = None
     metadata_date: str | None = None
+    lines: LineSummary = LineSummary()  # noqa: RUF009 - it is a tuple
     envelope: Envelope | None = None
     skipped: dict[str, int] = field(default_factory=dict)  # attachments, by rule
     # Only for a part of a mailbox or archive:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -69,10 +70,34 @@ class Columns(NamedTuple):
 
     names: tuple[str, ...] = ()  # empty if no header is known; of several header rows, each column's together
     caption: str = ""  # with the unit of its figures
+    amounts: tuple[int, ...] = ()  # the columns that give a row's amount: one, or those of debits and credits
+    is_ambiguous: bool = False  # any of `amounts` could be meant, so its rows have none
 
     @property
     def header(self) -> str:
         return CELL_SEPARATOR.join(self.names).strip()
+
+
+# A line that sums others, states a balance, or carries one over to the next page.
+Tally = Literal["total", "balance", "carried"]
+
+
+class Values(NamedTuple):
+    """What a line states."""
+
+    day: str | None = None  # YYYY-MM-DD
+    amount: Decimal | None = None  # a debit is negative
+    currency: str | None = None  # its ISO code
+    tally: Tally | None = None
+
+
+class LineSummary(NamedTuple):
+    """What is stored about all the lines of a document. The migration `0011_bookings` has the meanings."""
+
+    first_day: str | None = None
+    last_day: str | None = None
+    currency: str | None = None
+    doubt: str | None = None
 
 
 class Span(NamedTuple):
@@ -83,14 +108,15 @@ class Span(NamedTuple):
     kind: SpanKind
     bars: Sequence[int] = ()  # of a row or header: where the bar after each cell stands, from `start`
     table: Columns | None = None
+    values: Values | None = None
 
     def moved(self, by: int) -> "Span":
         return Span(self.start + by, self.end + by, *self[2:])
 
     def cells(self, text: str) -> list[str]:
-        """Return the cells of a row in the text to which the span belongs."""
-        edges = (-1, *self.bars, self.end - self.start)
-        return [text[self.start + left + 1 : self.start + right].strip() for left, right in pairwise(edges)]
+        """Return the cells of a row in the text to which the span belongs. A booking may go on below them."""
+        row = text[self.start : self.end].partition("\n")[0]
+        return [row[left + 1 : right].strip() for left, right in pairwise((-1, *self.bars, len(row)))]
 
 
 class Chunk(NamedTuple):
@@ -115,3 +141,4 @@ class Chunk(NamedTuple):
     role: Role | None = None
     role_detail: str | None = None
     spans: str | None = None  # as `document/spans.py` stores them; None for plain prose
+    day: str | None = None  # of the dated heading under which it starts

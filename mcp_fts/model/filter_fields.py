@@ -17,6 +17,8 @@ RANGE_FIELDS = ("date", "file_size", *DATE_FIELDS)
 MAIL_FIELDS = ("from", "to")
 TEXT_FIELDS = ("content", "title", "heading", "file_name", "author", "subject", "keywords", *MAIL_FIELDS)
 
+AMOUNT = "amount"  # a line has one, and a document has none
+
 FIELDS = tuple(dict.fromkeys(FACET_FIELDS + EXACT_FIELDS + RANGE_FIELDS + TEXT_FIELDS))
 UNORDERED_FIELDS = frozenset(FIELDS) - {*RANGE_FIELDS, "year", "version", "collection", "component"}
 

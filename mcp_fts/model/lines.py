@@ -1,7 +1,9 @@
 """Every line that matches a query."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
+from mcp_fts.model.documents import Values
 from mcp_fts.model.search import DocumentInfo, Filter, Quotation
 
 MAX_CONTEXT = 20
@@ -19,6 +21,8 @@ class LinesRequest:
     offset: int = 0  # lines to pass over
     limit: int | None = None  # lines
     max_chars: int | None = None
+    sum: str = ""  # "amount", or the name of a column
+    group_by: str = ""  # "month", "year", "document", or the name of a column
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,7 @@ class Line:
     quotation: Quotation
     header: str | None  # of its table
     caption: str | None
+    values: Values
     # Its context, without the lines that match or that an earlier match has shown.
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
@@ -42,6 +47,24 @@ class DocumentLines:
 
 
 @dataclass(frozen=True)
+class Sum:
+    group: str | None
+    currency: str | None
+    count: int
+    sum: Decimal
+    plus: Decimal
+    minus: Decimal
+
+
+@dataclass(frozen=True)
+class Sums:
+    by_group: list[Sum]  # and by currency
+    in_all: list[Sum]  # for each currency, if it has several groups
+    columns: list[str]  # that were added
+    not_summed: int  # matching lines
+
+
+@dataclass(frozen=True)
 class FoundLines:
     total_lines: int
     total_documents: int
@@ -51,3 +74,4 @@ class FoundLines:
     without: list[DocumentInfo]  # chosen, but with no such line; may be only the first ones
     without_count: int
     notes: list[str]
+    sums: Sums | None = None

@@ -10,6 +10,7 @@ Mode = Literal["auto", "keyword", "semantic", "hybrid"]  # auto: hybrid where th
 SortBy = Literal["score", "date", "modified_date", "created_date", "file_size"]
 SortOrder = Literal["desc", "asc"]
 DateSource = Literal["header", "text", "name", "metadata", "file"]
+SAVING_DATES = ("metadata", "file")  # these tell only when a file was saved or copied
 Value = str | int | float
 
 MAX_PAGE_SIZE = 100
@@ -104,6 +105,8 @@ class DocumentInfo:
     date: str = ""  # the day that it bears, as YYYY-MM-DD
     date_source: DateSource = "file"
     ocr: bool = False  # some of its text was read from a picture
+    currency: str | None = None  # that nearly all its amounts name
+    doubt: str | None = None  # why a sum of its bookings may be wrong
 
     @property
     def age_order(self) -> tuple[str, int]:

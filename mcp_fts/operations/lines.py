@@ -9,15 +9,16 @@ from mcp_fts.operations.operation import Binding, operation
 from mcp_fts.operations.options import Exact, Filters, Member, Offset
 from mcp_fts.render import lines
 
-_PAGE = 20_000  # characters in a tool's reply
+_PAGE, _BESIDE_SUMS = 20_000, 1500  # characters of lines in a tool's reply, and in any reply that has sums
 
 
 @operation(
     "Find every matching line",
-    """List every row, line or sentence that matches, with exact totals.
+    """List every row, line or sentence that matches, with exact totals and sums.
 
     mcp-fts lines Tankstelle --path konto.csv
-    mcp-fts lines Rechnungsbetrag --within "Festnetz 2024" --context 1""",
+    mcp-fts lines Rechnungsbetrag --within "Festnetz 2024" --context 1
+    mcp-fts lines Tankstelle -f year=2023 --sum amount --group-by month""",
     lines.found,
     group="search",
     commands=["lines query"],
@@ -33,6 +34,8 @@ def find_lines(
     path: Annotated[str, Arg(more="Only this file.", metavar="FILE")] = "",
     member: Member = "",
     filters: Filters = (),
+    sum: Annotated[str, Arg("Add up: amount, or a column's name.", metavar="COLUMN")] = "",
+    group_by: Annotated[str, Arg("month, year, document, or a column's name.", metavar="NAME")] = "",
     exact: Exact = False,
     context: Annotated[
         int, Arg("Lines before and after, if a record has several.", bounds=range(MAX_CONTEXT + 1))
@@ -43,13 +46,26 @@ def find_lines(
         Arg("The most lines.", bounds=range(1, 1_000_001), option="--limit -n", only=("rest", "command")),
     ] = None,
 ) -> FoundLines:
-    """Every matching row, line or sentence, counted exactly: all payments to one payee; one line from each
-    bill (query=Rechnungsbetrag, within=Festnetz).
+    """Every matching row, booking or sentence, counted and added exactly. Paid to X in 2023: query=X,
+    filter year=2023, sum=amount. Each bill's total: query=Rechnungsbetrag, within=Festnetz. Filters on date,
+    year and amount test each line; debits are negative.
     """
     from mcp_fts.search.lines import finder
 
+    size = _BESIDE_SUMS if (sum or group_by) and not limit else call.cap(_PAGE)
     request = LinesRequest(
-        query, within, call.document(path), member, filters, exact, context, offset, limit, call.cap(_PAGE)
+        query,
+        within,
+        call.document(path),
+        member,
+        filters,
+        exact,
+        context,
+        offset,
+        limit,
+        size,
+        sum,
+        group_by,
     )
     with call.index.explaining("" if member else request.path), call.index.read() as connection:
         return finder.find_lines(connection, request, call.index.settings)

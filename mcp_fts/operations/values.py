@@ -13,7 +13,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import RANGE_FIELDS, UNORDERED_FIELDS
+from mcp_fts.model.filter_fields import AMOUNT, RANGE_FIELDS, UNORDERED_FIELDS
 from mcp_fts.model.search import Filter
 from mcp_fts.render.markdown import encodable
 from mcp_fts.text.wording import unknown
@@ -153,7 +153,7 @@ def _filter_from_text(text: str) -> Filter:
 
 def _is_range(field: str, value: str) -> bool:
     """A folder's name may have dots, so where it may be the value, only numbers make a range."""
-    if field in (*RANGE_FIELDS, "year", "version"):
+    if field in (*RANGE_FIELDS, "year", "version", AMOUNT):
         return ".." in value
     return field not in UNORDERED_FIELDS and bool(re.fullmatch(r" *([\d*].*(?<!\.))?\.\. *([\d*].*)?", value))
 

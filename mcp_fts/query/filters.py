@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import DATE_FIELDS, FIELDS, RANGE_FIELDS, TEXT_FIELDS, UNORDERED_FIELDS
+from mcp_fts.model.filter_fields import (
+    AMOUNT,
+    DATE_FIELDS,
+    FIELDS,
+    RANGE_FIELDS,
+    TEXT_FIELDS,
+    UNORDERED_FIELDS,
+)
 from mcp_fts.model.search import Filter, Value
 from mcp_fts.query.limits import MAX_FILTER_VALUES, MAX_VALUE_LENGTH
 from mcp_fts.query.parser import similar_fields
@@ -40,21 +47,26 @@ class Condition:
 
 
 def conditions(filters: Iterable[Filter], custom_fields: Collection[str] = ()) -> list[Condition]:
-    """All must hold. Several `eq` on one field are alternatives, and become one `in`."""
+    """Return the conditions, all of which must hold."""
+    return [
+        (_range if each.operator == "range" else _choice)(each, custom=each.field in custom_fields)
+        for each in merged(filters, (*FIELDS, *custom_fields))
+    ]
+
+
+def merged(filters: Iterable[Filter], fields: tuple[str, ...]) -> list[Filter]:
+    """Return the filters, checked. Several `eq` on one field are alternatives, and become one."""
     filters = list(filters)
     if sum(len(given.values) or 1 for given in filters) > MAX_FILTER_VALUES:
         raise InvalidRequest(f"The filters have more than {MAX_FILTER_VALUES:,} values. Use fewer.")
-    merged: dict[str | int, Filter] = {}
+    found: dict[str | int, Filter] = {}
     for number, given in enumerate(filters):
-        checked = _checked(given, (*FIELDS, *custom_fields))
+        checked = _checked(given, fields)
         key = checked.field if checked.operator == "eq" else number
-        if key in merged:
-            checked = replace(checked, values=merged[key].values + checked.values)
-        merged[key] = checked
-    return [
-        (_range if each.operator == "range" else _choice)(each, custom=each.field in custom_fields)
-        for each in merged.values()
-    ]
+        if key in found:
+            checked = replace(checked, values=found[key].values + checked.values)
+        found[key] = checked
+    return list(found.values())
 
 
 def known_field(name: str, fields: Collection[str]) -> str:
@@ -62,7 +74,11 @@ def known_field(name: str, fields: Collection[str]) -> str:
     field = fold(clean(name[:100]))
     if field not in fields:
         close = similar_fields(field, fields)
-        hint = f" Did you mean {close}?" if close else ""
+        hint = (
+            f" Did you mean {close}?"
+            if close
+            else " Only lines have one: use find_lines." * (field == AMOUNT)
+        )
         raise InvalidRequest(f"There is no field {field!r} here.{hint} The fields are: {', '.join(fields)}.")
     return field
 

@@ -15,7 +15,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import RANGE_FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import AMOUNT, RANGE_FIELDS, TEXT_FIELDS
 from mcp_fts.model.search import Filter
 from mcp_fts.query.lexer import QUOTES, Token
 from mcp_fts.query.limits import MAX_DEPTH
@@ -134,7 +134,7 @@ def _value(field: str, text: str, *, quoted: bool) -> Node:
     if quoted:
         return FieldTest(Filter(field, value=text))
     text = text.rstrip(",;?")
-    if field in (*RANGE_FIELDS, "year") and (compared := _COMPARISON.fullmatch(text)):
+    if field in (*RANGE_FIELDS, "year", AMOUNT) and (compared := _COMPARISON.fullmatch(text)):
         sign, equal, bound = compared.groups()
         start, end = (bound, None) if sign == ">" else (None, bound)
         return _between(field, start, end, without=[] if equal else [bound])

@@ -130,9 +130,9 @@ def _days(text: str, typed: str) -> tuple[date, date]:
         return (date(year, low, high),) * 2
     found = next(filter(None, (re.fullmatch(shape, text) for shape in _DATES)), None)
     if not found:
-        [written] = dates.find(text)  # any other notation of a day
-        [day] = written.days if written.end - written.start == len(text) else ()
-        return day, day
+        if period := dates.whole_period(text):  # any other notation of a day, or two days
+            return period
+        raise ValueError(text)
     parts = found.groupdict()
     year = dates.full_year(parts["year"])
     if not parts["month"]:

@@ -1,14 +1,16 @@
 """Matching lines, document by document, each at its place and under its table's header."""
 
+import os
 from collections.abc import Iterator
 
-from mcp_fts.model.lines import DocumentLines, FoundLines
+from mcp_fts.model.lines import DocumentLines, FoundLines, Sum, Sums
 from mcp_fts.render import cards
 from mcp_fts.render.markdown import inline, prose
 from mcp_fts.render.passages import marked, ocr_advice, places
 from mcp_fts.render.roots import below_root
 from mcp_fts.render.view import Style, View
-from mcp_fts.text.wording import bullets, counted, some
+from mcp_fts.text import dates
+from mcp_fts.text.wording import bullets, counted, figure, some
 
 
 def found(reply: FoundLines, view: View) -> Iterator[str]:
@@ -18,6 +20,7 @@ def found(reply: FoundLines, view: View) -> Iterator[str]:
     total = f"{counted(reply.total_lines, 'line')} in {counted(reply.total_documents, 'document')}"
     total += f", showing {reply.offset + 1:,}-{end:,}" if reply.offset or reply.next_offset else ""
     yield f"{total if reply.total_lines else 'No line matches'}.{preface}"
+    yield from _sums(reply.sums, style) if reply.sums and reply.total_lines else ()
     yield from (f"Note: {prose(note, 1500)}" for note in reply.notes)
     if any(line.quotation.ocr for each in reply.documents for line in each.lines):
         yield f"Note: {ocr_advice(view)}"
@@ -31,8 +34,31 @@ def found(reply: FoundLines, view: View) -> Iterator[str]:
             for each in reply.without[: view.detail.most]
         ]
         yield from bullets(named, total=reply.without_count)
-    if reply.next_offset:
+    if reply.next_offset and reply.sums:
+        yield f"\nThe sums include {reply.total_lines - end:,} more. To list them, ask again without `sum`."
+    elif reply.next_offset:
         yield f"\n{reply.total_lines - end:,} more. To go on, ask again with offset={reply.next_offset}."
+
+
+def _sums(sums: Sums, style: Style) -> Iterator[str]:
+    if not sums.by_group:
+        yield "Nothing could be added."
+        return
+    yield f"Added: {inline(some(sums.columns, 5), 400)}."
+    for each in sums.by_group:
+        is_path = each.group and os.path.isabs(each.group)
+        name = style.path(each.group) if each.group and is_path else inline(each.group or "(empty)", 100)
+        yield f"- {'' if each.group is None else f'{name}: '}{_sum(each)}"
+    yield from (f"In all: {_sum(each)}" for each in sums.in_all)
+
+
+def _sum(each: Sum) -> str:
+    total = f"{counted(each.count, 'line')}, sum {figure(each.sum, each.currency)}"
+    return (
+        f"{total} (plus {figure(each.plus)}, minus {figure(each.minus)})"
+        if each.plus and each.minus
+        else total
+    )
 
 
 def _document(each: DocumentLines, style: Style) -> Iterator[str]:
@@ -58,7 +84,12 @@ def _document(each: DocumentLines, style: Style) -> Iterator[str]:
         if where or line.before:
             yield style.place("around " * bool(line.before) + where if where else "further on")
         yield from (_quoted(style.text(text), style) for text in line.before)
-        yield _quoted(marked(line.quotation, style.text, style.match), style)
+        day = line.values.day
+        is_printed = not day or any(
+            str(it) == day for found in dates.find(line.quotation.text) for it in found.days
+        )
+        own_day = "" if is_printed or str(day) in line.quotation.heading else f" ({day})"
+        yield _quoted(marked(line.quotation, style.text, style.match) + own_day, style)
         yield from (_quoted(style.text(text), style) for text in line.after)
 
 

@@ -5,7 +5,7 @@ from typing import Any, NotRequired, TypedDict, cast
 
 from mcp_fts.model.catalog import Excerpt, ExcerptChunk, ExcerptSpan, ExcerptTable, Picture
 from mcp_fts.model.documents import Gap, Role
-from mcp_fts.model.lines import FoundLines, Line
+from mcp_fts.model.lines import FoundLines, Line, Sum, Sums
 from mcp_fts.model.replies import SearchReply
 from mcp_fts.model.research import SavedSearch
 from mcp_fts.model.research_options import described
@@ -156,6 +156,9 @@ class QuotationShape(Place):
 class LineShape(QuotationShape, total=False):
     """`header` and `caption` are its table's. `before` and `after` repeat no line that is shown elsewhere."""
 
+    date: str
+    amount: float
+    currency: str
     header: str
     caption: str
     before: Sequence[str]
@@ -173,7 +176,24 @@ class DocumentLinesShape(Identity):
     lines: list[LineShape]
 
 
-class LinesShape(TypedDict):
+class SumShape(TypedDict):
+    group: str | None
+    currency: str | None
+    count: int
+    sum: float
+    plus: float
+    minus: float
+
+
+class SumsShape(TypedDict, total=False):
+    """With `sum`: `summed` names the columns, and `not_summed` counts the lines that were left out."""
+
+    sums: list[SumShape]
+    summed: list[str]
+    not_summed: int
+
+
+class LinesShape(SumsShape):
     """`without` names the first of the chosen documents that have no such line."""
 
     total_lines: int
@@ -277,8 +297,12 @@ def quotation(found: Quotation, _: Detail) -> QuotationShape:
 
 def lines(found: FoundLines, detail: Detail) -> LinesShape:
     def one(each: Line) -> LineShape:
-        more = {"header": each.header, "caption": each.caption, "before": each.before, "after": each.after}
-        return cast(LineShape, {**quotation(each.quotation, detail), **{k: v for k, v in more.items() if v}})
+        day, amount, currency, _ = each.values
+        more = {"date": day, "currency": currency, "header": each.header, "caption": each.caption}
+        context = {"before": each.before, "after": each.after}
+        stated = {name: value for name, value in (*more.items(), *context.items()) if value}
+        figure = {} if amount is None else {"amount": float(amount)}
+        return cast(LineShape, {**quotation(each.quotation, detail), **figure, **stated})
 
     documents = []
     for each in found.documents:
@@ -286,7 +310,7 @@ def lines(found: FoundLines, detail: Detail) -> LinesShape:
         copies = {"copies": each.copies} if each.copies else {}
         shape = {**identity(each.document), **about, **copies, "lines": [*map(one, each.lines)]}
         documents.append(cast(DocumentLinesShape, shape))
-    return {
+    listed: LinesShape = {
         "total_lines": found.total_lines,
         "total_documents": found.total_documents,
         "next_offset": found.next_offset,
@@ -295,6 +319,17 @@ def lines(found: FoundLines, detail: Detail) -> LinesShape:
         "notes": found.notes,
         "documents": documents,
     }
+    return cast(LinesShape, {**_sums(found.sums), **listed}) if found.sums else listed
+
+
+def _sums(found: Sums) -> SumsShape:
+    def one(it: Sum) -> SumShape:
+        total, plus, minus = map(float, (it.sum, it.plus, it.minus))
+        return SumShape(
+            group=it.group, currency=it.currency, count=it.count, sum=total, plus=plus, minus=minus
+        )
+
+    return SumsShape(sums=list(map(one, found.by_group)), summed=found.columns, not_summed=found.not_summed)
 
 
 def picture(found: Picture, _: Detail) -> PictureShape:

@@ -9,9 +9,8 @@ from pyroaring import BitMap
 
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import Condition
-from mcp_fts.query.parser import leaves
 from mcp_fts.query.tree import FieldTest, Word
-from mcp_fts.search import unreachable
+from mcp_fts.search import date_notes, unreachable
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.match.filters import existing_values
@@ -19,7 +18,6 @@ from mcp_fts.search.paging import ResultPage
 from mcp_fts.search.ranker import Ranker
 from mcp_fts.search.suggest import did_you_mean
 from mcp_fts.search.unread import FEW_RESULTS, unread
-from mcp_fts.store import doc_values
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import clean, visible
 from mcp_fts.text.wording import counted
@@ -41,6 +39,7 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
         *ranker.lacking,
         *on_unseen,
         *on_matches(connection, request.query, plan, ranker.matcher, matches, is_whole=not unseen),
+        *(date_notes.on_order(connection, matches.counted) if request.sort_by == "date" else ()),
         *(unread(connection, plan, ranker.matcher, matches.filters, shown, full) if plan.ranking else ()),
         *ranker.notes(),
     ]
@@ -72,7 +71,7 @@ def on_matches(
         if found := matcher.documents(rest, strict=False):
             filtered = [(clause, matcher.filtered(clause, found)) for clause in clauses]
             yield from _emptying(connection, "clause", found, filtered)
-    yield from _undated(connection, plan, matcher, matches)
+    yield from date_notes.on_filters(connection, plan, matcher, matches)
     if matches.excluded or tests:
         yield from _pasted(connection, query, matcher, matches)
 
@@ -94,32 +93,6 @@ def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher, now
         yield f"{shown} occurs {where}.{advice}"
     if len(absent) > _NAMED:
         yield f"Neither do {counted(len(absent) - _NAMED, 'further word')}."
-
-
-def _undated(connection: apsw.Connection, plan: Plan, matcher: Matcher, matches: Matches) -> Iterator[str]:
-    """A file's time is often that of a copy, so a filter on `date` may let such a file in or out wrongly."""
-
-    def is_on_date(condition: Condition) -> bool:
-        return condition.field in ("date", "year") and not condition.custom
-
-    def undated(documents: BitMap) -> int:
-        return doc_values.texts(connection, ["date_source"], documents)[0].counted().get("file", 0)
-
-    clauses = [
-        node
-        for node in plan.root.required
-        if all(isinstance(it, FieldTest) and is_on_date(matcher.condition(it)) for it in leaves(node))
-    ]
-    if not (clauses or any(map(is_on_date, matches.filters))):
-        return
-    rest = replace(plan.root, required=tuple(node for node in plan.root.required if node not in clauses))
-    any_day = matcher.documents(rest, strict=not (plan.by_relevance or matches.partial))
-    for condition in matches.filters:
-        any_day = any_day if is_on_date(condition) else matcher.filtered(condition, any_day)
-    if inside := undated(matches.counted):
-        yield f"With no date of their own, and matched by the file's time: {counted(inside, 'document')}."
-    if outside := undated(any_day - matches.counted):
-        yield f"With no date of their own, and left out by the file's time: {counted(outside, 'document')}."
 
 
 def _emptying(

@@ -13,7 +13,7 @@ from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.search import ActiveFilter, SearchRequest, SearchResult
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.tree import Query
-from mcp_fts.search import notes, paging
+from mcp_fts.search import date_notes, notes, paging
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.plan import Expander, Plan, expand
 from mcp_fts.search.highlight import budget
@@ -72,6 +72,10 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
         hits = ranker.hits(page.counted, budget.budgets(request, [it.score for it in page.counted.documents]))
         hits += ranker.hits(page.partial, [budget.even(0)] * len(page.partial.documents))
     remarks = [*query.notes, *notes.about(connection, request, ranker, page)]
+    if outside := date_notes.left_out(plan, matcher, matches):
+        from mcp_fts.search.lines import left_out  # compiling its patterns would slow every search
+
+        remarks += left_out.notes(connection, ranker, outside)
     fields = (*FACET_FIELDS, *custom) if request.facets is None else request.facets
     counts = facets.count(connection, fields, matches.unfiltered, matches.by_field, matches.full, custom)
     active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.filtered]

@@ -29,6 +29,9 @@ _FIRST_SHORT_YEAR = 1969  # as POSIX reads two digits
 
 MONTH_NAME = "(?:" + "|".join(sorted(_MONTH_NUMBERS, key=len, reverse=True)) + ")"
 YEAR, _ORDINAL = r"(?:19|20)\d\d", "(?:st|nd|rd|th)"
+WEEKDAY = (
+    r"(?i:(?:mo|di|mi|do|fr|sa|so|tu|we|th|su)(?:[a-z]{0,7}(?:tag|day|woch)|[a-z]?)\.?,?\ (?:de[nm]\ )?)?"
+)
 # A short year after a space needs more: in "3 March 24 people came" it is none.
 _NOTATIONS = (
     rf"\d\d?\.\ ?\d\d?\.(?:\ ?{YEAR}|\d\d)",
@@ -54,6 +57,8 @@ _OPEN_START = re.compile(
     r"(?<![\w.,])(?P<start>(?P<day>\d\d?)\.(?:(?P<month>\d\d?)\.?)?) ?(?:[-–]|bis(?: zum)?) ?$"
 )
 _LONGEST_START = 16
+# Before a day in a title or heading, these make it a deadline or the like.
+OTHER_DAY = re.compile(r"(?i)\b(?:ab|bis|seit|zum|per|until|by|from|since|as of|at|ended|ending|due) $")
 _VERSION = re.compile(r"(?i)(?:\bv|version|release)\W{0,2}$")
 
 
@@ -67,7 +72,7 @@ def find(text: str) -> Iterator[Written]:
     """Yield the days of a text. The start of a period, as in 01.03.-31.03.2024, borrows from its end."""
     for found in _DATE.finditer(text):
         start, end = found.span()
-        days = _days(found[0])
+        days = readings(found[0])
         if not days or (found[0][-3] == "." and _VERSION.search(text, max(start - 10, 0), start)):
             continue
         if opening := _OPEN_START.search(text, max(start - _LONGEST_START, 0), start):
@@ -87,6 +92,19 @@ def months(text: str) -> Iterator[Written]:
 def whole_month(text: str) -> date | None:
     """Return the first day of the month that is all of this text."""
     return next((it.days[0] for it in months(text) if it.end - it.start == len(text)), None)
+
+
+def whole_period(text: str) -> tuple[date, date] | None:
+    """Return the ends of the day, or of the period between two days, that is all of this text."""
+    found = list(find(text))
+    if (
+        not found
+        or found[2:]
+        or (found[0].start, found[-1].end) != (0, len(text))
+        or any(it.days[1:] for it in found)
+    ):
+        return None
+    return found[0].days[0], found[-1].days[0]
 
 
 def latest(month: int, day: int, limit: date) -> date | None:
@@ -118,7 +136,8 @@ def seconds(moment: datetime) -> int:
 
 
 @lru_cache(4096)
-def _days(written: str) -> tuple[date, ...]:
+def readings(written: str) -> tuple[date, ...]:
+    """Return the days that a match of `PATTERN` can be."""
     parts = _PARTS.findall(written) if not written.isdigit() else [written[:4], written[4:6], written[6:]]
     first, second, last = parts
     if first.isalpha():

@@ -1,7 +1,8 @@
 """Figures as German and English paperwork writes them. This is the one definition of an amount."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -12,7 +13,16 @@ from mcp_fts.text import dates
 Kind = Literal["amount", "number", "date", "period"]
 
 _SYMBOLS = {"€": "EUR", "Euro": "EUR", "EURO": "EUR", "$": "USD", "US$": "USD", "£": "GBP", "¥": "JPY"}
-_SYMBOLS |= {"₹": "INR", "Fr.": "CHF", "SFr.": "CHF", "A$": "AUD", "C$": "CAD", "zł": "PLN", "Kč": "CZK"}
+_SYMBOLS |= {
+    "₹": "INR",
+    "Fr.": "CHF",
+    "SFr.": "CHF",
+    "A$": "AUD",
+    "S$": "SGD",
+    "C$": "CAD",
+    "zł": "PLN",
+    "Kč": "CZK",
+}
 _CODES = "EUR USD GBP CHF JPY CNY CAD AUD NZD SEK NOK DKK PLN CZK HUF RON BGN TRY INR SGD HKD ZAR BRL MXN DM"
 CURRENCY = "|".join(map(re.escape, sorted([*_SYMBOLS, *_CODES.split()], key=len, reverse=True)))
 
@@ -53,6 +63,8 @@ _PERIOD = re.compile(
 )
 _DAY_WITHOUT_YEAR = re.compile(r"[0-3]?\d\.[01]?\d\.")
 _BEFORE_VALUE, _AFTER_VALUE = ("| ", '": ', '":'), re.compile(r" \||[,}\n]|$")  # of a cell, or in JSON
+_FRACTION = re.compile(r"\d([.,])(?:\d\d?|\d{4,}|(?<=\b0.)\d+)(?![.,]?\d)")
+_PLAIN = re.compile(r"(-?[0-9]{1,20})[.,]([0-9]{2})")
 _NOTE_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹\u200b "
 _LONGEST = 36  # characters
 _DIGIT = re.compile(r"\d")
@@ -69,6 +81,10 @@ class Figure(NamedTuple):
 
 def parse(cell: str, point: str | None = None) -> Figure | None:
     """Return the number that is all of a cell. `point` is the decimal sign, which decides what 1.234 is."""
+    if plain := _PLAIN.fullmatch(cell):  # as nearly all of a large export are, at a fifth of the cost
+        return Figure(
+            0, len(cell), Decimal(f"{plain[1]}.{plain[2]}"), None, is_amount=True, is_signed=cell[0] == "-"
+        )
     found = _IN_CELL.fullmatch(cell.rstrip(_NOTE_MARKS)) if len(cell) <= _LONGEST else None
     return _figure(found, point) if found else None
 
@@ -118,7 +134,13 @@ def kind(cell: str) -> Kind | None:
 
 
 def currency_code(written: str) -> str:
-    return _SYMBOLS.get(written, written)
+    return _SYMBOLS.get(written) or _SYMBOLS.get(written.upper(), written.upper())
+
+
+def decimal_point(cells: Iterable[str]) -> str | None:
+    """Return the decimal sign of these figures, if any of them shows which it is."""
+    signs = Counter(found[1] for cell in cells if (found := _FRACTION.search(cell)))
+    return max(signs, key=signs.__getitem__, default=None)
 
 
 def _is_day(found: re.Match[str]) -> bool:

@@ -52,6 +52,10 @@ _SIGNS = {
     "++": re.compile(r"\+\+(?<=[^\W\d_]\+\+)(?![+a-zA-Z])"),
     "#": re.compile(r"#(?<=\b[^\W\d_]#)(?![\w#])"),
 }
+# A bank runs the fields of a payment together: EREF+7001MREF+KM44CRED+DE11.
+_SEPA_KEYS = "EREF|KREF|MREF|CRED|DEBT|SVWZ|ABWA|ABWE|COAM|OAMT|PURP|IBAN"
+_SEPA_CLUE = re.compile(rf"\+(?<=(?:{_SEPA_KEYS})\+)")
+_SEPA_KEY = re.compile(rf"(?<=[^\W_])(?=(?:{_SEPA_KEYS})\+)")
 MARKS = (BREAK, *SIGN_MARKS.values())
 
 
@@ -73,6 +77,8 @@ def normalise(text: str) -> str:
     for sign, pattern in _SIGNS.items():
         if sign[0] in text:
             text = pattern.sub(SIGN_MARKS[sign] + sign, text)
+    if _SEPA_CLUE.search(text):
+        text = _SEPA_KEY.sub(BREAK, text)
     if not unusual:
         return text
     text = _RAISED.sub(_apart, text)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -54,3 +55,9 @@ def day(seconds: float | None) -> str:
 
 def minute(seconds: float | None) -> str:
     return (timestamp(seconds) or "undated")[:16].replace("T", " ")
+
+
+def figure(value: Decimal, currency: str | None = None) -> str:
+    """Return a sum with all its decimals, and at least two if it has any or is money: -1,097.60 EUR."""
+    places = max(-int(value.as_tuple().exponent), 0)
+    return f"{value:,.{max(places, 2) if places or currency else 0}f} {currency or ''}".strip()

@@ -4,14 +4,14 @@ import pytest
 
 from mcp_fts.document import dating, recognise
 from mcp_fts.document.blocks import Section
-from mcp_fts.document.chunking import chunk
 from mcp_fts.text import dates
+from tests.document.written import chunked
 
 MANUAL = "The option sets how the tool behaves in such a case.\n" * 120
 
 
 def dated(text, language="en", file_type="text"):
-    return dating.of_text(chunk([Section(recognise.blocks(text))], 2000), file_type, language)
+    return dating.of_text(chunked([Section(recognise.blocks(text))], 2000), file_type, language)
 
 
 @pytest.mark.parametrize(

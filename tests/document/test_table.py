@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from mcp_fts.document import legacy, recognise, spans, table
 from mcp_fts.document.blocks import Aside, Merge, Paragraph, Row, Section, Table
 from mcp_fts.document.builder import Builder
-from mcp_fts.document.chunking import chunk
 from mcp_fts.document.table import Cell
-from tests.document.written import captions, rows
+from tests.document.written import captions, chunked, rows
 
 
 def sheet(text, **about):
@@ -179,7 +178,7 @@ CELLS = st.lists(
 @given(st.lists(CELLS, min_size=1, max_size=30), st.integers(200, 500))
 def test_the_stored_spans_give_every_cell_back(cells, size):
     sections = built(Table([Row(list("ABCDE")), *(Row([*each]) for each in cells)], 1))
-    chunks = chunk(sections, size)
+    chunks = chunked(sections, size)
     text = "".join(it.text[: it.length] for it in chunks)
     stored = [
         span

@@ -1,5 +1,6 @@
 """Blocks and documents as a reply would show their rows."""
 
+from mcp_fts.document import chunking
 from mcp_fts.document.blocks import Section
 from mcp_fts.document.writer import Writer
 
@@ -21,3 +22,7 @@ def captions(sections):
     writer = Writer()
     spans = [span for section in sections for span in writer.write(section)[1]]
     return list(dict.fromkeys(span.table.caption for span in spans if span.table))
+
+
+def chunked(sections, size):
+    return chunking.chunk(chunking.written(sections), size)

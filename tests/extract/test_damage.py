@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import pytest
 
-from mcp_fts.document.chunking import chunk
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract.source import Source
+from tests.document.written import chunked
 from tests.extract.samples import lines, pdf, printed, saved, settings, text
 
 PIECES = [
@@ -58,7 +58,7 @@ def test_any_text_is_read_and_keeps_its_lines(extension):
             assert text(document) == content
         if extension != "html":
             assert text(document).count("\n") - content.count("\n") in (0, extension == "csv")
-        assert all(piece.text.encode() for piece in chunk(document.sections, 200))
+        assert all(piece.text.encode() for piece in chunked(document.sections, 200))
 
 
 @pytest.mark.parametrize("extension", ["pdf", "png", "jpg", "tif"])

@@ -5,11 +5,11 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from mcp_fts.document.chunking import chunk
 from mcp_fts.errors import InvalidRequest, Unreadable
 from mcp_fts.extract import page_image
 from mcp_fts.extract.readers.pdf.text import ligatures
 from mcp_fts.model.documents import Reason
+from tests.document.written import chunked
 from tests.extract.samples import lines, pdf, printed, read, saved, scan, text
 
 
@@ -89,7 +89,7 @@ def test_a_sentence_runs_on_past_page_number_and_running_head(docs):
         lines("Mietvertrag 2024", "Schriftform. Der Mieter hat eine private Haft-", "Seite 2 von 3"),
         lines("Mietvertrag 2024", "pflicht abzuschließen.", "3"),
     ]
-    chunks = chunk(read(docs, "a.pdf", pdf(*pages)).sections, 2000)
+    chunks = chunked(read(docs, "a.pdf", pdf(*pages)).sections, 2000)
     first, second, _ = (" ".join(piece.text.split()) for piece in chunks)
     assert first.startswith("Mietvertrag 2024 Jede Nebenabrede zu diesem Vertrag bedarf der Schriftform.")
     assert second.startswith("Schriftform. Der Mieter hat eine private Haftpflicht abzuschließen.")

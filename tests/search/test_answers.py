@@ -103,7 +103,7 @@ def test_rows_stand_under_their_header_and_the_hit_admits_to_more(index):
 
 
 def test_a_payee_comes_with_the_amount_above_it(index):
-    assert "-5,00\nLaden5\nReferenz 5" in index.search(SearchRequest("Laden5")).hits[0].passages[0].text
+    assert "-5,00 Laden5 Referenz 5" in index.search(SearchRequest("Laden5")).hits[0].passages[0].text
 
 
 def test_a_named_section_is_shown_from_its_first_words(index):

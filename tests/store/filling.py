@@ -3,16 +3,16 @@
 from pathlib import PurePosixPath
 
 from mcp_fts.document.blocks import Section
-from mcp_fts.document.chunking import chunk
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.store.tables import words
 from mcp_fts.text.morphology.keys import key_rows
 from mcp_fts.text.tokens import tokens
+from tests.document.written import chunked
 
 
 def put(database, path, text="", *, folder="/docs", gaps=(), size=2000, keyed=False, **columns):
     """Add a document, given as a text or as sections, and return its id."""
-    chunks = chunk([Section.verbatim(text, line=1)] if isinstance(text, str) else text, size)
+    chunks = chunked([Section.verbatim(text, line=1)] if isinstance(text, str) else text, size)
     name = PurePosixPath(path).name
     with database.write() as db:
         folder_id = _found_or_added(db, "folders", path=folder)

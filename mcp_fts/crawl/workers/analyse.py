@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from mcp_fts.document import chunking, dating
 from mcp_fts.document.blocks import Document
+from mcp_fts.document.bookings.document import add_values
 from mcp_fts.model.crawl import Analysed
 from mcp_fts.model.documents import CHUNK_BITS, Chunk, Gap, Reason
 from mcp_fts.text import dates, language
@@ -23,7 +24,9 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         section.page_label = section.page_label and one_line(section.page_label)
         section.attachment = section.attachment and one_line(section.attachment)
         section.role_detail = section.role_detail and one_line(section.role_detail)
-    chunks = chunking.chunk(sections, chunk_size)
+    runs = chunking.written(sections)
+    summary = add_values(runs, document.file_type, document.issued)
+    chunks = chunking.chunk(runs, chunk_size)
     gaps = [Gap(gap.reason, one_line(gap.detail), gap.part and one_line(gap.part)) for gap in document.gaps]
     if len(chunks) > _MOST_CHUNKS:
         detail = f"A document can have {_MOST_CHUNKS:,} chunks. Split the file, or raise `chunk_size`."
@@ -62,8 +65,9 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         pages=max((section.page for section in own if section.page), default=None),
         created=_seconds(document.created),
         header_date=_day(document.issued),
-        text_date=None if document.issued else dating.of_text(chunks, document.file_type, written_in),
+        text_date=None if document.issued else _own_date(document, chunks, written_in),
         metadata_date=_day(document.saved or document.created),
+        lines=summary,
         envelope=envelope
         and replace(envelope, sender=normalise(envelope.sender), recipients=normalise(envelope.recipients)),
         skipped=dict(document.skipped),
@@ -72,6 +76,13 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         modified=_seconds(document.modified),
         content_hash=document.content_hash,
         member_key=document.member_key,
+    )
+
+
+def _own_date(document: Document, chunks: list[Chunk], written_in: str | None) -> str | None:
+    is_diary = any(chunk.day for chunk in chunks)  # whose title may be just its first day
+    return dating.of_text(chunks, document.file_type, written_in) or (
+        None if is_diary else dating.of_title(document.title)
     )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 
 from mcp_fts.document import spans
-from mcp_fts.document.dating import datelines
+from mcp_fts.document.dating import datelines, order, periods
 from mcp_fts.document.dating.datelines import Mention
 from mcp_fts.model.documents import Chunk, Span, last_name
 from mcp_fts.text import dates
@@ -22,24 +22,17 @@ _EARLIEST = date(1950, 1, 1)
 _UNDATED_TYPES = ("code", "data", "email", "ebook", "archive")
 _SIGNED_TYPES = ("document", "pdf", "image", "text")
 
-_SALUTATION = re.compile(r"^[ \t]*(?:Sehr geehrte|Liebe[rs]? |Guten Tag|Hallo\b|Dear |Hello\b|To whom)", re.M)
 _TOTAL = re.compile(
     r"(?i)\b(?:summe|gesamt\w*|total|zu zahlen|betrag|amount|cash)\b.{0,30}\n?.{0,12}\d[.,]\d\d"
-)
-# Signs that the day comes first, and that the month does.
-_ORDER_OF_DATES = (
-    re.compile(r"(?<![\d/-])(?:1[3-9]|[23]\d)([/-])\d\d?\1\d\d"),
-    re.compile(r"(?<![\d/-])\d\d?([/-])(?:1[3-9]|[23]\d)\1\d\d"),
-)
-_ORDER_OF_COUNTRY = (
-    re.compile(r"[£€₹]|\b(?:EUR|GBP|CHF|AUD|NZD|VAT|GST|MwSt|USt)\b"),
-    re.compile(r"[a-z],? [A-Z]{2},? \d{5}\b|\bUSA\b|United States|(?i:sales tax)"),
 )
 
 _NAME_DATE = re.compile(
     r"(?<![\d])(?:(?P<iso>(?:19|20)\d\d(?P<mark>[-_. ]?)\d\d(?P=mark)\d\d)(?:\d{4}|\d{6}|\d{9})?"
     r"|(?P<german>\d\d?(?P<dot>[._-])\d\d?(?P=dot)(?:19|20)\d\d|\d\d\.\d\d\.\d\d))(?!\d)"
 )
+_FOLDER_DAY = re.compile(r"(?<!\d)(\d{4})[/\\](\d\d)[/\\](\d\d)(?=[/\\])")
+_COPY = re.compile(r"(?i)backup|sicherung|[ck]op(?:y|ie)|export|takeout|archiv|scan|download|snapshot|import")
+_STATEMENT_UNTIL = re.compile(r"(?i)(?:auszug|statement)\b.{0,50}\b(?:zum|per|as of|ending) $")
 _HEX = re.compile(r"[0-9a-f]{20,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}", re.I)
 
 Rule = Callable[[Mention], bool]
@@ -56,15 +49,33 @@ def of_text(chunks: Sequence[Chunk], file_type: str, language: str | None) -> st
     reach = first_page or (_OPENING if is_short else _TOP)
     first = [chunk for chunk in own if chunk.start < _OPENING]
     opening = _text(first)[:_OPENING]
-    found = dates.may_be_in(opening) and _of_opening(
-        opening, _spans(first), reach, language, is_short=is_short
-    )
+    found = None
+    if dates.may_be_in(opening):
+        structure = _spans(first)
+        found = _of_opening(opening, structure, reach, language, is_short=is_short)
+        found = found or _of_statement(opening, structure, language)
     if found or len(chunks) >= OPENING_CHUNKS or file_type not in _SIGNED_TYPES or len(opening) <= reach:
-        return found or None
+        return found
     closing = _text(own[-2:])[-_CLOSING:].partition("\n")[2]
     mentions = list(datelines.mentions(closing, ())) if dates.may_be_in(closing) else []
     signed = _first(mentions, [datelines.follows_place]) or _first(mentions, [datelines.gives_state])
     return _agreed(signed, closing, language)
+
+
+def of_title(title: str) -> str | None:
+    """Return the one day in a title, unless it is a deadline or the like."""
+    found = list(dates.find(title))
+    if len(found) != 1 or found[0].days[1:] or dates.OTHER_DAY.search(title, 0, found[0].start):
+        return None
+    return None if title[found[0].start : found[0].end].isdigit() else _plausible(found[0].days[0])
+
+
+def of_path(path: str) -> str | None:
+    """Return the day in a file's name, or else in the nearest folder's. A backup's is not its files'."""
+    *folders, name = re.split(r"[/\\]", _FOLDER_DAY.sub(r"\1-\2-\3", path))
+    return next(
+        filter(None, map(of_name, [name, *(it for it in reversed(folders) if not _COPY.search(it))])), None
+    )
 
 
 def of_name(path: str) -> str | None:
@@ -92,12 +103,22 @@ def _of_opening(
 ) -> str | None:
     mentions = list(datelines.mentions(text, structure))
     tiers: list[tuple[list[Mention], Sequence[Rule]]]
-    if salutation := _SALUTATION.search(text):  # below it, a letter speaks of other documents and days
+    if salutation := datelines.SALUTATION.search(
+        text
+    ):  # below it, a letter speaks of other documents and days
         head = [it for it in mentions if it.offset < salutation.start()]
         tiers = [(head, (*_DATELINES, datelines.stands_alone)), (mentions, [datelines.follows_place])]
-        tiers += [(head, [datelines.follows_kind]), (mentions, [datelines.has_own_label])]
+        tiers += [
+            (head, [datelines.follows_kind, datelines.is_beside_subject]),
+            (mentions, [datelines.has_own_label]),
+        ]
     else:
-        weaker = (datelines.follows_kind, datelines.stands_alone, datelines.gives_state)
+        weaker = (
+            datelines.dates_minutes,
+            datelines.follows_kind,
+            datelines.stands_alone,
+            datelines.gives_state,
+        )
         tiers = [(mentions, _DATELINES), *((mentions, [rule]) for rule in weaker)]
         if is_short and _TOTAL.search(text):  # a receipt, which may print its day anywhere
             is_only = len({it.days for it in mentions}) == 1
@@ -108,6 +129,17 @@ def _of_opening(
             rivals = [it for it in found if it.offset < reach or reach == _TOP]
             return _agreed(rivals, text, language) if found[0].offset < reach else None
     return None
+
+
+def _of_statement(text: str, structure: Sequence[Span], language: str | None) -> str | None:
+    """Return the end of the period that is named above the bookings, or the day up to which they run."""
+    if not (first := next(filter(datelines.is_booking, structure), None)):
+        return None
+    head = text[: first.start]
+    if period := periods.first(head, lambda days: _resolved(tuple(days), text, language)):
+        return _plausible(period[1])
+    until = next((it for it in dates.find(head) if _STATEMENT_UNTIL.search(head, 0, it.start)), None)
+    return until and _plausible(_resolved(until.days, text, language))
 
 
 def _first(mentions: list[Mention], rules: Sequence[Rule]) -> list[Mention]:
@@ -127,10 +159,8 @@ def _resolved(days: tuple[date, ...], text: str, language: str | None) -> date |
         return days[0]
     if certain := {it.days[0] for it in dates.find(text) if len(it.days) == 1}.intersection(days):
         return certain.pop()
-    for cues in (_ORDER_OF_DATES, _ORDER_OF_COUNTRY):
-        if readings := [day for day, cue in zip(days, cues, strict=True) if cue.search(text)]:
-            return None if readings[1:] else readings[0]
-    return days[0] if language == "de" else None
+    is_day_first = order.is_day_first(text, language)
+    return None if is_day_first is None else days[not is_day_first]
 
 
 def _plausible(day: date | None) -> str | None:

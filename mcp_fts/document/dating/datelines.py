@@ -10,7 +10,8 @@ from typing import NamedTuple
 from mcp_fts.model.documents import Span
 from mcp_fts.text import dates, figures
 
-_TOP_LINES = 20  # a date that stands alone must be among these
+_TOP_LINES = 30  # a date that stands alone must be among these
+_TITLE_LINES = 10
 _LONGEST_LINE = 200
 
 _KINDS = (
@@ -19,7 +20,7 @@ _KINDS = (
     r"|(?:tax\ )?invoice|receipt|statement|minutes|memo|quote|quotation|credit\ note|report"
 )
 _OWN_LABEL = (
-    r"(?:rechnungs|beleg|bescheid|ausstellungs|brief|auszugs|erstell(?:ungs)?|angebots|gutschrifts?|dokument"
+    r"(?:(?:ab)?rechnungs|beleg|bescheid|ausstellungs|brief|auszugs|erstell(?:ungs)?|angebots|gutschrifts?|dokument"
     r"|sitzungs|quittungs|bon|rechn\.?\ ?)-?(?:(?:datum)?\ ?(?:/|und)\ ?l\w+datum|dat(?:um|\.))"
     r"|datum\ de[rs]\ (?:rechnung|bescheide?s|ausstellung|schreibens) | (?:ausgestellt|erstellt)\ am"
     r"|(?:invoice|inv\.?|issue|bill(?:ing)?|statement|receipt|letter|document|doc\.?|meeting|report)\ date"
@@ -40,28 +41,34 @@ _LABEL = re.compile(
 # In "Admission Date" the word before says that it is another day. In "Name: Jo Smith Date" it does not.
 _QUALIFIER = re.compile(r"[^\W\d] $")
 _FILLER = r"[\s:.,|*_#>()\[\]-]*"
-_WEEKDAY = (
-    r"(?i:(?:mo|di|mi|do|fr|sa|so|tu|we|th|su)(?:[a-z]{0,7}(?:tag|day|woch)|[a-z]?)\.?,?\ (?:de[nm]\ )?)?"
-)
 # One word, or several that no person's name would be.
 _NAME = r"[A-ZÄÖÜ][^\W\d]+"
 _LINK = r"(?:[/-]| \(| (?:am|im|an|ob|in|[aidv]\.) ?(?:der |d\. ?)?)"
 _PLACE = rf"(?:(?:Bad|St\.|Sankt|New|San|Los) )?{_NAME}(?:{_LINK}(?:{_NAME}\)?|[A-Z]\.))?"
-_AFTER_LABEL = re.compile(rf"{_FILLER}(?:{_PLACE}, (?:den )?)?{_WEEKDAY}")
+_AFTER_LABEL = re.compile(rf"{_FILLER}(?:{_PLACE}, (?:den )?)?{dates.WEEKDAY}")
 _PLACE_BEFORE = re.compile(
     rf"(?:^|(?<!:\s)(?<!:)\s\s|(?<!: )\| |\d |Ort[,/] ?Datum:? )[\s*_]*"
-    rf"{_PLACE}(?:, ?|, am |,? den ){_WEEKDAY}$"
+    rf"{_PLACE}(?:, ?|, am |,? den ){dates.WEEKDAY}$"
     rf"|{_NAME}, den $|\b\d{{4,5}} {_PLACE}[\s|]+$"
 )
 _NO_PLACE = re.compile(r"(?i)^\W*\w+(?:tag|woch|day),|geboren|version")
 _KIND_BEFORE = re.compile(
-    rf"{_FILLER}(?:ihre\ )?(?:{_KINDS})\b[^,;]{{0,60}}?\b(?:vom|dated|of|am)\ {_WEEKDAY}", re.I
+    rf"{_FILLER}(?:ihre\ )?(?:{_KINDS})\b[^,;]{{0,60}}?\b(?:vom|dated|of|am)\ {dates.WEEKDAY}", re.I
 )
 _NOT_ITS_DAY = re.compile(r"(?i).\b(?:ihr\w*|your|für|for|zum?|zur|über|fällig|zahlbar|gültig|zeitraum|as)\b")
 _STATE_BEFORE = re.compile(rf"{_FILLER}(?:Stand|Dated){_FILLER}")
-_ALONE_BEFORE = re.compile(rf"{_FILLER}{_WEEKDAY}")
+_ALONE_BEFORE = re.compile(rf"{_FILLER}{dates.WEEKDAY}")
 _TIME = r"(?:um )?[0-2]?\d:[0-5]\d"
 _LINE_END = re.compile(rf"{_FILLER}(?:{_TIME}[\w :]{{0,9}}|(?:Seite|Page|Blatt) \d.{{0,8}})?$|\s\s+{_PLACE},")
+SALUTATION = re.compile(r"^[ \t]*(?:Sehr geehrte|Liebe[rs]? |Guten Tag|Hallo\b|Dear |Hello\b|To whom)", re.M)
+_REFERENCE_AFTER = re.compile(r" ?/|\s\s| \| | (?:[A-Z][\w.-]* )?[A-Z][\w-]*(?:\.?:|\. ?\d)")  # Az.: 44/20
+_KIND_ALONE = re.compile(rf"{_FILLER}(?:{_KINDS}) ", re.I)
+_GAP_BEFORE = re.compile(r"\w(?:\s{3,}|\t| \| )$")
+_MINUTES = re.compile(
+    r"(?i)(?:protokoll|niederschrift|minutes)\b.*(?:sitzung|versammlung|besprechung|treffen|meeting)"
+    r"|(?:sitzungs|besprechungs)protokoll|meeting minutes"
+)
+_OTHER_MEETING = re.compile(r"(?i)\b(?:letzte|nächste|vorige|genehmig|einladung|last|next|previous|approv)")
 _TIME_AFTER = re.compile(rf"\W{{0,3}}(?:\w{{3,7}}\W{{1,3}})?{_TIME}")
 _PERIOD_AFTER = re.compile(r" ?(?:[-–]|bis|to|until) ?\d\d?[./ ]", re.I)
 
@@ -80,14 +87,14 @@ class Mention(NamedTuple):
 
 
 def mentions(text: str, spans: Sequence[Span]) -> Iterator[Mention]:
-    """Yield the days of a text, without those in code and those that begin a period."""
-    code = [span for span in spans if span.kind == "code"]
+    """Yield the days of a text, without those in code or bookings and those that begin a period."""
+    others = [span for span in spans if span.kind == "code" or is_booking(span)]
     rows_above = {row.start: (above, row) for above, row in pairwise(spans) if above.bars and row.bars}
     lines = list(re.finditer(r"(?m)^[ \t]*+\S.*", text))
     for number, line in enumerate(lines):
         if len(line[0]) > _LONGEST_LINE or not dates.may_be_in(line[0]):
             continue
-        if any(span.start <= line.start() < span.end for span in code):
+        if any(span.start < line.end() and line.start() < span.end for span in others):
             continue
         above = lines[number - 1][0][:_LONGEST_LINE] if number else ""
         below = lines[number + 1][0][:_LONGEST_LINE] if number + 1 < len(lines) else ""
@@ -97,6 +104,12 @@ def mentions(text: str, spans: Sequence[Span]) -> Iterator[Mention]:
                 rows = rows_above.get(line.start())
                 cell_above = rows and _cell_above(text, *rows, start)
                 yield Mention(days, before, after, above, below, number, line.start(), cell_above)
+
+
+def is_booking(span: Span) -> bool:
+    """Whether it has a day and an amount. A row under "Rechnungsdatum | Betrag" is rather a bill's head."""
+    is_head = span.table and any(it.lastgroup == "own" for it in _LABEL.finditer(span.table.header))
+    return bool(span.values and span.values.day and span.values.amount is not None and not is_head)
 
 
 def _cell_above(text: str, above: Span, row: Span, offset: int) -> str:
@@ -117,7 +130,20 @@ def has_plain_label(it: Mention) -> bool:
 def follows_place(it: Mention) -> bool:
     """Whether it stands as in "Köln, den 22. Januar 2024"."""
     place = _PLACE_BEFORE.search(it.before)
-    return bool(place and not _NO_PLACE.search(place[0]) and _LINE_END.match(it.after) and not _in_list(it))
+    ends = _LINE_END.match(it.after) or _REFERENCE_AFTER.match(it.after)
+    return bool(place and not _NO_PLACE.search(place[0]) and ends and not _in_list(it))
+
+
+def is_beside_subject(it: Mention) -> bool:
+    """Whether it ends the line of a letter's subject, as in "Jahresabrechnung 17. Februar 2019"."""
+    is_subject = _KIND_ALONE.fullmatch(it.before) or _GAP_BEFORE.search(it.before)
+    return bool(is_subject and not it.after.strip() and SALUTATION.match(it.below) and not _label(it))
+
+
+def dates_minutes(it: Mention) -> bool:
+    """Whether it is the day of the meeting, in or just below the title of its minutes."""
+    title = f"{it.above} {it.before}"
+    return it.line < _TITLE_LINES and bool(_MINUTES.search(title)) and not _OTHER_MEETING.search(title)
 
 
 def follows_kind(it: Mention) -> bool:

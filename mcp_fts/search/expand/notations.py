@@ -61,6 +61,18 @@ def of_amount(lexicon: Lexicon, text: str, *, exact: bool) -> Iterator[Sequence]
             yield Sequence(tuple(slots), 0, Tier.LEMMA, check)
 
 
+def periods(text: str) -> tuple[tuple[str, str], ...]:
+    """Return the first and last day of the year, month, day or period that a text is. 03/04/2024 is two."""
+    if _YEAR.fullmatch(text):
+        return ((f"{text}-01-01", f"{text}-12-31"),)
+    if first := dates.whole_month(text):
+        return ((str(first), f"{first:%Y-%m}-31"),)
+    if period := dates.whole_period(text):
+        return ((str(period[0]), str(period[1])),)
+    whole = (it for it in dates.find(text) if it.end - it.start == len(text))
+    return tuple((str(day), str(day)) for it in whole for day in it.days)
+
+
 def of_month(lexicon: Lexicon, text: str) -> Iterator[Sequence]:
     """Yield the notations of a month such as 03/2023, and of all its days."""
     if not (first := dates.whole_month(text)):

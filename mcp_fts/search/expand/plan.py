@@ -14,6 +14,7 @@ from mcp_fts.search.expand import german, notations
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.patterns import words_for
 from mcp_fts.search.expand.terms import Form, Forms, Literal, Sequence, Term, Tier
+from mcp_fts.text import dates
 from mcp_fts.text.normalise import UNSPACED, clean, normalise
 from mcp_fts.text.respell import respellings
 from mcp_fts.text.stopwords import stop_words_of
@@ -107,9 +108,10 @@ class Expander:
     def join_months(self, keywords: list[Leaf]) -> None:
         """Let a text with a day of March 2023, in any notation, have both of the keywords March and 2023."""
         for name, year in () if self._exact else pairwise(keywords):
-            for leaf in (name, year):
-                month = notations.of_month(self._lexicon, f"{name.text} {year.text}")
-                self.terms[leaf].sequences += _possible(month)
+            if dates.whole_month(month := f"{name.text} {year.text}"):
+                for term in (self.terms[name], self.terms[year]):
+                    term.sequences += _possible(notations.of_month(self._lexicon, month))
+                    term.periods = notations.periods(month)
 
     def name_collections(self, keywords: list[Term]) -> None:
         """Beside other keywords, one that names a collection need not be in the text."""
@@ -204,7 +206,8 @@ class Expander:
                 sequences += others(self._lexicon, text)
         has_signs = isinstance(leaf, Word) and not _single(text) and not re.search(f"[{UNSPACED}]", text)
         literal = _literal(text) if has_signs else None
-        return Term(text, leaf.field, forms, _possible(sequences), literal, _shape(text))
+        periods = notations.periods(text) if _DIGIT.search(text) and not self._exact else ()
+        return Term(text, leaf.field, forms, _possible(sequences), literal, _shape(text), periods)
 
     def _with_a_pair_joined(self, phrase: str) -> Iterator[list[str]]:
         """Where a line ended in long-term, the index has longterm."""

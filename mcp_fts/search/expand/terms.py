@@ -54,6 +54,7 @@ class Term:
     sequences: tuple[Sequence, ...] = ()
     literal: Literal | None = None
     shape: re.Pattern[str] | None = None  # a match counts only in a text that has this
+    periods: tuple[tuple[str, str], ...] = ()  # the first and last day of each that it may name
     collections: tuple[str, ...] = ()  # those that it names; all their documents match it
     weight: float = 0.0  # in the score; a term that is only excluded has none
     implied: bool = False  # not typed, but half of a compound that was

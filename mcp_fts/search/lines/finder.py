@@ -2,28 +2,32 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from pathlib import PurePath
+from typing import cast
 
 import apsw
 from pyroaring import BitMap
 
-from mcp_fts import cancel
 from mcp_fts.catalog import chunks as stored
 from mcp_fts.catalog.excerpt import document_info, documents_at
 from mcp_fts.catalog.paths import copy_marks
 from mcp_fts.catalog.threads import OwnWords
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.filter_fields import AMOUNT
 from mcp_fts.model.lines import DocumentLines, FoundLines, Line, LinesRequest
-from mcp_fts.model.search import DocumentInfo, SearchRequest
-from mcp_fts.query.tree import Query
+from mcp_fts.model.search import SAVING_DATES, DocumentInfo, SearchRequest
+from mcp_fts.query.parser import leaves, parse
+from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Query
 from mcp_fts.search import notes, unreachable
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.plan import Expander, Plan, expand
-from mcp_fts.search.lines.matcher import LineMatch, LineMatcher
+from mcp_fts.search.lines import conditions
+from mcp_fts.search.lines.matcher import LineMatcher
 from mcp_fts.search.lines.quote import Quoter
-from mcp_fts.search.match.boolean import Matcher, Matches, without_exclusions
+from mcp_fts.search.lines.repeats import Repeats
+from mcp_fts.search.lines.sums import Adder
+from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.request import parse_request
 from mcp_fts.search.unfinished import unfinished
 from mcp_fts.search.unread import unread
@@ -31,7 +35,7 @@ from mcp_fts.text.wording import counted, some
 
 MAX_CHUNKS = 30_000  # that one call reads: some 30 to 60 MB of text
 
-_WITHOUT_NAMED, _DUPLICATES_NAMED = 50, 10
+_WITHOUT_NAMED = 50
 _LINE_FRAME, _DOCUMENT_FRAME = 20, 150  # characters that a reply adds
 
 
@@ -45,6 +49,7 @@ class _Original:
 class _Matched:
     query: Query
     plan: Plan
+    of_documents: Plan  # without what only a line can be asked
     matcher: Matcher
     matches: Matches
 
@@ -52,6 +57,8 @@ class _Matched:
 def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Settings) -> FoundLines:
     if not request.query.strip():
         raise InvalidRequest("`query` says what a line must hold. Give * for every line.")
+    own_filters = [it for it in request.filters if conditions.is_of_lines(it, settings.facet_names)]
+    request = replace(request, filters=tuple(it for it in request.filters if it not in own_filters))
     wanted = _match(connection, request.query, request, settings, of_lines=True)
     scope = _match(connection, request.within, request, settings) if request.within.strip() else None
     chosen = scope.matches.counted if scope else None
@@ -61,24 +68,28 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
     elif request.member:
         raise InvalidRequest("`member` is a document inside the file that `path` names. Give both.")
 
-    matcher = LineMatcher(connection, wanted.plan, wanted.matcher)
-    possible = wanted.matches.counted if chosen is None else wanted.matches.counted & chosen
+    tests = conditions.tests(own_filters)
+    matcher = LineMatcher(connection, wanted.plan, wanted.matcher, tests)
+    on_any_day = matcher.documents(on_any_day=True) & wanted.matches.counted
+    on_any_day = on_any_day if chosen is None else on_any_day & chosen
+    possible = on_any_day & matcher.documents()
     candidates = _candidates(connection, matcher, possible)
-    originals = _oldest_first(connection, BitMap(candidates) | BitMap(chosen))
+    originals = _oldest_first(connection, BitMap(candidates) | matcher.narrowed(BitMap(chosen)))
     page, without = _Page(connection, request), []
     for original in originals:
-        cancel.check()
         if not page.add(original, matcher, candidates.get(original.info.id, [])):
             without.append(original.info)
     if request.offset and request.offset >= page.total:
         raise InvalidRequest(f"`offset` is past the end: there are {counted(page.total, 'line')}.")
 
+    sums = page.adder.result() if page.adder else None
     shown = [it.document.id for it in page.documents]
     remarks = [*unfinished(connection), *_notes(connection, request, wanted, scope, shown), *page.notes()]
+    remarks += _on_days(connection, matcher, on_any_day - possible, is_empty=not page.total)
     if chosen is not None and not chosen:
         where = " at this `path`" if request.path else ""
         remarks.insert(0, f"No document{where} has all the words of `within`, so no line was looked at.")
-    if chosen is None and without and not page.total:
+    if chosen is None and without and not (page.total or tests):
         remarks.append(
             f"No line of the {counted(len(without), 'document')} with these words matches. "
             "Words that only choose the documents go in `within`."
@@ -86,13 +97,14 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
     named = without if chosen is not None else []
     return FoundLines(
         total_lines=page.total,
-        total_documents=len(originals) - len(without),
+        total_documents=page.total_documents,
         offset=request.offset,
         next_offset=page.end if page.end < page.total else None,
         documents=page.documents,
         without=named[:_WITHOUT_NAMED],
         without_count=len(named),
         notes=list(dict.fromkeys(remarks)),
+        sums=sums,
     )
 
 
@@ -105,12 +117,15 @@ class _Page:
         self.total, self.end = 0, request.offset
         self._request = request
         self._size = 0
-        self._first_texts: dict[tuple[int, int], tuple[str, bool]] = {}
-        self._duplicates: list[str] = []
+        self._repeats = Repeats(connection)
+        self.total_documents = 0
+        self.adder = Adder(request) if request.sum or request.group_by else None
 
-    def add(self, original: _Original, matcher: LineMatcher, chunks: list[int]) -> int:
-        """Returns the number of the document's matching lines."""
-        matches = list(matcher.matches(original.info, chunks, self._request.context))
+    def add(self, original: _Original, matcher: LineMatcher, chunks: list[int]) -> bool:
+        """Count a document's matching lines, and return whether it has any."""
+        if not (every := list(matcher.matches(original.info, chunks, self._request.context))):
+            return False
+        matches = self._repeats.without_repeats(original.info, every)
         quoter = Quoter(matches, self._request.context, OwnWords(self._connection, original.info))
         lines: list[Line] = []
         while 0 <= (number := self.end - self.total) < len(matches) and not self._is_full():
@@ -123,25 +138,16 @@ class _Page:
             self._size += _DOCUMENT_FRAME
             self.documents.append(DocumentLines(original.info, tuple(original.copies), len(matches), lines))
         self.total += len(matches)
-        self._note_duplicates(original.info, matches)
-        return len(matches)
+        self.total_documents += bool(matches)
+        if self.adder:
+            self.adder.add(original.info, matches)
+        return True
 
     def notes(self) -> Iterator[str]:
-        if self._duplicates:
-            pairs = some(self._duplicates, _DUPLICATES_NAMED)
-            yield f"Seemingly the same text, and counted each time: {pairs}."
+        yield from self.adder.notes() if self.adder else ()
+        yield from self._repeats.notes()
         if cut := sum(line.is_incomplete for each in self.documents for line in each.lines):
             yield f"Too long to show all matches, and counted once each: {counted(cut, 'line')}."
-
-    def _note_duplicates(self, info: DocumentInfo, matches: list[LineMatch]) -> None:
-        """A bill may be both a file and a mail's attachment, which has no hash to tell by."""
-        for attachment, group in groupby(matches, lambda match: match.chunk.attachment):
-            own = list(group)
-            key = hash(own[0].chunk_text), len(own)
-            name = " > ".join(filter(None, (PurePath(info.name).name, attachment)))
-            earlier, was_attached = self._first_texts.setdefault(key, (name, bool(attachment)))
-            if earlier != name and (attachment or was_attached):
-                self._duplicates.append(f"{earlier} and {name}")
 
     def _is_full(self) -> bool:
         limit, max_chars = self._request.limit, self._request.max_chars
@@ -158,15 +164,27 @@ def _match(
     *,
     of_lines: bool = False,
 ) -> _Matched:
-    """The documents with all the words. What a query `of_lines` excludes, it excludes line by line."""
-    query, filters = parse_request(SearchRequest(text, filters=request.filters), settings.facet_names)
+    """Return the documents with all the words. A query `of_lines` leaves some clauses to each line."""
+    custom = settings.facet_names
+    query, filters = parse_request(SearchRequest(text, filters=request.filters), custom)
+    query = parse(text, (*custom, AMOUNT)) if of_lines else query
     expander = Expander(connection, Lexicon(connection), request.exact)
     plan = expand(expander, query, "auto" if query.prose else "all")
-    matcher = Matcher(connection, expander, settings.facet_names)
-    root = without_exclusions(plan.root) if of_lines else plan.root
-    return _Matched(
-        query, plan, matcher, matcher.match(replace(plan, root=root, by_relevance=False), filters, "all")
-    )
+    matcher = Matcher(connection, expander, custom)
+
+    def for_documents(node: Node) -> Node:
+        if isinstance(node, Or):
+            return Or(tuple(map(for_documents, node.children)))
+        if isinstance(node, Group):
+            return Group(tuple(map(for_documents, node.required)), tuple(map(for_documents, node.keywords)))
+        if isinstance(node, FieldTest):
+            return Group() if conditions.is_of_lines(node.filter, custom) else node
+        return Group() if conditions.with_lines_in(connection, plan.terms[node].periods) else node
+
+    root = cast(Group, for_documents(plan.root)) if of_lines else plan.root
+    terms = {leaf: plan.terms[leaf] for leaf in leaves(root) if isinstance(leaf, Leaf)}
+    of_documents = replace(plan, root=root, terms=terms, by_relevance=False)
+    return _Matched(query, plan, of_documents, matcher, matcher.match(of_documents, filters, "all"))
 
 
 def _candidates(connection: apsw.Connection, matcher: LineMatcher, documents: BitMap) -> dict[int, list[int]]:
@@ -207,16 +225,32 @@ def _notes(
     # With a path, the document's own heading says whether it is offline.
     unseen = []
     if not request.path:
-        unseen = unreachable.in_scope(connection, chooser.plan, chooser.matcher, chooser.matches.filters)
+        unseen = unreachable.in_scope(
+            connection, chooser.of_documents, chooser.matcher, chooser.matches.filters
+        )
     yield from unreachable.notes(unseen)
     for text, each in ((request.within, scope), (request.query, wanted)):
         if each:
             yield from each.query.notes
             yield from notes.on_matches(
-                connection, text, each.plan, each.matcher, each.matches, is_whole=not unseen
+                connection, text, each.of_documents, each.matcher, each.matches, is_whole=not unseen
             )
     if not request.path:  # a sum must not silently lack a statement, so any unread file is named
-        plan = replace(
-            chooser.plan, root=chooser.plan.root if scope else without_exclusions(chooser.plan.root)
-        )
-        yield from unread(connection, plan, chooser.matcher, chooser.matches.filters, shown)
+        yield from unread(connection, chooser.of_documents, chooser.matcher, chooser.matches.filters, shown)
+
+
+def _on_days(
+    connection: apsw.Connection, matcher: LineMatcher, outside: BitMap, *, is_empty: bool
+) -> Iterator[str]:
+    """Yield what to know about a test of the day, which has passed over the documents `outside`."""
+    if outside and is_empty:
+        yield f"Outside the period, and not looked at: {counted(len(outside), 'document')} with these words."
+    dated = conditions.with_lines_in(connection, [conditions.ALWAYS]) if outside else outside
+    unsure = matcher.by_saving_date | set(outside - dated)
+    names = [
+        PurePath(it.name).name
+        for it in document_info(connection, unsure).values()
+        if it.date_source in SAVING_DATES
+    ]
+    if names:
+        yield f"Lines with no day of their own went by when their file was saved: {some(names, 3)}."

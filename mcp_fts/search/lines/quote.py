@@ -24,7 +24,7 @@ class Quoter:
         match = self._matches[number]
         start, end, span = match.spans[match.number]
         text = match.run.text[start:end]
-        found = in_characters(match.found, text, token_spans(text.encode()))
+        found = in_characters(list(match.found), text, token_spans(text.encode()))
         marked, end = Marked(text, found), 0
         for left, right in _windows(found[:_MOST_WINDOWS], len(text)):
             marked.text += "…" * (left > end)
@@ -38,6 +38,7 @@ class Quoter:
             quotation,
             header,
             one_line(table.caption) or None,
+            match.values,
             tuple(line for line in before if line != header),
             after,
             is_header,

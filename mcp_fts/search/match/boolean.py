@@ -47,7 +47,7 @@ class Matcher:
     ) -> None:
         self._connection = connection
         self._expander = expander
-        self._custom_fields = custom_fields
+        self.custom_fields = custom_fields
         self._postings: dict[Term, Postings] = {}
         self._tests: dict[FieldTest, BitMap] = {}
 
@@ -99,7 +99,7 @@ class Matcher:
         return [self.postings(self._expander.terms[leaf]) for leaf in leaves(group) if isinstance(leaf, Leaf)]
 
     def condition(self, test: FieldTest) -> Condition:
-        [condition] = conditions([test.filter], self._custom_fields)
+        [condition] = conditions([test.filter], self.custom_fields)
         return condition
 
     def filtered(self, condition: Condition, among: BitMap | None) -> BitMap:

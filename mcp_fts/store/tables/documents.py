@@ -175,8 +175,9 @@ class Writer:
             *(int(time.time()), document.pages, length, document.word_count, len(chunks), member, title),
             state.content_hash if member is None else document.content_hash,
             document.member_key and _digest(recipe) + document.member_key,
-            *(document.header_date, document.text_date, _name_date(member or labels.name)),
+            *(document.header_date, document.text_date, _name_date(member, labels)),
             *(document.metadata_date, day(modified), any(chunk.ocr for chunk in chunks)),
+            *document.lines,
         )
         self.connection.execute(_SQL["add_document"], row)
         new = self.connection.last_insert_rowid()
@@ -222,7 +223,7 @@ class Writer:
             title=name if untitled else old.title,
             path=normalise(labels.folders),
         )
-        values = (labels.collection, labels.version, labels.component, _name_date(member or labels.name))
+        values = (labels.collection, labels.version, labels.component, _name_date(member, labels))
         self.connection.execute(
             _SQL["label_document"], (*values, labels.name if untitled else None, document)
         )
@@ -302,10 +303,10 @@ def recognised(connection: apsw.Connection, path: str) -> dict[str | None, Recog
     return found
 
 
-def _name_date(name: str) -> str | None:
+def _name_date(member: str | None, labels: Labels) -> str | None:
     from mcp_fts.document import dating  # compiling its patterns would slow a scan that writes nothing
 
-    return dating.of_name(name)
+    return dating.of_path(member or f"{labels.folders}/{labels.name}")
 
 
 def _digest(recipe: str) -> str:

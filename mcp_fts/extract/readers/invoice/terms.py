@@ -115,10 +115,17 @@ _CREDIT_NOTE = ("Gutschrift", "Credit note")
 KINDS = {
     "380": ("Rechnung", "Invoice"),
     "326": ("Teilrechnung", "Partial invoice"),
+    "325": ("Proformarechnung", "Pro forma invoice"),
+    "875": ("Abschlagsrechnung", "Instalment invoice"),
+    "876": ("Teilschlussrechnung", "Partial final invoice"),
+    "877": ("Schlussrechnung", "Final invoice"),
     "384": ("Rechnungskorrektur", "Corrected invoice"),
     "386": ("Vorauszahlungsrechnung", "Prepayment invoice"),
     "389": ("Gutschrift (Selbstfakturierung)", "Self-billed invoice"),
-    **dict.fromkeys(("81", "83", "261", "262", "296", "308", "381", "396", "532"), _CREDIT_NOTE),
+    **dict.fromkeys(
+        ("81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "502", "503", "532"),
+        _CREDIT_NOTE,
+    ),
 }
 # UN/ECE Recommendation 20. A piece needs no name.
 _SYMBOLS = {"HUR": "h", "MIN": "min", "KGM": "kg", "TNE": "t", "LTR": "l", "KWH": "kWh"}

@@ -14,6 +14,7 @@ from mcp_fts.text import figures
 _SEPARATORS = "\t;|,"  # a tie goes to the first: commas are also decimal signs
 _DECLARED = re.compile(r"sep=(.)(?=\n)", re.I)  # a first line that Excel understands
 _QUOTED = re.compile(r'"[^"]*"')
+_BETWEEN_SEPARATORS = re.compile(r"[;\t][-+]?[\d.]+,\d+(?=[;\t\n])")
 _SAMPLE = 50_000
 
 
@@ -33,7 +34,10 @@ def read(source: Source) -> Iterator[Document]:
 
 def _separator(sample: str) -> str:
     """Return the one that most lines hold equally often. Unlike `csv.Sniffer`, this bears titles and gaps."""
-    lines = _QUOTED.sub('""', sample).split("\n")
+    # Every line of a statement has a decimal comma, while its titles have fewer semicolons than its rows.
+    lines = _BETWEEN_SEPARATORS.sub(lambda cell: cell[0].replace(",", ""), _QUOTED.sub('""', sample)).split(
+        "\n"
+    )
 
     def agreeing(separator: str) -> int:
         counts = Counter(line.count(separator) for line in lines if separator in line)

@@ -1,7 +1,7 @@
 """XML as it is written, cited by line: names, attributes and text, with character references spelled out.
 
-Unless it is an e-invoice it is not parsed, so no entity is ever expanded or fetched, and a file that is
-not well formed reads too.
+Unless it is an e-invoice or a bank's statement it is not parsed, so no entity is ever expanded or fetched,
+and a file that is not well formed reads too.
 """
 
 import html
@@ -10,7 +10,8 @@ from collections.abc import Iterator
 
 from mcp_fts.document.blocks import Document, Section
 from mcp_fts.extract.faults import BREAKS_OFF
-from mcp_fts.extract.readers import invoice
+from mcp_fts.extract.readers import bank, invoice
+from mcp_fts.extract.readers.bank import camt
 from mcp_fts.extract.source import Source
 
 _REFERENCE = re.compile(r"&#?\w{1,10};")
@@ -20,6 +21,9 @@ def read(source: Source) -> Iterator[Document]:
     text = source.text()
     if document := invoice.parse(text, source):
         yield document
+        return
+    if statements := camt.statements(text):
+        yield bank.document(statements, source)
         return
     gaps = [BREAKS_OFF] if invoice.breaks_off(text) else []
     yield Document([Section.verbatim(_REFERENCE.sub(_character, text), line=1)], gaps=gaps)

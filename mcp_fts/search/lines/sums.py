@@ -1,0 +1,255 @@
+"""Adds up the matching lines. An exact and wrong sum misleads most, so all that it leaves out is named."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import groupby
+from pathlib import PurePath
+from typing import NamedTuple
+
+from mcp_fts.document.bookings import totals
+from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.documents import Columns
+from mcp_fts.model.lines import LinesRequest, Sum, Sums
+from mcp_fts.model.search import SAVING_DATES, DocumentInfo
+from mcp_fts.search.lines import figures
+from mcp_fts.search.lines.matcher import LineMatch
+from mcp_fts.text.normalise import one_line
+from mcp_fts.text.wording import counted, figure, some
+
+MOST_GROUPS = 300
+
+_NAMED = 3  # lines in a note
+_QUOTED_LENGTH = 90
+_ASKS_FOR_TOTALS = re.compile(r"(?i)betrag|amount|zahlen|\bdue\b")
+# Beside a plain invoice, each of these may repeat its amount or owe it the other way.
+_SPECIAL_BILL = re.compile(
+    r"(?i)\b(?:(?:abschlags?|teil|teilschluss|schluss|vorauszahlungs|anzahlungs|storno|pro-?forma-?)rechnung|gutschrift"
+    r"|rechnungskorrektur|mahnung|angebot"
+    r"|(?:partial|final|instalment|prepayment|pro ?forma|corrected) invoice|credit note)"
+)
+
+# Why a line is not added.
+_NO_FIGURE, _AMBIGUOUS = "without a figure", "with several columns of amounts"
+_TALLY, _RIVALS = "totals and balances", "totals of which one document has several"
+_REPEATED, _QUOTED = "totals that their document repeats", "quoted from earlier mails"
+_BESIDE = "beside a statement's bookings"
+
+
+class _Term(NamedTuple):
+    """A line with its figure."""
+
+    match: LineMatch
+    value: Decimal
+    currency: str | None
+    group: str | None
+
+
+@dataclass
+class _LeftOut:
+    count: int = 0
+    examples: list[str] = field(default_factory=list)
+
+
+class Adder:
+    def __init__(self, request: LinesRequest) -> None:
+        self._column, self._group_by = request.sum.strip() or "amount", request.group_by.strip()
+        self._wants_totals = bool(
+            totals.mentioned(request.query) == "total" or _ASKS_FOR_TOTALS.search(request.query)
+        )
+        self._values: dict[tuple[str | None, str | None], list[Decimal]] = defaultdict(list)
+        self._left_out: dict[str, _LeftOut] = defaultdict(_LeftOut)
+        self._tables: dict[Columns | None, int] = Counter()  # with the number of their lines that were added
+        self._added: list[tuple[DocumentInfo, list[_Term]]] = []
+
+    def add(self, info: DocumentInfo, matches: Sequence[LineMatch]) -> None:
+        terms: list[_Term] = []
+        for table, group in groupby(matches, lambda match: (span := match.span) and span.table):
+            rows = [it for it in group if not ((span := it.span) and span.kind in ("header", "heading"))]
+            self._tables[table] += 0
+            groups = figures.groups(info, table, rows, self._group_by)
+            for row, stated, name in zip(
+                rows, figures.of_rows(info, table, rows, self._column), groups, strict=True
+            ):
+                if stated:
+                    terms.append(_Term(row, *stated, name))
+                elif row.values.tally:
+                    self._leave_out(_TALLY, [row])
+                elif table and table.is_ambiguous and figures.is_amount(self._column):
+                    self._leave_out(_AMBIGUOUS, [row])
+                else:
+                    self._leave_out(_NO_FIGURE, [row])
+        if terms := self._chosen(info, terms):
+            self._added.append((info, terms))
+        for table, own in groupby(terms, lambda term: (span := term.match.span) and span.table):
+            for term in own:
+                self._values[term.group, term.currency].append(term.value)
+                self._tables[table] += 1
+
+    def result(self) -> Sums:
+        self._check_columns()
+        by_group = sorted(self._values.items(), key=lambda item: (item[0][0] or "", item[0][1] or ""))
+        sums = [_sum(group, currency, values) for (group, currency), values in by_group]
+        if len(sums) > MOST_GROUPS:
+            raise InvalidRequest(
+                f"That makes {len(sums):,} groups; the limit is {MOST_GROUPS}. Match fewer lines."
+            )
+        in_all: dict[str | None, list[Decimal]] = defaultdict(list)
+        for (_, currency), values in by_group if len(sums) > len({it.currency for it in sums}) else ():
+            in_all[currency] += values
+        return Sums(
+            sums,
+            [_sum(None, currency, values) for currency, values in in_all.items()],
+            self._sources(),
+            sum(it.count for it in self._left_out.values()),
+        )
+
+    def notes(self) -> Iterator[str]:
+        for reason, lines in self._left_out.items():
+            yield f"Not added, {reason}: {some(lines.examples, _NAMED, lines.count)}."
+        if _AMBIGUOUS in self._left_out:
+            yield f"To add those, give `sum` one of: {', '.join(self._choices())}."
+        yield from self._overlaps()
+        if doubts := [f"{_name(info)}: {info.doubt}" for info, _ in self._added if info.doubt]:
+            yield f"A booking may be missing or misread, so check the sum against {some(doubts, _NAMED)}."
+        if special := [
+            f"{_name(info)} ({kind})" for info, terms in self._added if (kind := _kind(info, terms[0]))
+        ]:
+            yield f"Added as printed, but no plain invoice: {some(special, 10)}."
+        if figures.is_by_day(self._group_by) and (undated := self._undated()):
+            yield f"With no day of their own, so grouped by the day of saving: {counted(undated, 'line')}."
+
+    def _chosen(self, info: DocumentInfo, terms: list[_Term]) -> list[_Term]:
+        """Return the lines of a document that do not repeat one another."""
+        plain: list[_Term] = []
+        stated: list[_Term] = []
+        for term in terms:
+            tally = term.match.values.tally
+            if term.match.chunk.quoted:
+                self._leave_out(_QUOTED, [term.match])
+            elif tally and not (tally == "total" and self._wants_totals):
+                self._leave_out(_TALLY, [term.match])
+            else:
+                (stated if tally else plain).append(term)
+        if info.file_type == "spreadsheet":
+            self._leave_out(_TALLY, [it.match for it in stated if plain])
+            return plain or stated
+        return self._one_total_each(stated, plain) if stated else self._bookings(plain)
+
+    def _one_total_each(self, stated: list[_Term], plain: list[_Term]) -> list[_Term]:
+        """Return a bill's total once, although the bill and its mail may repeat it."""
+        by_part: dict[str | None, dict[Decimal, _Term]] = defaultdict(dict)
+        attached = {it.value for it in stated if it.match.chunk.attachment}
+        for term in stated:
+            own = by_part[attachment := term.match.chunk.attachment]
+            if (not attachment and term.value in attached) or own.setdefault(term.value, term) is not term:
+                self._leave_out(_REPEATED, [term.match])
+        self._leave_out("beside their document's total", [it.match for it in plain])
+        self._leave_out(
+            _RIVALS, [it.match for own in by_part.values() if len(own) > 1 for it in own.values()]
+        )
+        return [term for own in by_part.values() if len(own) == 1 for term in own.values()]
+
+    def _bookings(self, terms: list[_Term]) -> list[_Term]:
+        """Return a statement's bookings without its other amounts, such as a credit limit."""
+
+        def origin(term: _Term) -> object:
+            span = term.match.span
+            return span and span.values and (span.table or "booking")
+
+        booked = {origin(it) for it in terms if it.match.values.day and not it.match.chunk.day} - {None}
+        others = {
+            id(it): it.match for it in terms if booked and origin(it) not in booked and not it.match.chunk.day
+        }
+        self._leave_out(_BESIDE, list(others.values()))
+        return [term for term in terms if id(term) not in others]
+
+    def _leave_out(self, reason: str, matches: Sequence[LineMatch]) -> None:
+        for match in matches:
+            lines = self._left_out[reason]
+            lines.count += 1
+            if len(lines.examples) < _NAMED:
+                text = one_line(match.text)
+                lines.examples.append(f'"{text[:_QUOTED_LENGTH]}{"…" * (len(text) > _QUOTED_LENGTH)}"')
+
+    def _check_columns(self) -> None:
+        """Ask for a column if the one that was given is in no table, or could be several."""
+        tables = [table for table in self._tables if table]
+        names = list(dict.fromkeys(one_line(name) for table in tables for name in table.names if name))
+        known = f"The columns are: {some(names, 40)}." if names else "They are in no table with a header."
+        given = {"sum": not figures.is_amount(self._column) and self._column}
+        given["group_by"] = figures.is_column(self._group_by) and self._group_by
+        for argument, name in given.items():
+            if name and self._tables and all(figures.column_named(table, name) is None for table in tables):
+                other = "amount" if argument == "sum" else "month, year or document"
+                raise InvalidRequest(
+                    f"The lines have no one column {name!r}. {known} `{argument}` can also be {other}."
+                )
+        if _AMBIGUOUS in self._left_out and not self._added:
+            raise InvalidRequest(
+                f"Several columns could be the amount. Give `sum` one of: {', '.join(self._choices())}."
+            )
+
+    def _choices(self) -> list[str]:
+        tables = (table for table in self._tables if table and table.is_ambiguous)
+        return list(dict.fromkeys(figures.column_name(table, at) for table in tables for at in table.amounts))
+
+    def _sources(self) -> list[str]:
+        """Return the names of the columns that were added, each with its table's caption or unit."""
+        sources = []
+        for table in (table for table, count in self._tables.items() if count):
+            named = None if figures.is_amount(self._column) else figures.column_named(table, self._column)
+            if table and (columns := table.amounts if named is None else (named,)):
+                names = " and ".join(figures.column_name(table, at) for at in columns)
+                sources.append(f"{names} ({one_line(table.caption)})" if table.caption else names)
+            else:
+                sources.append("the amount in each line")
+        return list(dict.fromkeys(sources))
+
+    def _overlaps(self) -> Iterator[str]:
+        """Yield the sum without the lines whose day and amount an earlier file has as often."""
+        seen: Counter[tuple[str, Decimal, str | None]] = Counter()
+        first: dict[tuple[str, Decimal, str | None], DocumentInfo] = {}
+        pairs: dict[str, None] = {}
+        count = 0
+        for info, terms in self._added if len(self._added) > 1 else ():
+            usual = None if info.date_source in SAVING_DATES else info.date
+            own = Counter(
+                (it.match.values.day or usual or info.name, it.value, it.currency) for it in terms if it.value
+            )
+            for key, times in own.items():
+                if first.setdefault(key, info) is not info:
+                    pairs[f"{_name(first[key])} and {_name(info)}"] = None
+                    count += min(times, seen[key])
+                seen[key] = max(seen[key], times)
+        if pairs:
+            by_currency = defaultdict(list)
+            for (_, value, currency), times in seen.items():
+                by_currency[currency].append(value * times)
+            rest = ", ".join(figure(sum(values, Decimal()), code) for code, values in by_currency.items())
+            yield (
+                f"Files seem to overlap: {counted(count, 'line')} with the same day and amount in "
+                f"{some(list(pairs), _NAMED)}. Without these repeats, the sum is {rest}."
+            )
+
+    def _undated(self) -> int:
+        unsure = (terms for info, terms in self._added if info.date_source in SAVING_DATES)
+        return sum(not term.match.values.day for terms in unsure for term in terms)
+
+
+def _sum(group: str | None, currency: str | None, values: Sequence[Decimal]) -> Sum:
+    total, minus = sum(values, Decimal()), sum((value for value in values if value < 0), Decimal())
+    return Sum(group, currency, len(values), total, total - minus, minus)
+
+
+def _kind(info: DocumentInfo, term: _Term) -> str | None:
+    """Return what a bill calls itself, if that is more than an invoice."""
+    chunk = term.match.chunk
+    found = _SPECIAL_BILL.search(f"{info.title} {chunk.attachment or ''} {chunk.heading}")
+    return found[0] if found and term.match.values.tally else None
+
+
+def _name(info: DocumentInfo) -> str:
+    return PurePath(info.name).name
