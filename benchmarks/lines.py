@@ -1,4 +1,4 @@
-"""What `find_lines` costs in a sheet of 200,000 rows, by the number of rows that match.
+"""What `find_lines` costs in a sheet of 200,000 rows, to list and to add, by the number of rows that match.
 
 uv run benchmarks/lines.py
 """
@@ -19,6 +19,12 @@ def row(number):
     return f"{number % 28 + 1:02}.03.2024;{next(payees, 'Markt')};Zahlung {number};-{number % 97},00\n"
 
 
+def timed(server, **arguments):
+    began = time.perf_counter()
+    reply = server.call("find_lines", format="json", **arguments)
+    return json.loads(reply), time.perf_counter() - began
+
+
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         home, sheet = Path(scratch, "home"), Path(scratch, "documents", "konto.csv")
@@ -27,12 +33,14 @@ def main():
         run(home, "index", sheet.parent)
         server = Server(home)
         server.call("find_lines", query="Datum")
-        print("| Matching rows | First page |\n|---|---|")
-        for payee, step in PAYEES.items():
-            began = time.perf_counter()
-            total = json.loads(server.call("find_lines", query=payee, format="json"))["total_lines"]
-            assert total == ROWS // step
-            print(f"| {total:,} | {time.perf_counter() - began:.2f} s |")
+        print("| Matching rows | First page | Sum by month |\n|---|---|---|")
+        counts = {payee: ROWS // step for payee, step in PAYEES.items()} | {"Zahlung": ROWS, "*": ROWS}
+        for query, count in counts.items():
+            listed, listing = timed(server, query=query)
+            added, adding = timed(server, query=query, sum="amount", group_by="month")
+            assert listed["total_lines"] - count in (0, 1)  # * has the header too
+            assert added["sums"][0]["count"] == count
+            print(f"| {count:,} (`{query}`) | {listing:.2f} s | {adding:.2f} s |")
         server.close()
 
 

@@ -35,9 +35,8 @@ def read(source: Source) -> Iterator[Document]:
 def _separator(sample: str) -> str:
     """Return the one that most lines hold equally often. Unlike `csv.Sniffer`, this bears titles and gaps."""
     # Every line of a statement has a decimal comma, while its titles have fewer semicolons than its rows.
-    lines = _BETWEEN_SEPARATORS.sub(lambda cell: cell[0].replace(",", ""), _QUOTED.sub('""', sample)).split(
-        "\n"
-    )
+    sample = _QUOTED.sub('""', sample)
+    lines = _BETWEEN_SEPARATORS.sub(lambda cell: cell[0].replace(",", ""), sample).split("\n")
 
     def agreeing(separator: str) -> int:
         counts = Counter(line.count(separator) for line in lines if separator in line)
