@@ -2,16 +2,18 @@ from datetime import date
 
 import pytest
 
-from mcp_fts.document import dating, recognise
+from mcp_fts.document import chunking, dating, recognise
 from mcp_fts.document.blocks import Section
+from mcp_fts.document.bookings.document import add_values
 from mcp_fts.text import dates
-from tests.document.written import chunked
 
 MANUAL = "The option sets how the tool behaves in such a case.\n" * 120
 
 
 def dated(text, language="en", file_type="text"):
-    return dating.of_text(chunked([Section(recognise.blocks(text))], 2000), file_type, language)
+    runs = chunking.written([Section(recognise.blocks(text))])
+    add_values(runs, file_type, None)
+    return dating.of_text(chunking.chunk(runs, 2000), file_type, language)
 
 
 @pytest.mark.parametrize(
@@ -53,6 +55,12 @@ def test_what_is_no_day(text):
         "Ihr Zeichen | Ihre Nachricht vom | Unser Zeichen | Datum\nAB | 01.02.2023 | me | 14.02.2023",
         "Rechnungs-/Lieferdatum: 14.02.2023",
         "Wien, am 14. Februar 2023",
+        "Abrechnungsdatum: 14.02.2023",
+        "Köln, 14.02.2023 Az.: 44/20\nSehr geehrte Damen,",
+        "Jahresabrechnung 14. Februar 2023\nSehr geehrte Damen,",
+        "Protokoll der Vorstandssitzung\nam Dienstag, 14. Februar 2023, im Saal\nNächste Sitzung: 14.03.2023",
+        "Zeitraum 15.01.2023 bis 14.02.2023\n16.01. Markt 10,00-\n17.01. Kino 12,00-",
+        "Kontoauszug 2 zum 14.02.2023\n16.01. Markt 10,00-\n17.01. Kino 12,00-",
     ],
 )
 def test_a_documents_own_date(text):
@@ -81,6 +89,9 @@ def test_a_documents_own_date(text):
         "Patientin:  Beispiel, 14.02.1983",
         "Mein Ausweis wurde ausgestellt am 14.02.2023 und gilt.",
         "Date: 03/04/2023",
+        "16.01.2023 Überweisung 10,00-\nDATUM 15.01.2023, 10.31 UHR\n17.01.2023 Kino 12,00-",
+        "Einladung, mit dem Protokoll der letzten Sitzung\nam Dienstag, 14. Februar 2023, im Saal",
+        "Ihre Frist      14. Februar 2023\nSehr geehrte Damen,",
     ],
 )
 def test_a_day_that_is_not_plainly_its_own_is_not_taken(text):
@@ -117,3 +128,24 @@ def test_a_date_in_a_name():
         "2021.pdf",
     ):
         assert dating.of_name(name) is None
+
+
+@pytest.mark.parametrize(
+    ("path", "day"),
+    [
+        ("Reisen/2021-07-05 Rom/Plan.txt", "2021-07-05"),
+        ("Tagebuch/2021/07/05/a.md", "2021-07-05"),
+        ("2021-07-05/2022-01-01.md", "2022-01-01"),
+        ("Backup 2021-07-05/a.txt", None),
+    ],
+)
+def test_a_date_in_a_path(path, day):
+    assert dating.of_path(path) == day
+
+
+@pytest.mark.parametrize(
+    ("title", "day"),
+    [("Vorstand, 5. Juli 2021", "2021-07-05"), ("Angebot bis 05.07.2021", None), ("Auftrag 20210705", None)],
+)
+def test_a_date_in_a_title(title, day):
+    assert dating.of_title(title) == day

@@ -106,6 +106,16 @@ def test_bills_are_no_duplicates_and_drafts_are_versions_by_their_own_date(tmp_p
     assert "keep" not in found.text
 
 
+def test_two_transactions_on_one_form_are_no_versions(tmp_path):
+    terms = " ".join(f"Absatz{chr(97 + n % 26)}{chr(97 + n // 26)} gilt für beide Seiten." for n in range(90))
+    files = {
+        "a.txt": f"Auftrag 70113\nKauf von Anteilen am weltweiten Fonds\nEndbetrag 50,00 EUR\n{terms}",
+        "b.txt": f"Auftrag 70954\nVerkauf einer Anleihe des Bundes\nEndbetrag 70,00 EUR\n{terms}",
+    }
+    with index_of(tmp_path, files) as index:
+        assert not answer(index, "find_duplicates").data.groups
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [

@@ -14,6 +14,7 @@ from mcp_fts.model.search import Filter
 from mcp_fts.store import backfill
 from mcp_fts.store.database import Database
 from mcp_fts.store.file import schema
+from tests.extract.samples import read
 from tests.store.filling import put
 from tests.support import answer, index_of, write
 
@@ -226,3 +227,8 @@ def test_a_mails_people_are_erased_with_it(tmp_path, tool, arguments):
         )
         assert index.check() == []
     assert not any(b"lager" in file.read_bytes() for file in (tmp_path / "home").glob("index.db*"))
+
+
+@pytest.mark.parametrize(("code", "kind"), [("875", "Instalment"), ("877", "Final"), ("325", "Pro forma")])
+def test_an_invoice_is_named_by_its_kind(tmp_path, code, kind):
+    assert read(tmp_path, "a.xml", CII.replace("381", code)).title.startswith(f"{kind} invoice")

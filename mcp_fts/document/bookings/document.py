@@ -166,7 +166,7 @@ class _Part:
     def _date_headings(self) -> None:
         """Give each run the day of its heading. A single dated heading is a title, and dates the document."""
         headings = {run.place.heading for run in self.runs}
-        found = {it: self._calendar.of_headings(it) for it in headings if dates.may_be_in(" ".join(it))}
+        found = {it: self._calendar.of_headings(it) for it in headings if _may_be_dated(it)}
         if len(set(found.values()) - {None}) > 1:
             self.days.update(found.values())
             for run in self.runs:
@@ -194,6 +194,10 @@ class _Part:
                 first, last = start + line.start(1), start + line.end(1)
                 if day := self._calendar.of_line_alone(run.text, first, last):
                     yield Span(first, last, "heading", values=Values(day))
+
+
+def _may_be_dated(headings: Sequence[str]) -> bool:
+    return dates.may_be_in(" ".join(headings)) or any(days.leading(it, 0, len(it)) for it in headings)
 
 
 def _gaps(spans: Sequence[Span], length: int) -> Iterator[tuple[int, int]]:

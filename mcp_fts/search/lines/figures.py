@@ -7,7 +7,7 @@ from functools import cache
 from mcp_fts.document.bookings.columns import currency_in
 from mcp_fts.model.documents import Columns
 from mcp_fts.model.filter_fields import AMOUNT
-from mcp_fts.model.search import DocumentInfo
+from mcp_fts.model.search import SAVING_DATES, DocumentInfo
 from mcp_fts.search.lines.matcher import LineMatch
 from mcp_fts.text import figures
 from mcp_fts.text.folding import fold
@@ -25,10 +25,6 @@ def is_amount(name: str) -> bool:
 
 def is_column(group_by: str) -> bool:
     return fold(group_by) not in ("", "document", *_DAY_LENGTHS)
-
-
-def is_by_day(group_by: str) -> bool:
-    return fold(group_by) in _DAY_LENGTHS
 
 
 def column_name(table: Columns, column: int) -> str:
@@ -82,7 +78,8 @@ def of_rows(
 def groups(info: DocumentInfo, table: Columns | None, rows: Sequence[LineMatch], by: str) -> list[str | None]:
     """Return the name of each line's group."""
     if length := _DAY_LENGTHS.get(fold(by)):
-        return [(row.values.day or info.date)[:length] for row in rows]
+        usual = "no date" if info.date_source in SAVING_DATES else info.date[:length]
+        return [row.values.day[:length] if row.values.day else usual for row in rows]
     if not is_column(by):
         return [info.name if by else None] * len(rows)
     column, plain = column_named(table, by), cache(one_line)

@@ -118,8 +118,6 @@ class Adder:
             f"{_name(info)} ({kind})" for info, terms in self._added if (kind := _kind(info, terms[0]))
         ]:
             yield f"Added as printed, but no plain invoice: {some(special, 10)}."
-        if figures.is_by_day(self._group_by) and (undated := self._undated()):
-            yield f"With no day of their own, so grouped by the day of saving: {counted(undated, 'line')}."
 
     def _chosen(self, info: DocumentInfo, terms: list[_Term]) -> list[_Term]:
         """Return the lines of a document that do not repeat one another."""
@@ -135,8 +133,8 @@ class Adder:
                 (stated if tally else plain).append(term)
         if info.file_type == "spreadsheet":
             self._leave_out(_TALLY, [it.match for it in stated if plain])
-            return plain or stated
-        return self._one_total_each(stated, plain) if stated else self._bookings(plain)
+            return self._bookings(info, plain) or stated
+        return self._one_total_each(stated, plain) if stated else self._bookings(info, plain)
 
     def _one_total_each(self, stated: list[_Term], plain: list[_Term]) -> list[_Term]:
         """Return a bill's total once, although the bill and its mail may repeat it."""
@@ -152,16 +150,21 @@ class Adder:
         )
         return [term for own in by_part.values() if len(own) == 1 for term in own.values()]
 
-    def _bookings(self, terms: list[_Term]) -> list[_Term]:
+    def _bookings(self, info: DocumentInfo, terms: list[_Term]) -> list[_Term]:
         """Return a statement's bookings without its other amounts, such as a credit limit."""
 
         def origin(term: _Term) -> object:
             span = term.match.span
             return span and span.values and (span.table or "booking")
 
+        def is_entry(term: _Term) -> bool:
+            """Whether it is in a diary, or in a further table of a workbook."""
+            table = term.match.span and term.match.span.table
+            return bool(term.match.chunk.day or (table and table.names and info.file_type == "spreadsheet"))
+
         booked = {origin(it) for it in terms if it.match.values.day and not it.match.chunk.day} - {None}
         others = {
-            id(it): it.match for it in terms if booked and origin(it) not in booked and not it.match.chunk.day
+            id(it): it.match for it in terms if booked and origin(it) not in booked and not is_entry(it)
         }
         self._leave_out(_BESIDE, list(others.values()))
         return [term for term in terms if id(term) not in others]
@@ -233,10 +236,6 @@ class Adder:
                 f"Files seem to overlap: {counted(count, 'line')} with the same day and amount in "
                 f"{some(list(pairs), _NAMED)}. Without these repeats, the sum is {rest}."
             )
-
-    def _undated(self) -> int:
-        unsure = (terms for info, terms in self._added if info.date_source in SAVING_DATES)
-        return sum(not term.match.values.day for terms in unsure for term in terms)
 
 
 def _sum(group: str | None, currency: str | None, values: Sequence[Decimal]) -> Sum:
