@@ -38,10 +38,7 @@ class LineMatch(NamedTuple):
     found: Sequence[Occurrence]
     values: Values
     chunk: ChunkPlace
-
-    @property
-    def span(self) -> Span | None:
-        return self.spans[self.number].span
+    span: Span | None
 
     @property
     def text(self) -> str:
@@ -124,7 +121,7 @@ class LineMatcher:
                 found, terms = self._find(text[start:end], document.language) if self._locator else ((), ())
                 values = _values(text, spans[number], day, document)
                 if self._holds(_Facts(terms, values, chunk.heading, document)):
-                    yield LineMatch(run, spans, number, found, values, chunk)
+                    yield LineMatch(run, spans, number, found, values, chunk, span)
 
     def _find(self, line: str, language: str | None) -> tuple[list[Occurrence], set[Term]]:
         """Return the occurrences to mark in a line, and all the terms that it has."""

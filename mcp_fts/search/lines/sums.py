@@ -66,8 +66,8 @@ class Adder:
 
     def add(self, info: DocumentInfo, matches: Sequence[LineMatch]) -> None:
         terms: list[_Term] = []
-        for table, group in groupby(matches, lambda match: (span := match.span) and span.table):
-            rows = [it for it in group if not ((span := it.span) and span.kind in ("header", "heading"))]
+        for table, group in groupby(matches, lambda match: match.span and match.span.table):
+            rows = [it for it in group if not (it.span and it.span.kind in ("header", "heading"))]
             self._tables[table] += 0
             groups = figures.groups(info, table, rows, self._group_by)
             for row, stated, name in zip(
@@ -83,10 +83,12 @@ class Adder:
                     self._leave_out(_NO_FIGURE, [row])
         if terms := self._chosen(info, terms):
             self._added.append((info, terms))
-        for table, own in groupby(terms, lambda term: (span := term.match.span) and span.table):
+        for table, own in groupby(terms, lambda term: term.match.span and term.match.span.table):
+            count = 0
             for term in own:
                 self._values[term.group, term.currency].append(term.value)
-                self._tables[table] += 1
+                count += 1
+            self._tables[table] += count
 
     def result(self) -> Sums:
         self._check_columns()
@@ -152,6 +154,9 @@ class Adder:
 
     def _bookings(self, info: DocumentInfo, terms: list[_Term]) -> list[_Term]:
         """Return a statement's bookings without its other amounts, such as a credit limit."""
+
+        if all(term.match.values.day and term.match.span for term in terms):
+            return terms
 
         def origin(term: _Term) -> object:
             span = term.match.span
