@@ -144,6 +144,7 @@ class Section:
     quoted: bool = False  # the words of an earlier mail, and not the sender's own
     role: Role | None = None
     role_detail: str | None = None
+    decimal_point: str | None = None  # of its figures, where its reader wrote them
 
     @classmethod
     def verbatim(

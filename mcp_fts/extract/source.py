@@ -118,6 +118,9 @@ class Source:
                 if secrets.lists_passwords(self.name, document):
                     self.members.skip(self.name, CONTENT)
                     continue
+                if found in (formats.EXCEL, formats.NUMBERS):
+                    for section in document.sections:
+                        section.decimal_point = "."
                 secrets.redact(document)
                 repair(document)  # afterwards: a key is known by its base64
                 if document.member is None and self._is_silent(document, found):

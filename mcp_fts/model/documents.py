@@ -78,8 +78,8 @@ class Columns(NamedTuple):
         return CELL_SEPARATOR.join(self.names).strip()
 
 
-# A line that sums others, states a balance, or carries one over to the next page.
-Tally = Literal["total", "balance", "carried"]
+# A line that sums others, states a balance, carries one over to the next page, or was cancelled.
+Tally = Literal["total", "balance", "carried", "void"]
 
 
 class Values(NamedTuple):

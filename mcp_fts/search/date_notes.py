@@ -22,7 +22,8 @@ def left_out(plan: Plan, matcher: Matcher, matches: Matches) -> BitMap | None:
     clauses = [
         node
         for node in plan.root.required
-        if all(isinstance(it, FieldTest) and is_on_date(matcher.condition(it)) for it in leaves(node))
+        if any(leaves(node))
+        and all(isinstance(it, FieldTest) and is_on_date(matcher.condition(it)) for it in leaves(node))
     ]
     if not (clauses or any(map(is_on_date, matches.filters))):
         return None

@@ -48,6 +48,9 @@ BOTH = ["2024-03-01 -12.50", "2024-03-02 1200.00"]
         "Datum;Betrag;Saldo\n01.03.2024;-12,50;87,50\n02.03.2024;1.200,00;1.287,50",
         "Datum;Wert;Stand\n01.03.2024;-12,50;87,50\n02.03.2024;1.200,00;1.287,50",
         "Date;Amount;Original amount\n2024-03-01;(12.50);14.00\n2024-03-02;1,200.00;1,300.00",
+        "Datum;Art;Betrag\n01.03.2024;Lastschrift;12,50\n02.03.2024;Gutschrift;1.200,00",
+        "Datum;Liter;Bezahlt\n01.03.2024;7,25;-12,50\n02.03.2024;9,00;1.200,00",
+        "Tag;Wert;Status\n01.03.2024;-12,50;ok\n01.03.2024;-9,00;storniert\n02.03.2024;1.200,00;ok",
         "Fällig;Datum;Betrag;Gebühr\n09.04.2024;01.03.2024;-12,50;1,00\n09.04.2024;02.03.2024;1'200.00;1,00",
     ],
 )
@@ -77,7 +80,10 @@ def test_a_row_has_the_currency_of_its_cell_or_of_its_column():
         ("31.03.2024;Neuer Kontostand;30,00", "balance"),
         (";Übertrag;30,00", "carried"),
         ("31.03.2024;Übertrag auf Sparkonto;30,00", None),
-        ("31.03.2024;TOTAL Tankstelle;30,00", None),
+        ("31.03.2024;Total;31,00", None),
+        ("31.03.2024;Summe Lebensmittel;30,00", "total"),
+        (";März;30,00", "total"),
+        (";Durchschnitt;15,00", "total"),
     ],
 )
 def test_what_is_a_total_and_what_is_a_booking(last, tally):
@@ -174,9 +180,44 @@ def test_any_statement_gives_back_its_bookings(seed):
     [
         ("Die Miete ist ~~450 Euro~~ 390 Euro.", 390),
         ("Es kostet 500,- im Monat.", 500),
+        ("Gekauft für 1 299,00 € im Laden.", 1299),
+        ("Posten 1 299,00 €", None),
+        ("Hotel – 300,00 €", 300),
+        ("Getankt für 55,00 € bei 1,79", 55),
         ("Statt 10,00 EUR nun 12,00 EUR.", None),
         ("Seit 2024 gilt Version 3.", None),
     ],
 )
 def test_a_sentence_has_an_amount_if_it_states_just_one(line, amount):
     assert prose.values(line, None, None).amount == amount
+
+
+def test_a_refund_among_the_debits_is_a_credit():
+    rows = table("Tag;Soll;Haben\n01.03.2024;5,00;\n02.03.2024;-2,00;\n03.03.2024;1,00;")
+    assert [it.amount for _, it in rows] == [-5, 2, -1]
+
+
+def test_an_empty_day_is_that_of_the_row_above():
+    rows = table("Tag;Text;Betrag\n01.03.2024;Markt;5,00\n;Kino;2,00\n03.03.2024;Bus;1,00")
+    assert brief(rows)[1] == "2024-03-01 2.00"
+
+
+def test_where_every_line_ends_in_an_amount_each_is_a_booking():
+    found = printed("01.03.2024 Markt 1,00-\nEntgelt 0,32-\n02.03.2024 Bus 3,00-")
+    assert found == ["2024-03-01 -1.00", "2024-03-01 -0.32", "2024-03-02 -3.00"]
+
+
+def test_an_amount_that_a_booking_may_hide_is_in_doubt():
+    text = "01.03.2024 Markt 1,00-\nFiliale\nEntgelt 0,32-\n02.03.2024 Bus 3,00-"
+    assert "further line" in read(recognise.blocks(text), "pdf")[1].doubt
+
+
+def test_the_items_of_a_list_stay_apart():
+    text = "- 1.3.2024 Tanken - 55,00 € bei 1,79\n- 2.3.2024 Öl 7,00 €, Wäsche 9,00 €\n- 3.3.2024 Öl 2,00 €"
+    assert [it.amount for _, it in read(recognise.blocks(text), "markdown")[0]] == [55, None, 2]
+
+
+def test_a_sheets_name_gives_the_year():
+    rows = Table([Row(["Tag", "Betrag"]), Row(["3.1.", "1,00"]), Row(["9.1.", "2,00"])], 1)
+    runs = chunking.written([Section(list(settled(rows)), ("Januar 2024",))])
+    assert add_values(runs, "spreadsheet", None)[:2] == ("2024-01-03", "2024-01-09")

@@ -91,6 +91,7 @@ def test_a_documents_own_date(text):
         "Date: 03/04/2023",
         "16.01.2023 Überweisung 10,00-\nDATUM 15.01.2023, 10.31 UHR\n17.01.2023 Kino 12,00-",
         "Einladung, mit dem Protokoll der letzten Sitzung\nam Dienstag, 14. Februar 2023, im Saal",
+        "Überweisung\nDATUM 14.02.2023, 10.11 UHR",
         "Ihre Frist      14. Februar 2023\nSehr geehrte Damen,",
     ],
 )
@@ -145,7 +146,12 @@ def test_a_date_in_a_path(path, day):
 
 @pytest.mark.parametrize(
     ("title", "day"),
-    [("Vorstand, 5. Juli 2021", "2021-07-05"), ("Angebot bis 05.07.2021", None), ("Auftrag 20210705", None)],
+    [
+        ("Vorstand, 5. Juli 2021", "2021-07-05"),
+        ("Angebot bis 05.07.2021", None),
+        ("Fest am 05.07.2021", None),
+        ("Auftrag 20210705", None),
+    ],
 )
 def test_a_date_in_a_title(title, day):
     assert dating.of_title(title) == day

@@ -6,6 +6,8 @@ import pytest
 
 from mcp_fts import SearchRequest
 from mcp_fts.errors import InvalidRequest
+from tests.extract.containers import workbook
+from tests.extract.test_sheets import cell
 from tests.search.test_find_lines import attaching
 from tests.support import answer, index_of
 
@@ -29,6 +31,12 @@ FILES = {
     "tagebuch.md": "# 2021\n\n## 3. Mai\n\nEin Eis für 2,50 €.\n\n## 4. Juni\n\nEin Eis für 3,00 €.\n",
     "karte.csv": "Frei sind 900,00 EUR\n\nTag;Ort;Betrag\n01.03.2018;Rom;-80,00\n02.03.2018;Zug;-9,00\n",
     "log.txt": "".join(f"0{n}.02.2020\nDer Zähler steht heute bei {n}.\n\n" for n in (1, 2, 3)),
+    "zahlungen.csv": "Wer;Währung;Brutto;Netto\nShop;EUR;-1,00;-0,90\nShop;USD;-2,00;-1,80",
+    "lücke.csv": "Tag;Was;Betrag;Saldo\n"
+    + "".join(f"0{n}.03.2016;Imbiss;-1,00;{left},00\n" for n, left in ((1, 9), (2, 8), (3, 2))),
+    "abo1.csv": "Tag;Wer;Betrag\n01.03.2015;Musikdienst;-9,99\n",
+    "abo2.csv": "Tag;Wer;Betrag\n01.03.2015;Filmdienst;-9,99\n",
+    "gas/c.txt": "Gaswerk\nGutschrift Nr. 3\nDatum: 05.04.2024\nGesamtbetrag 30,00 EUR\n",
     "zettel.txt": "Das Porto kostet 1,60 EUR.\n",
 }
 
@@ -152,3 +160,33 @@ def test_the_order_by_date_says_what_went_by_the_files_time(index):
 def test_a_wrong_amount_is_refused(index, query, message):
     with pytest.raises(InvalidRequest, match=message):
         ask(index, f"Bäcker {query}")
+
+
+def test_a_named_column_keeps_currencies_apart(index):
+    assert sums(index, "Shop", sum="Brutto") == [(None, "EUR", 1, -1), (None, "USD", 1, -2)]
+    assert "Several columns could be the amount" in ask(index, "Shop amount:1")["notes"][0]
+
+
+def test_a_gap_in_the_running_balance_is_named(index):
+    assert "running balance" in notes(index, "Imbiss")
+
+
+def test_other_payees_on_one_day_are_no_overlap(index):
+    assert "overlap" not in notes(index, "9,99")
+
+
+def test_a_credit_note_is_known_by_a_line_of_its_own(index):
+    assert "c.txt (Gutschrift)" in notes(index, "Gesamtbetrag")
+
+
+def test_a_mail_that_repeats_the_total_of_its_bill_counts_once(tmp_path):
+    mail = attaching("a.txt", BILL).replace(b"Anbei.", b"Der Rechnungsbetrag ist 119,00 EUR.")
+    with index_of(tmp_path, {"a.txt": BILL, "a.eml": mail}) as index:
+        assert sums(index, "Rechnungsbetrag") == [(None, "EUR", 1, 119)]
+
+
+def test_a_workbooks_figures_have_a_decimal_point(tmp_path):
+    rows = enumerate([["Was", "Betrag"], ["Strom", "12.375"], ["Strom", "20"]])
+    body = "".join(f'<row r="{n + 1}">{cell(n, 0, name)}{cell(n, 1, it)}</row>' for n, (name, it) in rows)
+    with index_of(tmp_path, {"a.xlsx": workbook(body)}) as index:
+        assert sums(index, "Strom") == [(None, None, 2, 32.375)]

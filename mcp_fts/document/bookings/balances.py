@@ -10,6 +10,7 @@ from mcp_fts.document.bookings import totals
 from mcp_fts.document.bookings.booking import Booking
 
 _MOST_UNSIGNED = 8  # bookings between two balances. With more, some choice of signs would fit by chance
+_LEAST_RUNNING = 3
 _CARD = re.compile(r"(?i)minimum (?:payment|due)|credit limit|payment due date")
 
 
@@ -58,6 +59,17 @@ def mismatch(bookings: Sequence[Booking], balances: Sequence[Balance]) -> tuple[
         if abs(total) != abs(change):
             return total, change
     return None if len(parts) > 1 else (_sum(bookings), ends[1] - ends[0])
+
+
+def jumps(bookings: Sequence[Booking]) -> bool:
+    """Whether the running balance has a gap. In any order of rows, only one may start from no other's."""
+    if len(bookings) < _LEAST_RUNNING or any(it.balance is None for it in bookings):
+        return False
+    after = {(it.currency, it.balance) for it in bookings}
+    before = [(it.currency, (it.balance or 0) - (it.amount or 0)) for it in bookings]
+    starts = sum(it not in after for it in before)
+    # If hardly any row follows from another, the column is something else.
+    return len({it.currency for it in bookings}) < starts <= (len(bookings) + 1) / 2
 
 
 def is_checked(bookings: Sequence[Booking], balances: Sequence[Balance]) -> bool:

@@ -16,9 +16,10 @@ class Booking:
     balance: Decimal | None = None  # the running one, after it
     tally: Tally | None = None
     is_dated: bool = False  # it stands among lines that have days, even if its own is not known
+    omits_day: bool = False  # its cell in the column of days is empty
 
     def finished(self, currency: str | None) -> Span:
         """Return its span with its values. `currency` is the document's."""
-        currency = None if self.amount is None else self.currency or currency
+        currency = self.currency or (None if self.amount is None else currency)
         values = Values(self.day, self.amount, currency, self.tally)
         return Span(*self.span[:-1], values) if values != Values() else self.span

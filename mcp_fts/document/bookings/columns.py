@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from itertools import zip_longest
 
 from mcp_fts.document.bookings import days, totals
@@ -31,15 +32,17 @@ CREDIT = _names(
 BALANCE = _names(r"\w*saldo|kontostand|\w*bestand|balance")
 _AMOUNT = _names(r"(?:buchungs|zahlungs)?betrag|umsatz|(?:transaction |billing )?amount")
 _MONEY = _names(
-    r"\w*(?:betrag|preis|kosten|summe|gebühr)|umsatz|brutto|netto|amount|price|costs?|fee|gross|net"
+    r"\w*(?:betrag|preis|kosten|summe|gebühr)|umsatz|brutto|netto|bezahlt|amount|price|costs?|fee|gross|net"
 )
 _FOREIGN = re.compile(r"(?i)fremd|origin|ursprung|foreign|local|convert|kurs\b|\brate\b|%")
+_QUANTITY = _names(r"liter|kwh|km|kg|stunden|hours|menge|quantity")
+_STATUS = _names(r"status|state")
+_VOID = _names(r"storniert|abgelehnt|abgebrochen|fehlgeschlagen|reverted|declined|denied|failed|cancell?ed")
 _LATER_DAY = _names(r"valuta\w*|wert\w*|value|settle\w*|available")
 _OTHER_DAY = re.compile(
     r"(?i)geb\.|gebur|birth|fällig|\b(?:due|bis|until|ende?|dob)\b|ablauf|expir|gültig|valid"
 )
-_MINUS = {"s", "d", "dr", "db", "dbit", "-", "soll", "debit", "ausgabe", "belastung", "outflow", "expense"}
-_PLUS = {"h", "c", "cr", "crdt", "+", "haben", "credit", "einnahme", "gutschrift", "inflow", "income"}
+_MINUS, _PLUS = ("s", "d", "dr", "db", "dbit", "-"), ("h", "c", "cr", "crdt", "+")
 _CURRENCY = re.compile(rf"(?<![^\W_])(?:{figures.CURRENCY})(?![^\W_])")
 _CODE = re.compile(rf"[A-Z]{{3}}|(?i:{figures.CURRENCY})")
 _DIGIT = re.compile(r"\d")
@@ -51,13 +54,15 @@ class Roles:
 
     table: Columns
     day: int | None
-    signs: dict[int, int]  # of each column that gives the amount: -1 for debits, 1 for credits, 0 for both
+    signs: dict[
+        int, int
+    ]  # of each column that gives the amount: what to multiply by, or 0 if it may lack signs
     balance: int | None
     sign: int | None
     currency: int | None
     currencies: dict[int, str | None]  # as the name of a column of amounts gives it
     point: str | None
-    lacks_signs: bool  # so they must come from the running balance
+    status: int | None
 
     def booking(self, span: Span, text: str, calendar: days.Calendar) -> Booking:
         """Return what a row of this text states."""
@@ -66,25 +71,33 @@ class Roles:
             return found
         cells = defaultdict[int | None, str](str, enumerate(span.cells(text)))
         found.day, found.is_dated = calendar.of_cell(cells[self.day]), self.day is not None
+        found.omits_day = found.is_dated and not cells[self.day]
+        found.currency = figures.currency_code(cells[self.currency]) if cells[self.currency] else None
         for column, side in self.signs.items():
             if figure := figures.parse(cells[column], self.point):
                 sign = side or _sign_of(cells[self.sign])
-                # A bank may print its debits with a minus as well.
-                value = -abs(figure.value) if sign < 0 else figure.value
+                value = -figure.value if sign < 0 else figure.value
                 found.amount = value + found.amount if found.amount else value
                 found.is_signed = figure.is_signed or bool(sign)
-                code = cells[self.currency] and figures.currency_code(cells[self.currency])
-                found.currency = figure.currency or code or self.currencies[column]
+                found.currency = figure.currency or found.currency or self.currencies[column]
         found.tally = (totals.of_dated if found.day else totals.of_undated)(text[span.start : span.end])
-        if (self.lacks_signs or found.tally) and (balance := figures.parse(cells[self.balance], self.point)):
+        if self.status is not None and _VOID.search(cells[self.status]):
+            found.tally = "void"
+        if found.tally == "total" and self.table.is_ambiguous:
+            stated = [it for at in self.table.amounts if (it := figures.parse(cells[at], self.point))]
+            found.amount = stated[0].value if len(stated) == 1 else None
+        if self.balance is not None and (balance := figures.parse(cells[self.balance], self.point)):
             found.balance = balance.value
         if found.tally == "balance" and found.amount is None:
             found.amount = found.balance
         return found
 
 
-def roles(table: Columns, rows: Sequence[list[str]]) -> Roles | None:
-    """Return what the columns of a table with these first rows give, or None if neither days nor amounts."""
+def roles(table: Columns, rows: Sequence[list[str]], point: str | None) -> Roles | None:
+    """Return what the columns of a table with these first rows give, or None if neither days nor amounts.
+
+    `point` is the decimal sign, unless the cells show another.
+    """
     columns = [list(filter(None, cells)) for cells in zip_longest(*rows, fillvalue="")]
     columns += [[] for _ in table.names[len(columns) :]]
     names = [*table.names, *[""] * (len(columns) - len(table.names))]
@@ -95,23 +108,25 @@ def roles(table: Columns, rows: Sequence[list[str]]) -> Roles | None:
     money = [at for at in numeric if at not in dated and _is_money(names[at], columns[at])]
     if not (dated or money):
         return None
-    point = figures.decimal_point(cell for at in money for cell in columns[at])
+    point = figures.decimal_point(cell for at in money for cell in columns[at]) or point
     balance = next((at for at in money if BALANCE.search(names[at])), None)
     if balance is None:
         balance = _running_balance(money, rows, point)
     money = [at for at in money if at != balance and not BALANCE.search(names[at])]
     signs = _amounts(names, money, columns, rows)
     first = min(signs, default=0)
+    lacks_signs = not any(it.is_signed for it in map(figures.parse, columns[first]) if it)
+    marks = (at for at, cells in enumerate(columns) if lacks_signs and _gives_signs(names[at], cells))
     return Roles(
         table._replace(amounts=tuple(signs or money), is_ambiguous=bool(money and not signs)),
         min(dated, key=lambda at: bool(_LATER_DAY.search(names[at])), default=None),
         signs,
         balance,
-        _nearest(first, (at for at, cells in enumerate(columns) if _gives_signs(names[at], cells))),
+        _nearest(first, marks),
         _nearest(first, (at for at, cells in enumerate(columns) if _gives_currency(names[at], cells))),
         {at: currency_in(f"{names[at]} {table.caption}") for at in signs},
         point,
-        len(signs) == 1 and not any(it.is_signed for it in map(figures.parse, columns[first]) if it),
+        next((at for at, name in enumerate(names) if _STATUS.search(name)), None),
     )
 
 
@@ -127,7 +142,7 @@ def _mostly(cells: Sequence[str], test: Callable[[str], object]) -> bool:
 
 def _is_money(name: str, cells: Sequence[str]) -> bool:
     """Whether a column has amounts. Whole numbers need a name that says so, or a minus."""
-    if not _mostly(cells, figures.parse) or _FOREIGN.search(name):
+    if not _mostly(cells, figures.parse) or _FOREIGN.search(name) or _QUANTITY.fullmatch(name):
         return False
     is_named = any(pattern.search(name) for pattern in (_MONEY, DEBIT, CREDIT, BALANCE, _CURRENCY))
     return is_named or any(
@@ -145,7 +160,9 @@ def _amounts(
     possible = [at for at, cells in enumerate(columns) if at in money or not cells]
     debits, credits = ([at for at in possible if side.search(names[at])] for side in (DEBIT, CREDIT))
     if len(debits) == len(credits) == 1 and debits != credits:
-        return {debits[0]: -1, credits[0]: 1}
+        # A bank may print its debits with a minus as well. Among others, one with a minus is a refund.
+        have_minus = _mostly(columns[debits[0]], lambda cell: (it := figures.parse(cell)) and it.value < 0)
+        return {debits[0]: 1 if have_minus else -1, credits[0]: 1}
     if len(money) == 2 and not any(names):
         are_apart = not any(all(at < len(row) and row[at] for at in money) for row in rows)
         if are_apart and any(cell.startswith("-") for at in money for cell in columns[at]):
@@ -175,8 +192,11 @@ def _running_balance(money: list[int], rows: Sequence[list[str]], point: str | N
     return money[-1] if is_running(pairs) else None
 
 
+@lru_cache(64)
 def _sign_of(cell: str) -> int:
-    return (cell.lower() in _PLUS) - (cell.lower() in _MINUS) if cell else 0
+    if cell.lower() in _MINUS or DEBIT.fullmatch(cell):
+        return -1
+    return 1 if cell.lower() in _PLUS or CREDIT.fullmatch(cell) else 0
 
 
 def _gives_signs(name: str, cells: Sequence[str]) -> bool:

@@ -56,6 +56,14 @@ class Calendar:
             self._read[found[0]] = day.isoformat() if day else None
         return self._read[found[0]]
 
+    def of_sheet(self, name: str) -> "Calendar":
+        """Return the calendar of a sheet, whose name may give the year that its days leave out."""
+        if len(years := _YEAR.findall(name)) != 1:
+            return self
+        own = Calendar(self._text, self._issued)
+        own._last_day = date(int(years[0]), 12, 31)
+        return own
+
     def of_cell(self, cell: str) -> str | None:
         """Return the day with which a cell begins."""
         return self._read.get(cell) or self.day(DAY.match(cell))

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
-from mcp_fts.document.bookings import balances, columns, days, statement
+from mcp_fts.document.bookings import balances, columns, days, statement, totals
 from mcp_fts.document.bookings.balances import Balance
 from mcp_fts.document.bookings.booking import Booking
 from mcp_fts.document.bookings.statement import Line
@@ -94,14 +95,16 @@ class _Part:
             for span in run.spans:
                 if span.kind == "row" and span.table and len(samples[id(span.table)]) < columns.SAMPLE:
                     samples[id(span.table)].append(span.cells(run.text))
-                    tables[id(span.table)] = span.table
-        roles = {key: columns.roles(table, samples[key]) for key, table in tables.items()}
+                    tables[id(span.table)] = span.table, run.place.decimal_point
+        roles = {key: columns.roles(table, samples[key], point) for key, (table, point) in tables.items()}
         found: list[dict[int, Booking]] = []
         for run in self.runs:
             found.append({})
+            is_sheet = self.file_type == "spreadsheet"
+            calendar = self._calendar.of_sheet("".join(run.place.heading)) if is_sheet else self._calendar
             for span in run.spans:
                 if own := roles.get(id(span.table)):
-                    found[-1][span.start] = own.booking(span, run.text, self._calendar)
+                    found[-1][span.start] = own.booking(span, run.text, calendar)
         return found
 
     def _statement(self, rows: list[dict[int, Booking]]) -> _Reading:
@@ -119,14 +122,16 @@ class _Part:
             reading = self._reading([_with_rows(own, other) for own, other in zip(found, rows, strict=True)])
             if balances.is_checked(reading.bookings, reading.balances):
                 return reading
-            readings += [] if style.omits_same_day else [reading]
+            if not style.omits_same_day or statement.is_plain_list(every):
+                readings.append(reading)
         # An amount between two days is the later one's, unless the first day then has none.
         return max(reversed(readings), key=lambda reading: (len(reading.bookings), len(reading.balances)))
 
     def _reading(self, by_run: list[list[Booking]]) -> _Reading:
         reading = _Reading(by_run, [], [])
         for run, own in zip(self.runs, by_run, strict=True):
-            _mark_lone_sums(run.text, own)
+            _mark_sums(run.text, own)
+            _repeat_days(own)
             for it in own:
                 if it.tally == "balance" and it.amount is not None:
                     label = run.text[it.span.start : it.span.end]
@@ -157,6 +162,12 @@ class _Part:
     def _doubt(self, reading: _Reading) -> str | None:
         if found := balances.mismatch(reading.bookings, reading.balances):
             return f"its bookings add up to {found[0]:,.2f}, but its balance changes by {found[1]:,.2f}"
+        if balances.jumps(reading.bookings):
+            return "its running balance changes by more than its bookings"
+        if self.file_type != "spreadsheet" and not balances.is_checked(reading.bookings, reading.balances):
+            by_run = zip(self.runs, reading.by_run, strict=True)
+            if any(statement.hides_amounts(run.text, it) for run, own in by_run for it in own if it.day):
+                return "a further line of a booking ends in an amount, which was not added"
         is_unsigned = reading.bookings and not any(it.is_signed for it in reading.bookings)
         opening = self._text[:_OPENING].split("\n") if is_unsigned else ()
         if any(columns.DEBIT.search(line) and columns.CREDIT.search(line) for line in opening):
@@ -239,14 +250,24 @@ def _merged(spans: Sequence[Span], new: Sequence[Span]) -> list[Span]:
     return sorted([*kept, *new], key=lambda span: span.start)
 
 
-def _mark_lone_sums(text: str, rows: Sequence[Booking]) -> None:
-    """Mark as a total a row with no words or day whose amount is the sum of the rows above it."""
-    total, count = Decimal(), 0
+def _mark_sums(text: str, rows: Sequence[Booking]) -> None:
+    """Mark as a total a row that is the sum of those above it, if it says so or has nothing else to say."""
+    part, whole, count = Decimal(), Decimal(), 0
     for row in rows:
-        is_bare = count > 1 and row.amount == total and not (row.day or row.tally)
-        if is_bare and not re.search(r"[^\W\d]", _CURRENCY.sub("", text[row.span.start : row.span.end])):
-            row.tally = "total"
-        if row.tally or row.span.kind == "header":
-            total, count = Decimal(), 0
+        if count > 1 and row.amount in (part, whole) and not row.tally:
+            line = text[row.span.start : row.span.end]
+            is_bare = not (row.day or re.search(r"[^\W\d]", _CURRENCY.sub("", line)))
+            row.tally = "total" if is_bare or row.omits_day or totals.mentioned(line) == "total" else None
+        if row.span.kind == "header":
+            part, whole, count = Decimal(), Decimal(), 0
+        elif row.tally:
+            part = Decimal()
         elif row.amount is not None:
-            total, count = total + row.amount, count + 1
+            part, whole, count = part + row.amount, whole + row.amount, count + 1
+
+
+def _repeat_days(rows: Sequence[Booking]) -> None:
+    """Give a row whose day is left empty that of the row above."""
+    for above, row in pairwise(rows):
+        if row.omits_day and not (row.tally or above.tally) and row.amount is not None:
+            row.day = above.day

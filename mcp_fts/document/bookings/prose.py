@@ -9,6 +9,8 @@ from mcp_fts.text import figures
 _LONGEST = 1000  # characters
 _STRUCK = re.compile(r"~~.*?~~", re.S)
 _DIGIT = re.compile(r"\d")
+_SEPARATING_DASH = re.compile(r"(?<=\S) [-–—] ")
+_AFTER_WORD = re.compile(r"(?:\b[a-zäöü]+|:) $")
 
 
 def values(line: str, day: str | None, currency: str | None) -> Values:
@@ -16,7 +18,18 @@ def values(line: str, day: str | None, currency: str | None) -> Values:
     if len(line) > _LONGEST or not _DIGIT.search(line):
         return Values(day)
     day = days.stated(line) or day
-    stated = list(figures.amounts(_STRUCK.sub("", line)))
-    if len({figure.value for figure in stated}) != 1:
+    if not (figure := amount(line)):
         return Values(day)
-    return Values(day, stated[0].value, stated[0].currency or currency, totals.mentioned(line))
+    tally = totals.of_dated(line) if day else totals.mentioned(line)
+    return Values(day, figure.value, figure.currency or currency, tally)
+
+
+def amount(line: str) -> figures.Figure | None:
+    """Return the one amount of a sentence or an item. Beside one with a currency, others do not count."""
+    line = _SEPARATING_DASH.sub(", ", _STRUCK.sub("", line))
+    stated, spaced = (list(figures.amounts(line, spaced=spaced)) for spaced in (False, True))
+    if spaced != stated:  # "für 1 299,00" is one figure, while "Posten 1 299,00" may be two
+        grouped = (it for it in spaced if it not in stated)
+        stated = spaced if all(_AFTER_WORD.search(line, 0, it.start) for it in grouped) else []
+    stated = [it for it in stated if it.currency] or stated
+    return stated[0] if len({it.value for it in stated}) == 1 else None

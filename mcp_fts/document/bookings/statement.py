@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from mcp_fts.document.bookings import days, totals
+from mcp_fts.document.bookings import days, prose, totals
 from mcp_fts.document.bookings.balances import is_running
 from mcp_fts.document.bookings.booking import Booking
 from mcp_fts.document.bookings.columns import BALANCE
@@ -29,6 +29,7 @@ _SPACED = re.compile(r"(?:(?:[-+]|\.\d\d |(?i:saldo|stand|balance) )\d{1,3} \d|\
 _TWO_DAYS = re.compile(
     r"(\d\d\.\d\d\.\d{4}) +\d\d\.\d\d\.\d{4} "
 )  # of booking and of value, after other text
+_ITEM = re.compile(r"[-*•] +(?!\d+[.,]\d\d(?![.\d]))\S")
 _UNTIL = re.compile(rf"\ ?(?:[-–]|bis)\ ?(?:{days.DAY.pattern})", re.X)
 
 
@@ -50,6 +51,7 @@ class Line:
     has_day: bool
     notation: str = ""  # of its day: the signs between the numbers
     is_row: bool = False  # its values come from columns
+    is_item: bool = False  # of a list, so it is no part of the line above
     is_bare: bool = False  # it is nothing but an amount
     is_last: bool = False  # its amount is at its end
     before_last: Figure | None = None  # the amount before that, which is its own if the last is a balance
@@ -79,6 +81,11 @@ class Reader:
         notation = re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", day[0])) if day else ""
         line = Line(Booking(span, self._calendar.day(day), is_dated=bool(day)), bool(day), notation)
         line.own.tally = (totals.of_dated if day else totals.of_undated)(content)
+        if day and _ITEM.match(content):
+            line.is_item = True
+            if figure := prose.amount(content):
+                _take(line.own, figure)
+            return line
         stated = list(figures.amounts(content, spaced=self._is_spaced))
         if stated and _BETWEEN.fullmatch(content, stated[-1].end):
             _take(line.own, stated[-1])
@@ -115,7 +122,7 @@ def bookings(text: str, lines: Sequence[Line], style: Style) -> list[Booking]:
     joined: list[tuple[Booking, list[Line]]] = []
     for group in groups:
         booking, has_earlier = _with_amount(group), bool(joined and not joined[-1][0].tally)
-        if booking.amount is not None:
+        if booking.amount is not None or group[0].is_item:
             if has_earlier and not (booking.tally or group[0].has_day):
                 booking.day, booking.is_dated = joined[-1][0].day, joined[-1][0].is_dated
             if booking.is_dated or booking.tally or group[0].is_row:
@@ -131,6 +138,22 @@ def bookings(text: str, lines: Sequence[Line], style: Style) -> list[Booking]:
                 end=max(booking.span.end, _end(text, group[:most], is_followed))
             )
     return [booking for booking, _ in joined]
+
+
+def is_plain_list(lines: Sequence[Line]) -> bool:
+    """Whether every line from the first booking to the last ends in an amount, so that none is a detail."""
+    dated = [at for at, line in enumerate(lines) if line.has_day and line.is_last]
+    between = lines[dated[0] : dated[-1]] if dated[1:] else []
+    return bool(between) and all(line.is_last and not line.is_bare for line in between)
+
+
+def hides_amounts(text: str, booking: Booking) -> bool:
+    """Whether a booking of several lines has two that end in an amount with no currency or with its own."""
+    lines = text[booking.span.start : booking.span.end].split("\n")
+    last = (it for line in lines for it in figures.amounts(line) if it.end == len(line.rstrip()))
+    return (
+        len(lines) > 1 and len({abs(it.value) for it in last if it.currency in (None, booking.currency)}) > 1
+    )
 
 
 def _take(booking: Booking, figure: Figure) -> None:

@@ -9,7 +9,8 @@ from mcp_fts.text.figures import CURRENCY
 _BALANCE = r"\w*saldo|\w*kontostand|\w+bestand|balance"
 _CARRIED = r"übertrag|uebertrag|vortrag|(?:carried|brought) (?:forward|over)"
 _TOTAL = (
-    r"(?:zwischen|end|gesamt|rechnungs|netto|brutto|jahres|monats)?summen?|(?:ins)?gesamt(?:preis|kosten|ergebnis)?"
+    r"(?:zwischen|end|gesamt|rechnungs|netto|brutto|jahres|monats)?summen?|insgesamt|durchschnitt|average"
+    r"|gesamt(?:preis|kosten|ergebnis|ausgaben|einnahmen|umsatz)?"
     r"|(?:gesamt|rechnungs|zahl|end|netto|brutto|auszahlungs|überweisungs)betrag|netto|brutto|zu zahlen\w*"
     r"|(?:sub-?)?totals?|sum|(?:amount|balance) (?:due|payable)|invoice amount"
 )
@@ -22,8 +23,11 @@ _BESIDES = (
     rf"|{dates.MONTH_NAME}|{CURRENCY}"
 )
 _LABEL = re.compile(rf"\b(?:(?P<total>{_TOTAL})|(?P<balance>{_BALANCE})|(?P<carried>{_CARRIED}))\b", re.I)
-_CLUE = re.compile(r"saldo|stand|balance|trag|forward|over|sum|gesamt|total|tto|zahlen|amount")
+_CLUE = re.compile(
+    r"saldo|stand|balance|trag|forward|over|sum|gesamt|total|tto|zahlen|amount|schnitt|average"
+)
 _OTHER_WORD = re.compile(rf"\b(?!(?:{_BESIDES})\b)[^\W\d]", re.I)
+_SHOPS = ("netto", "total")
 _WORD = re.compile(r"[^\W\d]{2,}")
 _MOST_WORDS = 6
 OPENING, CLOSING = (
@@ -34,6 +38,8 @@ OPENING, CLOSING = (
 def of_dated(line: str) -> Tally | None:
     """Return what a line with a day states, if it has no words but such a label."""
     tally = mentioned(line)
+    if tally == "total" and all(found[0].lower() in _SHOPS for found in _LABEL.finditer(line)):
+        return None
     return tally if tally and not _OTHER_WORD.search(_LABEL.sub("", line)) else None
 
 

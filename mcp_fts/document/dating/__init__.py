@@ -33,6 +33,7 @@ _NAME_DATE = re.compile(
 _FOLDER_DAY = re.compile(r"(?<!\d)(\d{4})[/\\](\d\d)[/\\](\d\d)(?=[/\\])")
 _COPY = re.compile(r"(?i)backup|sicherung|[ck]op(?:y|ie)|export|takeout|archiv|scan|download|snapshot|import")
 _STATEMENT_UNTIL = re.compile(r"(?i)(?:auszug|statement)\b.{0,50}\b(?:zum|per|as of|ending) $")
+_IN_PHRASE = re.compile(r"\b(?!(?:vom|dated|den) )[a-zäöü]+\.? $")
 _HEX = re.compile(r"[0-9a-f]{20,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}", re.I)
 
 Rule = Callable[[Mention], bool]
@@ -63,9 +64,11 @@ def of_text(chunks: Sequence[Chunk], file_type: str, language: str | None) -> st
 
 
 def of_title(title: str) -> str | None:
-    """Return the one day in a title, unless it is a deadline or the like."""
+    """Return the one day in a title, unless a word makes it a deadline, a birth or a subject."""
     found = list(dates.find(title))
-    if len(found) != 1 or found[0].days[1:] or dates.OTHER_DAY.search(title, 0, found[0].start):
+    if len(found) != 1 or found[0].days[1:]:
+        return None
+    if any(it.search(title, 0, found[0].start) for it in (_IN_PHRASE, dates.OTHER_DAY)):
         return None
     return None if title[found[0].start : found[0].end].isdigit() else _plausible(found[0].days[0])
 

@@ -70,6 +70,7 @@ _MINUTES = re.compile(
 )
 _OTHER_MEETING = re.compile(r"(?i)\b(?:letzte|nächste|vorige|genehmig|einladung|last|next|previous|approv)")
 _TIME_AFTER = re.compile(rf"\W{{0,3}}(?:\w{{3,7}}\W{{1,3}})?{_TIME}")
+_TRANSFER = re.compile(r", ?\d\d\.\d\d UHR")  # as banks stamp a transfer
 _PERIOD_AFTER = re.compile(r" ?(?:[-–]|bis|to|until) ?\d\d?[./ ]", re.I)
 
 
@@ -124,7 +125,7 @@ def has_own_label(it: Mention) -> bool:
 
 def has_plain_label(it: Mention) -> bool:
     """Whether just "Datum" or "Date" names it."""
-    return _label(it) == "plain"
+    return _label(it) == "plain" and not _TRANSFER.match(it.after)
 
 
 def follows_place(it: Mention) -> bool:

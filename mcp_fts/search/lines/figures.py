@@ -28,7 +28,8 @@ def is_column(group_by: str) -> bool:
 
 
 def column_name(table: Columns, column: int) -> str:
-    return one_line("".join(table.names[column : column + 1])) or f"column {column + 1}"
+    name = "".join(table.names[column : column + 1])
+    return one_line(name if table.names.count(name) == 1 and name else f"{name} column {column + 1}")
 
 
 def column_named(table: Columns | None, name: str) -> int | None:

@@ -86,6 +86,10 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
     shown = [it.document.id for it in page.documents]
     remarks = [*unfinished(connection), *_notes(connection, request, wanted, scope, shown), *page.notes()]
     remarks += _on_days(connection, matcher, on_any_day - possible, is_empty=not page.total)
+    if names := [PurePath(it).name for it in matcher.with_ambiguous_amounts]:
+        remarks.append(
+            f"Several columns could be the amount, so no row passes a test of it: {some(names, 3)}."
+        )
     if chosen is not None and not chosen:
         where = " at this `path`" if request.path else ""
         remarks.insert(0, f"No document{where} has all the words of `within`, so no line was looked at.")
@@ -119,7 +123,7 @@ class _Page:
         self._size = 0
         self._repeats = Repeats(connection)
         self.total_documents = 0
-        self.adder = Adder(request) if request.sum or request.group_by else None
+        self.adder = Adder(connection, request) if request.sum or request.group_by else None
 
     def add(self, original: _Original, matcher: LineMatcher, chunks: list[int]) -> bool:
         """Count a document's matching lines, and return whether it has any."""

@@ -53,6 +53,7 @@ class _Facts(NamedTuple):
     values: Values
     heading: str
     document: DocumentInfo
+    span: Span | None
 
 
 _Test = Callable[[_Facts], bool]
@@ -83,6 +84,7 @@ class LineMatcher:
         self._found: dict[tuple[bytes, str | None], tuple[list[Occurrence], set[Term]]] = {}
         self._anchors = self._anchors_of(plan.root)
         self._clue = _clue(self._anchors) if self._anchors else None
+        self.with_ambiguous_amounts: dict[str, None] = {}  # documents in which a test met such a table
         self._holds = _all([self._test(plan.root), *map(self._filter, filters)])
         self.by_saving_date: set[int] = set()  # the documents in which such a date decided on a line
 
@@ -120,7 +122,7 @@ class LineMatcher:
                     continue
                 found, terms = self._find(text[start:end], document.language) if self._locator else ((), ())
                 values = _values(text, spans[number], day, document)
-                if self._holds(_Facts(terms, values, chunk.heading, document)):
+                if self._holds(_Facts(terms, values, chunk.heading, document, span)):
                     yield LineMatch(run, spans, number, found, values, chunk, span)
 
     def _find(self, line: str, language: str | None) -> tuple[list[Occurrence], set[Term]]:
@@ -185,10 +187,11 @@ class LineMatcher:
         return lambda line: term in line.terms
 
     def _filter(self, test: DayTest | AmountTest) -> _Test:
-        if isinstance(test, AmountTest):
-            return lambda line: test.holds(line.values.amount)
-
         def holds(line: _Facts) -> bool:
+            if isinstance(test, AmountTest):
+                if line.span and line.span.table and line.span.table.is_ambiguous:
+                    self.with_ambiguous_amounts[line.document.name] = None
+                return test.holds(line.values.amount)
             if not line.values.day and line.document.date_source in SAVING_DATES:
                 self.by_saving_date.add(line.document.id)
             return test.holds(line.values.day or line.document.date)

@@ -28,6 +28,7 @@ class Repeats:
         if len({match.chunk.attachment for match in matches}) > 1:
             matches = self._without_embedded(info, matches)
         kept: list[LineMatch] = []
+        counted: set[object] = set()  # the totals of dropped attachments, which their mail may repeat
         for attachment, group in groupby(matches, lambda match: match.chunk.attachment):
             own, part = list(group), (info, attachment)
             alike = self._seen.setdefault((own[0].text, own[-1].text, len(own)), [])
@@ -35,10 +36,14 @@ class Repeats:
             twins = (it for it in alike if (attachment or it[1]) and self._text(it) == self._text(part))
             if twin := next(twins, None):
                 self._dropped.append(f"{_name(part)} (as {_name(twin)})")
+                counted.update(it.values.amount for it in own if it.values.tally)
             else:
                 alike.append(part)
                 kept += own
-        return kept
+        counted.discard(None)
+        return (
+            [it for it in kept if it.chunk.attachment or it.values.amount not in counted] if counted else kept
+        )
 
     def notes(self) -> Iterator[str]:
         if self._dropped:

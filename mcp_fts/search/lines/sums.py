@@ -9,20 +9,25 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
 
+import apsw
+
+from mcp_fts.catalog.chunks import ChunkRun
 from mcp_fts.document.bookings import totals
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.documents import Columns
+from mcp_fts.model.documents import Columns, id_range
 from mcp_fts.model.lines import LinesRequest, Sum, Sums
 from mcp_fts.model.search import SAVING_DATES, DocumentInfo
 from mcp_fts.search.lines import figures
 from mcp_fts.search.lines.matcher import LineMatch
+from mcp_fts.text.figures import ends_in_amount
 from mcp_fts.text.normalise import one_line
 from mcp_fts.text.wording import counted, figure, some
 
 MOST_GROUPS = 300
 
 _NAMED = 3  # lines in a note
-_QUOTED_LENGTH = 90
+_QUOTED_LENGTH, _TITLE_LENGTH = 90, 60
+_WORD = re.compile(r"[^\W\d]{4,}")
 _ASKS_FOR_TOTALS = re.compile(r"(?i)betrag|amount|zahlen|\bdue\b")
 # Beside a plain invoice, each of these may repeat its amount or owe it the other way.
 _SPECIAL_BILL = re.compile(
@@ -54,7 +59,8 @@ class _LeftOut:
 
 
 class Adder:
-    def __init__(self, request: LinesRequest) -> None:
+    def __init__(self, connection: apsw.Connection, request: LinesRequest) -> None:
+        self._connection = connection
         self._column, self._group_by = request.sum.strip() or "amount", request.group_by.strip()
         self._wants_totals = bool(
             totals.mentioned(request.query) == "total" or _ASKS_FOR_TOTALS.search(request.query)
@@ -116,9 +122,8 @@ class Adder:
         yield from self._overlaps()
         if doubts := [f"{_name(info)}: {info.doubt}" for info, _ in self._added if info.doubt]:
             yield f"A booking may be missing or misread, so check the sum against {some(doubts, _NAMED)}."
-        if special := [
-            f"{_name(info)} ({kind})" for info, terms in self._added if (kind := _kind(info, terms[0]))
-        ]:
+        kinds = ((info, _kind(self._connection, info, terms[0].match)) for info, terms in self._added)
+        if special := [f"{_name(info)} ({kind})" for info, kind in kinds if kind]:
             yield f"Added as printed, but no plain invoice: {some(special, 10)}."
 
     def _chosen(self, info: DocumentInfo, terms: list[_Term]) -> list[_Term]:
@@ -129,14 +134,16 @@ class Adder:
             tally = term.match.values.tally
             if term.match.chunk.quoted:
                 self._leave_out(_QUOTED, [term.match])
+            elif tally == "void":
+                self._leave_out("cancelled or declined", [term.match])
             elif tally and not (tally == "total" and self._wants_totals):
                 self._leave_out(_TALLY, [term.match])
             else:
                 (stated if tally else plain).append(term)
         if info.file_type == "spreadsheet":
             self._leave_out(_TALLY, [it.match for it in stated if plain])
-            return self._bookings(info, plain) or stated
-        return self._one_total_each(stated, plain) if stated else self._bookings(info, plain)
+            return self._bookings(plain) or stated
+        return self._one_total_each(stated, plain) if stated else self._bookings(plain)
 
     def _one_total_each(self, stated: list[_Term], plain: list[_Term]) -> list[_Term]:
         """Return a bill's total once, although the bill and its mail may repeat it."""
@@ -152,8 +159,8 @@ class Adder:
         )
         return [term for own in by_part.values() if len(own) == 1 for term in own.values()]
 
-    def _bookings(self, info: DocumentInfo, terms: list[_Term]) -> list[_Term]:
-        """Return a statement's bookings without its other amounts, such as a credit limit."""
+    def _bookings(self, terms: list[_Term]) -> list[_Term]:
+        """Return a statement's bookings without its other amounts, such as a credit limit or an overview."""
 
         if all(term.match.values.day and term.match.span for term in terms):
             return terms
@@ -162,14 +169,9 @@ class Adder:
             span = term.match.span
             return span and span.values and (span.table or "booking")
 
-        def is_entry(term: _Term) -> bool:
-            """Whether it is in a diary, or in a further table of a workbook."""
-            table = term.match.span and term.match.span.table
-            return bool(term.match.chunk.day or (table and table.names and info.file_type == "spreadsheet"))
-
         booked = {origin(it) for it in terms if it.match.values.day and not it.match.chunk.day} - {None}
         others = {
-            id(it): it.match for it in terms if booked and origin(it) not in booked and not is_entry(it)
+            id(it): it.match for it in terms if booked and origin(it) not in booked and not it.match.chunk.day
         }
         self._leave_out(_BESIDE, list(others.values()))
         return [term for term in terms if id(term) not in others]
@@ -219,18 +221,22 @@ class Adder:
     def _overlaps(self) -> Iterator[str]:
         """Yield the sum without the lines whose day and amount an earlier file has as often."""
         seen: Counter[tuple[str, Decimal, str | None]] = Counter()
-        first: dict[tuple[str, Decimal, str | None], DocumentInfo] = {}
+        first: dict[tuple[str, Decimal, str | None], tuple[DocumentInfo, LineMatch]] = {}
         pairs: dict[str, None] = {}
         count = 0
         for info, terms in self._added if len(self._added) > 1 else ():
             usual = None if info.date_source in SAVING_DATES else info.date
-            own = Counter(
-                (it.match.values.day or usual or info.name, it.value, it.currency) for it in terms if it.value
-            )
+            own: Counter[tuple[str, Decimal, str | None]] = Counter()
+            for term in (it for it in terms if it.value):
+                key = term.match.values.day or usual or info.name, term.value, term.currency
+                earlier, line = first.setdefault(key, (info, term.match))
+                if earlier is not info and not _are_alike(line, term.match):
+                    key = info.name, *key[1:]
+                elif earlier is not info:
+                    pairs[f"{_name(earlier)} and {_name(info)}"] = None
+                own[key] += 1
             for key, times in own.items():
-                if first.setdefault(key, info) is not info:
-                    pairs[f"{_name(first[key])} and {_name(info)}"] = None
-                    count += min(times, seen[key])
+                count += min(times, seen[key])
                 seen[key] = max(seen[key], times)
         if pairs:
             by_currency = defaultdict(list)
@@ -248,11 +254,22 @@ def _sum(group: str | None, currency: str | None, values: Sequence[Decimal]) -> 
     return Sum(group, currency, len(values), total, total - minus, minus)
 
 
-def _kind(info: DocumentInfo, term: _Term) -> str | None:
-    """Return what a bill calls itself, if that is more than an invoice."""
-    chunk = term.match.chunk
-    found = _SPECIAL_BILL.search(f"{info.title} {chunk.attachment or ''} {chunk.heading}")
-    return found[0] if found and term.match.values.tally else None
+def _kind(connection: apsw.Connection, info: DocumentInfo, match: LineMatch) -> str | None:
+    """Return what a bill calls itself in its title or a short line, if that is more than an invoice."""
+    if not match.values.tally:
+        return None
+    first = id_range(info.id)[0]
+    opening = match.run.text if match.chunk.attachment else ChunkRun(connection, first, first).text
+    lines = (line for line in opening.split("\n") if len(line) <= _TITLE_LENGTH and not ends_in_amount(line))
+    found = _SPECIAL_BILL.search(f"{info.title} {match.chunk.attachment or ''} {match.chunk.heading}")
+    found = found or next(filter(None, map(_SPECIAL_BILL.match, lines)), None)
+    return found and found[0]
+
+
+def _are_alike(one: LineMatch, other: LineMatch) -> bool:
+    """Whether two lines with the same day and amount also share a word, if both have any."""
+    words, others = (set(_WORD.findall(it.text.lower())) for it in (one, other))
+    return not (words and others and words.isdisjoint(others))
 
 
 def _name(info: DocumentInfo) -> str:
