@@ -12,6 +12,8 @@ from mcp_fts.model.documents import Gap, Reason
 if TYPE_CHECKING:
     from mcp_fts.extract.source import Source
 
+GARBLED = "Its fonts do not say which letters they show, so its text layer is gibberish."
+
 _VERSION = 2  # raise it when OCR gives other text: scans and pictures are then read again
 _INSTALL = (
     "Install Tesseract with its German data (macOS: `brew install tesseract tesseract-lang`; Debian or "

@@ -13,7 +13,6 @@ from mcp_fts.extract.readers.pdf.pages import Page
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Gap, Reason
 
-_GARBLED = "Its fonts do not say which letters they show, so its text layer is gibberish."
 _INSET = "It may show print."
 _NOT_DECODED = "It could not be decoded. Print the page to a new PDF."
 
@@ -48,7 +47,7 @@ def _whole_pages(pdf: pdfium.PdfDocument, pages: list[Page], source: Source, in_
         return named_pages(numbers) if is_partial else None
 
     gaps = [ocr.gap(source.settings, part(scanned))] if scanned else []
-    gaps += [ocr.gap(source.settings, part(garbled), _GARBLED)] if garbled else []
+    gaps += [ocr.gap(source.settings, part(garbled), ocr.GARBLED)] if garbled else []
     return gaps + ([ocr.doubt(part(doubtful))] if doubtful else [])
 
 
