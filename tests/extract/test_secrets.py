@@ -9,7 +9,9 @@ from urllib.parse import quote
 
 import pytest
 
-from mcp_fts.extract.clean.secrets.passwords import names_list
+from mcp_fts.document.blocks import Aside, Document, Paragraph, Row, Table
+from mcp_fts.document.builder import Builder
+from mcp_fts.extract.clean.secrets.passwords import lists_passwords, names_list
 from tests.extract.containers import message, workbook, zipped
 from tests.extract.samples import lines, pdf, read, read_all, text
 
@@ -258,6 +260,19 @@ def test_a_table_of_passwords_gives_nothing(docs, name, above, header):
 @pytest.mark.parametrize("name", TABLES)
 def test_a_table_that_names_passwords_is_read(docs, name, rows):
     assert rows[-1][0] in text(read(docs, name, TABLES[name](rows)))
+
+
+@pytest.mark.parametrize("form", ["<s>{}</s>", "<a href=https://example.org/a>{}</a>", "{}<sup>1</sup>"])
+def test_a_header_shows_passwords_however_its_names_are_set(docs, form):
+    header = [form.format(name) for name in ("Dienst", "Benutzer", "Passwort")]
+    assert read_all(docs, "a.html", TABLES["a.html"]([header, *ACCOUNTS])) == []
+
+
+@pytest.mark.parametrize("role", ["comment", "speaker note"])
+def test_a_long_comment_does_not_make_a_table_of_passwords_a_text(role):
+    header = Row(["Site", "User", "Password"], asides=[Aside(role, [Paragraph(AFTER * 9)])])
+    (builder := Builder()).add(Table([header, *(Row([*cells]) for cells in ACCOUNTS)]))
+    assert lists_passwords("a.docx", Document(builder.sections(), "document"))
 
 
 def test_a_manual_with_a_small_table_of_passwords_is_read(docs):

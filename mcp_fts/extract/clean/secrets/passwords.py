@@ -59,6 +59,7 @@ _PAYMENT_COLUMN = re.compile(
     r"betrag|summe|spende|zuwendung|kollekte|verwendung|buchung|amount|\beuro?\b|\bchf\b|€"
 )
 _OTHER_COLUMN = re.compile(r"notes?|comments?|notiz(?:en)?|bemerkung(?:en)?|kommentar|pin|bank|nr\.?")
+_MARKUP = re.compile(r"~~| ?<(?:https?|mailto):[^>]*>|[⁰¹²³⁴-⁹]")  # striking, a link's address, a note's mark
 _LONGEST_LABEL = 3  # words
 _SEPARATOR = re.compile(r"[\t;]| {2,}")
 _FLAG = re.compile(r"\W*|yes|no|ja|nein|true|false|required|optional|n/a")
@@ -114,10 +115,17 @@ def lists_passwords(name: str, document: Document) -> bool:
         return any(_table_size(list(sheet)) for _, sheet in groupby(own, lambda section: section.page))
     if document.file_type in ("code", "data"):
         return False
-    if document.file_type != "email" and _is_named_list(name, document.sections):
-        return True
-    size = _table_size(document.sections)
-    return size > 0 and size * 2 > sum(len(line.text) for line in _lines(document.sections))
+    # A long comment on a list does not make it a text, and a list may itself stand in a comment.
+    body = [section for section in document.sections if section.role not in ("comment", "speaker note")]
+    return any(
+        (document.file_type != "email" and _is_named_list(name, sections)) or _is_mostly_table(sections)
+        for sections in ([body] if len(body) == len(document.sections) else [body, document.sections])
+    )
+
+
+def _is_mostly_table(sections: list[Section]) -> bool:
+    size = _table_size(sections)
+    return size > 0 and size * 2 > sum(len(line.text) for line in _lines(sections))
 
 
 def _is_named_list(name: str, sections: list[Section]) -> bool:
@@ -155,7 +163,7 @@ def _table_size(sections: list[Section]) -> int:
     for number, (line, known) in enumerate(islice(_lines(sections), _HEADER_WITHIN), 1):
         cells = known or _cells(line[:_LONGEST_HEADER])
         is_spaced = len(cells) == 1  # a PDF sets only spaces between the columns
-        labels = _labels(cells[0].split() if is_spaced else cells)
+        labels = _labels(_MARKUP.sub("", cells[0]).split() if is_spaced else cells)
         # Below another header, the word is a value, as in a table of parameters.
         may_be_header = _only_labels(labels) if is_spaced else len(cells) > widest
         if may_be_header and (column := _secret_column(labels)) is not None:
@@ -210,7 +218,7 @@ def _mostly(test: Callable[[str], object], values: list[str]) -> bool:
 
 
 def _labels(cells: list[str]) -> list[str]:
-    return [cell.lower().strip(' "*:') for cell in cells]
+    return [_MARKUP.sub("", cell).lower().strip(' "*:') for cell in cells]
 
 
 def _secret_column(labels: list[str]) -> int | None:
