@@ -34,8 +34,10 @@ _COMMON_NAME = re.compile(
     re.VERBOSE,
 )
 _NO_VALUE = re.compile(r"(?i)\W*|n\.?/?a\.?|k\. ?a\.|x|nil|none")
-# A formula's error, a sign for a missing value, a check box, or what is struck out.
-_NEVER_NAME = re.compile(r"#[A-Z/0]{3,}[!?]?|[$€£ ]*-+[ €]*|n/a|N/A|n\.?d\.?|[☐☒☑].*|~~.*~~")
+# A formula's error, a sign for a missing value, a check box, what is struck out, or an account's number.
+_NEVER_NAME = re.compile(
+    r"#[A-Z/0]{3,}[!?]?|[$€£ ]*-+[ €]*|n/a|N/A|n\.?d\.?|[☐☒☑].*|.*[☐☒☑]|~~.*~~|[A-Z]{2}(?: ?\d){12,}"
+)
 
 
 class Part(NamedTuple):
@@ -68,7 +70,8 @@ def parts(
             found.append(Part(at, at, start))
         if start == len(rows):
             break
-        at, header = finder.end_of_table(start, body, is_declared=bool(declared)), None
+        at, is_in_doubt = finder.end_of_table(start, body, is_declared=bool(declared))
+        header = finder.next_header(at + 1) if is_in_doubt else None
         found.append(Part(start, body, at))
     return found
 
@@ -108,22 +111,30 @@ class _Finder:
             widest = max(widest, width if width > 1 else 0)
         return len(self._rows), len(self._rows)
 
-    def end_of_table(self, start: int, body: int, *, is_declared: bool) -> int:
-        """Return the first row that is no longer under this header."""
+    def end_of_table(self, start: int, body: int, *, is_declared: bool) -> tuple[int, bool]:
+        """Return the first row that is no longer under this header, and whether that may be data after all.
+
+        Such a row heads nothing, so the rows below it have no header.
+        """
         rows, width = self._rows, max(len(row.cells) for row in self._rows[start:body])
-        sample = self._below(body - 1)
+        names, sample = rows[body - 1].cells, self._below(body - 1)
         figured = [column for column in range(width) if _has_figures(_column(sample, column))]
         for at in range(body + 1, len(rows)):
             row, follows_gap = rows[at], rows[at - 1].blank_lines > 0
             if follows_gap and not is_declared and not self._goes_on(at, width, figured):
-                return at
+                return at, False
             # Most rows are ruled out by one look, at a column that should have a figure.
             if figured and (cell := _cell(row, figured[-1])) and not cell[-1].isdigit():
-                is_set_off = len(rows[at - 1].cells) == 1 or row.is_emphasised
-                named = sum(_is_word(_cell(row, column)) for column in figured)
-                if (named > 1 or is_set_off) and self._is_header(at, is_first=False):
-                    return at - (len(rows[at - 1].cells) == 1 and at - 1 > body)
-        return len(rows)
+                is_titled = len(rows[at - 1].cells) == 1
+                words = [cell for column in figured if _is_word(cell := _cell(row, column))]
+                is_set_off = is_titled or row.is_emphasised
+                if not ((len(words) > 1 or is_set_off) and self._is_header(at, is_first=False)):
+                    continue
+                is_named = row.is_emphasised or row.cells == names or _mostly_common(row.cells)
+                if is_named or not _are_values(words, names):
+                    is_sure = is_named or is_titled or _mostly_common(words)
+                    return at - (is_titled and at - 1 > body), not is_sure
+        return len(rows), False
 
     def _goes_on(self, at: int, width: int, figured: Sequence[int]) -> bool:
         """Whether the rows after a blank one, and perhaps a subtitle, are of the same table."""
@@ -186,14 +197,15 @@ class _Finder:
             kinds = set(map(figures.kind, _column(below, 1)))
             is_list = self._is_data or len(below) > TITLE_ROWS
             is_named = bool(_COMMON_NAME.fullmatch(row.cells[1])) or not row.cells[0]
-            return bool(
-                is_named or (contrast and kinds <= {"amount", "number"} and ("amount" in kinds or is_list))
-            )
+            has_values = kinds <= {"amount", "number"} and ("amount" in kinds or is_list)
+            return is_named or (contrast and has_values and len(below) > 1)
         if contrast or _counts_up(row) or is_set_off or 2 * common > len(names):
             return True
         is_plain = len(names) == len(row.cells) > 2 and not any(map(_has_digit, names))
         is_repeated = any(cell in _column(below, column) for column, cell in enumerate(row.cells))
-        return self._is_data and is_first and is_plain and len(below) > 1 and not is_repeated
+        if not (self._is_data and is_first and is_plain and len(below) > 1) or is_repeated:
+            return False
+        return common > 0 or any(_is_unlike(it, _column(below, column)) for column, it in enumerate(names))
 
     def _has_names(self, at: int) -> bool:
         cells = list(filter(None, self._rows[at].cells))
@@ -225,6 +237,28 @@ def _contrast(row: Row, below: Sequence[Row]) -> bool:
         elif _is_word(name) and (_has_figures(values) or (values and all("@" in it for it in values))):
             return True
     return False
+
+
+def _mostly_common(cells: Sequence[str]) -> bool:
+    """Whether half of these, or more, are words that commonly name columns."""
+    names = list(filter(None, cells))
+    return 2 * sum(bool(_COMMON_NAME.fullmatch(name)) for name in names) >= len(names)
+
+
+def _are_values(words: Sequence[str], names: Sequence[str]) -> bool:
+    """Whether words amid figures stand in for them: they repeat, or lack the capitals of the names above."""
+    is_lower = any(word[0].islower() for word in words) and not any(name[:1].islower() for name in names)
+    return is_lower or has_repeats(words)
+
+
+def _is_unlike(name: str, values: Sequence[str]) -> bool:
+    """Whether a word differs in form from all the values below it, or they recur and it does not."""
+    forms = {_form(value) for value in values}
+    return bool(values) and (_form(name) not in forms or 2 * len(set(values)) <= len(values))
+
+
+def _form(cell: str) -> tuple[bool, ...]:
+    return cell[0].isupper(), cell.isupper(), _has_digit(cell), cell.count(" ") > 1
 
 
 def _continues_figures(row: Row, below: Sequence[Row]) -> bool:

@@ -69,6 +69,16 @@ def built(*blocks):
         ("Leim;#REF!;#DIV/0!\nNagel;5;6", ""),
         ("Leim;$ -;n.d.\nNagel;5;6", ""),
         ("*Hund;☒ ja\nKatze;☐ ja", ""),
+        ("*Hund;ja ☒\nKatze;ja ☐", ""),
+        ("Tag;Betrag;Saldo\n1;7;8\nvorgemerkt;offen;unbekannt\n2;9;9", "Tag | Betrag | Saldo"),
+        ("Wer;Beitrag;Stunden\nAnna;7;8\nEgon;Keine;Keine\nGerd;9;9", "Wer | Beitrag | Stunden"),
+        ("Wer;Beitrag;Stunden\nAnna;7;8\nMai\nEgon;erlassen;keine\nGerd;9;9", "Wer | Beitrag | Stunden"),
+        ("Wer;Beitrag;Stunden\nAnna;7;8\nEgon;Erlassen;Keine\nGerd;9;9", ""),
+        ("Obst;Kisten;Kilo\nApfel;7;8\nKiwi;1;2\nObst;Kisten;Kilo\nBirne;9;9", "Obst | Kisten | Kilo"),
+        ("Obst;Kisten;Kilo\nApfel;7;8\n*Saft;Flaschen;Liter\nBirne;9;9", "Saft | Flaschen | Liter"),
+        ("Obst;Kisten;Kilo\nApfel;7;8\nKeller\nSaft;Flaschen;Liter\nBirne;9;9", "Saft | Flaschen | Liter"),
+        ("Kunde;Beispiel GmbH\nSaldo;40,00 €", ""),
+        ("Giro;DE02120300000000202051\nSaldo;40,00 €\nDispo;500,00 €", ""),
     ],
 )
 def test_the_header_of_the_last_row(text, header):
@@ -79,6 +89,18 @@ def test_plain_words_name_the_columns_only_of_a_file_of_data():
     text = "Pflanze;Standort;Pflege\nFarn;Schatten;feucht\nRose;Sonne;schneiden"
     assert rows(built(sheet(text, is_data=True)))[-1][1] == "Pflanze | Standort | Pflege"
     assert rows(built(sheet(text)))[-1][1] == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        ("Müller;Anna;Köln\nSchmidt;Bernd;Bonn\nMeier;Clara;Essen", ""),
+        ("Familie;Kind;Ort\nSchmidt;Bernd;Bonn\nMeier;Clara;Essen", "Familie | Kind | Ort"),
+        ("Familie;Kind;Stadt\nSchmidt;Bernd;Bonn\nMeier;Clara;Bonn", "Familie | Kind | Stadt"),
+    ],
+)
+def test_the_first_row_of_a_file_of_words_is_a_header_only_if_it_differs(text, header):
+    assert rows(built(sheet(text, is_data=True)))[-1][1] == header
 
 
 def test_a_declared_header_is_believed_unless_it_is_a_row_of_amounts():
