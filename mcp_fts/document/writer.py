@@ -2,9 +2,10 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, dropwhile, groupby
+from typing import NamedTuple
 
 from mcp_fts.document.blocks import Caption, Code, Entry, Grid, Heading, Section, Text
 from mcp_fts.model.documents import CELL_SEPARATOR, Columns, Span, SpanKind
@@ -14,7 +15,9 @@ from mcp_fts.text.stopwords import ANY_STOP_WORD
 _KINDS: dict[type[Text], SpanKind] = {Heading: "heading", Code: "code", Entry: "entry"}
 
 _CAPTION_LINES = 4  # above a table, in which its title and unit are looked for
+_KEPT_LINES = 12  # of a block, for the start of a sentence
 _LONGEST_CAPTION = 200  # characters
+_SHORTEST_SENTENCE = 5  # words
 _NUMBERED = re.compile(
     r"(?i)\W*(?:table|tabelle|tab\.|exhibit) ?[A-Z]?[\d.-]*\d\w?(?:[.:–-]| [-–A-ZÄÖÜ]|$)(?-i:(?![a-z]))"
 )
@@ -24,6 +27,16 @@ _UNIT = re.compile(
     rf"|(?<=\()(?:(?:{CURRENCY}) ?)?(?i:{_SCALE})\b"
 )
 _BRACKETS = re.compile(r"\([^()]*\)")
+_BARE_UNIT = re.compile(r"(?i)[(\[]|(?:(?:alle?|amounts|figures|angaben|beträge|werte) )*in ")
+_OF_TABLE = re.compile(
+    r"(?i)\b(?:tables?|tabelle|follow(?:s|ing)|below|folg(?:t|ende)|nach(?:steh|folg)ende)"
+)
+_SENTENCE_END = re.compile(r"(?<=[^\W\d_]{4})[.!?](?: (?=[A-ZÄÖÜ])|$)|(?<![^\d)])[.!?]$|(?<=\))\. ")
+
+
+class _Line(NamedTuple):
+    text: str
+    kind: type[Text]  # of its block
 
 
 def is_caption(line: str) -> bool:
@@ -43,11 +56,14 @@ class Writer:
         self._columns: dict[int, Columns] = {}  # by the identity of their `Header`
         self._above: deque[Text] = deque(maxlen=_CAPTION_LINES)  # since the last table
         self._page: tuple[str | None, int | None] = None, None
+        self._follows_table = False  # the first block of `_above` does
+        self._has_captions_above = self._has_units_above = False  # as the document's tables so far show
 
     def write(self, section: Section) -> tuple[str, list[Span]]:
         if (section.attachment, section.page) != self._page:
             self._page = section.attachment, section.page
             self._above.clear()
+            self._follows_table = False
         pieces: list[str] = []
         spans: list[Span] = []
         at = 0
@@ -58,6 +74,7 @@ class Writer:
                 text = block.text
                 if (kind := _KINDS.get(type(block))) and text.strip():
                     spans.append(Span(at + len(text) - len(text.lstrip()), at + len(text.rstrip()), kind))
+                self._follows_table &= len(self._above) < _CAPTION_LINES
                 self._above.append(block)
             pieces += text, block.end
             at += len(text) + len(block.end)
@@ -65,9 +82,10 @@ class Writer:
 
     def _write_rows(self, grid: Grid, at: int, spans: list[Span]) -> str:
         if id(grid.header) not in self._columns:
-            self._columns[id(grid.header)] = Columns(grid.header.names(), " ".join(self._caption()))
+            self._columns[id(grid.header)] = Columns(grid.header.names(), self._caption())
         columns, pieces = self._columns[id(grid.header)], list[str]()
         self._above.clear()
+        self._follows_table = True
         for number, row in enumerate(grid.rows):
             text, end = row.text, row.end
             if len(row.cells) > 1 or columns.names:
@@ -78,27 +96,81 @@ class Writer:
             at += len(text) + len(end)
         return "".join(pieces)
 
-    def _caption(self) -> Iterator[str]:
-        """Yield what names the next table or gives its unit, from the lines above it."""
-        lines = [
-            (line.strip(), isinstance(block, Caption))
-            for block in self._above
-            if not isinstance(block, Code)
-            for line in block.text.rstrip().rsplit("\n", _CAPTION_LINES)[-_CAPTION_LINES:]
-            if line.strip()
-        ]
-        lines = lines[-_CAPTION_LINES:]
-        for (before, _), (line, is_declared) in pairwise([("", False), *lines]):
-            if is_declared or (is_caption(line) and len(line) <= _LONGEST_CAPTION):
-                yield line[:_LONGEST_CAPTION]
-            elif is_caption(before) and _is_rest_of_caption(before, line):
-                yield line
-            elif unit := _UNIT.search(line := f"{_open_bracket(before)} {line}".strip()):
-                around = (it[0] for it in _BRACKETS.finditer(line) if it.start() < unit.start() < it.end())
-                is_label = (
-                    len(line) <= _LONGEST_CAPTION // 2 and not line.endswith(".") and not _open_bracket(line)
-                )
-                yield from filter(None, [next(around, line if is_label else "")])
+    def _caption(self) -> str:
+        """Return what names the next table or gives its unit, from the paragraphs above it."""
+        paragraphs = _paragraphs(self._above)
+        if self._follows_table and paragraphs and self._may_stand_below(paragraphs[0]):
+            paragraphs[0] = list(dropwhile(lambda line: not _is_own_caption(line), paragraphs[0][1:]))
+        # A paragraph of prose parts all that is above it from the table.
+        last = max((at for at, lines in enumerate(paragraphs) if _is_prose(lines)), default=0)
+        found = list(_caption_parts([line for lines in paragraphs[last:] for line in lines]))
+        self._has_captions_above |= any(map(is_caption, found))
+        self._has_units_above |= any(map(is_unit, found))
+        return " ".join(found)
+
+    def _may_stand_below(self, lines: list[_Line]) -> bool:
+        """Whether the lines right below a table may open with that one's caption or unit."""
+        text, kind = lines[0]
+        if kind in (Caption, Heading):
+            return False
+        if is_caption(text):
+            return not self._has_captions_above
+        return not self._has_units_above and bool(_BARE_UNIT.match(text)) and is_unit(text)
+
+
+def _paragraphs(blocks: Iterable[Text]) -> list[list[_Line]]:
+    """Return the lines of each paragraph, from the last heading or listing on."""
+    found: list[list[_Line]] = []
+    for block in blocks:
+        # A heading right below another is that one's second line.
+        is_new = isinstance(block, Heading) and not (found and found[-1][0].kind is Heading)
+        if isinstance(block, Code) or (is_new and not is_unit(block.text)):
+            found.clear()
+        if not isinstance(block, Code):
+            lines = map(str.strip, block.text.rstrip().rsplit("\n", _KEPT_LINES)[-_KEPT_LINES:])
+            found += (
+                [_Line(it, type(block)) for it in own] for has_text, own in groupby(lines, bool) if has_text
+            )
+    return found
+
+
+def _is_prose(lines: list[_Line]) -> bool:
+    """Whether a paragraph ends in a sentence, and neither is a caption nor speaks of a table."""
+    text = " ".join([line.text for line in lines])
+    is_sentence = text.endswith(".") and len(text.split()) >= _SHORTEST_SENTENCE
+    return is_sentence and lines[0].kind is not Caption and not _OF_TABLE.search(text)
+
+
+def _is_own_caption(line: _Line) -> bool:
+    return is_caption(line.text) and len(line.text) <= _LONGEST_CAPTION
+
+
+def _caption_parts(lines: list[_Line]) -> Iterator[str]:
+    """Yield the captions and units among the last of these lines."""
+    for at in range(len(lines))[-_CAPTION_LINES:]:
+        before, line = lines[at - 1].text if at else "", lines[at].text
+        if lines[at].kind is Caption or _is_own_caption(lines[at]):
+            yield line[:_LONGEST_CAPTION]
+        elif is_caption(before) and _is_rest_of_caption(before, line) and at > len(lines) - _CAPTION_LINES:
+            yield line
+        elif unit := _unit(lines[:at], line, lines[at + 1 :]):
+            yield unit
+
+
+def _unit(above: list[_Line], line: str, below: list[_Line]) -> str:
+    """Return the unit that a line gives to the table, as a label or in a sentence that introduces it."""
+    own = f"{_open_bracket(above[-1].text) if above else ''} {line}".strip()
+    if not (unit := _UNIT.search(own)):
+        return ""
+    rest = " ".join(it.text for it in below)
+    around = next((it for it in _BRACKETS.finditer(own) if it.start() < unit.start() < it.end()), None)
+    if not around:
+        is_label = len(own) <= _LONGEST_CAPTION // 2 and not own.endswith(".") and not _open_bracket(own)
+        return own if is_label and not _SENTENCE_END.search(rest) else ""
+    start = _SENTENCE_END.split(" ".join([*(it.text for it in above), own[: around.start()]]))[-1]
+    end, *further = _SENTENCE_END.split(f"{own[around.end() :]} {rest}".strip())
+    is_last = not further or not (end or any(further))
+    return around[0] if is_last or own == around[0] or _OF_TABLE.search(f"{start} {end}") else ""
 
 
 @lru_cache(4096)  # rows share these, which saves a large sheet much memory

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_fts.document import legacy, recognise, spans, table
-from mcp_fts.document.blocks import Aside, Merge, Paragraph, Row, Section, Table
+from mcp_fts.document.blocks import Aside, Heading, Merge, Paragraph, Row, Section, Table
 from mcp_fts.document.builder import Builder
 from mcp_fts.document.chunking import chunk
 from mcp_fts.document.table import Cell
@@ -167,10 +167,32 @@ def test_a_title_above_a_sheets_table_is_its_caption_and_no_name():
         ("Alle Angaben in EUR", "Alle Angaben in EUR"),
         ("Table 3 shows the sales.", ""),
         ("We are paid in USD by most of our customers.", ""),
+        ("Die Umsätze (in Millionen Euro) sind gestiegen. Die Mitarbeiter zeigt die Tabelle.", ""),
+        ("Die Umsätze (in Millionen Euro) sind gestiegen.", ""),
+        ("Sales (in millions) rose. We employ so many people:", ""),
+        ("Wir zahlen in Euro\n\nDie Zahl der Mitarbeiter ist gestiegen.", ""),
+        ("The following table has our sales (in millions). They exclude tax.", "(in millions)"),
+        ("Our sales were (in millions):", "(in millions)"),
+        ("Table 3: Sales\n\nThe next year was another matter.", ""),
     ],
 )
 def test_a_tables_caption_and_unit_are_found_above_it(above, caption):
     assert captions(built(Paragraph(above), sheet("Art;Plan;Ist\nDach;4;5"))) == [caption]
+
+
+def test_a_heading_ends_what_a_caption_or_unit_speaks_of():
+    found = built(Paragraph("Table 3: Sales\n(in millions)"), Heading("Staff"), sheet("Art;Plan\nDach;4"))
+    assert captions(found) == [""]
+    found = built(Heading("Table 3: Sales"), Heading("Europe only"), sheet("Art;Plan\nDach;4"))
+    assert captions(found) == ["Table 3: Sales"]
+
+
+@pytest.mark.parametrize("texts", [["Table 1: Sales", "Table 2: Staff"], ["Angaben in TEUR", "(in percent)"]])
+def test_a_caption_between_tables_is_the_second_ones_only_if_the_first_has_its_own_above(texts):
+    one, other = map(Paragraph, texts)
+    first, second = (sheet("Art;Plan;Ist\nDach;4;5") for _ in texts)
+    assert captions(built(first, one, second, other)) == [""]
+    assert captions(built(one, first, other, second)) == texts
 
 
 def test_hidden_rows_and_comments_have_their_role_and_leave_the_table_whole():
