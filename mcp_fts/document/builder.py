@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from mcp_fts.document import inline, table
@@ -23,6 +25,7 @@ from mcp_fts.document.inline import Runs
 from mcp_fts.model.documents import Role
 
 _MOST_ROWS = 10_000  # in one section, whose text is copied several times while it is cleaned
+_MOST_HIDDEN_RUNS = 10  # that stay in their place in a table; each costs two chunks
 
 
 def heading(level: int, runs: Runs) -> Heading:
@@ -46,6 +49,13 @@ def flattened(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
         else:
             asides.append(block)
     return " ".join(texts), asides
+
+
+def _gather_hidden(grid: Grid) -> None:
+    """Move a table's hidden rows behind its visible ones, if the two often take turns."""
+    body, key = grid.rows[grid.header_rows :], attrgetter("is_hidden")
+    if sum(is_hidden for is_hidden, _ in groupby(body, key)) > _MOST_HIDDEN_RUNS:
+        grid.rows[grid.header_rows :] = sorted(body, key=key)
 
 
 class Builder:
@@ -122,6 +132,8 @@ class Builder:
     def _add_rows(self, grid: Grid) -> None:
         """Add a grid in parts: hidden rows have a role of their own, and a row's asides follow it."""
         role, start = self._place.role, 0
+        if not role:
+            _gather_hidden(grid)
         for end, row in enumerate(grid.rows, 1):
             is_last = end == len(grid.rows)
             is_full = end - start == _MOST_ROWS

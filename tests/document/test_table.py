@@ -195,6 +195,15 @@ def test_a_caption_between_tables_is_the_second_ones_only_if_the_first_has_its_o
     assert captions(built(one, first, other, second)) == texts
 
 
+def test_many_runs_of_hidden_rows_follow_the_visible_ones():
+    found = sheet("Art;Plan;Ist\n" + "Dach;4;5\nHof;6;7\n" * 100)
+    for row in found.rows[1::2]:
+        row.is_hidden = True
+    sections = built(found)
+    assert [(it.role, "Dach" in it.text) for it in sections] == [(None, False), ("hidden row", True)]
+    assert [header for _, header in rows(sections)] == ["Art | Plan | Ist"] * 200
+
+
 def test_hidden_rows_and_comments_have_their_role_and_leave_the_table_whole():
     found = sheet("Art;Plan;Ist\nDach;4;5\nHof;6;7\nTor;8;9")
     found.rows[1].asides = [Aside("comment", [Paragraph("zu teuer")], "on B2")]
