@@ -89,3 +89,43 @@ def test_a_page_reads_the_same_at_any_depth(docs):
 def test_deep_nests_do_not_reach_the_parser():
     tree = html.parse("<div><nav><span>" * MANY)
     assert len(tree.css("div, nav, span")) < 1000
+
+
+@pytest.mark.parametrize(
+    ("markup", "parts"),
+    [
+        ("<p>a<p hidden>b<h2>c", [(None, "a"), ("covered text", "b"), (None, "c")]),
+        (
+            "<table><tr><td>a<td><i hidden>05</i>5<tr><td>b<td><i hidden>06</i>6</table>",
+            [(None, "a | 5\nb | 6"), ("covered text", "05\n\n06")],
+        ),
+        (
+            '<p>4<span style="DISPLAY: none">9<b hidden>8</b></span>5',
+            [(None, "45"), ("covered text", "9\n\n8")],
+        ),
+        ("<div hidden><h2>a</h2></div>b", [(None, "b"), ("covered text", "a")]),
+        ("<table hidden><tr><td>a<td>b</table>", [("covered text", "a | b")]),
+        (
+            '<table><tr><th>a<th>b<tr style="display:none"><td>c<td>5<tr><td>d<td>6</table>',
+            [(None, "a | b"), ("hidden row", "c | 5"), (None, "d | 6")],
+        ),
+        ("<table><tr><th>a<th>b<tbody hidden><td>c<td>5</table>", [(None, "a | b"), ("hidden row", "c | 5")]),
+        ("Press <span id=key><span id=pc hidden>Ctrl</span></span>+A", [(None, "Press Ctrl+A")]),
+        ("<div hidden><h1>a</h1>b</div>", [(None, "a\n\nb")]),
+        ("<p hidden=until-found>a <input type=checkbox hidden checked>", [(None, "a ☒")]),
+    ],
+)
+def test_what_a_browser_hides_has_a_role(markup, parts):
+    assert [(it.role, it.text.strip()) for it in html.sections(markup)] == parts
+
+
+@pytest.mark.parametrize(
+    ("options", "shown"),
+    [
+        ("<option>Polen<option selected>Irland", "Land Irland"),
+        ("<optgroup><option>Polen<option selected>Irland", "Land Irland"),
+        (" <option>Polen<option>Irland", "Land Polen\nIrland"),
+    ],
+)
+def test_a_lists_value_is_on_the_line_of_its_label(options, shown):
+    assert html.sections(f"Land<select>{options}</select>")[0].text.strip() == shown

@@ -1,14 +1,14 @@
 """An HTML tree as blocks. The walk keeps its own stack, as pages nest deeper than Python's calls may."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mcp_fts.document import builder, inline, table
-from mcp_fts.document.blocks import Block, Code, Heading, Paragraph, Row, Table, Text
+from mcp_fts.document.blocks import Aside, Block, Code, Heading, Paragraph, Row, Table, Text
 from mcp_fts.document.inline import Run, Struck
 from mcp_fts.document.table import Cell
 
@@ -31,6 +31,15 @@ _UNSEEN = ["script", "style", "template", "iframe", "noembed", "rp"]
 # Menus repeat on every page of a site. One that holds prose was left unclosed, or is more than a menu.
 _CLUTTER = ":is(nav, [role=navigation]):not(:has(h1, main, article, p:not(:has(a)))), a.headerlink"
 _UNCHOSEN = "select:has(option[selected]) option:not([selected])"
+# A script shows a page that is hidden as a whole, and picks by id among the wordings for a place in a
+# sentence. A style draws a control whose element is hidden. A cell has to keep its column.
+_HIDDEN = (
+    ':is([hidden], [style*="display:none" i], [style*="display: none" i])'
+    ":not([hidden=until-found], td, th, caption, input, select, option, body, main, :has(h1, main))"
+    ":not(span[id] > span[id])"
+)
+_HIDDEN_DETAIL = "that the page hides"
+_ROWS = ("tr", "tbody", "thead", "tfoot")
 _STRUCK = "s, del, strike, [style*=line-through]"
 _STRIKING_RULE = re.compile(r"(?<![^\s,}])\w*(\.[A-Za-z][\w-]*+)\s*+\{[^{}]*line-through")
 _RAISED = 'sup, :is(span, a):is([style*="align: super"], [style*="align:super"])'
@@ -79,16 +88,20 @@ def blocks(tree: LexborHTMLParser, *, marks_quotes: bool) -> list[Block]:
     )
     for selector, enter in styled:
         walk.styles |= dict.fromkeys((node.mem_id for node in body.css(selector)), enter)
+    walk.hidden = {node.mem_id for node in body.css(_HIDDEN)}
     return walk.run(body)
 
 
 class _Walk:
     def __init__(self) -> None:
         self.styles: dict[int, Callable[[], Leave]] = {}  # by node
+        self.hidden: set[int] = set()  # the nodes that a browser does not show
         self._blocks: list[Block] = []
+        self._unshown: list[Block] = []  # of hidden elements, since the last heading or listing
         self._lines: list[str] = []  # of the open paragraph
         self._runs: list[Run] = []  # of its open line
         self._struck = self._quoted = self._definitions = self._flat = 0  # how many such elements are open
+        self._is_first_option = False  # the next one is, of its list
         self._tables: list[_OpenTable] = []
         self._cells: list[tuple[LexborNode, int]] = []  # of the open row, with where their blocks start
         self._lists: list[bool] = []  # for each open `dl`, whether its terms are headings
@@ -101,6 +114,8 @@ class _Walk:
             "a": self._link,
             "img": self._picture,
             "input": self._input,
+            "select": self._select,
+            "option": self._option,
             "ruby": self._ruby,
             "pre": self._listing,
             "dl": self._list,
@@ -112,7 +127,7 @@ class _Walk:
         }
 
     def run(self, root: LexborNode) -> list[Block]:
-        entries, styles = self._entries, self.styles
+        entries, styles, hidden = self._entries, self.styles, self.hidden
         stack: list[tuple[Iterator[LexborNode], Leave, Leave]] = [(root.iter(include_text=True), None, None)]
         while stack:
             for node in stack[-1][0]:
@@ -120,6 +135,10 @@ class _Walk:
                     text = node.text_content or ""
                     self._runs.append(Struck(text) if self._struck else text)
                     continue
+                if hidden and node.mem_id in hidden and tag not in _ROWS:
+                    hidden.remove(node.mem_id)
+                    stack.append((iter([node]), None, self._hide()))
+                    break
                 leave = enter(node) if (enter := entries.get(tag)) else None
                 end_style = style() if styles and (style := styles.get(node.mem_id)) else None
                 stack.append((node.iter(include_text=True), end_style, leave))
@@ -130,7 +149,7 @@ class _Walk:
                     end_style()
                 if leave:
                     leave()
-        self._end_paragraph()
+        self._end_passage()
         return self._blocks
 
     # ---- Lines and paragraphs ----
@@ -151,6 +170,26 @@ class _Walk:
             self._add(Paragraph(text))
         self._lines = []
 
+    def _end_passage(self) -> None:
+        """End the paragraph, and add what was hidden so far. In its place, each piece would cut a chunk."""
+        self._end_paragraph()
+        if self._unshown and not self._flat:
+            self._blocks.append(Aside("covered text", self._unshown, _HIDDEN_DETAIL))
+            self._unshown = []
+
+    def _hide(self) -> Leave:
+        """Begin an element that is not shown. Its blocks are kept apart from the visible ones."""
+        outer = self._blocks, self._unshown, self._lines, self._runs, self._flat
+        self._blocks, self._unshown, self._lines, self._runs, self._flat = [], [], [], [], 0
+
+        def leave() -> None:
+            self._end_passage()
+            own = [it for block in self._blocks for it in _unhidden(block)]
+            self._blocks, self._unshown, self._lines, self._runs, self._flat = outer
+            self._unshown += own
+
+        return leave
+
     def _add(self, block: Text) -> None:
         if self._quoted and block.text:
             block.text = re.sub(r"(?m)^(?=.)", "> " * self._quoted, block.text)
@@ -170,7 +209,7 @@ class _Walk:
 
     def _gathered(self, use: Callable[[list[Run]], None]) -> Leave:
         """Begin an element whose runs are one block, whatever it holds."""
-        self._end_paragraph()
+        self._end_passage()
         self._flat += 1
 
         def leave() -> None:
@@ -246,6 +285,15 @@ class _Walk:
         elif kind in _TYPED:
             self._runs.append(f" {node.attrs.get('value') or ''} ")
         return None
+
+    def _select(self, node: LexborNode) -> Leave:
+        self._is_first_option = True
+        return self._spaced(node)
+
+    def _option(self, node: LexborNode) -> Leave:
+        """Keep the option that a closed list shows, which is the chosen or first one, on its label's line."""
+        is_first, self._is_first_option = self._is_first_option, False
+        return None if is_first else self._line(node)
 
     def _ruby(self, node: LexborNode) -> Leave:
         """Move its reading behind the word, which it would otherwise split."""
@@ -355,9 +403,9 @@ class _Walk:
             ]
         )
         is_bold = len(own.rows) == 1 and all(_is_bold(node) for node, _ in cells)
-        own.about.append(
-            Row([], is_of_names or is_bold, asides=[it for _, asides in contents for it in asides])
-        )
+        is_hidden = any(it is not None and it.mem_id in self.hidden for it in (row, row.parent))
+        asides = [it for _, following in contents for it in following]
+        own.about.append(Row([], is_of_names or is_bold, is_hidden, asides))
 
     def _lays_out(self, own: _OpenTable, cells: int, first: int) -> bool:
         """Whether the row whose blocks start here only arranges the page."""
@@ -379,6 +427,13 @@ class _Walk:
             return [Paragraph("\n".join(" ".join(row.cells) for row in own.about))] * bool(own.about)
         header_rows = own.header_rows if 0 < own.header_rows < len(own.rows) else None
         return [Table(own.about, header_rows, own.caption, merges)] if own.about or own.caption else []
+
+
+def _unhidden(block: Block) -> Sequence[Block]:
+    """Return a block of a hidden element. A heading there must not head the visible text below."""
+    if isinstance(block, Aside):
+        return block.blocks
+    return [Paragraph(block.text)] * bool(block.text) if isinstance(block, Heading) else [block]
 
 
 def _on_one_line(run: Run) -> Run:
