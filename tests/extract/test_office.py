@@ -185,6 +185,15 @@ def test_an_old_workbook_with_an_odd_record_is_still_read():
     assert holding(read, "Anfang\n\nEndsumme").heading == ("Lang",)
 
 
+@pytest.mark.parametrize(
+    ("cell", "shown"), [(b"a | b\nc\\", "a ¦ b c\\"), (b"<br>", "<br>"), (b"---", "---")]
+)
+def test_a_cell_of_a_workbook_that_xlrd_refuses_may_hold_signs_of_markdown(monkeypatch, cell, shown):
+    monkeypatch.delattr("xlrd.open_workbook")
+    read = document("a.xls", saved("costs.xls").replace(b"Schornsteinfeger", cell.ljust(16)))
+    assert any(it.text.startswith(f"{shown} | ") for it in read.sections)
+
+
 @pytest.mark.parametrize(("chapters", "title"), [(["Gegenstand", "Laufzeit"], ""), (["Pacht"], "Pacht")])
 def test_the_first_of_several_chapters_is_no_title(chapters, title):
     start = '<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr>'

@@ -24,6 +24,8 @@ from mcp_fts.model.documents import Reason
 _GERMAN_COUNTRIES = (43, 49)  # by dialling code
 _OLD_VERSION = re.compile(rb"\x09[\0\2\4]|\x09\x08.\0.[^\6]", re.S)  # before Excel 97
 _ESCAPED = re.compile(r"\\([^\w\s]|_)")
+_RULE = re.compile(r"(\n\n\|.*\n)\| --- \|.*\n")  # below a table's first row
+_CELL = re.compile(r"((?:\\.?|[^|\\])*+)\|?")  # a bar within it is escaped
 _SHEET_NAME = re.compile(r"^## (.*)", re.M)
 _CUT_SHORT = re.compile(r"\[[^\[\]\n]{0,80}(?:output|workbook|worksheet) truncated")
 _SOLID, _LEAST_BOLD = 1, 600
@@ -95,15 +97,16 @@ def _unformatted(markdown: str, source: Source) -> list[Section]:
     """Read a workbook that Excel opens but xlrd refuses, from what office-oxide makes of it.
 
     That ignores most number formats. Its Markdown is parsed because building its document tree takes a
-    hundred times as long for a long sheet.
+    hundred times as long for a long sheet, and nearly 2 kB for each cell.
     """
     builder = source.builder()
     _, *parts = _SHEET_NAME.split(markdown)
     for number, (name, lines) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
         builder.page(number, name)
         sheet = Sheet(source)
-        for row, line in enumerate(it for it in lines.split("\n") if not it.startswith("| --- |")):
-            texts = (_ESCAPED.sub(r"\1", it) for it in line.removeprefix("|").removesuffix("|").split(" | "))
+        for row, line in enumerate(_RULE.sub(r"\1", lines).split("\n")):
+            own = _CELL.findall(line.removeprefix("|").replace("<br>", " "))
+            texts = (_ESCAPED.sub(r"\1", it) for it in own)
             sheet.add_row(row, [(column, text, PLAIN) for column, text in enumerate(texts) if text.strip()])
         builder.extend(sheet.blocks())
     return builder.sections()
