@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_fts.document import legacy, recognise, spans, table
-from mcp_fts.document.blocks import Aside, Merge, Paragraph, Row, Section, Table
+from mcp_fts.document.blocks import Aside, Heading, Merge, Paragraph, Row, Section, Table
 from mcp_fts.document.builder import Builder
 from mcp_fts.document.table import Cell
 from tests.document.written import captions, chunked, rows
@@ -68,6 +68,16 @@ def built(*blocks):
         ("Leim;#REF!;#DIV/0!\nNagel;5;6", ""),
         ("Leim;$ -;n.d.\nNagel;5;6", ""),
         ("*Hund;☒ ja\nKatze;☐ ja", ""),
+        ("*Hund;ja ☒\nKatze;ja ☐", ""),
+        ("Tag;Betrag;Saldo\n1;7;8\nvorgemerkt;offen;unbekannt\n2;9;9", "Tag | Betrag | Saldo"),
+        ("Wer;Beitrag;Stunden\nAnna;7;8\nEgon;Keine;Keine\nGerd;9;9", "Wer | Beitrag | Stunden"),
+        ("Wer;Beitrag;Stunden\nAnna;7;8\nMai\nEgon;erlassen;keine\nGerd;9;9", "Wer | Beitrag | Stunden"),
+        ("Wer;Beitrag;Stunden\nAnna;7;8\nEgon;Erlassen;Keine\nGerd;9;9", ""),
+        ("Obst;Kisten;Kilo\nApfel;7;8\nKiwi;1;2\nObst;Kisten;Kilo\nBirne;9;9", "Obst | Kisten | Kilo"),
+        ("Obst;Kisten;Kilo\nApfel;7;8\n*Saft;Flaschen;Liter\nBirne;9;9", "Saft | Flaschen | Liter"),
+        ("Obst;Kisten;Kilo\nApfel;7;8\nKeller\nSaft;Flaschen;Liter\nBirne;9;9", "Saft | Flaschen | Liter"),
+        ("Kunde;Beispiel GmbH\nSaldo;40,00 €", ""),
+        ("Giro;DE02120300000000202051\nSaldo;40,00 €\nDispo;500,00 €", ""),
     ],
 )
 def test_the_header_of_the_last_row(text, header):
@@ -78,6 +88,18 @@ def test_plain_words_name_the_columns_only_of_a_file_of_data():
     text = "Pflanze;Standort;Pflege\nFarn;Schatten;feucht\nRose;Sonne;schneiden"
     assert rows(built(sheet(text, is_data=True)))[-1][1] == "Pflanze | Standort | Pflege"
     assert rows(built(sheet(text)))[-1][1] == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        ("Müller;Anna;Köln\nSchmidt;Bernd;Bonn\nMeier;Clara;Essen", ""),
+        ("Familie;Kind;Ort\nSchmidt;Bernd;Bonn\nMeier;Clara;Essen", "Familie | Kind | Ort"),
+        ("Familie;Kind;Stadt\nSchmidt;Bernd;Bonn\nMeier;Clara;Bonn", "Familie | Kind | Stadt"),
+    ],
+)
+def test_the_first_row_of_a_file_of_words_is_a_header_only_if_it_differs(text, header):
+    assert rows(built(sheet(text, is_data=True)))[-1][1] == header
 
 
 def test_a_declared_header_is_believed_unless_it_is_a_row_of_amounts():
@@ -144,10 +166,41 @@ def test_a_title_above_a_sheets_table_is_its_caption_and_no_name():
         ("Alle Angaben in EUR", "Alle Angaben in EUR"),
         ("Table 3 shows the sales.", ""),
         ("We are paid in USD by most of our customers.", ""),
+        ("Die Umsätze (in Millionen Euro) sind gestiegen. Die Mitarbeiter zeigt die Tabelle.", ""),
+        ("Die Umsätze (in Millionen Euro) sind gestiegen.", ""),
+        ("Sales (in millions) rose. We employ so many people:", ""),
+        ("Wir zahlen in Euro\n\nDie Zahl der Mitarbeiter ist gestiegen.", ""),
+        ("The following table has our sales (in millions). They exclude tax.", "(in millions)"),
+        ("Our sales were (in millions):", "(in millions)"),
+        ("Table 3: Sales\n\nThe next year was another matter.", ""),
     ],
 )
 def test_a_tables_caption_and_unit_are_found_above_it(above, caption):
     assert captions(built(Paragraph(above), sheet("Art;Plan;Ist\nDach;4;5"))) == [caption]
+
+
+def test_a_heading_ends_what_a_caption_or_unit_speaks_of():
+    found = built(Paragraph("Table 3: Sales\n(in millions)"), Heading("Staff"), sheet("Art;Plan\nDach;4"))
+    assert captions(found) == [""]
+    found = built(Heading("Table 3: Sales"), Heading("Europe only"), sheet("Art;Plan\nDach;4"))
+    assert captions(found) == ["Table 3: Sales"]
+
+
+@pytest.mark.parametrize("texts", [["Table 1: Sales", "Table 2: Staff"], ["Angaben in TEUR", "(in percent)"]])
+def test_a_caption_between_tables_is_the_second_ones_only_if_the_first_has_its_own_above(texts):
+    one, other = map(Paragraph, texts)
+    first, second = (sheet("Art;Plan;Ist\nDach;4;5") for _ in texts)
+    assert captions(built(first, one, second, other)) == [""]
+    assert captions(built(one, first, other, second)) == texts
+
+
+def test_many_runs_of_hidden_rows_follow_the_visible_ones():
+    found = sheet("Art;Plan;Ist\n" + "Dach;4;5\nHof;6;7\n" * 100)
+    for row in found.rows[1::2]:
+        row.is_hidden = True
+    sections = built(found)
+    assert [(it.role, "Dach" in it.text) for it in sections] == [(None, False), ("hidden row", True)]
+    assert [header for _, header in rows(sections)] == ["Art | Plan | Ist"] * 200
 
 
 def test_hidden_rows_and_comments_have_their_role_and_leave_the_table_whole():
