@@ -82,6 +82,20 @@ def test_lists_side_by_side_stay_apart(docs):
     assert text(sketched(docs, beside(left, right))).split("\n") == left + right
 
 
+@pytest.mark.parametrize("indent", [20, 40], ids=["one indent", "two"])
+@pytest.mark.parametrize(
+    "first", [LEFT, ["Ja, im Bund", "Ja, im Land", "Nein"]], ids=["prose", "short lines"]
+)
+def test_numbers_and_bullets_that_hang_out_stay_in_their_column(indent, first):
+    left = [phrase(line, 0, 14 * y) for y, line in enumerate(["Und so weiter", "Oder so", *first])]
+    right = [phrase("26. Eine Frage vorweg", 300 - indent, 0), phrase("Noch eine", 300, 14)]
+    right += [phrase("a)", 280, 28), *(phrase(line, 300, 14 * y) for y, line in enumerate(RIGHT, 2))]
+    for order, each in enumerate(left + right):
+        each.order = order
+    read = " ".join(layout.texts(layout.arranged(left + right, Ruling())))
+    assert read == " ".join(it.text for it in left + right)
+
+
 @pytest.mark.parametrize("order", [list, side_by_side])
 def test_long_labels_and_their_values_are_no_columns(docs, order):
     left, right = ([line.title() for line in side] for side in (LEFT, RIGHT))

@@ -16,6 +16,7 @@ from mcp_fts.extract.readers.layout.geometry import Phrase, is_right_to_left
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 
 _WORDING = 14  # characters; no shorter line is part of a block of text
+_MARK = re.compile(r"\D|\(?\w{1,3}[.)]")  # a bullet, or an item's number
 _ITEM = re.compile(r"[•·▪■●◦►➢✓\ue000-\uf8ff]|[-–*] |.*\D, \d{1,3}$")  # of a list or an index
 
 
@@ -152,19 +153,32 @@ def _gutter(block: Block, phrases: list[Phrase], blocks: list[Block]) -> Gutter 
             x = max(min(it.left for it in right) - size / 2, block.right)
         else:
             x = max(block.left - size / 2, *(it.right for it in left))
-        clear = _clear(phrases, x, top, bottom)
-        if not clear:
+        x, clear = _before_marks(phrases, level, x, top, bottom)
+        facing = {it for it in other if (it.left > x) == (other is right)}
+        if not (clear and facing):
             continue
-        if drawn := _drawn_apart(block, other, clear, x):
+        if drawn := _drawn_apart(block, facing, clear, x):
             own, beyond = drawn
             is_column = block.is_prose or not _are_paired(own, beyond)
             if is_column and len({round(it.y) for it in beyond}) >= tolerances.COLUMN_LINES:
                 heights = [it.y for it in own + beyond]
                 return Gutter(x, min(heights) - size / 2, max(heights) + size / 2)
-        facing = set(other)
         if block.is_prose and any(it.is_prose and len(facing.intersection(it.lines)) > 1 for it in blocks):
             return _between_rows(clear, x, top, bottom)
     return None
+
+
+def _before_marks(
+    phrases: list[Phrase], level: list[Phrase], x: float, top: float, bottom: float
+) -> tuple[float, list[Phrase]]:
+    """Return where a gutter near x is longest, and the phrases beside it.
+
+    Bullets and numbers hang out of their column, by two indents at most, so it may run further left.
+    """
+    indent = level[0].size * tolerances.INDENT
+    words = [it.right for it in level if it.left < x and not _MARK.fullmatch(it.text)]
+    places = [it for it in (x - 2 * indent, x - indent) if it > max(words, default=x)]
+    return max(((it, _clear(phrases, it, top, bottom)) for it in (*places, x)), key=lambda it: len(it[1]))
 
 
 def _clear(phrases: list[Phrase], x: float, top: float, bottom: float) -> list[Phrase]:
@@ -178,12 +192,12 @@ def _clear(phrases: list[Phrase], x: float, top: float, bottom: float) -> list[P
 
 
 def _drawn_apart(
-    block: Block, other: list[Phrase], clear: list[Phrase], x: float
+    block: Block, facing: set[Phrase], clear: list[Phrase], x: float
 ) -> tuple[list[Phrase], list[Phrase]] | None:
     """Return what was drawn in one go on the block's side and on the other, or None if they took turns."""
     in_order = sorted(clear, key=attrgetter("order"))
     runs = [list(run) for _, run in groupby(in_order, lambda phrase: phrase.left > x)]
-    lines, facing = set(block.lines), set(other)
+    lines = set(block.lines)
     own = [run for run in runs if not lines.isdisjoint(run)]
     if len(own) != 1:
         return None
