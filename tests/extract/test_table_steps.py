@@ -18,6 +18,9 @@ ROW = "Dach@0|4,00@100|5,00@160"
         ("1.35 - 1.42", "number"),
         ("$1.1M", "amount"),
         ("2023 vs.", "word"),
+        ("(1)pt", "number"),
+        ("(2.5) kg", "number"),
+        ("(1) total", "word"),
     ],
 )
 def test_the_kind_of_a_cell(text, kind):

@@ -18,6 +18,7 @@ Kind = Literal["amount", "number", "nil", "period", "date", "code", "word"]
 VALUES = ("amount", "number")
 
 _NOTES = re.compile(r"(?<=[\d)%])(?: ?(?:\(\w\)|[*†‡§¶]+|\(?[⁰¹²³⁴-⁹]+\)?),?)+$|~~")
+_BEFORE_UNIT = re.compile(r"(?<=\d)\)(?= ?[a-z]+\.?$)")  # the bracket of a negative figure, as in "(1)pt"
 _NIL = re.compile(
     rf"(?:(?:{CURRENCY}) ?)?(?:[-–—−‒#*†‡]+|\.\.\.?|(?i:n[./]?[am]\.?|nil|none|\(x\)|\(na\)))(?: ?%)?"
 )
@@ -86,7 +87,7 @@ def kind(text: str) -> Kind:
         return "nil" if _NIL.fullmatch(text) else "word"
     if _LONG_WORD.search(text) and not _NAMED_FIGURE.search(text):  # a quick look
         return "word"
-    text = _NOTES.sub("", text)
+    text = _BEFORE_UNIT.sub("", _NOTES.sub("", text))
     found = None if _YEAR_AND_WORD.fullmatch(text) else figures.kind(text)
     if found == "number" and _JOINED_DIGITS.search(text) and not _RANGE.fullmatch(text):
         return "code"
