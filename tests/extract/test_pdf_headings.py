@@ -1,6 +1,7 @@
 """A PDF's title and headings, where no bookmarks give them."""
 
 import pytest
+from PIL import ImageFont
 
 from mcp_fts.extract.readers.pdf.outline import numbering
 from tests.extract.samples import pdf, read, text
@@ -137,6 +138,21 @@ def test_a_run_in_heading_is_none_and_much_small_print_is_not_the_body(docs):
 )
 def test_what_two_numbers_say_of_their_sections(outer, inner, holds):
     assert numbering.holds(numbering.of(outer), numbering.of(inner)) is holds
+
+
+def test_a_font_that_states_no_true_weight_is_bold_if_its_file_says_so(docs):
+    plain = ImageFont.load_default(10).font_bytes
+    style = plain.index(b"\x5f\x0f\x3c\xf5") + 33
+    objects, fonts = [], ""
+    for name, file in ("F", plain), ("B", plain[:style] + b"\x01" + plain[style + 1 :]):
+        objects.append(
+            f"<< /Length {2 * len(file)} /Filter /ASCIIHexDecode >>\nstream\n{file.hex()}\nendstream"
+        )
+        described = f"/Flags 32 /StemV 1000 /FontFile2 {3 + len(objects)} 0 R"
+        fonts += f"/{name} << /Subtype /TrueType /BaseFont /Font{name} /FontDescriptor << {described} >> >> "
+    page = "PROSE\n\n*Dach\nPROSE\n\n*Hof\nPROSE"
+    document = sketched(docs, page, objects=objects, first_page=f"/Resources << /Font << {fonts} >> >>")
+    assert outline(document) == "Dach\nHof"
 
 
 @pytest.mark.parametrize("line", ["^^Abbildung 1: Werte", "\n\n".join(f"^^{it}" for it in PROSE * 2)])

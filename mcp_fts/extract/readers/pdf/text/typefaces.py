@@ -15,7 +15,9 @@ _BOLD = re.compile(
     rb"(?i:bold|black|heavy|demi)|-Medi\b|-MediI|[-,]Bd|^(?:\w{6}\+)?(?:CM|SF|EC)\w*(?:BX|SX|B\d)"
 )
 _ITALIC = re.compile(rb"(?i:ital|oblique)|-\w*It\b|^(?:\w{6}\+)?(?:CM|SF|EC)\w*(?:TI|SL)\d")
+_HEAD = re.compile(rb"(?s)\x5f\x0f\x3c\xf5.{28}(?P<style>..)")  # from its magic number to its `macStyle`
 _BOLD_WEIGHT = 600  # pdfium guesses a weight from the stems, so a font's name is the better sign
+_NO_WEIGHT = 2000  # Microsoft Print to PDF gives every font stems as wide as a letter, and no name
 _DARK = 80  # of 255; text with no more of any colour counts as black
 _SLANT = 0.06  # of a quarter turn; a scanner's text may lean so much
 _TINY = 2  # points; a font of bitmaps claims less, as its size is in its own matrix
@@ -39,6 +41,7 @@ class Typefaces:
         self._layer, self._handle = layer, layer.raw
         self._matrix, self._name = raw.FS_MATRIX(), ctypes.create_string_buffer(_LONGEST_NAME)
         self._origin, self._colour = (ctypes.c_double * 2)(), (ctypes.c_uint * 4)()
+        self._weights: dict[bytes, int] = {}  # by the names of fonts that state none
         self._to_matrix = ctypes.byref(self._matrix)
         self._to_origin = [ctypes.byref(self._origin, 8 * part) for part in range(2)]
         self._to_colour = [ctypes.byref(self._colour, 4 * part) for part in range(4)]
@@ -68,13 +71,27 @@ class Typefaces:
 
     def style(self, index: int, size: float) -> Style:
         unchecked.fill_colour(self._handle, index, *self._to_colour)
-        weight = unchecked.font_weight(self._handle, index)
-        return _style(size, self.font(index), weight, bytes(self._colour))
+        font, weight = self.font(index), unchecked.font_weight(self._handle, index)
+        if weight > _NO_WEIGHT:
+            if font not in self._weights:
+                self._weights[font] = _BOLD_WEIGHT if self._has_bold_file(index) else 0
+            weight = self._weights[font]
+        return _style(size, font, weight, bytes(self._colour))
 
     def font(self, index: int) -> bytes:
         self._name.value = b""
         unchecked.font_info(self._handle, index, self._name, _LONGEST_NAME, None)
         return self._name.value
+
+    def _has_bold_file(self, index: int) -> bool:
+        """Whether the glyph's font is a TrueType file whose `head` table says that it is bold."""
+        font = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(self._handle, index))
+        size = ctypes.c_size_t()
+        raw.FPDFFont_GetFontData(font, None, 0, size)
+        buffer = (ctypes.c_uint8 * size.value)()
+        raw.FPDFFont_GetFontData(font, buffer, size.value, size)
+        head = _HEAD.search(memoryview(buffer))
+        return bool(head and head["style"][-1] & 1)
 
 
 @lru_cache(1024)
