@@ -140,6 +140,11 @@ def test_what_two_numbers_say_of_their_sections(outer, inner, holds):
     assert numbering.holds(numbering.of(outer), numbering.of(inner)) is holds
 
 
+@pytest.mark.parametrize("line", ["NOTES PAYABLE", "ITEMS AT COST", "PARTY WALLS"])
+def test_the_last_letter_of_a_word_is_no_number(line):
+    assert numbering.of(line) is None
+
+
 def test_a_font_that_states_no_true_weight_is_bold_if_its_file_says_so(docs):
     plain = ImageFont.load_default(10).font_bytes
     style = plain.index(b"\x5f\x0f\x3c\xf5") + 33

@@ -11,7 +11,7 @@ _DIVISIONS |= {"§": 3, "art.": 3, "artikel": 3, "article": 3}
 _DIVISION = "|".join(map(re.escape, _DIVISIONS))
 _NUMBER = re.compile(
     rf"""(?:
-        (?P<word>(?i:{_DIVISION})) \ ? (?P<named>\d+(?:\.\d+)*[a-zA-Z]?|[IVX]+|[A-Z])
+        (?P<word>(?i:{_DIVISION})) (?:\ |(?=\d)) (?P<named>\d+(?:\.\d+)*[a-zA-Z]?|[IVX]+|[A-Z])
         | (?P<decimal>(?:[1-9]\d?|[A-Z](?=\.\d))(?:\.\d\d?)*)
         | (?P<letter>[IVX]+(?=\.)|[A-H](?=\.|\ [A-Z]))
     ) (?:[.:]?\ | [.:]?$ | [.–—](?=[A-Z]))""",
