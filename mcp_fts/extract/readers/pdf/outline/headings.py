@@ -81,10 +81,10 @@ def find(pages: Sequence[Page], ignored: Collection[Line]) -> dict[int, list[Sta
     candidates = [
         run
         for page in pages
-        for run in runs(page, body)
-        if run.lines[0] not in ignored and (run.number or not (is_letter and page.number == 1))
+        for run in runs(page, body, ignored)
+        if run.number or not (is_letter and page.number == 1)
     ]
-    shaped = [run for run in candidates if _has_shape(run, body) and _stands_alone(run, body)]
+    shaped = [run for run in candidates if _has_shape(run, body) and _stands_alone(run, body, ignored)]
     headings = _in_heading_styles(shaped, body)
     found = defaultdict(list)
     for run, start in _nested(candidates, headings, body):
@@ -103,11 +103,11 @@ def body_style(pages: Sequence[Page]) -> Style:
     return max(common, key=lambda style: (style.size, characters[style]), default=Style(0))
 
 
-def runs(page: Page, body: Style) -> Iterator[Run]:
+def runs(page: Page, body: Style, ignored: Collection[Line] = ()) -> Iterator[Run]:
     """Yield what stands out from the body, or begins like "§ 3"."""
     run = None
     for at, line in enumerate(page.items):
-        if not isinstance(line, Line) or not line.style.size:
+        if not isinstance(line, Line) or not line.style.size or line in ignored:
             continue
         if run and run.at + len(run.lines) == at and _goes_on(run, line, body):
             run.lines.append(line)
@@ -138,18 +138,22 @@ def is_wording(text: str) -> bool:
     """Whether it may name something, and is no address, amount, day, caption or part of a sentence."""
     if _NO_HEADING.search(text) or FILLER.search(text) or _FIGURE.match(text) or is_caption(text):
         return False
-    if letterheads.ADDRESS.search(text) or (text.startswith("(") and is_unit(text)):
+    if letterheads.ADDRESS.search(text) or _is_unit(text):
         return False
     if any(amount.currency or amount.end == len(text) for amount in figures.amounts(text)):
         return False
     return not any(day.end - day.start > len(text) / 2 for day in dates.find(text))
 
 
+def _is_unit(text: str) -> bool:
+    return text.startswith("(") and is_unit(text)
+
+
 def _goes_on(run: Run, line: Line, body: Style) -> bool:
     last = run.lines[-1]
     if last.text.endswith("-") and line.text.isupper():  # in small capitals, the rest of a word is smaller
         return True
-    if not stands_out(line.style, body) or numbering.of(line.text):
+    if not stands_out(line.style, body) or numbering.of(line.text) or _is_unit(line.text):
         return False
     step = (line.y - last.y) / max(line.style.size, last.style.size)
     if run.number and run.number.length >= len(run.text):
@@ -181,7 +185,7 @@ def _has_shape(run: Run, body: Style) -> bool:
     return not text.endswith(".") and not letterheads.COMPANY.search(text)
 
 
-def _stands_alone(run: Run, body: Style) -> bool:
+def _stands_alone(run: Run, body: Style, ignored: Collection[Line]) -> bool:
     """Whether it is set off from the line above, and is no entry in a table of contents."""
     near = run.page.items[max(run.at - 2, 0) : run.at + len(run.lines) + 2]
     entries = sum(isinstance(it, Line) and bool(_ENTRY.search(it.text)) for it in near)
@@ -189,6 +193,8 @@ def _stands_alone(run: Run, body: Style) -> bool:
         return False
     above, first = run.page.items[run.at - 1], run.lines[0]
     if not isinstance(above, Line) or run.style.size >= body.size * LARGER:
+        return True
+    if above in ignored and stands_out(run.style, body):  # a statement's name follows its company's closely
         return True
     if not 0 < first.y - above.y < first.style.size * _LEADING:
         return True

@@ -25,6 +25,10 @@ def find(pages: Sequence[Page]) -> set[Line]:
 
     keyed = {line: key(line) for page in pages for line in _margins(page)}
     counts = Counter(keyed.values())
+    for lines in (page.lines for page in pages):  # a head that fills the margin may have a further line
+        if len(lines) > _MARGIN and all(counts[keyed[line]] > 1 for line in lines[:_MARGIN]):
+            keyed[lines[_MARGIN]] = key(lines[_MARGIN])
+    counts = Counter(keyed.values())
     return {line for line, own in keyed.items() if counts[own] > 1}
 
 
