@@ -89,6 +89,18 @@ HEADERS = {
         "Art,Alle jungen Frauen und so A,Alle jungen Frauen und so B,"
         "Alle alten Männer und so C,Alle alten Männer und so D",
     ),
+    "a name may miss the edge of its figures by a space": (
+        ["Art@0|A@110|B@170|Satz Preis in Euro je kg@220"],
+        "Art,A,B,Satz,Preis in Euro je kg",
+    ),
+    "names a space apart each keep their column": (
+        ["Art@0|Grundsteuer Wassergelds Muellabfuhr@83|D@290"],
+        "Art,Grundsteuer,Wassergelds,Muellabfuhr,D",
+    ),
+    "two words over two columns are one name": (
+        ["Gemeinsames Grundstueck@83", NAMES],
+        "Art,Gemeinsames Grundstueck A,Gemeinsames Grundstueck B,C,D",
+    ),
     "a unit is not yet a header": (["in EUR@0"], None),
 }
 

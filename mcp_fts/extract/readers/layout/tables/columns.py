@@ -147,6 +147,9 @@ def parted(cell: Cell, columns: Sequence[Column], *, may_span: bool) -> Iterator
     """
     reached, words, size = under(cell, columns), cell.phrase.words, cell.phrase.size
     if len(reached) > 1 and cell.text == cell.phrase.text:
+        if _has_word_for_each(cell, [columns[at] for at in reached]):
+            yield from map(Cell.of, cell.phrase.cut(range(1, len(words))))
+            return
         column, following = columns[reached[0]], columns[reached[1]]
         reach, gaps = size * tolerances.FLUSH, [other[1] - one[2] for one, other in pairwise(words)]
         wide = (min(gaps) if len(gaps) > 1 else reach) + reach / 2
@@ -154,12 +157,30 @@ def parted(cell: Cell, columns: Sequence[Column], *, may_span: bool) -> Iterator
             if one[2] < following.left + reach and other[1] > column.right - reach:
                 first, rest = map(Cell.of, cell.phrase.cut([at]))
                 is_value = rest.kind == "amount" and abs(rest.right - following.right) < 2 * size
-                is_flush = are_flush(first, column, size) and are_flush(rest, following, size)
+                is_flush = are_flush(first, column, size) and _is_over(rest, following, size)
                 if is_value or gaps[at - 1] > wide or (is_flush and not may_span):
                     yield first
                     yield from parted(rest, columns, may_span=may_span)
                     return
     yield cell
+
+
+def _has_word_for_each(cell: Cell, columns: Sequence[Column]) -> bool:
+    """Whether each of its words is flush with one of these columns of figures, as tightly set names are."""
+    words, size = cell.phrase.words, cell.phrase.size
+    if len(words) == 2 and not tolerances.FLUSH < (words[1][1] - words[0][2]) / size < tolerances.SPACE:
+        return False  # a plain or monospaced space: two words of one name may be flush by chance
+    return len(words) == len(columns) and all(
+        _is_over(Column(left, right), column, size) and column.has_figures
+        for (_, left, right), column in zip(words, columns, strict=True)
+    )
+
+
+def _is_over(words: Extent, column: Column, size: float) -> bool:
+    """Whether they are flush with it. A name may miss its figures by a space, as their padding differs."""
+    return are_flush(
+        words, column, size * tolerances.SPACE / tolerances.FLUSH if column.has_figures else size
+    )
 
 
 def _are_one(one: Column, other: Column, spanning: int) -> bool:
