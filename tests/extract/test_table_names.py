@@ -22,7 +22,7 @@ def header(specs, body=BODY, ruling=Ruling()):  # noqa: B008
     [grid] = (
         it for it in settled(Table(found.rows, len(found.rows), "", found.merges)) if isinstance(it, Grid)
     )
-    return ",".join(grid.header.names()) + (f": {found.unit}" if found.unit else "")
+    return ",".join(grid.header.names()) + (f": {found.caption}" if found.caption else "")
 
 
 HEADERS = {
@@ -101,6 +101,11 @@ HEADERS = {
         ["Gemeinsames Grundstueck@83", NAMES],
         "Art,Gemeinsames Grundstueck A,Gemeinsames Grundstueck B,C,D",
     ),
+    "a title over the middle of the table is no group": (["Kosten der Wohnanlage@100", NAMES], PLAIN),
+    "a name that cuts through a group goes to the caption": (
+        ["Stand im Herbst des Jahres@112", "Frauen und so@105|Männer und so@225", NAMES],
+        "Art,Frauen und so A,Frauen und so B,Männer und so C,Männer und so D: Stand im Herbst des Jahres",
+    ),
     "a unit is not yet a header": (["in EUR@0"], None),
 }
 
@@ -113,6 +118,24 @@ def test_a_header(specs, expected):
 def test_columns_of_words_need_no_names():
     body = "1@0|Leim@30|Topf@70|Blau@110|4,00@160|Rest@220"
     assert header(["Preis@160"], body).strip(",") == "Preis"
+
+
+def test_groups_over_repeated_names_may_have_a_further_name_beside_them():
+    specs = ["Plan@100|Echt@220|Alle@340", "Art@0|A@110|B@170|A@230|B@290|Summe@340"]
+    assert header(specs, f"{BODY}|8,00@340") == "Art,Plan A,Plan B,Echt A,Echt B,Alle Summe"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("2017@130|2016@250", "Art,2017 A,2017 B,2016 A,2016 B"),
+        ("Haushalt@130|(in Talern)@250", "Art,A,B,A,B"),
+    ],
+    ids=["one for each repeat", "a title and its remark"],
+)
+def test_a_line_that_a_rule_parts_from_the_names(line, expected):
+    rules = [Rule(17, 0, 300), *([Rule(2, 0, 300)] if "(" in line else [])]
+    assert header([line, "Art@0|A@110|B@170|A@230|B@290"], ruling=Ruling(Rules(rules))) == expected
 
 
 def test_only_the_nearest_upright_rules_at_a_names_height_count():

@@ -16,7 +16,7 @@ def spans(cells: Sequence[Cell], columns: Sequence[Column], below: list[str], ru
     for at, cell in enumerate(names):
         others = names[max(at - 1, 0) : at] + names[at + 1 : at + 2]
         span = _by_rules(cell, others, columns, ruling)
-        found.append(span or (repeated[at] if repeated else _by_centre(cell, others, columns, below)))
+        found.append(span or repeated.get(cell) or _by_centre(cell, others, columns, below))
     return found
 
 
@@ -46,22 +46,27 @@ def _ruled_extents(cell: Cell, edge: float, ruling: Ruling) -> Iterator[Column]:
         yield Column(left[-1], next((x for x in beside if x > middle), edge))
 
 
-def _by_repeats(cells: list[Cell], columns: Sequence[Column], below: list[str]) -> list[range]:
-    """Return a span for each cell if the names below repeat as often, as in `ct | EUR | ct | EUR`."""
-    if len(cells) < 2 or len({cell.text for cell in cells}) < len(cells):
-        return []
+def _by_repeats(cells: list[Cell], columns: Sequence[Column], below: list[str]) -> dict[Cell, range]:
+    """Return the cells' spans if one stands over each repeat of the names below, as `ct | EUR | ct | EUR`.
+
+    Cells beside the repeats get none.
+    """
     for name in filter(None, below[1:]):
         starts = [at for at, other in enumerate(below) if other == name]
-        if len(starts) == len(cells):
-            ends = [*starts[1:], min(2 * starts[-1] - starts[-2], len(columns))]
-            found = [range(start, end) for start, end in zip(starts, ends, strict=True)]
-            pairs = zip(cells, found, strict=True)
-            is_over = all(
-                columns[it[0] - 1].right < _middle(cell) < columns[it[-1]].right for cell, it in pairs
-            )
-            if is_over and len(found[-1]) > 1:
-                return found
-    return []
+        if len(starts) < 2:
+            continue
+        ends = [*starts[1:], min(2 * starts[-1] - starts[-2], len(columns))]
+        repeats = [range(start, end) for start, end in zip(starts, ends, strict=True)]
+        found = {
+            cell: it
+            for it in repeats
+            for cell in cells
+            if columns[it[0] - 1].right < _middle(cell) < columns[it[-1]].right
+        }
+        are_distinct = len({cell.text for cell in found}) == len(found)
+        if list(found.values()) == repeats and are_distinct and len(repeats[-1]) > 1:
+            return found
+    return {}
 
 
 def _by_centre(cell: Cell, others: list[Cell], columns: Sequence[Column], below: list[str]) -> range:

@@ -1,6 +1,7 @@
 """Step 4: the header above a body of figures, with each name over its own columns."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -22,7 +23,7 @@ class Header(NamedTuple):
     rows: list[Row]
     merges: list[Merge]
     columns: list[Column]  # of the body, and those that have only a name
-    unit: str  # of all its figures, where that stands among the names
+    caption: str  # what stands among the names and is no column's, such as the unit of all figures
     lines: range
     is_complete: bool  # each column of figures has a name
 
@@ -46,7 +47,7 @@ def find(lines: Sequence[Cells], above: range, body: Sequence[Column], ruling: R
     if not levels or any(_NO_NAME.search(cell.text) for cells in levels for cell in cells[1:]):
         return None
     columns = named(body, max(reversed(levels), key=len))
-    names, found = _stacked(levels, columns, ruling)
+    names, found, stray = _stacked(levels, columns, ruling)
     figures = [at for at, column in enumerate(columns) if at and column.has_figures]
     # One name over all the figures is a title.
     grouped = {at for group in found if not set(figures) <= set(group.columns) for at in group.columns}
@@ -58,9 +59,8 @@ def find(lines: Sequence[Cells], above: range, body: Sequence[Column], ruling: R
     merges = [Merge(top - it.height, it.columns.start, 1, len(it.columns)) for it in found]
     for group, merge in zip(found, merges, strict=True):
         rows[merge.row].cells[merge.column] = group.text
-    return Header(
-        rows, merges, columns, " ".join(lines[at].text for at in units), own, covered == len(figures)
-    )
+    caption = " ".join([*stray, *(lines[at].text for at in units)])
+    return Header(rows, merges, columns, caption, own, covered == len(figures))
 
 
 def _extent(lines: Sequence[Cells], above: range, columns: Sequence[Column], ruling: Ruling) -> range:
@@ -78,7 +78,10 @@ def _extent(lines: Sequence[Cells], above: range, columns: Sequence[Column], rul
             own = range(at, at + _names_figures(line, columns, figures))
         elif _is_above_row(line, lines[own.start], columns[0]):
             own = range(at, at + 1)
-        elif is_ruled_off and has_names and not _is_ruled_in(line, columns, ruling):
+        elif has_names and (
+            _is_title(line, columns)
+            or (is_ruled_off and not _is_within(line, lines[own[-1]], columns, ruling))
+        ):
             break
         elif (
             line.cells[-1].left > columns[0].right
@@ -124,9 +127,29 @@ def _is_above_row(line: Cells, below: Cells, labels: Column) -> bool:
     return line.is_bold or not runs_on(line.cells[0].text, below.text)
 
 
-def _is_ruled_in(line: Cells, columns: Sequence[Column], ruling: Ruling) -> bool:
-    """Whether a further rule right above this line shows it to be within the table."""
+def _is_within(line: Cells, names: Cells, columns: Sequence[Column], ruling: Ruling) -> bool:
+    """Whether a line that a rule parts from the names has their groups, and is no title.
+
+    It has if they repeat once for each of its cells, or else if a further rule runs above it.
+    Only a title ends in a remark, such as its unit.
+    """
+    remarks = [cell for cell in line.cells if cell.text.startswith("(")]
+    if len(line.cells) > 1 and remarks == line.cells[-1:]:
+        return False
+    over = [cell for cell in line.cells if cell.left > columns[0].right]
+    repeats = max(Counter(cell.text for cell in names.cells).values())
+    if 1 < repeats == len(over) == len({cell.text for cell in over}):
+        return True
     return is_ruled(line.y - 2 * line.size, line.y - line.size / 2, columns, ruling.horizontal)
+
+
+def _is_title(line: Cells, columns: Sequence[Column]) -> bool:
+    """Whether it is centred over the whole table, and so not over the figures that it happens to reach."""
+    cell = line.cells[0]
+    if len(line.cells) > 1 or len(under(cell, columns)) < 2 or is_unit(cell.text):
+        return False
+    offset = abs(cell.left + cell.right - columns[0].left - columns[-1].right) / 2
+    return offset < line.size * tolerances.CENTRED / 2
 
 
 def _goes_on(above: Cells, line: Cells) -> bool:
@@ -149,17 +172,27 @@ def _is_unit_of_all(line: Cells, columns: Sequence[Column], *, is_last: bool) ->
 
 def _stacked(
     levels: list[list[Cell]], columns: list[Column], ruling: Ruling
-) -> tuple[list[str], list[_Group]]:
-    """Return each column's own name, of all its lines, and the names over several columns."""
-    names, found = [""] * len(columns), list[_Group]()
+) -> tuple[list[str], list[_Group], list[str]]:
+    """Return each column's own name, of all its lines, the names over several columns, and stray ones.
+
+    Groups nest, so a name that would cut through another is stray: its columns are not known.
+    """
+    names, found, stray = [""] * len(columns), list[_Group](), list[str]()
     for cells in reversed(levels):
         spans = groups.spans(cells, columns, names, ruling)
         for cell, span in reversed(list(zip(cells, spans, strict=True))):
             within = [it for it in found if it.columns.start < span.stop and span.start < it.columns.stop]
             if within and (len(span) == 1 or within[-1].columns == span):
                 within[-1].text = f"{cell.text}\n{within[-1].text}"
+            elif any(_cross(span, it) for it in (*spans, *(group.columns for group in within))):
+                stray.insert(0, cell.text)
             elif len(span) > 1:
                 found.append(_Group(cell.text, span, max((it.height for it in within), default=0) + 1))
             else:
                 names[span.start] = f"{cell.text}\n{names[span.start]}".strip()
-    return names, found
+    return names, found, stray
+
+
+def _cross(one: range, other: range) -> bool:
+    """Whether they overlap, and neither holds the other."""
+    return 0 < len(set(one) & set(other)) < min(len(one), len(other))

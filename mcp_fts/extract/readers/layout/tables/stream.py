@@ -84,7 +84,7 @@ def _of_figures(lines: Sequence[Cells], above: range, ruling: Ruling, before: Be
         return None, judged
     table, known = Table([], header_rows=0, is_single=True), None
     if header := names.find(lines, above, found, ruling):
-        table = Table([*header.rows], len(header.rows), header.unit, header.merges, is_single=True)
+        table = Table([*header.rows], len(header.rows), header.caption, header.merges, is_single=True)
         found, top, first = header.columns, header.lines.start, header.lines.stop
     elif before:
         start = areas.first_line(lines, above, before.table.columns)
