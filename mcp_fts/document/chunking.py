@@ -65,6 +65,7 @@ def chunk(runs: list[Run], size: int) -> list[Chunk]:
     while len(chunks := _chunks(runs, size)) > MOST_CHUNKS:
         size *= 2
         if len(runs) > MOST_CHUNKS // 2:
+            runs.sort(key=lambda run: run.place.role or "")  # a joined run has the first one's role
             for run, following in zip(runs[::2], runs[1::2], strict=False):
                 run.extend(following)
             runs = runs[::2]

@@ -118,7 +118,7 @@ class Source:
                 if secrets.lists_passwords(self.name, document):
                     self.members.skip(self.name, CONTENT)
                     continue
-                if found in (formats.EXCEL, formats.NUMBERS):
+                if document.file_type == "spreadsheet" and found.id in ("office", "iwork"):
                     for section in document.sections:
                         section.decimal_point = "."
                 secrets.redact(document)

@@ -52,7 +52,8 @@ def find_lines(
     """
     from mcp_fts.search.lines import finder
 
-    size = _BESIDE_SUMS if (sum or group_by) and not limit else call.cap(_PAGE)
+    page = _PAGE // 2 if call.view.json else _PAGE  # JSON has keys, and too long a reply is asked for again
+    size = _BESIDE_SUMS if (sum or group_by) and not limit else call.cap(page)
     request = LinesRequest(
         query,
         within,

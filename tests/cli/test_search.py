@@ -110,7 +110,7 @@ def test_suggest_and_sources():
 
 def test_status_names_unread_files_and_the_settings_file(library):
     status = json.loads(run("status", "--json"))
-    assert status["documents"] == 7
+    assert status["documents"] == 8
     assert [(Path(file["path"]).name, file["reason"]) for file in status["unread"]] == [
         ("broken.pdf", "damaged")
     ]

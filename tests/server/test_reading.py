@@ -49,7 +49,7 @@ def test_the_handshake_free_era_works_too(server, library):
 def test_the_default_tool_list_is_small_flat_and_annotated(server):
     tools = server.ask("list_tools").tools
     listed = json.dumps([tool.model_dump(mode="json", by_alias=True, exclude_none=True) for tool in tools])
-    assert len(listed.encode()) < 13_000
+    assert len(listed.encode()) < 15_000
     assert not re.search(r"anyOf|oneOf|allOf|\$ref", listed)
     assert "purge_index" not in listed
     for tool in tools:

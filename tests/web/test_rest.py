@@ -124,6 +124,9 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(server, tmp
         [[operations]]
         include-path = "/document"
         parameters = {{ path = "birds.zip" }}
+        [[operations]]
+        include-path = "/find_lines"
+        parameters = {{ "body.path" = "birds.zip", "body.member" = "" }}
         """
     )
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
@@ -137,4 +140,4 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(server, tmp
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert run.returncode == 0, run.stdout + run.stderr
     assert "Tested: 21" in run.stdout
-    assert "Missing test data" not in run.stdout
+    assert "Missing test data" not in run.stdout, run.stdout

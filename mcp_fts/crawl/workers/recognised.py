@@ -36,7 +36,9 @@ def carry_over(document: Document, earlier: Recognised) -> None:
     for section in document.sections:
         if section.text.strip():
             layers[_key(section.attachment), section.page] += section.text
-    wanted = {(file, page) for file, pages in map(_extent, waiting) for page in pages or [None]}
+    wanted: set[Place] = set()
+    for file, pages in map(_extent, waiting):
+        wanted.update([(file, page) for page in pages] or [(file, None)])
     read: set[Place] = set()
     for (attachment, page, label), text in _by_page(earlier).items():
         if (place := (_key(attachment), page)) in wanted or (place[0], None) in wanted:
