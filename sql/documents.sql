@@ -58,8 +58,9 @@ DELETE FROM skipped_parts WHERE file_id = ? AND document_id IS NULL;
 INSERT INTO documents (
     file_id, language, file_extension, file_type, author, collection, version, component, topic, file_size,
     created_date, modified_date, indexed_date, pages, length, word_count, chunk_count, member, title, content_hash,
-    member_key, header_date, text_date, name_date, metadata_date, file_date, ocr, first_day, last_day, currency, doubt
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+    member_key, header_date, text_date, name_date, metadata_date, file_date, ocr, first_day, last_day, currency, doubt,
+    standing
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: label_document
 UPDATE documents SET collection = ?, version = ?, component = ?, name_date = ?, title = coalesce(?, title) WHERE id = ?;
@@ -87,7 +88,11 @@ INSERT INTO gaps (document_id, reason, detail, part) VALUES (?, ?, ?, ?);
 INSERT OR IGNORE INTO custom_facets (document_id, field, value) VALUES (?, ?, ?);
 
 -- name: delete_facets
-DELETE FROM custom_facets WHERE document_id = ?;
+-- Those of the user's, which depend on where the file lies.
+DELETE FROM custom_facets WHERE document_id = ? AND field NOT GLOB 'property.*';
+
+-- name: add_occurrence
+INSERT INTO occurrences (document_id, day) VALUES (?, ?);
 
 -- name: index_chunk
 INSERT INTO content (rowid, text, heading) VALUES (?, ?, ?);

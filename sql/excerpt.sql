@@ -4,7 +4,8 @@
 -- The columns of `DocumentInfo` in its order, without `unread`.
 SELECT d.id, f.path, d.member, d.title, d.author, d.language, d.file_type, d.collection, d.version,
        d.file_size, d.content_hash, d.created_date, d.modified_date, d.indexed_date, d.pages, d.length,
-       o.offline IS NOT NULL, f.stale, d.file_extension, d.date, d.date_source, d.ocr, d.currency, d.doubt
+       o.offline IS NOT NULL, f.stale, d.file_extension, d.date, d.date_source, d.ocr, d.currency, d.doubt,
+       d.standing
 FROM carray(?) AS wanted
 CROSS JOIN documents AS d ON d.id = wanted.value
 JOIN files AS f ON f.id = d.file_id

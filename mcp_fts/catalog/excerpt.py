@@ -28,20 +28,10 @@ def document_info(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, 
     wanted = set(ids)
     gaps = _gaps(connection, wanted)
     found = {}
-    for *facts, offline, stale, extension, date, date_source, ocr, currency, doubt in connection.execute(
-        _SQL["documents"], (queries.id_array(wanted),)
-    ):
-        facts += [
-            bool(offline),
-            stale,
-            _summary(gaps.get(facts[0], [])),
-            extension,
-            date,
-            date_source,
-            bool(ocr),
-            currency,
-            doubt,
-        ]
+    for row in connection.execute(_SQL["documents"], (queries.id_array(wanted),)):
+        *facts, offline, stale, extension, date, date_source, ocr, currency, doubt, standing = row
+        facts += [bool(offline), stale, _summary(gaps.get(facts[0], [])), extension, date, date_source]
+        facts += [bool(ocr), currency, doubt, standing]
         facts[3] = visible(facts[3])  # the title
         found[facts[0]] = DocumentInfo(*facts)
     return found

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from itertools import islice
 from typing import Any, NamedTuple
 
-from mcp_fts.model.documents import CELL_SEPARATOR, Envelope, Gap, Role
+from mcp_fts.model.documents import CELL_SEPARATOR, Envelope, Gap, Role, Standing
 
 
 @dataclass(slots=True)
@@ -200,7 +200,7 @@ class Section:
 
 @dataclass(slots=True)
 class Document:
-    """A file, a message of a mailbox or a member of an archive, as read."""
+    """A file, a record of a mailbox, calendar or export, or a member of an archive, as read."""
 
     sections: list[Section] = field(default_factory=list)
     file_type: str = ""  # the facet's value, such as "pdf", "spreadsheet" or "email"
@@ -213,10 +213,15 @@ class Document:
     issued: date | None = None  # the day that a header gives it
     language: str | None = None  # if its reader knows better than its text would tell
     envelope: Envelope | None = None
+    standing: Standing | None = None
+    tags: Sequence[str] = ()  # a note's tags or a mail's labels, as `Garten/Wasser`
+    properties: Sequence[tuple[str, str]] = ()  # names and values; a list has a pair for each item
+    occurrences: Sequence[date] = ()  # further days of an event that recurs or lasts for several
     gaps: list[Gap] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # attachments, by rule
-    # Only for a part of a mailbox or archive:
+    # Only for a record, or a member of an archive:
     member: str | None = None  # unique in its file
+    is_record: bool = False  # so the last part of `member` is no file's name
     size: int | None = None
     modified: datetime | None = None
     content_hash: str | None = None  # SHA-256 of its bytes, in hex

@@ -1,4 +1,4 @@
-"""The members of an archive or mailbox: their names, and which of them need no reading."""
+"""The members of an archive or a file of records: their names, and which of them need no reading."""
 
 import re
 from collections import Counter

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from mcp_fts.model.documents import Chunk, Envelope, Gap, LineSummary
+from mcp_fts.model.documents import Chunk, Envelope, Gap, LineSummary, Standing
 from mcp_fts.model.json import Timestamp
 
 JobKind = Literal["add", "sync", "force", "remove", "purge", "move"]
@@ -161,9 +161,13 @@ class Analysed:
     metadata_date: str | None = None
     lines: LineSummary = LineSummary()  # noqa: RUF009 - it is a tuple
     envelope: Envelope | None = None
+    standing: Standing | None = None
+    properties: list[tuple[str, str]] = field(default_factory=list)  # fields of `custom_facets`, and values
+    occurrences: list[str] = field(default_factory=list)  # as YYYY-MM-DD
     skipped: dict[str, int] = field(default_factory=dict)  # attachments, by rule
-    # Only for a part of a mailbox or archive:
+    # Only for a record, or a member of an archive:
     member: str | None = None
+    is_record: bool = False
     size: int | None = None
     modified: int | None = None
     content_hash: str | None = None

@@ -16,6 +16,8 @@ CELL_SEPARATOR = " | "
 SpanKind = Literal["heading", "code", "header", "row", "entry"]
 # Why text is not part of what a reader sees at first sight.
 Role = Literal["comment", "speaker note", "hidden sheet", "hidden row", "hidden slide", "covered text"]
+# Why a document may not count as it reads: a mail that was never sent, or an event that was called off.
+Standing = Literal["draft", "spam", "trash", "cancelled"]
 
 
 def id_range(document: int) -> tuple[int, int]:
@@ -58,7 +60,7 @@ class Gap:
 
 @dataclass(frozen=True, slots=True)
 class Envelope:
-    """Between whom a mail went, and what ties it to its conversation."""
+    """Between whom a mail went, and what ties it to its conversation. A chat's speakers are its senders."""
 
     sender: str = ""
     recipients: str = ""

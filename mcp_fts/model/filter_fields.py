@@ -17,6 +17,9 @@ RANGE_FIELDS = ("date", "file_size", *DATE_FIELDS)
 MAIL_FIELDS = ("from", "to")
 TEXT_FIELDS = ("content", "title", "heading", "file_name", "author", "subject", "keywords", *MAIL_FIELDS)
 
+PROPERTY = "property."  # before the name of one that a document states; needed only where the name is taken
+TAG = "tag"  # the property that has a note's tags and a mail's labels
+
 AMOUNT = "amount"  # a line has one, and a document has none
 
 FIELDS = tuple(dict.fromkeys(FACET_FIELDS + EXACT_FIELDS + RANGE_FIELDS + TEXT_FIELDS))

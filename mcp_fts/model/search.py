@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mcp_fts.model.documents import Role
+from mcp_fts.model.documents import Role, Standing
 
 Match = Literal["auto", "all", "any"]
 Mode = Literal["auto", "keyword", "semantic", "hybrid"]  # auto: hybrid where there are vectors
@@ -107,6 +107,7 @@ class DocumentInfo:
     ocr: bool = False  # some of its text was read from a picture
     currency: str | None = None  # that nearly all its amounts name
     doubt: str | None = None  # why a sum of its bookings may be wrong
+    standing: Standing | None = None
 
     @property
     def age_order(self) -> tuple[str, int]:

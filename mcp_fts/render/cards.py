@@ -13,6 +13,7 @@ from mcp_fts.text.markup import code_blocks
 from mcp_fts.text.wording import counted
 
 MORE_MATCHES = "more matches"
+_STANDINGS = {"draft": "unsent draft", "spam": "in spam", "trash": "in the trash", "cancelled": "cancelled"}
 _DATE_LABELS = {"metadata": "saved ", "file": "file time "}
 
 
@@ -98,8 +99,11 @@ def about(document: DocumentInfo, width: int = 100) -> list[str]:
 
 
 def dated(document: DocumentInfo) -> str:
-    is_sent = document.file_type == "email" and document.date_source == "header"
-    return "sent " * is_sent + dated_as(document.date, document.date_source)
+    """Return a document's day, after what the reader must know to weigh it."""
+    day = dated_as(document.date, document.date_source)
+    if document.standing:
+        return f"{_STANDINGS[document.standing]}, {day}"
+    return f"sent {day}" if document.file_type == "email" and document.date_source == "header" else day
 
 
 def dated_as(date: str, source: str) -> str:

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import NotRequired, TypedDict, cast
 
 from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.documents import Standing
 from mcp_fts.model.search import DateSource, DocumentInfo
 from mcp_fts.text.wording import timestamp
 
@@ -17,6 +18,7 @@ class Identity(TypedDict):
     offline: NotRequired[bool]
     stale: NotRequired[str]
     unread: NotRequired[str]
+    standing: NotRequired[Standing]
 
 
 class Facts(TypedDict, total=False):

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date, datetime
 
-from mcp_fts.document import chunking, dating
+from mcp_fts.document import chunking, dating, properties
 from mcp_fts.document.blocks import Document
 from mcp_fts.document.bookings.document import add_values
 from mcp_fts.model.crawl import Analysed
@@ -46,7 +46,7 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
     named = [section.attachment for section in sections]
     if document.file_type == "email":  # an attachment that could not be read is named in its gap alone
         named += [name[0] for gap in gaps if (name := _FILE_NAME.match(gap.part or ""))]
-    written_in = document.language or _language(chunks, is_mail=bool(document.envelope))
+    written_in = document.language or _language(chunks, is_mail=document.file_type == "email")
     envelope = document.envelope
     return Analysed(
         file_type=document.file_type,
@@ -59,7 +59,7 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         title=one_line(document.title),
         author=one_line(document.author),
         subject=one_line(document.subject),
-        keywords=one_line(document.keywords),
+        keywords=one_line(", ".join(filter(None, [document.keywords, *document.tags]))),
         topic=next((one_line(section.heading[0]) for section in own if section.heading), None) or None,
         attachments=list(dict.fromkeys(filter(None, named))),
         pages=max((section.page for section in own if section.page), default=None),
@@ -70,8 +70,12 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         lines=summary,
         envelope=envelope
         and replace(envelope, sender=normalise(envelope.sender), recipients=normalise(envelope.recipients)),
+        standing=document.standing,
+        properties=properties.fields(document),
+        occurrences=sorted({day.isoformat()[:10] for day in document.occurrences}),
         skipped=dict(document.skipped),
         member=document.member,
+        is_record=document.is_record,
         size=document.size,
         modified=_seconds(document.modified),
         content_hash=document.content_hash,

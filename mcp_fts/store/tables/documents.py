@@ -25,7 +25,6 @@ _TRANSACTION_CHARACTERS = 8_000_000
 _TRANSACTION_SECONDS = 0.7
 _COURTESY_SECONDS = 0.05  # between two transactions, so that another process can queue a job
 _EXTENSION = re.compile(r"(?<=[^/\\])\.([a-z0-9_+-]{1,12})$")
-_MAIL_EXTENSIONS = ("eml", "emlx", "msg", "mht", "mhtml")
 
 # The user's facets of a document, as (field, value). The text is fetched only if a facet looks at it.
 FindFacets = Callable[[Callable[[], str]], Iterable[tuple[str, str]]]
@@ -177,7 +176,7 @@ class Writer:
             document.member_key and _digest(recipe) + document.member_key,
             *(document.header_date, document.text_date, _name_date(member, labels)),
             *(document.metadata_date, day(modified), any(chunk.ocr for chunk in chunks)),
-            *document.lines,
+            *(*document.lines, document.standing),
         )
         self.connection.execute(_SQL["add_document"], row)
         new = self.connection.last_insert_rowid()
@@ -190,6 +189,8 @@ class Writer:
             self._new_mails.append((new, envelope.sender, envelope.recipients))
             self.connection.executemany(_SQL["add_message_id"], [(new, *it) for it in envelope.message_ids])
         self._add_facets(new, place, lambda: "".join(chunk.text[: chunk.length] for chunk in chunks))
+        self.connection.executemany(_SQL["add_facet"], [(new, *it) for it in document.properties])
+        self.connection.executemany(_SQL["add_occurrence"], [(new, it) for it in document.occurrences])
 
         names = "\n".join(filter(None, [labels.name, member, *document.attachments]))
         columns = (names, title, document.author, document.subject, document.keywords, labels.folders)
@@ -330,9 +331,10 @@ def _chunk_words(chunks: Iterable[tuple[int, str, str, int]]) -> set[str]:
 
 
 def _extension(file_name: str, document: Analysed) -> str | None:
-    """A member of an archive has its own. A message of a mailbox has none, whatever its name ends in."""
-    own = _EXTENSION.search((document.member or "").lower())
-    if own and (document.file_type != "email" or own[1] in _MAIL_EXTENSIONS):
+    """Return a file's extension, or that of a member of an archive. A record's name has none."""
+    member = document.member or ""
+    own = _EXTENSION.search((member.rpartition("/")[0] if document.is_record else member).lower())
+    if own:
         return own[1]
     found = _EXTENSION.search(file_name.lower())
     return found[1] if found else None

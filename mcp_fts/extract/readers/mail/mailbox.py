@@ -7,10 +7,11 @@ from functools import partial
 from typing import BinaryIO, NamedTuple
 
 from mcp_fts.document.blocks import Document
+from mcp_fts.extract import records
 from mcp_fts.extract.faults import BREAKS_OFF, too_large
-from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.readers.mail import mime
 from mcp_fts.extract.readers.nested.attachments import guarded
+from mcp_fts.extract.records import Record
 from mcp_fts.extract.source import MB, Source
 
 _BLOCK = 1 << 20
@@ -33,7 +34,10 @@ class _Message(NamedTuple):
 
 
 def read(source: Source) -> Iterator[Document]:
-    names = Names(source.members)
+    return records.documents(_records(source), source, untitled="(no subject)")
+
+
+def _records(source: Source) -> Iterator[Record]:
     for message in _messages(source.stream, source.settings.max_file_mb * MB):
         source.heartbeat()
         end = _END_OF_HEADERS.search(message.data, 0, _HEADERS_KEPT)
@@ -41,22 +45,16 @@ def read(source: Source) -> Iterator[Document]:
         if not headers.strip() or any(int(f, 16) & _DELETED[n] for n, f in _STATUS.findall(b"\n" + headers)):
             continue
         content_hash = _hash(message.data, headers) if message.size == len(message.data) else None
-        key = content_hash and content_hash[:KEY_LENGTH]
-        if key and names.keep(key):
-            continue
-        for document in guarded("message.eml", partial(_document, message, source)):
-            if not document.sections:  # it can still be found by its sender and subject
-                gaps, document = document.gaps, next(guarded("", partial(_headed, headers, source)))
-                document.gaps = gaps
-            document.size, document.modified = message.size, document.created
-            document.content_hash, document.member_key, document.file_type = content_hash, key, "email"
-            # Not its position, so that a citation still holds when earlier messages are deleted.
-            day = f"{document.created:%Y-%m-%d %H:%M} " if document.created else ""
-            document.member = names.unique(
-                day + (document.title[:80].replace("/", " ") or "(no subject)"), key
-            )
-            if document.member:
-                yield document
+        yield Record(partial(_read, message, headers, source), content_hash, message.size)
+
+
+def _read(message: _Message, headers: bytes, source: Source) -> Document:
+    [document] = guarded("message.eml", partial(_document, message, source))
+    if not document.sections:  # it can still be found by its sender and subject
+        gaps, document = document.gaps, next(guarded("", partial(_headed, headers, source)))
+        document.gaps = gaps
+    document.file_type = "email"
+    return document
 
 
 def _hash(data: bytes, headers: bytes) -> str:
