@@ -5,7 +5,7 @@
 SELECT d.id, f.path, d.member, d.title, d.author, d.language, d.file_type, d.collection, d.version,
        d.file_size, d.content_hash, d.created_date, d.modified_date, d.indexed_date, d.pages, d.length,
        o.offline IS NOT NULL, f.stale, d.file_extension, d.date, d.date_source, d.ocr, d.currency, d.doubt,
-       d.standing
+       d.standing, EXISTS (SELECT 1 FROM occurrences WHERE document_id = d.id)
 FROM carray(?) AS wanted
 CROSS JOIN documents AS d ON d.id = wanted.value
 JOIN files AS f ON f.id = d.file_id

@@ -37,3 +37,16 @@ SELECT min({field}), max({field}) FROM documents WHERE {among};
 -- name: folders
 SELECT folders.path FROM documents JOIN files ON files.id = file_id JOIN folders ON folders.id = folder_id
 WHERE {among} GROUP BY folders.id ORDER BY count(*) DESC, folders.path LIMIT :limit;
+
+-- name: occurring
+-- Steps from each event to the next, and seeks the period in its days: a series has thousands of them.
+WITH RECURSIVE events(id) AS (
+    SELECT min(document_id) FROM occurrences
+    UNION ALL
+    SELECT (SELECT min(document_id) FROM occurrences WHERE document_id > id) FROM events WHERE id NOTNULL
+)
+SELECT group_concat(id) FROM events
+WHERE EXISTS (SELECT 1 FROM occurrences WHERE document_id = id AND day BETWEEN ? AND ?);
+
+-- name: occurrences
+SELECT day FROM occurrences WHERE document_id = ? ORDER BY day;

@@ -29,9 +29,9 @@ def document_info(connection: apsw.Connection, ids: Iterable[int]) -> dict[int, 
     gaps = _gaps(connection, wanted)
     found = {}
     for row in connection.execute(_SQL["documents"], (queries.id_array(wanted),)):
-        *facts, offline, stale, extension, date, date_source, ocr, currency, doubt, standing = row
+        *facts, offline, stale, extension, date, date_source, ocr, currency, doubt, standing, goes_on = row
         facts += [bool(offline), stale, _summary(gaps.get(facts[0], [])), extension, date, date_source]
-        facts += [bool(ocr), currency, doubt, standing]
+        facts += [bool(ocr), currency, doubt, standing, bool(goes_on)]
         facts[3] = visible(facts[3])  # the title
         found[facts[0]] = DocumentInfo(*facts)
     return found

@@ -21,9 +21,13 @@ class Format:
 
 
 TEXT = Format(
-    "plain", "plain.text", "text", "txt text log tex bib adoc asciidoc srt vtt nfo", textual=True, version=2
+    "plain", "plain.text", "text", "txt text log tex adoc asciidoc srt vtt nfo", textual=True, version=2
 )
-CARDS = Format("cards", "plain.vcard", "text", "ics vcf", textual=True, version=2)
+CALENDAR = Format("calendar", "records.calendar", "calendar", "ics ical", textual=True)
+CONTACTS = Format("contacts", "records.contacts", "contact", "vcf vcard", textual=True)
+BIBTEX = Format("bibtex", "records.bibtex", "bibliography", "bib bibtex", textual=True)
+RIS = Format("ris", "records.ris", "bibliography", "ris", textual=True)
+EVERNOTE = Format("evernote", "records.evernote", "note", "enex", textual=True)
 MARKDOWN = Format(
     "markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True, version=2
 )
@@ -82,7 +86,8 @@ UNSUPPORTED = Format("unsupported", "unsupported", "other", "")
 _BY_EXTENSION = {
     extension: found
     for found in (
-        *(TEXT, CARDS, MARKDOWN, RST, HTML, TABLE, XML, JSON, NOTEBOOK, SETTINGS, CODE, PDF, IMAGE),
+        *(TEXT, MARKDOWN, RST, HTML, TABLE, XML, JSON, NOTEBOOK, SETTINGS, CODE, PDF, IMAGE),
+        *(CALENDAR, CONTACTS, BIBTEX, RIS, EVERNOTE),
         *(WORD, EXCEL, POWERPOINT, WRITER, CALC, IMPRESS, RTF, EPUB),
         *(MAIL, WEB_ARCHIVE, MAILBOX, OUTLOOK, TNEF, ZIP),
         *(COMPRESSED, SAFARI, PAGES, NUMBERS, KEYNOTE),
@@ -162,7 +167,7 @@ def file_type(name: str) -> str:
 def recipe(name: str, settings: Settings) -> str:
     """Return a fingerprint of what decides how a file is read. When it changes, the file is read again."""
     found = by_name(name, settings)
-    if found and found is not SAFARI and found.file_type not in ("email", "archive"):
+    if found and found not in (SAFARI, EVERNOTE) and found.file_type not in ("email", "archive"):
         return f"{found.id}{found.version}"
     # It may be, or hold, a file of any format.
     chosen = "" if _unstructured_adds() is None else "+" + ",".join(sorted(settings.unstructured_formats))

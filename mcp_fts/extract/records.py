@@ -41,7 +41,7 @@ def documents(records: Iterable[Record], source: Source, untitled: str = "(no ti
             continue
         document.size, document.modified = record.size, document.modified or document.created
         document.content_hash, document.member_key, document.is_record = record.content_hash, key, True
-        document.member = names.unique(_name(document, untitled), key)
+        document.member = names.unique(document.member or _name(document, untitled), key)
         if document.member:
             yield document
 

@@ -106,7 +106,7 @@ class Source:
         if found is None:
             self.members.skip(self.name, CONTENT)
             return
-        if found is formats.MAILBOX and self.depth == 0:
+        if found in (formats.MAILBOX, formats.EVERNOTE) and self.depth == 0:
             self._unpacked.size -= self.size()  # it may have any size: its attachments are no more than that
         elif found is not formats.UNSUPPORTED and self.size() > self.settings.max_file_mb * MB:
             raise too_large("The file", "max_file_mb", self.settings.max_file_mb)

@@ -10,6 +10,10 @@ from typing import Literal, NamedTuple
 # A chunk's id is `document_id << CHUNK_BITS | number`, which gives its document without a join.
 CHUNK_BITS = 16
 
+# A series' days are stored up to here, and one more if it goes on. An unchanged event is never read again,
+# so a horizon that moved with the day of reading would differ by event, and draw near unnoticed.
+HORIZON = "2045-12-31"
+
 HEADING_SEPARATOR = " > "
 CELL_SEPARATOR = " | "
 

@@ -13,6 +13,7 @@ FACET_FIELDS = (
 )
 EXACT_FIELDS = ("file_path", "content_hash")
 DATE_FIELDS = ("created_date", "modified_date", "indexed_date")
+DAY_FIELDS = ("date", "year", "month")  # all speak of the day that a document bears
 RANGE_FIELDS = ("date", "file_size", *DATE_FIELDS)
 MAIL_FIELDS = ("from", "to")
 TEXT_FIELDS = ("content", "title", "heading", "file_name", "author", "subject", "keywords", *MAIL_FIELDS)

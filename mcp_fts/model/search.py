@@ -108,6 +108,9 @@ class DocumentInfo:
     currency: str | None = None  # that nearly all its amounts name
     doubt: str | None = None  # why a sum of its bookings may be wrong
     standing: Standing | None = None
+    has_further_days: bool = False  # it recurs or lasts for several, and `date` is only the first
+    days: tuple[str, ...] = ()  # the first few of them in the period that was asked for
+    day_count: int = 0  # of all in that period
 
     @property
     def age_order(self) -> tuple[str, int]:

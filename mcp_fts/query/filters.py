@@ -9,6 +9,7 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.filter_fields import (
     AMOUNT,
     DATE_FIELDS,
+    DAY_FIELDS,
     FIELDS,
     RANGE_FIELDS,
     TEXT_FIELDS,
@@ -27,6 +28,8 @@ OPERATORS = ("eq", "in", "not", "not_in", "range")
 
 _LEAST, _MOST = -(2**62), 2**62  # an open end
 
+Period = tuple[str, str]  # its first and last day, as YYYY-MM-DD
+
 
 @dataclass(frozen=True)
 class Condition:
@@ -44,6 +47,21 @@ class Condition:
     @property
     def negated(self) -> bool:
         return self.operator in ("not", "not_in")
+
+    @property
+    def is_on_date(self) -> bool:
+        """Whether it tests the built-in date, year or month."""
+        return self.field in DAY_FIELDS and not self.custom
+
+    @property
+    def periods(self) -> list[Period]:
+        """The periods that a condition on the date names."""
+        if self.bounds:
+            first, last = self.bounds
+            return [(days(first)[0] if first else "", days(last)[1] if last else "9999")]
+        if self.values:  # the start of a day's text, and a sign that sorts after all its endings
+            return [(it.replace("*", ""), f"{it.replace('*', '')}~") for it in self.values]
+        return [(str(first), str(last)) for first, last in self.spans]
 
 
 def conditions(filters: Iterable[Filter], custom_fields: Collection[str] = ()) -> list[Condition]:

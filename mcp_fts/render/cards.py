@@ -10,7 +10,7 @@ from mcp_fts.render.passages import OCR, cited, has_more, marked, part, shortene
 from mcp_fts.render.view import Detail, Style
 from mcp_fts.text.folding import letters
 from mcp_fts.text.markup import code_blocks
-from mcp_fts.text.wording import counted
+from mcp_fts.text.wording import counted, some
 
 MORE_MATCHES = "more matches"
 _STANDINGS = {"draft": "unsent draft", "spam": "in spam", "trash": "in the trash", "cancelled": "cancelled"}
@@ -100,10 +100,20 @@ def about(document: DocumentInfo, width: int = 100) -> list[str]:
 
 def dated(document: DocumentInfo) -> str:
     """Return a document's day, after what the reader must know to weigh it."""
-    day = dated_as(document.date, document.date_source)
+    day = _days(document)
     if document.standing:
         return f"{_STANDINGS[document.standing]}, {day}"
     return f"sent {day}" if document.file_type == "email" and document.date_source == "header" else day
+
+
+def _days(document: DocumentInfo) -> str:
+    if document.days:
+        return f"on {some(document.days, total=document.day_count)}"
+    if document.has_further_days:
+        return f"first day {document.date}"
+    if document.file_type == "bibliography" and document.date_source == "header":
+        return f"published {document.date[:4]}"  # few entries state a day
+    return dated_as(document.date, document.date_source)
 
 
 def dated_as(date: str, source: str) -> str:

@@ -1,6 +1,6 @@
 """What a reply can say about a document, under the names that the `fields` argument takes."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import PurePath
 from typing import NotRequired, TypedDict, cast
 
@@ -19,6 +19,9 @@ class Identity(TypedDict):
     stale: NotRequired[str]
     unread: NotRequired[str]
     standing: NotRequired[Standing]
+    has_further_days: NotRequired[bool]
+    days: NotRequired[Sequence[str]]
+    day_count: NotRequired[int]
 
 
 class Facts(TypedDict, total=False):

@@ -1,15 +1,19 @@
 """What a search should say when it has filtered or ordered documents by their dates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import apsw
 from pyroaring import BitMap
 
-from mcp_fts.query.filters import Condition
+from mcp_fts.model.documents import HORIZON
+from mcp_fts.model.filter_fields import DAY_FIELDS
+from mcp_fts.query.filters import Condition, Period
 from mcp_fts.query.parser import leaves
-from mcp_fts.query.tree import FieldTest
+from mcp_fts.query.tree import FieldTest, Group, Node, Or
 from mcp_fts.search.expand.plan import Plan
+from mcp_fts.search.match import occurrences
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.store import doc_values
 from mcp_fts.text.wording import counted
@@ -23,14 +27,14 @@ def left_out(plan: Plan, matcher: Matcher, matches: Matches) -> BitMap | None:
         node
         for node in plan.root.required
         if any(leaves(node))
-        and all(isinstance(it, FieldTest) and is_on_date(matcher.condition(it)) for it in leaves(node))
+        and all(isinstance(it, FieldTest) and matcher.condition(it).is_on_date for it in leaves(node))
     ]
-    if not (clauses or any(map(is_on_date, matches.filters))):
+    if not (clauses or any(it.is_on_date for it in matches.filters)):
         return None
     rest = replace(plan.root, required=tuple(node for node in plan.root.required if node not in clauses))
     any_day = matcher.documents(rest, strict=not (plan.by_relevance or matches.partial))
     for condition in matches.filters:
-        any_day = any_day if is_on_date(condition) else matcher.filtered(condition, any_day)
+        any_day = any_day if condition.is_on_date else matcher.filtered(condition, any_day)
     return any_day - matches.counted
 
 
@@ -46,9 +50,47 @@ def on_order(connection: apsw.Connection, documents: BitMap) -> Iterator[str]:
     return _by_saving(connection, documents, "ordered")
 
 
-def is_on_date(condition: Condition) -> bool:
-    """Whether a condition tests the built-in date or year."""
-    return condition.field in ("date", "year") and not condition.custom
+def asked_periods(plan: Plan, matcher: Matcher, filters: Iterable[Condition]) -> list[Period]:
+    """Return the periods in which a day passes all filters and required clauses; none if there are none."""
+    each = [it.periods for it in filters if it.is_on_date and not it.negated]
+    each += filter(None, [_periods_of(plan.root, matcher)])
+    return reduce(_overlap, each) if each else []
+
+
+def on_series(
+    connection: apsw.Connection, plan: Plan, periods: Sequence[Period], matched: BitMap, outside: BitMap
+) -> Iterator[str]:
+    """Yield the notes on events with further days. Those `outside` would match but for their date."""
+    if any(last > f"{HORIZON}~" for _, last in periods):
+        endless = occurrences.within(connection, [(f"{HORIZON}~", "9999")]) & (matched | outside)
+        if endless:
+            yield (
+                f"The days of a series are known up to {HORIZON}, and later ones are not found. "
+                f"Going on after that: {counted(len(endless), 'event')}."
+            )
+    for leaf, term in plan.terms.items():
+        if not periods and (events := occurrences.within(connection, term.periods)):
+            yield (
+                f"{leaf.text} was searched as text. A filter on `date` also finds the events that recur or "
+                f"go on then: {len(events):,} in the index."
+            )
+
+
+def _periods_of(node: Node, matcher: Matcher) -> list[Period]:
+    if isinstance(node, FieldTest) and node.filter.field in DAY_FIELDS:
+        condition = matcher.condition(node)
+        return condition.periods if condition.is_on_date and not condition.negated else []
+    if isinstance(node, Or):
+        return [period for child in node.children for period in _periods_of(child, matcher)]
+    if isinstance(node, Group):
+        each = [periods for it in node.required + node.keywords if (periods := _periods_of(it, matcher))]
+        return reduce(_overlap, each) if each else []
+    return []
+
+
+def _overlap(some: list[Period], others: list[Period]) -> list[Period]:
+    both = ((max(one[0], other[0]), min(one[1], other[1])) for one in some for other in others)
+    return [(first, last) for first, last in both if first <= last]
 
 
 def _by_saving(connection: apsw.Connection, documents: BitMap, verb: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import apsw
+from pyroaring import BitMap
 
 from mcp_fts.config import Settings
 from mcp_fts.model.filter_fields import FACET_FIELDS
@@ -19,7 +20,7 @@ from mcp_fts.search.expand.plan import Expander, Plan, expand
 from mcp_fts.search.highlight import budget
 from mcp_fts.search.hybrid import candidates
 from mcp_fts.search.hybrid.ranker import with_semantics
-from mcp_fts.search.match import facets
+from mcp_fts.search.match import facets, occurrences
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.rank.ranking import Ranked
 from mcp_fts.search.ranker import Ranker
@@ -76,6 +77,9 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
         from mcp_fts.search.lines import left_out  # compiling its patterns would slow every search
 
         remarks += left_out.notes(connection, ranker, outside)
+    periods = date_notes.asked_periods(plan, matcher, filters)
+    hits = [replace(it, document=occurrences.with_days(connection, it.document, periods)) for it in hits]
+    remarks += date_notes.on_series(connection, plan, periods, matches.counted, outside or BitMap())
     fields = (*FACET_FIELDS, *custom) if request.facets is None else request.facets
     counts = facets.count(connection, fields, matches.unfiltered, matches.by_field, matches.full, custom)
     active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.filtered]

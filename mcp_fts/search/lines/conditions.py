@@ -11,7 +11,7 @@ from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.filter_fields import AMOUNT
 from mcp_fts.model.search import Filter
 from mcp_fts.query import filters
-from mcp_fts.query.values import days
+from mcp_fts.query.filters import Period
 from mcp_fts.store.bitmaps import parse_ids, to_bitmap
 from mcp_fts.store.queries import load
 from mcp_fts.text import figures
@@ -19,7 +19,6 @@ from mcp_fts.text import figures
 _SQL = load("search")
 _NO_LIMIT = Decimal("Infinity")
 
-Period = tuple[str, str]  # its first and last day, as YYYY-MM-DD
 ALWAYS = "", "9999"
 
 
@@ -63,14 +62,7 @@ def tests(given: Sequence[Filter]) -> list[DayTest | AmountTest]:
 
 def day_test(condition: filters.Condition) -> DayTest:
     """Return the test of a condition on `date` or `year`."""
-    if condition.bounds:
-        first, last = condition.bounds
-        return DayTest(condition, [(days(first)[0] if first else "", days(last)[1] if last else "9999")])
-    if condition.values:
-        return DayTest(
-            condition, [(it.replace("*", ""), f"{it.replace('*', '')}~") for it in condition.values]
-        )
-    return DayTest(condition, [(str(first), str(last)) for first, last in condition.spans])
+    return DayTest(condition, condition.periods)
 
 
 def with_lines_in(connection: apsw.Connection, periods: Sequence[Period]) -> BitMap:

@@ -19,7 +19,7 @@ from mcp_fts.model.lines import DocumentLines, FoundLines, Line, LinesRequest
 from mcp_fts.model.search import SAVING_DATES, DocumentInfo, SearchRequest
 from mcp_fts.query.parser import leaves, parse
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Query
-from mcp_fts.search import notes, unreachable
+from mcp_fts.search import date_notes, notes, unreachable
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.plan import Expander, Plan, expand
 from mcp_fts.search.lines import conditions
@@ -27,6 +27,7 @@ from mcp_fts.search.lines.matcher import LineMatcher
 from mcp_fts.search.lines.quote import Quoter
 from mcp_fts.search.lines.repeats import Repeats
 from mcp_fts.search.lines.sums import Adder
+from mcp_fts.search.match import occurrences
 from mcp_fts.search.match.boolean import Matcher, Matches
 from mcp_fts.search.request import parse_request
 from mcp_fts.search.unfinished import unfinished
@@ -76,7 +77,10 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
     candidates = _candidates(connection, matcher, possible)
     originals = _oldest_first(connection, BitMap(candidates) | matcher.narrowed(BitMap(chosen)))
     page, without = _Page(connection, request), []
+    on_days = [it.condition for it in tests if isinstance(it, conditions.DayTest)]
+    periods = date_notes.asked_periods(wanted.plan, wanted.matcher, on_days)
     for original in originals:
+        original.info = occurrences.with_days(connection, original.info, periods)
         if not page.add(original, matcher, candidates.get(original.info.id, [])):
             without.append(original.info)
     if request.offset and request.offset >= page.total:
@@ -86,6 +90,7 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
     shown = [it.document.id for it in page.documents]
     remarks = [*unfinished(connection), *_notes(connection, request, wanted, scope, shown), *page.notes()]
     remarks += _on_days(connection, matcher, on_any_day - possible, is_empty=not page.total)
+    remarks += date_notes.on_series(connection, wanted.plan, periods, possible, on_any_day)
     if names := [PurePath(it).name for it in matcher.with_ambiguous_amounts]:
         remarks.append(
             f"Several columns could be the amount, so no row passes a test of it: {some(names, 3)}."

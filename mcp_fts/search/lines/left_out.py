@@ -9,7 +9,6 @@ from pyroaring import BitMap
 
 from mcp_fts.catalog.chunks import chunk_places
 from mcp_fts.catalog.excerpt import document_info
-from mcp_fts.search.date_notes import is_on_date
 from mcp_fts.search.lines import conditions
 from mcp_fts.search.lines.matcher import LineMatcher
 from mcp_fts.search.ranker import Ranker
@@ -23,7 +22,7 @@ def notes(connection: apsw.Connection, ranker: Ranker, outside: BitMap) -> Itera
     """Yield a note that names those of the documents `outside` which have such a line."""
     if not (outside := outside & conditions.with_lines_in(connection, [conditions.ALWAYS])):
         return
-    tests = [conditions.day_test(it) for it in ranker.matches.filters if is_on_date(it)]
+    tests = [conditions.day_test(it) for it in ranker.matches.filters if it.is_on_date]
     lines = LineMatcher(connection, ranker.plan, ranker.matcher, tests)
     possible = BitMap(islice(outside & lines.documents(), _MOST_READ))
     chunks, names = lines.candidates(possible), []

@@ -15,6 +15,7 @@ from mcp_fts.document.bookings import prose
 from mcp_fts.document.lines import Line, layout_of, lines
 from mcp_fts.model.documents import CHUNK_BITS, Span, Values, id_range
 from mcp_fts.model.search import SAVING_DATES, DocumentInfo
+from mcp_fts.query.filters import Condition
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.expand.terms import Term
@@ -187,11 +188,17 @@ class LineMatcher:
         return lambda line: term in line.terms
 
     def _filter(self, test: DayTest | AmountTest) -> _Test:
+        @cache
+        def passing(condition: Condition) -> BitMap:
+            return self._matcher.filtered(condition, None)
+
         def holds(line: _Facts) -> bool:
             if isinstance(test, AmountTest):
                 if line.span and line.span.table and line.span.table.is_ambiguous:
                     self.with_ambiguous_amounts[line.document.name] = None
                 return test.holds(line.values.amount)
+            if line.document.has_further_days and not line.values.day:
+                return line.document.id in passing(test.condition)
             if not line.values.day and line.document.date_source in SAVING_DATES:
                 self.by_saving_date.add(line.document.id)
             return test.holds(line.values.day or line.document.date)

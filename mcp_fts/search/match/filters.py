@@ -19,7 +19,7 @@ from mcp_fts.catalog.collections import count_editions
 from mcp_fts.files import real_path
 from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS
 from mcp_fts.query.filters import Condition, order
-from mcp_fts.search.match import facets
+from mcp_fts.search.match import facets, occurrences
 from mcp_fts.store import doc_values, queries
 from mcp_fts.store.bitmaps import parse_ids, to_bitmap, to_ids
 from mcp_fts.text.folding import fold
@@ -42,6 +42,8 @@ def filtered(connection: apsw.Connection, condition: Condition, among: BitMap | 
         found = scope.ids("with_custom_value" if condition.custom else "with_hash", values=wanted)
     else:
         found = to_bitmap(to_ids(scope.documents)[_passing(connection, condition, scope.documents)])
+        if condition.is_on_date:
+            found |= occurrences.within(connection, condition.periods) & scope.documents
     return scope.documents - found if condition.negated else found  # documents with no value pass a negation
 
 
@@ -87,6 +89,8 @@ def existing_values(connection: apsw.Connection, condition: Condition, among: Bi
         if least is None:
             return f"They have no {field}."
         ends = f"{day(least)} to {day(most)}" if field in DATE_FIELDS else f"{least} to {most}"
+        if field == "date" and occurrences.within(connection, [("", "9999")]) & scope.documents:
+            ends += ", counting only the first day of an event that has several"
         return f"Their {field} is from {ends}{' bytes' * (field == 'file_size')}."
     if field == "file_path":
         folders = [path for (path,) in scope.rows("folders", limit=_VALUES_NAMED)]

@@ -1,0 +1,1 @@
+"""Readers of files in which each record is a document."""
