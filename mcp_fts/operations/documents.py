@@ -39,7 +39,7 @@ def get_document(
     path: Annotated[str, Arg("As search shows it.", "Its file name will do if no other has it.")] = "",
     member: Annotated[
         str,
-        Arg("Inside an archive or mailbox.", "Without it, the members are listed.", metavar="NAME"),
+        Arg("Inside an archive, mailbox or export.", "Without it, the members are listed.", metavar="NAME"),
     ] = "",
     chunk_id: Annotated[
         int | None,

@@ -17,7 +17,7 @@ _FILTERS = (
 Filters = Annotated[tuple[Filter, ...], Arg(more=_FILTERS, option="--filter -f", metavar="FIELD=VALUE")]
 Query = Annotated[str, Arg("Empty or * is every document.")]
 Exact = Annotated[bool, Arg("Words and phrases only as written.", "Letter case aside.")]
-Member = Annotated[str, Arg(more="A document inside an archive or mailbox.", metavar="NAME")]
+Member = Annotated[str, Arg(more="A document inside an archive, mailbox or export.", metavar="NAME")]
 Offset = Annotated[int, Arg("To go on from a reply.")]
 Confirm = Annotated[
     bool,

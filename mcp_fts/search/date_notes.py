@@ -47,7 +47,9 @@ def on_filters(connection: apsw.Connection, plan: Plan, matcher: Matcher, matche
 
 def on_order(connection: apsw.Connection, documents: BitMap) -> Iterator[str]:
     """Yield the notes on documents that may be out of place in the order by date."""
-    return _by_saving(connection, documents, "ordered")
+    yield from _by_saving(connection, documents, "ordered")
+    if events := occurrences.among(connection, documents):
+        yield f"Ordered by the first of all their days, in any period: {counted(len(events), 'event')}."
 
 
 def asked_periods(plan: Plan, matcher: Matcher, filters: Iterable[Condition]) -> list[Period]:
@@ -61,7 +63,7 @@ def on_series(
     connection: apsw.Connection, plan: Plan, periods: Sequence[Period], matched: BitMap, outside: BitMap
 ) -> Iterator[str]:
     """Yield the notes on events with further days. Those `outside` would match but for their date."""
-    if any(last > f"{HORIZON}~" for _, last in periods):
+    if any(last[:4] > HORIZON[:4] for _, last in periods):
         endless = occurrences.within(connection, [(f"{HORIZON}~", "9999")]) & (matched | outside)
         if endless:
             yield (

@@ -149,7 +149,7 @@ def test_one_column_of_amounts_is_not_split_at_its_commas(docs):
     assert text(read(docs, "a.csv", "Betrag\n1,50\n1.234,56\n")) == "Betrag\n1,50\n1.234,56\n"
 
 
-def test_calendars_and_contacts_are_unfolded_and_keep_their_lines(docs):
+def test_a_file_without_cards_is_unfolded_and_keeps_its_lines(docs):
     card = (
         "SUMMARY:Kündi\r\n gung\\, bald\\nZahnarzt\r\n"
         "FN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:B=C3=\r\n=BCro\r\n"

@@ -155,7 +155,8 @@ def passage(
     connection: apsw.Connection, scorer: Scorer, chunk: ScoredChunk, info: DocumentInfo, size: int
 ) -> tuple[Passage, bool]:
     """With whether it shows all of the chunk's matches."""
-    cutter = Cutter(scorer, chunk, layout_of(info.file_type, info.file_extension), size)
+    opens_event = info.file_type == "calendar" and chunk.id == info.id << CHUNK_BITS  # with time and place
+    cutter = Cutter(scorer, chunk, layout_of(info.file_type, info.file_extension), size, opens_event)
     cut: Snippet
     # A cached statement keeps its bindings, and so would keep all the postings of the last search.
     [(cut, heading, start, page, page_label, line, attachment, ocr, quoted, role, detail)] = (

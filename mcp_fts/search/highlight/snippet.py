@@ -43,6 +43,7 @@ class Cutter:
     chunk: ScoredChunk
     layout: Layout
     size: int  # characters to aim for
+    keeps_opening: bool = False  # nothing in it can be understood without its first line
 
     def __call__(
         self,
@@ -81,6 +82,8 @@ class Cutter:
         chosen = _with_subject(parts, best)
         if parts[best].kind not in _SUBSTANTIAL:  # a heading or a letterhead alone says nothing
             chosen |= _first_substantial(parts, best)
+        if self.keeps_opening:
+            chosen.add(0)
         top = sum(weights[best].values()) or 1
         passed = set(chosen)  # with those that were found not to fit
         sizes = list(map(len, parts))

@@ -84,14 +84,14 @@ def _passing(connection: apsw.Connection, condition: Condition, among: BitMap) -
 def existing_values(connection: apsw.Connection, condition: Condition, among: BitMap | None) -> str:
     """A sentence on what these documents have in the field; empty for a field that cannot be listed."""
     scope = _Scope(connection, field := condition.field, among)
+    has_series = condition.is_on_date and occurrences.among(connection, scope.documents)
+    their = f"By the first day of each, their {field}" if has_series else f"Their {field}"
     if condition.spans:
         [(least, most)] = scope.rows("extent")
         if least is None:
             return f"They have no {field}."
         ends = f"{day(least)} to {day(most)}" if field in DATE_FIELDS else f"{least} to {most}"
-        if field == "date" and occurrences.within(connection, [("", "9999")]) & scope.documents:
-            ends += ", counting only the first day of an event that has several"
-        return f"Their {field} is from {ends}{' bytes' * (field == 'file_size')}."
+        return f"{their} is from {ends}{' bytes' * (field == 'file_size')}."
     if field == "file_path":
         folders = [path for (path,) in scope.rows("folders", limit=_VALUES_NAMED)]
         return f"They are below {', '.join(folders)}." if folders else ""
@@ -99,7 +99,7 @@ def existing_values(connection: apsw.Connection, condition: Condition, among: Bi
         return ""
     counts = facets.values(connection, field, scope.documents, custom=condition.custom)
     named = some([f"{facet.value} ({facet.count})" for facet in counts], _VALUES_NAMED)
-    return f"Their {field} is {named}." if named else f"They have no {field}."
+    return f"{their} is {named}." if named else f"They have no {field}."
 
 
 class _Scope:

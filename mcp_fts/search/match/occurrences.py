@@ -21,6 +21,11 @@ def within(connection: apsw.Connection, periods: Iterable[Period]) -> BitMap:
     return BitMap().union(*(to_bitmap(parse_ids(ids)) for ids in found))
 
 
+def among(connection: apsw.Connection, documents: BitMap) -> BitMap:
+    """Return those of the documents that have further days."""
+    return within(connection, [("", "9999")]) & documents
+
+
 def with_days(connection: apsw.Connection, document: DocumentInfo, periods: Sequence[Period]) -> DocumentInfo:
     """Return a document's facts with those of its days that lie in the periods."""
     if not (document.has_further_days and periods):

@@ -27,6 +27,7 @@ _PIECE = re.compile(r'\\.|[{}"#]|[^\\{}"#]+', re.S)
 _LATEX = re.compile(r"[\\{}~]|--|``")
 _BARE_SIGN = re.compile(r"(?<!\\)[%&#]")  # meant as text; to LaTeX, % would hide the rest
 _AND = re.compile(r"\s+and\s+(?![^{}]*\})", re.I)  # not in {Food and Agriculture Organization}
+_LINK = re.compile(r"\\href\{([^{}]*)\}")  # the converter fails on it
 _LOGOS = ("TeX", "LaTeX", "BibTeX")
 
 _CONTEXT = get_default_latex_context_db()
@@ -120,5 +121,8 @@ def _month(text: str) -> int | None:
 
 def _plain(latex: str) -> str:
     if _LATEX.search(latex):
-        latex = _CONVERTER.latex_to_text(_BARE_SIGN.sub(r"\\\g<0>", latex))
+        escaped = _BARE_SIGN.sub(r"\\\g<0>", _LINK.sub(r"{\1} ", latex))
+        if escaped.count("$") == 1:  # a price, and no formula
+            escaped = escaped.replace("\\$", "$").replace("$", "\\$")
+        latex = _CONVERTER.latex_to_text(escaped)
     return " ".join(latex.split())

@@ -25,7 +25,7 @@ def read(source: Source) -> Iterator[Document]:
 def _records(text: str, source: Source) -> Iterator[Record]:
     for head, components in _calendars(text, source):
         zones = Zones(head.text("X-WR-TIMEZONE"), [it for it in components if it.kind == "VTIMEZONE"])
-        events = [it for it in components if it.kind in _KINDS]
+        events = _latest([it for it in components if it.kind in _KINDS])
         changed_days = _join_series(events)
         for component in events:
             replaced = [] if component.first("RECURRENCE-ID") else changed_days.get(component.text("UID"), [])
@@ -53,6 +53,19 @@ def _calendars(text: str, source: Source) -> list[tuple[Component, list[Componen
         else:
             calendars[-1][0].properties += component.properties
     return calendars
+
+
+def _latest(events: list[Component]) -> list[Component]:
+    """Return the events without those of which the file also has a later revision."""
+
+    def identity(event: Component) -> tuple[str, str]:
+        return event.text("UID"), event.text("RECURRENCE-ID")
+
+    def revision(event: Component) -> int:
+        return int(number) if (number := event.text("SEQUENCE")[:18]).isdecimal() else 0
+
+    latest = {identity(it): revision(it) for it in sorted(events, key=revision)}
+    return [it for it in events if not it.text("UID") or revision(it) == latest[identity(it)]]
 
 
 def _join_series(events: list[Component]) -> dict[str, list[Property]]:

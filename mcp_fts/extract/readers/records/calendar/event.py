@@ -32,7 +32,7 @@ _STANDARD = frozenset(
     "DURATION END EXDATE GEO IMAGE LAST-MODIFIED LOCATION ORGANIZER PERCENT-COMPLETE PRIORITY RDATE "
     "RECURRENCE-ID RELATED-TO REQUEST-STATUS RRULE SEQUENCE STATUS SUMMARY TRANSP UID".split()
 )
-_MARKUP = re.compile(r"<br\s*/?>|</(?:a|b|i|u|p|li|div|span|html-blob)>", re.I)
+_MARKUP = re.compile(r"<br\s*/?>|</(?:a|b|i|u|p|li|div|span|html-blob)>|&#\d+;", re.I)
 _MAILTO = re.compile(r"^mailto:", re.I)
 
 

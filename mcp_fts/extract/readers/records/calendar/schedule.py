@@ -13,6 +13,7 @@ from mcp_fts.extract.readers.records.content_lines import Component, Property
 from mcp_fts.model.documents import Gap, Reason
 
 _TIMES = ("DTSTART", "DTEND", "DUE", "DURATION", "RRULE", "RDATE", "EXDATE")
+_CHANGED_ONWARDS = "Another event changes all days from then on. They are still given as first planned."
 _NOT_UNDERSTOOD = "It is not written as a calendar should, so a filter on the date may miss this event."
 
 
@@ -54,7 +55,7 @@ def _add_time(found: Schedule, event: Component, begin: Property, zones: Zones) 
         planned = wall_time(zones.moment(original), start)
         before = _named(planned if isinstance(start, datetime) else planned.date())
         moved = "" if planned == wall_time(start, start) else f", moved from {before}"
-        onwards = ", and so are all later ones" if original.parameter("RANGE") else ""
+        onwards = ", with a change that holds for all later ones" if original.parameter("RANGE") else ""
         found.summary.append(f"one date of a series{moved}{onwards}")
 
 
@@ -77,6 +78,10 @@ def _add_series(found: Schedule, event: Component, replaced: Sequence[Property],
             starts[0].replace(tzinfo=start.tzinfo) if isinstance(start, datetime) else starts[0].date()
         )
     found.summary += [f"repeats {rule}" for rule in rules]
+    if onwards := listed([it for it in replaced if it.parameter("RANGE")]):
+        found.gaps.append(
+            Gap(Reason.UNSUPPORTED, _CHANGED_ONWARDS, f"its changes from {onwards[0].date()} on")
+        )
     found.exceptions = list(_exceptions(added, dropped, changed))
     if found.exceptions:
         found.summary.append("with exceptions" if rules else "and on further days")

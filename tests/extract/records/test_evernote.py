@@ -1,0 +1,48 @@
+from base64 import b64encode
+
+import pytest
+
+from mcp_fts.extract.readers.records import evernote
+from tests.extract.samples import read, read_all, text
+
+
+def note(title, body="", more=""):
+    content = f"<content><![CDATA[<en-note>{body}</en-note>]]></content>"
+    return f"<note><title>{title}</title><created>20210304T090000Z</created>{content}{more}</note>\n"
+
+
+def notebook(*notes):
+    return f'<?xml version="1.0"?><en-export>{"".join(notes)}</en-export>'
+
+
+def resource(name, data):
+    about = f"<resource-attributes><file-name>{name}</file-name></resource-attributes>"
+    return f"<resource><data>{b64encode(data).decode()}</data>{about}</resource>"
+
+
+def test_a_note_has_its_tags_tasks_and_attachments(docs):
+    body = (
+        '<div><en-todo checked="true"/>Druck</div>'
+        '<ul><li style="--en-checked:false;"><div>Filter</div></li></ul>'
+        '<div style="--en-task-group:true">Content not supported</div><en-crypt>QUJD</en-crypt>'
+    )
+    more = "<tag>Haus</tag><task><title>Anruf</title></task>" + resource("Plan.txt", b"Ventil")
+    found = read(docs, "a.enex", notebook(note("Heizung", body, more)))
+    assert (found.member, found.tags) == ("2021-03-04 09:00 Heizung", ["Haus"])
+    assert text(found).split() == "☒ Druck ☐ Filter ☐ Anruf Ventil".split()
+    assert found.sections[-1].attachment == "Plan.txt"
+    assert [gap.part for gap in found.gaps] == ["its encrypted text"]
+
+
+@pytest.mark.parametrize("block", [1, 7, 1000])
+def test_a_malformed_note_keeps_its_words_wherever_a_block_ends(docs, monkeypatch, block):
+    monkeypatch.setattr(evernote, "_BLOCK", block)
+    first, second = read_all(docs, "a.enex", notebook(note("Salz & Brot", "Teig"), note("Mus", "Zucker")))
+    assert text(first).split("\n") == ["Salz & Brot", "20210304T090000Z", "Teig"]
+    assert (second.title, text(second).strip(), second.gaps) == ("Mus", "Zucker", [])
+
+
+def test_the_size_limit_holds_for_each_note_and_not_for_the_notebook(docs):
+    large = note("Scan", "Beleg", resource("a.bin", bytes(3_000_000)))
+    first, second = read_all(docs, "a.enex", notebook(large, note("Mus")), max_file_mb=1)
+    assert ("Beleg" in text(first), first.gaps[0].reason, second.title) == (True, "too large", "Mus")
