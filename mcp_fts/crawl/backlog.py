@@ -107,6 +107,7 @@ class Backlog:
             work.indexed,
             work.recognised_hash,
             self._context.recognised(work),
+            self._context.companion(work),
         )
         pool.submit(work, task, (_OCR if work.ocr else rank, -work.found.modified_ns))
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 
 from mcp_fts import extract
 from mcp_fts.config import Settings
@@ -70,6 +71,7 @@ class Context:
         self.labeller = Labeller(settings)
         self.folders: list[Folder] = []
         self.jobs = {} if jobs is None else jobs  # by job
+        self._rules: Rules | None = None  # of the last walk
         self._analysis = f"{TEXT_VERSION}/{settings.chunk_size} "
         self._limits = (
             f" {settings.max_file_mb}/{settings.max_text_mb}/{settings.max_unpacked_mb}"
@@ -83,9 +85,10 @@ class Context:
         with self.database.read() as connection:
             self.folders = [folder for folder in folders.added(connection) if folder != without]
             removed, mounts = folders.removed(connection), folders.mounts(connection)
+        self._rules = Rules(self.settings, self.database.path, self.folders, removed)
         walk = Walk(
             self.folders,
-            Rules(self.settings, self.database.path, self.folders, removed),
+            self._rules,
             mounts,
             self.checkpoint,
             self._indexed,
@@ -136,6 +139,18 @@ class Context:
             return {}
         with self.database.read() as connection:
             return documents.recognised(connection, work.found.path)
+
+    def companion(self, work: Work) -> str | None:
+        """Return the second file that a reader may look at, if it belongs in the index itself."""
+        path = extract.companion_of(PurePath(work.found.path))
+        if (
+            path
+            and paths.owner(str(path), self.folders)
+            and self._rules
+            and not self._rules.by_name(str(path))
+        ):
+            return str(extract.companion_of(PurePath(work.found.on_disk)))
+        return None
 
     def recipe(self, name: str, *, limited: bool = False) -> str:
         """All that decides how a file is read. The limits count only for a file that ran into one."""

@@ -42,6 +42,21 @@ class Code(Text):
 class Entry(Text):
     """A booking, message or other record, which is counted and shown whole."""
 
+    day: date | None = None  # its own, where its reader knows it
+
+
+@dataclass(slots=True)
+class Message(Entry):
+    """What somebody said. Its text opens with a label: its time, and its speaker before a colon."""
+
+    time: str = ""  # as the label has it
+    has_speaker: bool = False
+
+
+@dataclass(slots=True)
+class Datum(Text):
+    """A record of a JSON or XML file as it is written. No passage runs from one into the next."""
+
 
 @dataclass(slots=True)
 class Heading(Text):

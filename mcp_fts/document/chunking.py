@@ -1,9 +1,10 @@
 """Sections to chunks: cut at the best boundaries, with nothing lost or doubled."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil
 
 from mcp_fts.document import spans as stored_spans
@@ -125,7 +126,7 @@ def _chunks(runs: list[Run], size: int) -> list[Chunk]:
             own = run.spans[first : bisect_left(run.spans, at + len(piece), first, key=lambda it: it.start)]
             chunks.append(
                 Chunk(
-                    text=piece + _overlap(following),
+                    text=piece + _overlap(_within_datum(following, own, at + len(piece))),
                     length=len(piece),
                     start=start,
                     heading=heading,
@@ -170,6 +171,11 @@ def _open_header(spans: Sequence[Span], start: int) -> str | None:
     )
 
 
+def _within_datum(following: str, spans: Sequence[Span], cut: int) -> str:
+    """Return the text after a cut, but only to the end of the record that the spans before it end in."""
+    return following[: max(spans[-1].end - cut, 0)] if spans and spans[-1].kind == "datum" else following
+
+
 def _overlap(following: str) -> str:
     """Return the first words of what follows."""
     if len(following) <= OVERLAP:
@@ -184,11 +190,22 @@ def _pieces(text: str, spans: Sequence[Span], size: int) -> Iterator[str]:
     start = 0
     if len(text) > size:
         shape = _shape(text, spans, size)
+        edges = _edges(text, spans)
         while len(text) - start > size:
-            end = _cut(shape, start, size)
+            last = bisect_right(edges, start + size)
+            end = edges[last - 1] if last and edges[last - 1] > start else _cut(shape, start, size)
             yield text[start:end]
             start = end
     yield text[start:]
+
+
+def _edges(text: str, spans: Sequence[Span]) -> list[int]:
+    """Return the places between the records of a data file, where a line starts if there is one."""
+    return [
+        text.rfind("\n", before.end, span.start) + 1 or span.start
+        for before, span in pairwise(spans)
+        if span.kind == "datum"
+    ]
 
 
 def _shape(text: str, spans: Sequence[Span], size: int) -> str:

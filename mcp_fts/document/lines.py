@@ -34,7 +34,7 @@ _DIGIT = re.compile(r"\d")
 class Line(NamedTuple):
     start: int
     end: int
-    span: Span | None = None  # that it is or, of code, lies in
+    span: Span | None = None  # that it is or, of code and data, lies in
 
 
 def layout_of(file_type: str, extension: str | None) -> Layout:
@@ -50,7 +50,7 @@ def lines(text: str, spans: Sequence[Span], layout: Layout, *, by_sentence: bool
         start, end = max(span.start, done), min(span.end, len(text))
         if start > done + 1:
             yield from _prose(text, done, start, layout, by_sentence)
-        if span.kind == "code":
+        if span.kind in ("code", "datum"):
             yield from (Line(*line.span(), span) for line in _PHYSICAL.finditer(text, start, end))
         elif start < end:
             yield Line(start, end, span)

@@ -7,12 +7,18 @@ from functools import lru_cache
 from itertools import accumulate, dropwhile, groupby
 from typing import NamedTuple
 
-from mcp_fts.document.blocks import Caption, Code, Entry, Grid, Heading, Section, Text
-from mcp_fts.model.documents import CELL_SEPARATOR, Columns, Span, SpanKind
+from mcp_fts.document.blocks import Caption, Code, Datum, Entry, Grid, Heading, Message, Section, Text
+from mcp_fts.model.documents import CELL_SEPARATOR, Columns, Span, SpanKind, Values
 from mcp_fts.text.figures import CURRENCY
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 
-_KINDS: dict[type[Text], SpanKind] = {Heading: "heading", Code: "code", Entry: "entry"}
+_KINDS: dict[type[Text], SpanKind] = {
+    Heading: "heading",
+    Code: "code",
+    Entry: "entry",
+    Message: "message",
+    Datum: "datum",
+}
 
 _CAPTION_LINES = 4  # above a table, in which its title and unit are looked for
 _KEPT_LINES = 12  # of a block, for the start of a sentence
@@ -73,7 +79,7 @@ class Writer:
             else:
                 text = block.text
                 if (kind := _KINDS.get(type(block))) and text.strip():
-                    spans.append(Span(at + len(text) - len(text.lstrip()), at + len(text.rstrip()), kind))
+                    spans.append(_span(block, kind, at))
                 self._follows_table &= len(self._above) < _CAPTION_LINES
                 self._above.append(block)
             pieces += text, block.end
@@ -116,6 +122,18 @@ class Writer:
         if is_caption(text):
             return not self._has_captions_above
         return not self._has_units_above and bool(_BARE_UNIT.match(text)) and is_unit(text)
+
+
+def _span(block: Text, kind: SpanKind, at: int) -> Span:
+    """Return the span of a block that starts at this offset, without the white space around it."""
+    text = block.text
+    start, end = at + len(text) - len(text.lstrip()), at + len(text.rstrip())
+    values = Values(block.day.isoformat()) if isinstance(block, Entry) and block.day else None
+    if not isinstance(block, Message):
+        return Span(start, end, kind, values=values)
+    time_end = len(block.time)
+    label_end = text.find(":", time_end) + 1 if block.has_speaker else 0
+    return Span(start, end, kind, (time_end, max(label_end, time_end)), values=values)
 
 
 def _paragraphs(blocks: Iterable[Text]) -> list[list[_Line]]:

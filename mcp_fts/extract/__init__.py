@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mcp_fts.config import Settings
 from mcp_fts.document.blocks import Document
+from mcp_fts.extract.companions import companion_of
 from mcp_fts.extract.containers.package_folder import open_file
 from mcp_fts.extract.formats import file_type, notes, recipe
 from mcp_fts.extract.members import Members
@@ -14,6 +15,7 @@ from mcp_fts.extract.skip import skip_rule
 
 __all__ = [
     "Members",
+    "companion_of",
     "file_type",
     "notes",
     "ocr_advice",
@@ -32,14 +34,19 @@ def read(
     ocr: bool,
     heartbeat: Callable[[], None],
     members: Members | None = None,
+    companion: Callable[[], bytes | None] = lambda: None,
 ) -> Iterator[Document]:
     """The documents in a file, one at a time; none if its content is a secret or no document.
 
     Raises `Unreadable` or `OSError` for a file that gives nothing. Without `ocr`, what needs it is
     left as a gap. `heartbeat` is called as slow work gets on. `members` names the parts of an archive or
-    mailbox that are indexed already, and learns which were left out.
+    mailbox that are indexed already, and learns which were left out. `companion` gives the content of
+    the file that `companion_of` names, if that may be read.
     """
     from mcp_fts.extract.source import Source  # a scan reads nothing
 
     with open_file(str(path), settings) as stream:
-        yield from Source(path.name, stream, settings, ocr, heartbeat, members or Members()).documents()
+        members = members or Members()
+        yield from Source(
+            path.name, stream, settings, ocr, heartbeat, members, folder=path.parent.name, companion=companion
+        ).documents()

@@ -16,6 +16,7 @@ TAR_BLOCK = 512
 GZIP, BZIP2, XZ, ZSTANDARD = _COMPRESSED = b"\x1f\x8b", b"BZh", b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd"
 
 _HEAD = 4096
+_BEFORE_MESSAGES = 65_536  # bytes, such as those of a conversation's summary
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _TNEF = b"\x78\x9f\x3e\x22"
@@ -29,6 +30,7 @@ _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-\d")
 _SAFARI = re.compile(rb"bplist00.{,200}Web(?:MainResource|Subresources|SubframeArchives)", re.S)
 _RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
 _MAILBOX = re.compile(rb"(?:\xef\xbb\xbf)?\s*From \S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b.*\d:\d\d.*\n[\w-]+:")
+_CONVERSATIONS = re.compile(rb'"mapping"\s*:\s*\{|"chat_messages"\s*:\s*\[')
 _HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+html|html|head|body|meta|table)[\s>]", re.I
 )
@@ -85,6 +87,10 @@ def identify(name: str, stream: BinaryIO, settings: Settings) -> Format | None:
         return named
     if named is formats.CODE and b"\0" in head and as_text(head) is None:  # .ts is also video
         return None
+    if named is formats.JSON and _CONVERSATIONS.search(
+        (head + stream.read(_BEFORE_MESSAGES)).replace(b"\0", b"")
+    ):
+        return formats.CONVERSATIONS  # in UTF-16 too
     if named and named.textual and named is not formats.TEXT:
         return named
     if not head and named and not named.textual:

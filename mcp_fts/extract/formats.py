@@ -21,7 +21,7 @@ class Format:
 
 
 TEXT = Format(
-    "plain", "plain.text", "text", "txt text log tex bib adoc asciidoc srt vtt nfo", textual=True, version=2
+    "plain", "plain.text", "text", "txt text log tex bib adoc asciidoc srt vtt nfo", textual=True, version=3
 )
 CARDS = Format("cards", "plain.vcard", "text", "ics vcf", textual=True, version=2)
 MARKDOWN = Format(
@@ -36,9 +36,10 @@ XML = Format(
     "data",
     "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita",
     textual=True,
-    version=3,
+    version=4,
 )
-JSON = Format("json", "plain.json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
+JSON = Format("json", "plain.json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True, version=2)
+CONVERSATIONS = Format("json", "chats.export", "data", "", textual=True)  # goes by the version of JSON
 NOTEBOOK = Format("notebook", "plain.notebook", "code", "ipynb", textual=True)
 SETTINGS = Format("plain", "plain.settings", "data", "yaml yml toml ini cfg conf properties", textual=True)
 CODE = Format(

@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from mcp_fts.config import Settings
@@ -43,6 +44,8 @@ class Source:
     heartbeat: Callable[[], None] = lambda: None
     members: Members = field(default_factory=Members)
     depth: int = 0
+    folder: str = ""  # the name of the folder or the archive that it lies in
+    companion: Callable[[], bytes | None] = lambda: None  # the content of the file that `companions.py` names
     _unpacked: _Unpacked = field(default_factory=_Unpacked)
 
     def data(self) -> bytes:
@@ -81,7 +84,9 @@ class Source:
 
         return Builder(on_growth)
 
-    def nested(self, name: str, data: bytes) -> Iterator[Document]:
+    def nested(
+        self, name: str, data: bytes, companion: Callable[[], bytes | None] = lambda: None
+    ) -> Iterator[Document]:
         """The documents of a file inside this one; none if a rule skips it. May raise `Unreadable`."""
         if rule := member_rule(name, self.settings):
             self.members.skip(name, rule)
@@ -98,7 +103,8 @@ class Source:
         self.heartbeat()
         members = Members(skipped=self.members.skipped, private=self.members.private)
         inner = replace(self, name=name, stream=io.BytesIO(data), members=members, depth=self.depth + 1)
-        yield from inner.documents()
+        folder = PurePosixPath(name).parent.name or PurePosixPath(self.name).stem
+        yield from replace(inner, folder=folder, companion=companion).documents()
 
     def documents(self) -> Iterator[Document]:
         """Find the format and run its reader."""
@@ -106,7 +112,7 @@ class Source:
         if found is None:
             self.members.skip(self.name, CONTENT)
             return
-        if found is formats.MAILBOX and self.depth == 0:
+        if found in (formats.MAILBOX, formats.CONVERSATIONS) and self.depth == 0:
             self._unpacked.size -= self.size()  # it may have any size: its attachments are no more than that
         elif found is not formats.UNSUPPORTED and self.size() > self.settings.max_file_mb * MB:
             raise too_large("The file", "max_file_mb", self.settings.max_file_mb)

@@ -13,11 +13,16 @@ CHUNK_BITS = 16
 HEADING_SEPARATOR = " > "
 CELL_SEPARATOR = " | "
 
-SpanKind = Literal["heading", "code", "header", "row", "entry"]
+SpanKind = Literal["heading", "code", "header", "row", "entry", "message", "datum"]
 # Why text is not part of what a reader sees at first sight.
-Role = Literal["comment", "speaker note", "hidden sheet", "hidden row", "hidden slide", "covered text"]
+Role = Literal[
+    "comment", "speaker note", "hidden sheet", "hidden row", "hidden slide", "covered text", "other branch"
+]
 # Why a document may not count as it reads: a mail that was never sent, or an event that was called off.
 Standing = Literal["draft", "spam", "trash", "cancelled"]
+
+
+SPOKEN_TYPES = ("chat", "transcript")  # the file types that consist of messages
 
 
 def id_range(document: int) -> tuple[int, int]:
@@ -103,17 +108,23 @@ class LineSummary(NamedTuple):
 
 
 class Span(NamedTuple):
-    """A stretch of stored text that is more than prose. A row, header or entry is one line of a reply."""
+    """A stretch of stored text that is more than prose. A row, entry or message is one line of a reply."""
 
     start: int
     end: int
     kind: SpanKind
-    bars: Sequence[int] = ()  # of a row or header: where the bar after each cell stands, from `start`
+    # From `start`: where the bar after each cell of a row stands, or where a message's time and label end.
+    bars: Sequence[int] = ()
     table: Columns | None = None
     values: Values | None = None
 
     def moved(self, by: int) -> "Span":
         return Span(self.start + by, self.end + by, *self[2:])
+
+    def speaker(self, text: str) -> str:
+        """Return who says a message in the text to which the span belongs. A notice has no speaker."""
+        time_end, label_end = self.bars or (0, 0)
+        return text[self.start + time_end : self.start + label_end].strip(" :")
 
     def cells(self, text: str) -> list[str]:
         """Return the cells of a row in the text to which the span belongs. A booking may go on below them."""

@@ -30,6 +30,11 @@ def is_sentence(line: str) -> bool:
     return (line.count(" ") >= _LEAST_WORDS - 1 or BREAK in line) and has_full_stop(line)
 
 
+def is_ended(text: str, following: str) -> bool:
+    """Whether a text ends in a full stop after which these words begin another sentence."""
+    return has_full_stop(text) and not (following[:1].islower() or _ABBREVIATION.search(text[-9:]))
+
+
 def split(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each sentence in a paragraph."""
     for found in END.finditer(text, start, end):

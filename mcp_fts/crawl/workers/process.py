@@ -12,12 +12,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
 from mcp_fts import extract
 from mcp_fts.config import Settings
-from mcp_fts.crawl.disk import access
+from mcp_fts.crawl.disk import access, companions
 from mcp_fts.crawl.workers import protocol
 from mcp_fts.errors import FtsError, Unreadable
 from mcp_fts.extract.source import MB
@@ -163,8 +164,14 @@ class _Worker:
 
         recognised = task.recognised if reading.content_hash == task.recognised_hash else {}
         characters, since = 0, time.monotonic()
+        companion = partial(companions.content, task.companion, self._settings)
         for document in extract.read(
-            Path(task.path), self._settings, ocr=task.ocr, heartbeat=self._heartbeat, members=members
+            Path(task.path),
+            self._settings,
+            ocr=task.ocr,
+            heartbeat=self._heartbeat,
+            members=members,
+            companion=companion,
         ):
             # Sent only when another follows, so that a file of one document is replaced in one step.
             if reading.documents and (

@@ -23,6 +23,7 @@ class Read:
     indexed: bool = False  # if so, a failure costs the file its text
     recognised_hash: str | None = None  # of the content from which OCR has read `recognised`, by member
     recognised: dict[str | None, Recognised] = field(default_factory=dict)
+    companion: str | None = None  # as on disk: a second file that its reader may look at
 
 
 @dataclass(frozen=True, slots=True)

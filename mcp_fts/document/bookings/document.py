@@ -15,7 +15,7 @@ from mcp_fts.document.bookings.balances import Balance
 from mcp_fts.document.bookings.booking import Booking
 from mcp_fts.document.bookings.statement import Line
 from mcp_fts.document.chunking import Run
-from mcp_fts.model.documents import LineSummary, Span, Values
+from mcp_fts.model.documents import SPOKEN_TYPES, LineSummary, Span, Values
 from mcp_fts.text import dates, figures
 
 _WITHOUT_BOOKINGS = ("code", "data")
@@ -33,12 +33,14 @@ def add_values(runs: Sequence[Run], file_type: str, issued: date | None) -> Line
     """Give the spans of a document's runs their values, and return what is stored about all of them."""
     if file_type in _WITHOUT_BOOKINGS:
         return LineSummary()
+    stated = {span.values.day for run in runs for span in run.spans if span.values}  # by their reader
     by_attachment = defaultdict(list)
     for run in runs:
-        by_attachment[run.place.attachment].append(run)
+        if run.place.attachment or file_type not in SPOKEN_TYPES:  # a chat is no statement of account
+            by_attachment[run.place.attachment].append(run)
     parts = [_Part(own, file_type, issued) for own in by_attachment.values()]
     doubts = [doubt for part in parts if (doubt := part.read())]
-    known = {day for part in parts for day in part.days if day}
+    known = {day for day in stated.union(*(part.days for part in parts)) if day}
     currency = parts[0].currency if len({part.currency for part in parts}) == 1 else None
     return LineSummary(min(known, default=None), max(known, default=None), currency, next(iter(doubts), None))
 

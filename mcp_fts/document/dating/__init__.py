@@ -19,7 +19,7 @@ _OPENING, _CLOSING = 4000, 600  # characters that are looked at: a full page, an
 _TOP = 800  # of a longer document without pages, only so many may hold its date
 _DAYS_AHEAD = 31  # a letter may be dated ahead, but a day far in the future is a deadline
 _EARLIEST = date(1950, 1, 1)
-_UNDATED_TYPES = ("code", "data", "email", "ebook", "archive")
+_UNDATED_TYPES = ("code", "data", "email", "ebook", "archive", "chat", "transcript")
 _SIGNED_TYPES = ("document", "pdf", "image", "text")
 
 _TOTAL = re.compile(

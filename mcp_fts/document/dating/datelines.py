@@ -90,7 +90,11 @@ class Mention(NamedTuple):
 def mentions(text: str, spans: Sequence[Span]) -> Iterator[Mention]:
     """Yield the days of a text, without those in code or bookings and those that begin a period."""
     others = [span for span in spans if span.kind == "code" or is_booking(span)]
-    rows_above = {row.start: (above, row) for above, row in pairwise(spans) if above.bars and row.bars}
+    rows_above = {
+        row.start: (above, row)
+        for above, row in pairwise(spans)
+        if above.table and above.bars and row.table and row.bars
+    }
     lines = list(re.finditer(r"(?m)^[ \t]*+\S.*", text))
     for number, line in enumerate(lines):
         if len(line[0]) > _LONGEST_LINE or not dates.may_be_in(line[0]):

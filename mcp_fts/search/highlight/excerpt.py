@@ -50,7 +50,7 @@ def _spans(run: ChunkRun, skipped: int, length: int) -> Iterator[ExcerptSpan]:
     for span in run.spans:
         start, end = max(shown(span.start), 0), min(shown(span.end), length)
         if start < end:
-            bars = (shown(span.start + bar) for bar in span.bars)
+            bars = (shown(span.start + bar) for bar in span.bars if span.kind != "message")
             columns = tuple(map(visible, span.table.names)) if span.table else ()
             yield ExcerptSpan(start, end, span.kind, tuple(it for it in bars if start <= it < end), columns)
 

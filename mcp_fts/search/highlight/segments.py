@@ -1,7 +1,7 @@
 """A chunk as the segments from which a snippet is chosen, each with its kind and its subject."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -9,7 +9,7 @@ from enum import Enum, auto
 from mcp_fts.document.lines import Layout, lines
 from mcp_fts.model.documents import Columns, Span
 from mcp_fts.search.highlight.marks import Extent, Marked, Match
-from mcp_fts.text.markup import COMMENT, LEADER
+from mcp_fts.text.markup import COMMENT, LEADER, code_blocks
 from mcp_fts.text.normalise import BREAK, visible
 from mcp_fts.text.sentences import is_sentence
 
@@ -30,7 +30,11 @@ class Kind(Enum):
     LEADER = auto()  # an entry of a table of contents
 
 
-_KINDS = {"heading": Kind.LABEL, "code": Kind.CODE, "header": Kind.ROW, "row": Kind.ROW, "entry": Kind.ROW}
+_KINDS = {
+    "heading": Kind.LABEL,
+    **dict.fromkeys(("code", "datum"), Kind.CODE),
+    **dict.fromkeys(("header", "row", "entry", "message"), Kind.ROW),
+}
 
 
 @dataclass(slots=True)
@@ -44,10 +48,16 @@ class Segment:
     is_cut: bool = False  # its line goes on
     table: Columns | None = None  # of a row
     is_header: bool = False
+    datum: Span | None = None  # the record of a data file that it is, or is a part of
+    speaker: int | None = None  # the number of the label of the long message that it is a part of
     matches: list[Match] = field(default_factory=list)
 
     def __len__(self) -> int:
         return self.end - self.start
+
+    @property
+    def is_whole_datum(self) -> bool:
+        return self.datum is not None and (self.start, self.end) == self.datum[:2]
 
     @property
     def has_header(self) -> bool:
@@ -61,22 +71,23 @@ def segments(
     comments = (it.span() for it in COMMENT.finditer(text)) if layout == "wrapped" else ()
     unseen = [(a, b) for a, b in comments if not any(a <= match.start < b for match in matches)]
     found: list[Segment] = []
-    for start, stop, span in lines(text, spans, layout):
+    for start, stop, span in lines(text, list(_opened(text, spans)), layout):
         if start >= end:
             # A page may end inside a sentence.
             if found and layout == "wrapped" and text[start].islower() and text[found[-1].end - 1].isalpha():
                 found[-1].is_cut = found[-1].kind is not Kind.ROW
             break
-        is_code = span is not None and span.kind == "code"
+        is_code = span is not None and span.kind in ("code", "datum")
+        datum = span if span and span.kind == "datum" else None
         if span and is_code and span.start >= 0 and span.end <= min(end, span.start + longest_code):
             if not found or found[-1].end != span.end:
-                found.append(Segment(span.start, span.end, Kind.CODE))
+                found.append(Segment(span.start, span.end, Kind.CODE, datum=datum))
         elif not is_code and any(a <= start and stop <= b for a, b in unseen):
             continue
         elif _LETTER.search(text, start, stop) and not (is_code and text.startswith(("```", "~~~"), start)):
             kind = _KINDS[span.kind] if span else _kind(text[start:stop], layout)
             for first, last in _pieces(text, start, stop):
-                found.append(part := Segment(first, last, kind, is_cut=last < stop))
+                found.append(part := Segment(first, last, kind, is_cut=last < stop, datum=datum))
                 if span and span.table:
                     part.table, part.is_header = span.table, span.kind == "header"
     if found and end < len(text) == found[-1].end and not is_sentence(text[found[-1].start :]):
@@ -85,6 +96,7 @@ def segments(
     for match in matches if found else ():
         found[max(bisect_right(starts, match.start) - 1, 0)].matches.append(match)
     _link_subjects(text, found)
+    _link_speakers(text, spans, found)
     return found
 
 
@@ -106,6 +118,8 @@ def joined(marked: Marked, parts: list[Segment], chosen: list[int]) -> Marked:
             marked.text += f"\n{_ELLIPSIS}\n" if part.has_header else "\n"
         elif previous is None:
             marked.text += _ELLIPSIS * bool(number and parts[number - 1].is_cut)
+        elif part.datum != parts[previous].datum:
+            marked.text += "\n" if previous == number - 1 else f"\n{_ELLIPSIS}\n"
         elif previous < number - 1:
             marked.text += (" " if is_running or parts[previous].is_cut else "\n") + _ELLIPSIS
             marked.text += " " if part.kind is Kind.PROSE or not opens_line else "\n"
@@ -120,6 +134,36 @@ def joined(marked: Marked, parts: list[Segment], chosen: list[int]) -> Marked:
         marked.add(margin if opens_line and not flows else part.start, part.end, squeeze=flows)
     marked.text += _ELLIPSIS * parts[chosen[-1]].is_cut
     return marked
+
+
+def _is_long_message(text: str, span: Span) -> bool:
+    """Whether a span is a message that is too long to show whole, or has a listing."""
+    if span.kind != "message" or not span.bars:
+        return False
+    return span.end - span.start > _LONGEST or text.find("\n```", span.start, span.end) >= 0
+
+
+def _opened(text: str, spans: Sequence[Span]) -> Iterator[Span]:
+    """Yield the spans, but of a long message only its label and its listings, so that the rest is prose."""
+    for span in spans:
+        if _is_long_message(text, span):
+            body = span.start + span.bars[-1]
+            yield Span(span.start, body + 2 * text.startswith(f" {_ELLIPSIS}", body), "heading")
+            yield from (Span(body + a, body + b, "code") for a, b in code_blocks(text[body : span.end]))
+        else:
+            yield span
+
+
+def _link_speakers(text: str, spans: Sequence[Span], found: list[Segment]) -> None:
+    """Tie the segments of a long message to its label, and none to a heading in another message."""
+    starts = [each.start for each in found]
+    for span in spans:
+        if span.kind == "message":
+            first = bisect_left(starts, span.start)
+            for each in found[first : bisect_left(starts, span.end)]:
+                each.speaker = first if _is_long_message(text, span) else None
+                if each.subject is not None and each.subject < first:
+                    each.subject = None
 
 
 def _table_top(row: Segment, shown: str) -> str:

@@ -83,6 +83,7 @@ class Cutter:
             chosen |= _first_substantial(parts, best)
         top = sum(weights[best].values()) or 1
         passed = set(chosen)  # with those that were found not to fit
+        passed.update(number for number, part in enumerate(parts) if _is_apart(part, parts[best]))
         sizes = list(map(len, parts))
         while candidates := self._fitting(sizes, chosen, weighty, passed):
             seen = {term for number in weighty & chosen for term in weights[number]}
@@ -114,6 +115,11 @@ class Cutter:
         return weights
 
 
+def _is_apart(part: Segment, best: Segment) -> bool:
+    """Whether a segment is of another record than the best. Only whole records that match stand together."""
+    return part.datum != best.datum and not (part.matches and part.is_whole_datum and best.is_whole_datum)
+
+
 def _typed(matches: list[Match]) -> int:
     return sum(not match.term.implied for match in matches)
 
@@ -132,7 +138,7 @@ def _in_context(parts: list[Segment], weights: list[dict[Term, float]], number: 
 
 
 def _with_subject(parts: list[Segment], number: int) -> set[int]:
-    """Return the segments to show with this one: itself, its subject, and any that a phrase runs into.
+    """Return the segments to show with this one: its subject, its speaker, and any that a phrase runs into.
 
     A short line that matches may be the middle of a record, such as a payee under its date and amount. So it
     comes with the short lines on both sides.
@@ -145,7 +151,9 @@ def _with_subject(parts: list[Segment], number: int) -> set[int]:
         while number - first < _LEAD_IN and _continues_record(parts, first):
             first -= 1
         last += _continues_record(parts, last + 1)
-    return {*range(first, last + 1), *([] if part.subject is None else [part.subject])}
+    shown = range(first, last + 1)
+    above = (part.subject, *(parts[each].speaker for each in shown))
+    return {*shown, *(each for each in above if each is not None)}
 
 
 def _continues_record(parts: list[Segment], number: int) -> bool:

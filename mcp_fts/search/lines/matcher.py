@@ -13,7 +13,7 @@ from mcp_fts import cancel
 from mcp_fts.catalog.chunks import ChunkPlace, ChunkRun
 from mcp_fts.document.bookings import prose
 from mcp_fts.document.lines import Line, layout_of, lines
-from mcp_fts.model.documents import CHUNK_BITS, Span, Values, id_range
+from mcp_fts.model.documents import CHUNK_BITS, SPOKEN_TYPES, Span, Values, id_range
 from mcp_fts.model.search import SAVING_DATES, DocumentInfo
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or
 from mcp_fts.search.expand.plan import Plan
@@ -54,6 +54,7 @@ class _Facts(NamedTuple):
     heading: str
     document: DocumentInfo
     span: Span | None
+    speaker: str  # of a message
 
 
 _Test = Callable[[_Facts], bool]
@@ -122,7 +123,8 @@ class LineMatcher:
                     continue
                 found, terms = self._find(text[start:end], document.language) if self._locator else ((), ())
                 values = _values(text, spans[number], day, document)
-                if self._holds(_Facts(terms, values, chunk.heading, document, span)):
+                speaker = span.speaker(text) if span and span.kind == "message" else ""
+                if self._holds(_Facts(terms, values, chunk.heading, document, span, speaker)):
                     yield LineMatch(run, spans, number, found, values, chunk, span)
 
     def _find(self, line: str, language: str | None) -> tuple[list[Occurrence], set[Term]]:
@@ -173,18 +175,28 @@ class LineMatcher:
             return (lambda line: wanted(line) and not excluded(line)) if node.excluded else wanted
         if own := self._own_test(node):
             return self._filter(own)
+        if isinstance(node, Leaf) and node.field == "from":
+            return self._sender_test(node)
         if isinstance(node, FieldTest) or node.field not in (*_OF_LINES, "heading"):
             documents = self._matcher.documents(node, strict=True)
             return lambda line: line.document.id in documents
         term = self._plan.terms[node]
         if node.field == "heading":
-            is_in = cache(lambda heading: bool(Locator([term]).find(tokens(heading), heading)))
+            is_in = _finder(term)
             return lambda line: is_in(line.heading)
         if term.periods:  # a booking may print neither its year nor the name of its month
             return lambda line: (
                 term in line.terms or any(a <= (line.values.day or "") <= b for a, b in term.periods)
             )
         return lambda line: term in line.terms
+
+    def _sender_test(self, leaf: Leaf) -> _Test:
+        """Return a test of who wrote a line: its speaker, or else its mail's sender."""
+        documents, is_in = self._matcher.documents(leaf, strict=True), _finder(self._plan.terms[leaf])
+        return lambda line: (
+            line.document.id in documents
+            and (line.document.file_type not in SPOKEN_TYPES or is_in(line.speaker))
+        )
 
     def _filter(self, test: DayTest | AmountTest) -> _Test:
         def holds(line: _Facts) -> bool:
@@ -240,9 +252,18 @@ class LineMatcher:
         return sum(len(self._matcher.postings(term).chunks) for term in terms)
 
 
+def _finder(term: Term) -> Callable[[str], bool]:
+    """Return a test of whether a text that recurs, such as a heading, has the term."""
+    locator = Locator([term])
+    return cache(lambda text: bool(locator.find(tokens(text), text)))
+
+
 def _values(text: str, line: Line, day: str | None, document: DocumentInfo) -> Values:
     """Return what a line states. `day` is that of the heading above it."""
     start, end, span = line
+    if span and span.kind == "message":  # it is of the day on which it was said, whichever day it speaks of
+        said = prose.values(text[start + max(span.bars, default=0) : end], None, document.currency)
+        return Values(span.values.day if span.values else None, said.amount, said.currency)
     if span and span.values:
         return span.values if span.values.day or not day else span.values._replace(day=day)
     # Without its column, a figure in a row with names could be anything.

@@ -6,11 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
+from pathlib import PurePosixPath
 
 from mcp_fts.document.blocks import Document
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract.companions import companion_of
 from mcp_fts.extract.containers import package_folder
-from mcp_fts.extract.faults import too_large
+from mcp_fts.extract.faults import parsing, too_large
 from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.readers.nested.attachments import guarded
 from mcp_fts.extract.skip import member_rule
@@ -43,8 +46,10 @@ def wanted(entries: Sequence[Entry], source: Source) -> list[Entry]:
 
 def documents(entries: Sequence[Entry], source: Source) -> Iterator[Document]:
     names = Names(source.members)
+    companion = _companions(entries, source)
     for entry in entries:
-        for document in guarded(entry.name, partial(_documents, entry, source, names)):
+        read = partial(_documents, entry, source, names, partial(companion, entry.name))
+        for document in guarded(entry.name, read):
             if document.member is None:
                 document.size, document.modified = entry.size, entry.modified
             whole = f"{entry.name}/{document.member}" if document.member else entry.name
@@ -53,7 +58,24 @@ def documents(entries: Sequence[Entry], source: Source) -> Iterator[Document]:
                 yield document
 
 
-def _documents(entry: Entry, source: Source, names: Names) -> Iterator[Document]:
+def _companions(entries: Sequence[Entry], source: Source) -> Callable[[str], bytes | None]:
+    """Return a function that gives the content of a member's companion, if that can be read."""
+    by_name = {entry.name: entry for entry in entries if entry.size <= source.settings.max_text_mb * MB}
+
+    @lru_cache(1)
+    def content(name: str) -> bytes | None:
+        try:
+            with parsing():
+                return by_name[name].read() if name in by_name else None
+        except Unreadable:  # which is reported where it is read for itself
+            return None
+
+    return lambda name: content(str(path)) if (path := companion_of(PurePosixPath(name))) else None
+
+
+def _documents(
+    entry: Entry, source: Source, names: Names, companion: Callable[[], bytes | None]
+) -> Iterator[Document]:
     if entry.size > source.settings.max_file_mb * MB and not entry.encrypted:
         raise too_large("The file", "max_file_mb", source.settings.max_file_mb)
     data = entry.read()
@@ -62,7 +84,7 @@ def _documents(entry: Entry, source: Source, names: Names) -> Iterator[Document]
     source.heartbeat()
     if names.keep(key, entry.name):
         return
-    for document in source.nested(entry.name, data):
+    for document in source.nested(entry.name, data, companion):
         document.content_hash = document.content_hash or content_hash
         if document.member is None:  # a member of an inner archive or mailbox has its own
             document.member_key = key

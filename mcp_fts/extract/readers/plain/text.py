@@ -1,4 +1,4 @@
-"""Plain text, cited by line. Banks give an MT940 statement any extension, so it is known by its content."""
+"""Plain text, cited by line. An MT940 statement, subtitles and a WhatsApp chat are known by their content."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ from mcp_fts.document import recognise
 from mcp_fts.document.blocks import Document, Section
 from mcp_fts.extract.readers import bank
 from mcp_fts.extract.readers.bank import mt940
+from mcp_fts.extract.readers.chats import cues, transcript, whatsapp
 from mcp_fts.extract.source import Source
 
 
@@ -13,5 +14,9 @@ def read(source: Source) -> Iterator[Document]:
     text = source.text()
     if mt940.is_statement(text):
         yield bank.document(mt940.statements(text), source)
+    elif track := cues.parse(text):
+        yield transcript.document(track)
+    elif whatsapp.is_chat(text, source.name):
+        yield from whatsapp.read(text, source)
     else:
         yield Document([Section(recognise.blocks(text), line=1)])

@@ -1,20 +1,13 @@
-"""XML as it is written, cited by line: names, attributes and text, with character references spelled out.
+"""An XML file: an e-invoice, a bank's statement, or else data that is cited by line."""
 
-Unless it is an e-invoice or a bank's statement it is not parsed, so no entity is ever expanded or fetched,
-and a file that is not well formed reads too.
-"""
-
-import html
-import re
 from collections.abc import Iterator
 
-from mcp_fts.document.blocks import Document, Section
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.faults import BREAKS_OFF
 from mcp_fts.extract.readers import bank, invoice
 from mcp_fts.extract.readers.bank import camt
+from mcp_fts.extract.readers.data import xml
 from mcp_fts.extract.source import Source
-
-_REFERENCE = re.compile(r"&#?\w{1,10};")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -26,9 +19,4 @@ def read(source: Source) -> Iterator[Document]:
         yield bank.document(statements, source)
         return
     gaps = [BREAKS_OFF] if invoice.breaks_off(text) else []
-    yield Document([Section.verbatim(_REFERENCE.sub(_character, text), line=1)], gaps=gaps)
-
-
-def _character(found: re.Match[str]) -> str:
-    character = html.unescape(found[0])
-    return " " if character.isspace() else character  # a new line would shift the numbers
+    yield Document(xml.sections(text), gaps=gaps)

@@ -1,0 +1,1 @@
+"""JSON and XML as they are written, with their records kept apart."""
