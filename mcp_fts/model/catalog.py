@@ -37,7 +37,7 @@ class ExcerptTable:
 
 @dataclass(frozen=True, slots=True)
 class ExcerptSpan:
-    """A heading, a block of code, a row or an entry, in code points of the text."""
+    """A heading, a block of code, a row, an entry or a message, in code points of the text."""
 
     start: int
     end: int

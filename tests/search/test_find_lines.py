@@ -43,7 +43,7 @@ FILES = {
     "Kopie von konto.csv": STATEMENT,
     "notiz.csv": 'Tag;Zweck;Betrag\n1;"Fähre\nhin und zurück";12,00\n2;Fähre;6,00\n',
     "saldo.csv": "Soll;Haben;Text\n;50,00;Erstattung\n",
-    "tiere.json": "[" + ", ".join(f'{{"name": "Okapi {n}", "x": "{"y" * 300}"}}' for n in range(14)) + "]",
+    "tiere.json": "[" + ", ".join(f'"Okapi {n}", "{"y" * 300}"' for n in range(14)) + "]",
     "wasser.txt": WATER,
     "wasser.eml": attaching("anhang.txt", WATER),
     "hilfe.html": "<title>Hilfe</title><h2>Command line options</h2><p>Erst dies<p>Dann der Otter",

@@ -27,6 +27,8 @@ HALF_WEIGHT = 0.35  # of each half of a compound, in a query that is ranked by r
 # A phrase is found across a cut only if it fits the chunks' overlap, so a longer one is matched in pieces.
 _LONGEST_PHRASE = 140
 _SHORTEST_JOINED = 3  # letters: "no table" is not notable
+_LABEL_WORDS = 5  # more may stand between two sentences of a phrase: a transcript has time and speaker there
+_INNER_STOP = re.compile(r"[.!?…](?<=[^\W\d]{2}.) +[A-ZÄÖÜ]")
 _DIGIT = re.compile(r"\d")
 _NUMBER_PAIR = re.compile(r"(?:0|\+?\d{3})\d+ \d+")
 _GROUP = re.compile(r"\d+|[A-Z]{1,4}")
@@ -164,7 +166,8 @@ class Expander:
             case Word():
                 return self._spelled_out(leaf, 0)
             case Phrase():
-                default = 0 if self._exact else PHRASE_SLOP
+                labels = _LABEL_WORDS * len(_INNER_STOP.findall(leaf.text))
+                default = 0 if self._exact else PHRASE_SLOP + labels
                 return self._spelled_out(leaf, default if leaf.slop is None else leaf.slop)
             case Wildcard() | Regex() | Fuzzy():
                 typed = leaf.text.lower() if isinstance(leaf, Fuzzy) else None

@@ -49,7 +49,7 @@ def _spans(run: ChunkRun, skipped: int, length: int) -> Iterator[ExcerptSpan]:
 
     for span in run.spans:
         start, end = max(shown(span.start), 0), min(shown(span.end), length)
-        if start < end:
+        if start < end and span.kind != "datum":  # which only steers chunks and snippets
             bars = (shown(span.start + bar) for bar in span.bars if span.kind != "message")
             columns = tuple(map(visible, span.table.names)) if span.table else ()
             yield ExcerptSpan(start, end, span.kind, tuple(it for it in bars if start <= it < end), columns)

@@ -148,7 +148,7 @@ def _opened(text: str, spans: Sequence[Span]) -> Iterator[Span]:
     for span in spans:
         if _is_long_message(text, span):
             body = span.start + span.bars[-1]
-            yield Span(span.start, body + 2 * text.startswith(f" {_ELLIPSIS}", body), "heading")
+            yield Span(span.start, body, "heading")
             yield from (Span(body + a, body + b, "code") for a, b in code_blocks(text[body : span.end]))
         else:
             yield span

@@ -172,6 +172,12 @@ def _match(
     custom = settings.facet_names
     query, filters = parse_request(SearchRequest(text, filters=request.filters), custom)
     query = parse(text, (*custom, AMOUNT)) if of_lines else query
+    # A chat has several senders, so a filter on them is asked of each line, and excludes no whole document.
+    senders = [it for it in filters if it.field == "from" and it.clause]
+    filters = [it for it in filters if not (it in senders and it.negated)]
+    if of_lines:
+        required = (*query.root.required, *(it.clause for it in senders if it.clause))
+        query = replace(query, root=replace(query.root, required=required))
     expander = Expander(connection, Lexicon(connection), request.exact)
     plan = expand(expander, query, "auto" if query.prose else "all")
     matcher = Matcher(connection, expander, custom)

@@ -33,7 +33,7 @@ def document(parsed: Parsed) -> Document | None:
             Section(recognise.blocks(it["extracted_content"]), attachment=it.get("file_name") or _PASTED)
             for message in parsed["chat_messages"]
             for it in message.get("attachments") or ()
-            if it.get("extracted_content")
+            if isinstance(it, dict) and it.get("extracted_content")
         )
     return found
 
@@ -47,7 +47,8 @@ def _said(message: Parsed) -> Said | None:
     # Beside `content`, `text` repeats it, with the reasoning mixed in.
     texts = list(_texts(message["content"])) if message.get("content") else [message.get("text")]
     files = [*(message.get("attachments") or ()), *(message.get("files") or ())]
-    texts.extend(dict.fromkeys(f"[file: {it.get('file_name') or _PASTED}]" for it in files))
+    names = (it if isinstance(it, str) else it.get("file_name") or _PASTED for it in files)
+    texts.extend(f"[file: {name}]" for name in dict.fromkeys(names))
     text = "\n\n".join(filter(None, texts))
     speaker = USER if message["sender"] in ("human", "user") else "Claude"
     return Said(_moment(message.get("created_at")), speaker, text) if text.strip() else None
@@ -61,4 +62,4 @@ def _texts(content: list[Parsed]) -> Iterator[str | None]:
                 yield f"[written: {arguments.get('title') or arguments.get('path') or 'artifact'}]"
                 yield from written
         else:
-            yield block.get("text")
+            yield block.get("text") or block.get("transcript")

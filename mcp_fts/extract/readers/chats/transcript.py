@@ -15,7 +15,7 @@ _LONGEST = 400  # characters, after which speech without full stops is given a n
 _LONGEST_TIME = 30  # or seconds
 _LONGEST_PAUSE = 10  # seconds within a sentence
 _NEW_SPEAKER = re.compile(r">>+ ?|[-–] ?(?=[^\d\s-])")
-_LABEL = re.compile(r"([^:?!\[♪]{1,60}): +(?=\S)")
+_LABEL = re.compile(r"(?![\[♪])([^:?!]{1,60}): +(?=\S)")
 _NAME = re.compile(r"[A-ZÄÖÜ][\w.'’-]*(?: [A-ZÄÖÜ\d][\w.'’-]*){0,3}")
 _LABELLED_SHARE = 0.6  # of the cues, in a transcript that names the speaker of each
 
