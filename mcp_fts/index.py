@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Self
 import apsw
 
 from mcp_fts.catalog import excerpt
+from mcp_fts.catalog.fields import custom_fields
 from mcp_fts.config import CurrentSettings, Settings, default_home
 from mcp_fts.errors import ConfigError, InUse, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Statistics
@@ -148,11 +149,16 @@ class Index:
 
         return explain(self.open(), self.settings, path)
 
+    def custom_fields(self) -> tuple[str, ...]:
+        """Return the names of the user's facets, and of the properties that documents state."""
+        with self.read() as connection:
+            return custom_fields(connection, self.settings)
+
     def suggest(self, prefix: str, field: str = "content", limit: int = 10) -> list[FacetCount]:
         from mcp_fts.search.suggest import suggest
 
         with self.read() as connection:
-            return suggest(connection, prefix, field, limit, self.settings.facet_names)
+            return suggest(connection, prefix, field, limit, custom_fields(connection, self.settings))
 
     def statistics(self, limit: int | None = None) -> Statistics:
         """`limit` bounds the lists of unread and stale files."""

@@ -29,6 +29,10 @@ SELECT path FROM files ORDER BY path;
 SELECT path FROM files
 WHERE id IN (SELECT file_id FROM metadata(?) CROSS JOIN documents ON documents.id = metadata.rowid) ORDER BY path;
 
+-- name: aliases
+SELECT path, value FROM custom_facets CROSS JOIN documents ON documents.id = document_id
+CROSS JOIN files ON files.id = file_id WHERE field = ? AND member IS NULL;
+
 -- name: members
 SELECT d.id, d.member
 FROM files AS f JOIN documents AS d ON d.file_id = f.id

@@ -63,6 +63,10 @@ SELECT rowid, text, heading FROM content(?);
 -- name: metadata_texts
 SELECT rowid, * FROM metadata(?);
 
+-- name: scan
+SELECT id, text, length FROM carray(?1) CROSS JOIN chunks ON id BETWEEN value << 16 AND value << 16 | 65535
+WHERE instr(CAST(text AS BLOB), CAST(?2 AS BLOB));
+
 -- name: content_size
 SELECT row_count(content), token_count(content) FROM content LIMIT 1;
 

@@ -10,6 +10,7 @@ import apsw
 
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.files import real_path
+from mcp_fts.model.filter_fields import ALIASES, PROPERTY
 from mcp_fts.store import queries
 from mcp_fts.store.tables import folders
 from mcp_fts.text.normalise import normalise
@@ -27,6 +28,7 @@ _COPY = re.compile(
 _LONGEST_PATH = 32_767  # Windows' limit, the highest of any system
 _ABSOLUTE = re.compile(r"/|[a-z]:/")
 _FILE_URL = re.compile(r"file://(?:localhost)?(?:/(?=[A-Za-z]:))?")
+_LINK = re.compile(r"!?\[\[(?P<name>[^|#^]+).*\]\]")
 _EXTENSION = re.compile(r"\.\w+(?=/)")
 
 
@@ -50,6 +52,8 @@ def find_file(connection: apsw.Connection, given: str) -> tuple[str, str | None]
             if found := _matching(known, file):
                 return _only(found, given, "files", "path"), member
 
+    if notes := _notes_named(connection, known, given):
+        return _only(notes, given, "notes", "path"), None
     if not wanted or any(_end_of_folder(key, wanted) for key in known.values()):
         raise NotFound(f"{given} is a folder. To list its documents, search with a `file_path` filter.")
     if namesakes := _matching(known, wanted.rpartition("/")[2]):
@@ -107,6 +111,19 @@ def tidy(given: str) -> str:
     if scheme := _FILE_URL.match(path):
         path = unquote(path[scheme.end() :])
     return os.path.normpath(os.path.expanduser(path.replace("\0", " ")))
+
+
+def _notes_named(connection: apsw.Connection, known: dict[str, str], given: str) -> list[str]:
+    """Return the notes that a link's text names: by the file's name without its extension, or by an alias."""
+    name = comparable(link["name"] if (link := _LINK.fullmatch(given.strip())) else given).strip()
+    # Logseq writes a slash in a page's name as three underscores, and other signs as a URL has them.
+    notes = {
+        path: unquote(key.removesuffix(".md")).replace("___", "/")
+        for path, key in known.items()
+        if key.endswith(".md")
+    }
+    aliases = connection.execute(_SQL["aliases"], (PROPERTY + ALIASES,))
+    return _matching(notes, name) or sorted({path for path, alias in aliases if comparable(alias) == name})
 
 
 def _all(connection: apsw.Connection) -> Iterator[str]:

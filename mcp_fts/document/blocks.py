@@ -214,6 +214,7 @@ class Document:
     language: str | None = None  # if its reader knows better than its text would tell
     envelope: Envelope | None = None
     standing: Standing | None = None
+    aliases: Sequence[str] = ()  # further titles, by which it is found and not shown
     tags: Sequence[str] = ()  # a note's tags or a mail's labels, as `Garten/Wasser`
     properties: Sequence[tuple[str, str]] = ()  # names and values; a list has a pair for each item
     occurrences: Sequence[date] = ()  # further days of an event that recurs or lasts for several

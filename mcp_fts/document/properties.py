@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from mcp_fts.document.blocks import Document
-from mcp_fts.model.filter_fields import PROPERTY, TAG
-from mcp_fts.text.normalise import clean
+from mcp_fts.model.filter_fields import ALIASES, PROPERTY, TAG
+from mcp_fts.text.normalise import clean, one_line
 
 _LONGEST_NAME = 100  # characters
 _LONGEST_VALUE = 200  # a longer one is prose, which is searched as text
@@ -14,8 +14,9 @@ _LONGEST_VALUE = 200  # a longer one is prose, which is searched as text
 
 def fields(document: Document) -> list[tuple[str, str]]:
     """Return each stored field with each of its values."""
-    found = [(_field_name(name), " ".join(clean(value).split())) for name, value in document.properties]
-    found += [(TAG, tag) for own in document.tags for tag in _with_parents(" ".join(clean(own).split()))]
+    found = [(_field_name(name), one_line(value)) for name, value in document.properties]
+    found += [(ALIASES, one_line(alias)) for alias in document.aliases]
+    found += [(TAG, tag) for own in document.tags for tag in _with_parents(one_line(own))]
     return [
         (PROPERTY + name, value)
         for name, value in dict.fromkeys(found)

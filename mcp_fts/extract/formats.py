@@ -25,7 +25,7 @@ TEXT = Format(
 )
 CARDS = Format("cards", "plain.vcard", "text", "ics vcf", textual=True, version=2)
 MARKDOWN = Format(
-    "markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True, version=2
+    "markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True, version=3
 )
 RST = Format("rst", "plain.rst", "text", "rst rest rst.txt", textual=True, version=2)
 HTML = Format("html", "web.html", "html", "html htm xhtml shtml", textual=True, version=2)

@@ -149,6 +149,7 @@ class Analysed:
     word_count: int = 0
     language: str | None = None
     title: str = ""
+    aliases: list[str] = field(default_factory=list)
     author: str = ""
     subject: str = ""
     keywords: str = ""

@@ -132,6 +132,7 @@ class Hit:
     semantic_score: float | None = None
     semantic_only: bool = False  # it has none of the query's words
     more_matches: bool = False  # than its passages show
+    properties: dict[str, list[str]] = field(default_factory=dict)  # those that the search tests
 
     @property
     def ocr(self) -> bool:

@@ -124,7 +124,7 @@ def build_query(
     """
     from mcp_fts.research.clauses import build
 
-    return BuiltQuery(build(clauses, call.index.settings.facet_names))
+    return BuiltQuery(build(clauses, call.index.custom_fields()))
 
 
 @operation(

@@ -153,7 +153,7 @@ def _filter_from_text(text: str) -> Filter:
 
 def _is_range(field: str, value: str) -> bool:
     """A folder's name may have dots, so where it may be the value, only numbers make a range."""
-    if field in (*RANGE_FIELDS, "year", "version", AMOUNT):
+    if field in (*RANGE_FIELDS, "year", "month", "version", AMOUNT):
         return ".." in value
     return field not in UNORDERED_FIELDS and bool(re.fullmatch(r" *([\d*].*(?<!\.))?\.\. *([\d*].*)?", value))
 

@@ -10,6 +10,7 @@ from mcp_fts.model.filter_fields import (
     AMOUNT,
     DATE_FIELDS,
     FIELDS,
+    PROPERTY,
     RANGE_FIELDS,
     TEXT_FIELDS,
     UNORDERED_FIELDS,
@@ -19,12 +20,14 @@ from mcp_fts.query.limits import MAX_FILTER_VALUES, MAX_VALUE_LENGTH
 from mcp_fts.query.parser import similar_fields
 from mcp_fts.query.terms import term
 from mcp_fts.query.tree import Group, Node, Or, Phrase, Word
-from mcp_fts.query.values import Span, days, language_code, period, size
+from mcp_fts.query.values import Span, days, language_code, number, period, size
 from mcp_fts.text.folding import fold
 from mcp_fts.text.normalise import clean
+from mcp_fts.text.wording import some
 
 OPERATORS = ("eq", "in", "not", "not_in", "range")
 
+_FIELDS_NAMED = 80
 _LEAST, _MOST = -(2**62), 2**62  # an open end
 
 
@@ -37,9 +40,10 @@ class Condition:
     label: str  # the value as a person reads it
     values: tuple[str, ...] = ()  # a facet's or hash's folded values, or paths
     bounds: tuple[str | None, str | None] | None = None  # a range of folded values; None is an open end
+    without: tuple[str, ...] = ()  # those of the bounds that are not in the range
     spans: tuple[Span | tuple[str, str], ...] = ()  # of seconds, bytes or days
     clause: Node | None = None  # on a text field; it includes the negation
-    custom: bool = False  # the field is a facet of the user's, whatever its name
+    custom: bool = False  # the field is a facet of the user's or a property, whatever its name
 
     @property
     def negated(self) -> bool:
@@ -60,9 +64,9 @@ def merged(filters: Iterable[Filter], fields: tuple[str, ...]) -> list[Filter]:
     if sum(len(given.values) or 1 for given in filters) > MAX_FILTER_VALUES:
         raise InvalidRequest(f"The filters have more than {MAX_FILTER_VALUES:,} values. Use fewer.")
     found: dict[str | int, Filter] = {}
-    for number, given in enumerate(filters):
+    for place, given in enumerate(filters):
         checked = _checked(given, fields)
-        key = checked.field if checked.operator == "eq" else number
+        key = checked.field if checked.operator == "eq" else place
         if key in found:
             checked = replace(checked, values=found[key].values + checked.values)
         found[key] = checked
@@ -79,8 +83,14 @@ def known_field(name: str, fields: Collection[str]) -> str:
             if close
             else " Only lines have one: use find_lines." * (field == AMOUNT)
         )
-        raise InvalidRequest(f"There is no field {field!r} here.{hint} The fields are: {', '.join(fields)}.")
+        raise InvalidRequest(f"There is no field {field!r} here.{hint} The fields are: {listed(fields)}.")
     return field
+
+
+def listed(fields: Collection[str]) -> str:
+    """Return the fields for a message, each under its shortest name."""
+    shortest = [it for it in fields if not it.startswith(PROPERTY) or it.removeprefix(PROPERTY) in FIELDS]
+    return some(shortest, _FIELDS_NAMED)
 
 
 def order(value: str) -> list[tuple[int, str]]:
@@ -163,6 +173,8 @@ def _range(given: Filter, *, custom: bool) -> Condition:
         bounds = fold(start) or None, fold(end) or None
         condition = Condition(field, "range", label, bounds=bounds, custom=custom)
         backwards = bool(end) and order(fold(start))[: len(order(fold(end)))] > order(fold(end))
+        if custom and (least := number(start)) is not None and (most := number(end)) is not None:
+            backwards &= least > most
     if backwards:
         raise InvalidRequest(f"The range {label} on {field} ends before it starts. Swap its ends.")
     return condition
@@ -185,6 +197,11 @@ def _clause(field: str, text: str) -> Node:
 def _facet_value(field: str, text: str) -> str:
     if field == "language":
         return language_code(text)
+    if field == "month" and "*" not in text:  # also as 03/2024 or März 2024
+        first, last = days(text)
+        if first[:7] != last[:7]:
+            raise InvalidRequest(f"{text[:40]!r} is no month. Write it like 2024-03.")
+        return first[:7]
     if field == "file_extension":
         return fold(text).rpartition(".")[2]  # .PDF, *.pdf
     return fold(text)

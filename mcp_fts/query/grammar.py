@@ -15,7 +15,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import AMOUNT, RANGE_FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import AMOUNT, RANGE_FIELDS, TAG, TEXT_FIELDS
 from mcp_fts.model.search import Filter
 from mcp_fts.query.lexer import QUOTES, Token
 from mcp_fts.query.limits import MAX_DEPTH
@@ -49,7 +49,7 @@ def build(tokens: Iterable[Token]) -> Group:
 def _is_punctuation(token: Token) -> bool:
     if token.kind not in ("term", "phrase") or token.field or token.text in ("*", "*:*"):
         return False
-    return not bare(token.text)
+    return not (token.text.strip() if token.kind == "phrase" else bare(token.text))
 
 
 def _group(rest: deque[Token], depth: int) -> Group:
@@ -97,8 +97,13 @@ def _operand(rest: deque[Token], depth: int) -> _Clause:
         return _Clause("required", node)
     if isinstance(node, FieldTest) and node.filter.operator == "eq":
         return _Clause("value", node)
-    binds = token.field is not None or isinstance(node, Phrase | Group)
+    binds = token.field is not None or isinstance(node, Phrase | Group) or is_binding(token)
     return _Clause("required" if binds else "keyword", node)
+
+
+def is_binding(token: Token) -> bool:
+    """Whether it is a link, a tag or a task, which narrows a search as a field does."""
+    return token.kind == "signs" and token.text.startswith(("[", "#", "- ", "* ", "+ "))
 
 
 def _bracket(rest: deque[Token], depth: int) -> Node:
@@ -115,43 +120,50 @@ def _clause(token: Token) -> Node:
     if token.kind == "fault":
         raise BadSyntax(text)
     if field and token.kind == "range":
-        return _range(field, text)
+        return _range(field, text, custom=token.custom)
     if field and (token.custom or field not in TEXT_FIELDS):
-        return _value(field, text, quoted=token.kind == "phrase")
+        return _value(field, text, quoted=token.kind == "phrase", custom=token.custom)
+    if token.kind == "signs":
+        return Word(text)
     if token.kind == "regex":
         compile_regex(text)
         return Regex(text, field)
     if text in ("*", "*:*") and field is None and token.kind == "term":
         return EVERYTHING
-    if not bare(text):
+    if not bare(text) and (field or token.kind != "phrase" or not text.strip()):
         raise BadSyntax(f"{field}: is followed by no word" if field else "a quotation holds no word")
     if token.kind == "phrase":
         return Phrase(" ".join(text.split()), token.slop, field)
     return (token.kind == "term" and term(text, field)) or Word(bare(text), field)
 
 
-def _value(field: str, text: str, *, quoted: bool) -> Node:
+def _value(field: str, text: str, *, quoted: bool, custom: bool) -> Node:
     if quoted:
         return FieldTest(Filter(field, value=text))
     text = text.rstrip(",;?")
-    if field in (*RANGE_FIELDS, "year", AMOUNT) and (compared := _COMPARISON.fullmatch(text)):
+    has_order = custom or field in (*RANGE_FIELDS, "year", "month", AMOUNT)
+    if has_order and (compared := _COMPARISON.fullmatch(text)):
         sign, equal, bound = compared.groups()
         start, end = (bound, None) if sign == ">" else (None, bound)
-        return _between(field, start, end, without=[] if equal else [bound])
+        return _between(field, start, end, without=[] if equal else [bound], custom=custom)
+    if field == TAG:
+        text = text.removeprefix("#") or text
     return FieldTest(Filter(field, value=text))
 
 
-def _range(field: str, text: str) -> Node:
+def _range(field: str, text: str, *, custom: bool) -> Node:
     bounds = _BOUNDS.fullmatch(text[1:-1].strip())
     if not bounds:
         raise BadSyntax(f"a range is written {field}:[a TO b]")
     start, end = (None if bound == "*" else bound.strip(QUOTES) for bound in bounds.groups())
     open_ends = [bound for bound, bracket in ((start, text[0]), (end, text[-1])) if bound and bracket in "{}"]
-    return _between(field, start, end, without=open_ends)
+    return _between(field, start, end, without=open_ends, custom=custom)
 
 
-def _between(field: str, start: str | None, end: str | None, without: list[str]) -> Node:
+def _between(field: str, start: str | None, end: str | None, without: list[str], *, custom: bool) -> Node:
     test = FieldTest(Filter(field, "range", start=start, end=end))
+    if custom:  # a document may have several values, and one at the end must not exclude it
+        return replace(test, without=tuple(without))
     excluded = tuple(FieldTest(Filter(field, value=bound)) for bound in without)
     return Group(required=(test,), excluded=excluded) if excluded else test
 

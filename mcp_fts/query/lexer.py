@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mcp_fts.model.filter_fields import FIELDS, TEXT_FIELDS
+from mcp_fts.model.filter_fields import FIELDS, TAG, TEXT_FIELDS
+from mcp_fts.query import signs
 from mcp_fts.query.terms import SPACED_VALUE, YEAR
 
-Kind = Literal["AND", "OR", "NOT", "(", ")", "term", "number", "phrase", "regex", "range", "fault"]
+Kind = Literal["AND", "OR", "NOT", "(", ")", "term", "number", "signs", "phrase", "regex", "range", "fault"]
 
 QUOTES = '"„“”‟«»'
 
@@ -19,11 +20,11 @@ _OPERATOR = re.compile(rf"(?:AND|OR|NOT)(?=[\s(){QUOTES}]|$)")
 _SIGN = re.compile(
     rf"""(?<![^\s(])
          (?: -(?!(?:[a-z]{{1,2}}|[A-Z])(?![\w*?~^+\#]|-\w)) | \+ )
-         (?= {YEAR}(?![.,]?\d) | [^\W\d] | [(/*?\[{QUOTES}] )""",
+         (?= {YEAR}(?![.,]?\d) | [^\W\d] | [(/*?\[{QUOTES}] | \#[^\W\d] )""",
     re.VERBOSE,
 )
 _OPENING = re.compile(r"\((?!\))")
-_FIELD = re.compile(r"(\w{1,100}):(?=[^\s:)])")
+_FIELD = re.compile(r"(\w[\w.-]{0,110}):(?=[^\s:)])(?!//\w)")
 _PHRASE = re.compile(rf'(?:"([^"]*)"|[{QUOTES}]([^{QUOTES}]*)[{QUOTES}])(?:~(\d{{0,6}})(?!\d))?')
 # Only a pattern with an operator in it: /etc/ and /node_modules/ are folders.
 _REGEX = re.compile(
@@ -44,7 +45,7 @@ class Token:
     field: str | None = None  # its own, or that of the bracket it is in
     boost: float = 1.0
     slop: int | None = None
-    custom: bool = False  # its field is a facet of the user's
+    custom: bool = False  # its field is a facet of the user's, or a property
 
 
 @dataclass
@@ -87,6 +88,10 @@ class Lexer:
         if self._text[self._at] in QUOTES:
             self._at += 1
             return Token("fault", "a quotation mark is not closed", sign, field)
+        if field and (link := self._take(signs.LINK)):  # as a property's value is written
+            return Token("phrase", link["name"].strip(), sign, field, self._boost())
+        if not field and (signed := self._take(signs.ASKED_FOR)):
+            return Token("signs", signed[0], sign, boost=self._boost())
         if field and (span := self._take(_RANGE)):
             return Token("range", span[0], sign, field, self._boost())
         if field in (None, *TEXT_FIELDS) and field not in self._custom and (regex := self._take(_REGEX)):
@@ -100,9 +105,12 @@ class Lexer:
 
     def _field(self) -> str | None:
         named = _FIELD.match(self._text, self._at)
-        if named and named[1].lower() in self._fields:
+        name = named[1].lower() if named else ""
+        if name == "tags" and name not in self._fields:  # as front matter calls them
+            name = TAG
+        if named and name in self._fields:
             self._at = named.end()
-            return named[1].lower()
+            return name
         return self._groups[-1].field
 
     def _term(self) -> str:

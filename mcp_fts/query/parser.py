@@ -20,7 +20,7 @@ PROSE_WORDS = 10  # a query of more words than this is prose, unless it has an o
 
 _OPERATORS = ("AND", "OR", "NOT")
 _PIECE = re.compile(rf"{SPACED_VALUE.pattern} | \S+", re.VERBOSE)
-_NAMED = re.compile(r"([A-Za-z_]{3,30}):(?![:/\\])(.?)")
+_NAMED = re.compile(r"([^\W\d][\w.-]{2,29}):(?![:/\\])(.?)")
 _FOLDER = re.compile(r"[\w.-]+")
 _SHORTEST_PATTERN = 4  # letters, in a question
 _PROSE_NOTE = (
@@ -36,19 +36,19 @@ def parse(text: str, custom_fields: Collection[str] = ()) -> Query:
     if text in ("", "*", "*:*"):
         return Query(Group())
     tokens = list(Lexer(text, custom_fields))
-    if not bare(text) and [token.kind for token in tokens] != ["regex"]:
-        return Query(Group(keywords=(Word(text),)))  # it matches nothing
+    if not bare(text) and not any(map(_is_clause_of_signs, tokens)):
+        return Query(Group(keywords=(Word(text),)))  # it is searched as it is written
     words = _words(text)
     _check(max(len(words), sum(token.kind == "term" for token in tokens)), MAX_CLAUSES, "words")
 
-    reads_as_prose = len(words) > PROSE_WORDS or text.endswith("?")
+    reads_as_prose = len(words) > PROSE_WORDS or (bool(words) and text.endswith("?"))
     if reads_as_prose and not _binds(tokens):
         return _prose(tokens, words)
     try:
         root = grammar.build(tokens)
     except BadSyntax as fault:
         note = f"The query was searched as plain words, because {fault}."
-        return Query(Group(keywords=tuple(words)), reads_as_prose, (note,))
+        return Query(Group(keywords=tuple(words or [Word(text)])), reads_as_prose, (note,))
     patterns = sum(isinstance(leaf, Wildcard | Fuzzy | Regex) for leaf in leaves(root))
     _check(patterns, MAX_PATTERNS, "wildcards, fuzzy words and regular expressions")
     return Query(root, notes=() if reads_as_prose else _field_hints(tokens, (*FIELDS, *custom_fields)))
@@ -71,6 +71,10 @@ def _check(count: int, limit: int, what: str) -> None:
         raise InvalidRequest(
             f"The query has {count:,} {what}; the limit is {limit:,}. Search for less at once."
         )
+
+
+def _is_clause_of_signs(token: Token) -> bool:
+    return token.kind in ("regex", "signs", "phrase") and bool(token.text.strip())
 
 
 def _words(text: str) -> list[Word]:
@@ -97,6 +101,8 @@ def _prose(tokens: list[Token], words: list[Word]) -> Query:
         if pattern and _is_deliberate(pattern) and patterns < MAX_PATTERNS:
             keywords.append(pattern)
             patterns += 1
+        elif token.kind == "signs" and bare(token.text):
+            keywords.append(Word(token.text))
         elif token.kind != "fault":
             keywords += _words(token.text)
             as_words += [token.text] if pattern else []
@@ -135,12 +141,15 @@ def _field_hints(tokens: list[Token], fields: tuple[str, ...]) -> tuple[str, ...
         name = named[1].lower()
         if named[1] in fields:
             hints[name] = f"{name}: was searched as text. To search the field, leave out the space after it."
-        elif named[2] and (close := similar_fields(name, fields)):
-            hints[name] = f"There is no field {name}, so it was searched as text. Did you mean {close}?"
+        elif named[2]:
+            hint = f" Did you mean {close}?" if (close := similar_fields(name, fields)) else ""
+            hints[name] = f"There is no field {name}, so it was searched as text.{hint}"
     return tuple(hints.values())
 
 
 def similar_fields(name: str, fields: Collection[str]) -> str:
     """The fields that a wrong name may stand for, for a message; empty if there are none."""
-    shortened = [field for field in fields if len(name) > 2 and f"_{name}" in f"_{field}"]
+    shortened = [
+        field for field in fields if len(name) > 2 and f"_{name}" in f"_{field}" and "." not in field
+    ]
     return " or ".join(shortened or difflib.get_close_matches(name, fields, n=1, cutoff=0.75))

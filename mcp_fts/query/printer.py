@@ -46,7 +46,7 @@ def _node(node: Node) -> str:
         case Or():
             return f"({' OR '.join(map(_node, node.children))})"
         case FieldTest():
-            return _test(node.filter)
+            return _test(node.filter, node.without)
     text = _leaf(node)
     if node.boost != 1:
         text = f"\\{text}" if len(text) == 1 or (len(text) == 2 and text.isdigit()) else text  # not a power
@@ -59,7 +59,7 @@ def _leaf(leaf: Leaf) -> str:
         case Word():
             text = leaf.text + ")" * (leaf.text.count("(") - leaf.text.count(")"))  # f(x) lost its bracket
             # Punctuation around a word is dropped, and keeps it from being read as syntax.
-            return text if parse(text) == Query(Group(keywords=(Word(leaf.text),))) else f"\\{text}\\"
+            return text if _is_only(parse(text), Word(leaf.text)) else f"\\{text}\\"
         case Phrase():
             return _quoted(leaf.text) + ("" if leaf.slop is None else f"~{leaf.slop}")
         case Wildcard():
@@ -71,10 +71,15 @@ def _leaf(leaf: Leaf) -> str:
     assert_never(leaf)
 
 
-def _test(given: Filter) -> str:
+def _is_only(query: Query, word: Word) -> bool:
+    return query in (Query(Group(keywords=(word,))), Query(Group(required=(word,))))
+
+
+def _test(given: Filter, without: tuple[str, ...]) -> str:
     if given.operator == "range":
         start, end = ("*" if bound is None else bound for bound in (given.start, given.end))
-        return f"{given.field}:[{start} TO {end}]"
+        opening, closing = "{" if start in without else "[", "}" if end in without else "]"
+        return f"{given.field}:{opening}{start} TO {end}{closing}"
     values = [_value(value) for value in (given.value, *given.values) if value is not None]
     text = f"{given.field}:({' OR '.join(values)})" if values[1:] else f"{given.field}:{''.join(values)}"
     return f"(NOT {text})" if given.operator in ("not", "not_in") else text

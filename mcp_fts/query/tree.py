@@ -12,7 +12,10 @@ from mcp_fts.model.search import Filter
 
 @dataclass(frozen=True)
 class Word:
-    """One word, or a token whose parts stand side by side: `RE-2024/0815`, `DE89 3704 0044`, `C++`."""
+    """One word, or a token whose parts stand side by side: `RE-2024/0815`, `DE89 3704 0044`, `C++`.
+
+    It keeps the signs that were asked for: `§ 13`, `#tag`, `[[Note]]`, `- [ ]`.
+    """
 
     text: str
     field: str | None = None
@@ -58,6 +61,7 @@ class FieldTest:
     """A clause on a field that is not text: `collection:django`, `modified_date:[2019 TO *]`."""
 
     filter: Filter
+    without: tuple[str, ...] = ()  # the ends of a custom field's range that are not in it
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.text import dates
+from mcp_fts.text import dates, figures
 from mcp_fts.text.folding import fold
 
 Span = tuple[int, int]  # both ends are included
@@ -23,6 +24,9 @@ _DATES = (
 )
 _EITHER_ORDER = r"(\d\d?)[-/](\d\d?)[-/](\d{4})"
 _WITH_TIME = r"(.+?)(?:t|,? )(\d\d?)(:\d\d)(:\d\d(?:\.\d+)?)? ?(z|[-+][\d:]+)?"
+
+_DECIMAL = re.compile(r"-?\d+\.\d+")  # as YAML means it, also with three decimals
+_SCALE = re.compile(r" ?(?:/ ?(?:5|10|100)|%)$")
 
 _SIZE = r"(\d{1,15}|\d{1,3}(?:[., ]\d{3}){1,4})(?:[.,](\d{1,2}|\d{4,9}))? ?(?:([kmgt])(i?)b?|b|bytes?)?"
 
@@ -141,3 +145,9 @@ def _days(text: str, typed: str) -> tuple[date, date]:
     if parts.get("day"):
         return (date(year, month, int(parts["day"])),) * 2
     return date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1])
+
+
+def number(text: str) -> Decimal | None:
+    """Return the size of a property's value, such as `7.5`, `7/10` or `1.200,50 €`. None if it has none."""
+    figure = figures.parse(_SCALE.sub("", text).upper(), "." if _DECIMAL.fullmatch(text) else None)
+    return figure.value if figure else None

@@ -25,6 +25,7 @@ def card(
     facts = [*_asked_for(hit, fields)] if fields else about(document, width)
     if not fields and sort_by not in ("score", "date"):
         facts += _asked_for(hit, [sort_by])
+    facts += [inline(f"{name} {', '.join(values)}", width) for name, values in hit.properties.items()]
     facts += [OCR] * (hit.ocr and not any(each.ocr for each in hit.passages[: detail.passages]))
     facts += [MORE_MATCHES] * has_more(hit, detail)
     where = " · ".join([location(document, style.path), *facts])

@@ -77,7 +77,7 @@ class DocumentShape(Identity, Facts):
 
 
 class HitShape(DocumentShape, total=False):
-    """`missing_terms` marks a partial match; `copies` are identical files."""
+    """`missing_terms` marks a partial match; `copies` are identical files; `properties` those tested."""
 
     score: float
     keyword_score: float
@@ -87,6 +87,7 @@ class HitShape(DocumentShape, total=False):
     more_matches: bool
     ocr: bool
     missing_terms: Sequence[str]
+    properties: dict[str, list[str]]
     copies: Sequence[str]
     copy_count: int
     passages: list[PassageShape]
@@ -251,6 +252,8 @@ def hit(found: Hit, detail: Detail, fields: Sequence[str] = (), offsets: bool = 
         shape["semantic_only"] = True
     if found.missing_terms:
         shape["missing_terms"] = found.missing_terms
+    if found.properties:
+        shape["properties"] = found.properties
     if found.copies:
         shape["copies"], shape["copy_count"] = found.copies[: 1 if detail.lean else None], len(found.copies)
     if "passages" in fields:

@@ -70,7 +70,9 @@ def _leaf(clause: Clause, text: str, field: str | None, custom_fields: Collectio
     if clause.type == "regex":
         return Regex(text, field, boost)
     if not bare(text):
-        raise InvalidRequest(f"{text[:100]!r} holds no word, and signs alone cannot be searched.")
+        raise InvalidRequest(
+            f"{text[:100]!r} holds no word, and a clause needs one. Put signs in quotes in a query."
+        )
     if clause.type in _WILDCARDS:
         return Wildcard(
             _WILDCARDS[clause.type].format(text.strip("*") if clause.type != "wildcard" else text),

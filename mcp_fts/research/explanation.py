@@ -129,7 +129,7 @@ class Explainer:
 
     def _actual(self, field: str) -> str:
         value: object
-        if (custom := field in self._settings.facet_names) or field in FACET_FIELDS:
+        if (custom := field in self._search.matcher.custom_fields) or field in FACET_FIELDS:
             found = facets.values(self._connection, field, BitMap([self._id]), custom=custom)
             value = ", ".join(each.value for each in found[:_NAMED])
         elif field == "date":
@@ -187,7 +187,7 @@ class Explainer:
 
     def _changes(self) -> Iterator[tuple[list[str], SearchRequest]]:
         """Searches to try, the least changed first."""
-        search, custom = self._search, self._settings.facet_names
+        search, custom = self._search, self._search.matcher.custom_fields
         failing = [each for each in search.filters if not search.matcher.filtered(each, BitMap([self._id]))]
         fields = {each.field for each in failing}
         kept = tuple(

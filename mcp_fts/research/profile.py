@@ -131,6 +131,10 @@ def _filter_effects(search: Search) -> Iterator[FilterEffect]:
 def _facet_cost(connection: apsw.Connection, search: Search, field: str, settings: Settings) -> FacetCost:
     began = time.perf_counter()
     counts = facets.count(
-        connection, [field], search.matches.unfiltered, search.matches.by_field, custom=settings.facet_names
+        connection,
+        [field],
+        search.matches.unfiltered,
+        search.matches.by_field,
+        custom=search.matcher.custom_fields,
     )
     return FacetCost(field, len(counts.get(field, ())), 1000 * (time.perf_counter() - began))

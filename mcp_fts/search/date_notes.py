@@ -6,6 +6,7 @@ from dataclasses import replace
 import apsw
 from pyroaring import BitMap
 
+from mcp_fts.model.filter_fields import DAY_FIELDS
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.parser import leaves
 from mcp_fts.query.tree import FieldTest
@@ -48,7 +49,7 @@ def on_order(connection: apsw.Connection, documents: BitMap) -> Iterator[str]:
 
 def is_on_date(condition: Condition) -> bool:
     """Whether a condition tests the built-in date or year."""
-    return condition.field in ("date", "year") and not condition.custom
+    return condition.field in DAY_FIELDS and not condition.custom
 
 
 def _by_saving(connection: apsw.Connection, documents: BitMap, verb: str) -> Iterator[str]:

@@ -7,9 +7,11 @@ from itertools import islice
 import apsw
 from pyroaring import BitMap
 
+from mcp_fts.model.filter_fields import FACET_FIELDS, PROPERTY
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import Condition
-from mcp_fts.query.tree import FieldTest, Word
+from mcp_fts.query.signs import TASK
+from mcp_fts.query.tree import FieldTest, Phrase, Word
 from mcp_fts.search import date_notes, unreachable
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match.boolean import Matcher, Matches
@@ -58,12 +60,14 @@ def on_matches(
 ) -> Iterator[str]:
     """Yield the notes on what matched. `is_whole` says that no folder in question is out of reach."""
     yield from _absent_words(connection, plan, matcher, "nowhere" if is_whole else "in no indexed document")
+    yield from _otherwise_written(plan, matcher)
     if matches.partial:
         yield "No document has all the words; these have some of them."
     if matches.excluded:
         yield f"The exclusion removed {counted(matches.excluded, 'document')}."
     tests = [node for node in plan.root.required if isinstance(node, FieldTest)]
     clauses = [matcher.condition(test) for test in tests]
+    yield from _namesakes([*clauses, *matches.filters], matcher)
     if matches.unfiltered and not matches.counted:
         yield from _emptying(connection, "filter", matches.unfiltered, matches.filtered)
     elif tests and not matches.unfiltered:
@@ -83,16 +87,40 @@ def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher, now
         if term.weight and leaf not in plan.root.preferred and not matcher.postings(term)
     }
     for leaf in list(absent.values())[:_NAMED]:
+        term = plan.terms[leaf]
         where = f"in no {leaf.field}" if leaf.field else nowhere
-        misspelt = isinstance(leaf, Word) and not plan.terms[leaf].forms
+        if term.signs:
+            where = f"in the text of none of the {counted(len(matcher.scanned or ()), 'document')} scanned"
+        elif term.shape:
+            where += " in this form"
+        misspelt = isinstance(leaf, Word) and not (term.forms or term.shape)
         other = did_you_mean(connection, leaf.text) if misspelt else None
         shown = _shortened(leaf.text) if isinstance(leaf, Word) else f'"{_shortened(leaf.text)}"'
-        term = plan.terms[leaf]
         halves = " and ".join(half.text for half in term.halves if matcher.by_halves(term))
         advice = f" Did you mean {other}?" * bool(other) + f" Matched by its parts: {halves}." * bool(halves)
         yield f"{shown} occurs {where}.{advice}"
     if len(absent) > _NAMED:
         yield f"Neither do {counted(len(absent) - _NAMED, 'further word')}."
+
+
+def _otherwise_written(plan: Plan, matcher: Matcher) -> Iterator[str]:
+    """Yield a note on each quotation whose signs or capitals keep documents with its words out."""
+    for leaf, term in plan.terms.items():
+        is_narrowed = isinstance(leaf, Phrase) and term.shape and term.weight and not TASK.match(leaf.text)
+        if is_narrowed and not term.signs:
+            others = matcher.postings(replace(term, shape=None)).documents - matcher.postings(term).documents
+            if others:
+                yield (
+                    f'The words of "{_shortened(leaf.text)}" stand with other signs or capitals in '
+                    f"{counted(len(others), 'further document')} of the index."
+                )
+
+
+def _namesakes(conditions: list[Condition], matcher: Matcher) -> Iterator[str]:
+    """Yield a note on each built-in facet in use that some notes have as a property of their own."""
+    for field in dict.fromkeys(it.field for it in conditions if not it.custom):
+        if field in FACET_FIELDS and field != "author" and PROPERTY + field in matcher.custom_fields:
+            yield f"{field} is the built-in field. The {field} that notes state is {PROPERTY}{field}."
 
 
 def _emptying(

@@ -6,8 +6,11 @@ from functools import cached_property
 import apsw
 from pyroaring import BitMap
 
+from mcp_fts.catalog import fields
 from mcp_fts.catalog.excerpt import document_info
 from mcp_fts.model.search import Hit, Mode, SearchRequest
+from mcp_fts.query.parser import leaves
+from mcp_fts.query.tree import FieldTest
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.highlight.budget import Budget
 from mcp_fts.search.highlight.passages import Shown, passages
@@ -78,6 +81,7 @@ class Ranker:
                     more_matches=shown.more_matches,
                     missing_terms=self._missing(it.document),
                     copies=tuple(sorted(info[copy].name for copy in it.copies)),
+                    properties=fields.values(self.connection, it.document, self._tested_properties),
                 )
             )
         return hits
@@ -85,6 +89,12 @@ class Ranker:
     def notes(self) -> list[str]:
         """On what the total counts, where that is not simply what the words match."""
         return []
+
+    @cached_property
+    def _tested_properties(self) -> list[str]:
+        """The custom fields of the query and its filters. A passage need not show what made its hit pass."""
+        clauses = [self.matcher.condition(it) for it in leaves(self.plan.root) if isinstance(it, FieldTest)]
+        return list(dict.fromkeys(it.field for it in (*clauses, *self.matches.filters) if it.custom))
 
     def _missing(self, document: int) -> tuple[str, ...]:
         if not (self.keyword_matches.partial or document in self.keyword_matches.fillers):

@@ -6,7 +6,7 @@ from typing import get_args
 from mcp_fts.errors import InvalidRequest
 from mcp_fts.model import search as model
 from mcp_fts.model.filter_fields import FACET_FIELDS
-from mcp_fts.query.filters import Condition, conditions
+from mcp_fts.query.filters import Condition, conditions, listed
 from mcp_fts.query.parser import parse
 from mcp_fts.query.tree import Query
 
@@ -28,6 +28,6 @@ def parse_request(
     known = (*FACET_FIELDS, *custom_fields)
     for field in request.facets or ():
         if field not in known:
-            raise InvalidRequest(f"There is no facet {field!r}. Choose from: {', '.join(known)}.")
+            raise InvalidRequest(f"There is no facet {field!r}. Choose from: {listed(known)}.")
     filters = conditions(request.filters, custom_fields)
     return parse(request.query, custom_fields), filters

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import apsw
 
+from mcp_fts.catalog.fields import custom_fields
 from mcp_fts.config import Settings
 from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.search import ActiveFilter, SearchRequest, SearchResult
@@ -52,7 +53,7 @@ class Search:
 
 
 def search(connection: apsw.Connection, request: SearchRequest, settings: Settings) -> Search:
-    timed, custom = _Stopwatch(), settings.facet_names
+    timed, custom = _Stopwatch(), custom_fields(connection, settings)
     with timed("parse"):
         query, filters = parse_request(request, custom)
     with timed("expand"):
@@ -76,7 +77,7 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
         from mcp_fts.search.lines import left_out  # compiling its patterns would slow every search
 
         remarks += left_out.notes(connection, ranker, outside)
-    fields = (*FACET_FIELDS, *custom) if request.facets is None else request.facets
+    fields = (*FACET_FIELDS, *settings.facet_names) if request.facets is None else request.facets
     counts = facets.count(connection, fields, matches.unfiltered, matches.by_field, matches.full, custom)
     active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.filtered]
     result = SearchResult(

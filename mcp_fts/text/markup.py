@@ -7,6 +7,7 @@ RULE = re.compile(r"[ \t]*[-=+|:][-=+|: ]{2,}")  # below a heading, or between t
 COMMENT = re.compile(r"<!--.*?-->", re.S)  # which Markdown does not show
 DOTS = r"(?:(?:[.·] ?){4}|… ?…)"  # that lead the eye to a page's number or an amount
 LEADER = re.compile(rf"{DOTS} ?[\divxlc]{{1,5}}(?:, \d+)* *$", re.M)
+TAG = r"(?=[\d/-]*[^\W\d])\w[\w/-]*(?<![/-])"  # after its `#`. A mere number is none
 
 _FENCE = re.compile(r"^[ \t]*(`{3,}(?=[^`\n]*$)|~{3,})(.*)", re.M)
 

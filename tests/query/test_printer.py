@@ -27,6 +27,7 @@ CLAUSES = [
     *['"a b"', '"a b"~3^0.5', "„Zoll 27“", "pre*", "*fix", "te?t", "Meier~1", "/m[ae]ier/", "RE-20*"],
     *["title:Haus", 'heading:"a b"', "title:ab*", "language:de", "language:en", 'topic:"A (b)"'],
     *["file_size:>5kB", "modified_date:[2019 TO *]", "file_path:/a/b"],
+    *["#tag", "[[A note|b]]", "§ 13", "- [ ]", '"->"', "🎉"],
 ]
 QUERIES = st.recursive(
     st.sampled_from(CLAUSES),

@@ -57,6 +57,7 @@ def analyse(document: Document, chunk_size: int) -> Analysed:
         word_count=word_count,
         language=written_in,
         title=one_line(document.title),
+        aliases=[one_line(alias) for alias in document.aliases],
         author=one_line(document.author),
         subject=one_line(document.subject),
         keywords=one_line(", ".join(filter(None, [document.keywords, *document.tags]))),

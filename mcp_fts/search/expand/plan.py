@@ -9,8 +9,10 @@ from typing import assert_never
 import apsw
 
 from mcp_fts.model.search import Match
+from mcp_fts.query.signs import ASKED_FOR
+from mcp_fts.query.terms import bare
 from mcp_fts.query.tree import FieldTest, Fuzzy, Group, Leaf, Node, Or, Phrase, Query, Regex, Wildcard, Word
-from mcp_fts.search.expand import german, notations
+from mcp_fts.search.expand import german, notations, signs
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.patterns import words_for
 from mcp_fts.search.expand.terms import Form, Forms, Literal, Sequence, Term, Tier
@@ -91,7 +93,7 @@ class Expander:
             for half in halves:
                 forms = self._lexicon.forms(half, Tier.PART)
                 made.setdefault(half, Term(half, None, forms, weight=HALF_WEIGHT, implied=True))
-            if stand_in and not term.forms and term.field is None:
+            if stand_in and not term.forms and term.field is None and not term.shape:
                 term.halves = tuple(made[half] for half in halves)
         return list(made.values())
 
@@ -117,7 +119,9 @@ class Expander:
         """Beside other keywords, one that names a collection need not be in the text."""
         if self._exact or len(keywords) < 2:
             return
-        named = {term: self._lexicon.collections(term.text) for term in keywords if term.field is None}
+        named = {
+            term: self._lexicon.collections(term.text) for term in keywords if not (term.field or term.shape)
+        }
         if not all(map(named.get, keywords)):
             for term, collections in named.items():
                 term.collections = collections
@@ -178,6 +182,8 @@ class Expander:
     def _spelled_out(self, leaf: Word | Phrase, slop: int) -> Term:
         """A word or a phrase, as typed and in its other spellings."""
         text = clean(leaf.text)
+        if signed := signs.signed(leaf, text, exact=self._exact):
+            return self._signed(leaf, text, signed)
         forms: Forms = {}
         sequences = list(notations.of_amount(self._lexicon, text, exact=self._exact))
         if notations.is_only_amount(text):  # its mere words are also in a day, or in a larger amount
@@ -207,7 +213,19 @@ class Expander:
         has_signs = isinstance(leaf, Word) and not _single(text) and not re.search(f"[{UNSPACED}]", text)
         literal = _literal(text) if has_signs else None
         periods = notations.periods(text) if _DIGIT.search(text) and not self._exact else ()
-        return Term(text, leaf.field, forms, _possible(sequences), literal, _shape(text), periods)
+        return Term(text, leaf.field, forms, _possible(sequences), literal, periods=periods)
+
+    def _signed(self, leaf: Leaf, text: str, signed: signs.Signed) -> Term:
+        term = Term(text, leaf.field, {}, shape=signed.shape, tag=signed.tag)
+        for spelling in dict.fromkeys(signed.spellings):
+            words = tokens(normalise(spelling))
+            if not bare(spelling):
+                term.signs = spelling
+            elif len(words) == 1:
+                term.forms |= self._lexicon.forms(words[0], Tier.EXACT)
+            else:
+                term.sequences += _possible([self._sequence(words, Tier.EXACT, 0, Tier.EXACT)])
+        return term
 
     def _with_a_pair_joined(self, phrase: str) -> Iterator[list[str]]:
         """Where a line ended in long-term, the index has longterm."""
@@ -238,6 +256,8 @@ def _keywords(node: Node) -> Iterator[Leaf]:
 def _is_stop_word(leaf: Leaf, stop_words: frozenset[str]) -> bool:
     if not isinstance(leaf, Word) or leaf.boost != 1 or (len(leaf.text) > 1 and leaf.text.isupper()):
         return False  # capitals make IT, US and MIT names
+    if ASKED_FOR.fullmatch(leaf.text):
+        return False
     return all(word in stop_words for word in tokens(normalise(leaf.text)) or [""])
 
 
@@ -263,15 +283,6 @@ def _literal(text: str) -> Literal:
         rf"(?<![\w-]){re.escape(text)}(?!\w|[.-]\w)|(?<=-)(?<!\w-){re.escape(text)}(?![\w-])", re.I
     )
     return Literal(whole, Tier.PART if _IDENTIFIER.search(text) else Tier.LEMMA)
-
-
-def _shape(text: str) -> re.Pattern[str] | None:
-    """Return what tells a name with a leading dot from its mere words."""
-    if not text.startswith("."):
-        return None
-    # ASP.NET has .NET, and example.net has not.
-    name = re.escape(text)
-    return re.compile(rf"(?i:{name})\b" if text.islower() else rf"(?:{name}|(?<![\w.])(?i:{name}))\b")
 
 
 def _single(text: str) -> list[str]:

@@ -53,7 +53,11 @@ class Term:
     forms: Forms
     sequences: tuple[Sequence, ...] = ()
     literal: Literal | None = None
-    shape: re.Pattern[str] | None = None  # a match counts only in a text that has this
+    shape: re.Pattern[str] | None = (
+        None  # where its signs count: this is a match, and its words only lead to it
+    )
+    signs: str | None = None  # if it has no word, what the text is scanned for
+    tag: str | None = None  # a document with this tag matches too
     periods: tuple[tuple[str, str], ...] = ()  # the first and last day of each that it may name
     collections: tuple[str, ...] = ()  # those that it names; all their documents match it
     weight: float = 0.0  # in the score; a term that is only excluded has none

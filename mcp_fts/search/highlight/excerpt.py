@@ -9,6 +9,7 @@ from itertools import groupby
 import apsw
 
 from mcp_fts.catalog.chunks import ChunkRun
+from mcp_fts.catalog.fields import custom_fields
 from mcp_fts.config import Settings
 from mcp_fts.model.catalog import Excerpt, ExcerptSpan, ExcerptTable
 from mcp_fts.model.documents import Columns
@@ -26,7 +27,7 @@ def marked(connection: apsw.Connection, excerpt: Excerpt, query: str, settings: 
     if not (excerpt.document and excerpt.pieces):
         return excerpt
     run = ChunkRun(connection, excerpt.pieces[0].chunk_id, excerpt.pieces[-1].chunk_id)
-    parsed, _ = parse_request(SearchRequest(query), settings.facet_names)
+    parsed, _ = parse_request(SearchRequest(query), custom_fields(connection, settings))
     plan = expand(Expander(connection, Lexicon(connection), False), parsed, "auto")
     locator = Locator(term for term in plan.ranking if term.field in (None, "content"))
     found = locator.find(tokens(run.text), run.text, excerpt.document.language)

@@ -49,12 +49,15 @@ def in_characters(found: list[Occurrence], text: str, words: list[tuple[int, int
     """`words` are the text's, with offsets in UTF-8."""
     spans: dict[int, Extent] = {}
     utf8, byte, character = text.encode(), 0, 0
-    for position in sorted({position for occurrence in found for position in occurrence.positions}):
+    for position in sorted({position for it in found if not it.extent for position in it.positions}):
         start, _, word = words[position]
         character += len(utf8[byte:start].decode())
         byte = start
         spans[position] = character, character + len(word) + len(_SIGNS.get(word[-1], ""))
-    return [Match([spans[position] for position in positions], term, tier) for positions, term, tier in found]
+    return [
+        Match([extent] if extent else [spans[position] for position in positions], term, tier)
+        for positions, term, tier, extent in found
+    ]
 
 
 def _shown(stored: str, squeeze: bool) -> str:

@@ -73,7 +73,9 @@ def segments(
                 found.append(Segment(span.start, span.end, Kind.CODE))
         elif not is_code and any(a <= start and stop <= b for a, b in unseen):
             continue
-        elif _LETTER.search(text, start, stop) and not (is_code and text.startswith(("```", "~~~"), start)):
+        elif (
+            _LETTER.search(text, start, stop) and not (is_code and text.startswith(("```", "~~~"), start))
+        ) or any(start <= match.start < stop for match in matches if match.term.signs):
             kind = _KINDS[span.kind] if span else _kind(text[start:stop], layout)
             for first, last in _pieces(text, start, stop):
                 found.append(part := Segment(first, last, kind, is_cut=last < stop))

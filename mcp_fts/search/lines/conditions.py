@@ -8,7 +8,7 @@ import apsw
 from pyroaring import BitMap
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import AMOUNT
+from mcp_fts.model.filter_fields import AMOUNT, DAY_FIELDS
 from mcp_fts.model.search import Filter
 from mcp_fts.query import filters
 from mcp_fts.query.values import days
@@ -51,18 +51,18 @@ class AmountTest:
 def is_of_lines(given: Filter, custom_fields: Collection[str]) -> bool:
     """Whether a filter is on a field that a line has. A facet of the user's takes the place of one."""
     field = given.field.strip().lower()
-    return field in ("date", "year", AMOUNT) and field not in custom_fields
+    return field in (*DAY_FIELDS, AMOUNT) and field not in custom_fields
 
 
 def tests(given: Sequence[Filter]) -> list[DayTest | AmountTest]:
     """Return the tests that these filters stand for, all of which must hold."""
-    on_amount = [it for it in filters.merged(given, (AMOUNT, "date", "year")) if it.field == AMOUNT]
+    on_amount = [it for it in filters.merged(given, (AMOUNT, *DAY_FIELDS)) if it.field == AMOUNT]
     on_day = filters.conditions(it for it in given if it.field.strip().lower() != AMOUNT)
     return [*map(day_test, on_day), *map(_amount_test, on_amount)]
 
 
 def day_test(condition: filters.Condition) -> DayTest:
-    """Return the test of a condition on `date` or `year`."""
+    """Return the test of a condition on `date`, `year` or `month`."""
     if condition.bounds:
         first, last = condition.bounds
         return DayTest(condition, [(days(first)[0] if first else "", days(last)[1] if last else "9999")])

@@ -10,6 +10,7 @@ from pyroaring import BitMap
 
 from mcp_fts.catalog import chunks as stored
 from mcp_fts.catalog.excerpt import document_info, documents_at
+from mcp_fts.catalog.fields import custom_fields
 from mcp_fts.catalog.paths import copy_marks
 from mcp_fts.catalog.threads import OwnWords
 from mcp_fts.config import Settings
@@ -59,7 +60,6 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
         raise InvalidRequest("`query` says what a line must hold. Give * for every line.")
     own_filters = [it for it in request.filters if conditions.is_of_lines(it, settings.facet_names)]
     request = replace(request, filters=tuple(it for it in request.filters if it not in own_filters))
-    wanted = _match(connection, request.query, request, settings, of_lines=True)
     scope = _match(connection, request.within, request, settings) if request.within.strip() else None
     chosen = scope.matches.counted if scope else None
     if request.path:
@@ -67,6 +67,7 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
         chosen = at_path if chosen is None else chosen & at_path
     elif request.member:
         raise InvalidRequest("`member` is a document inside the file that `path` names. Give both.")
+    wanted = _match(connection, request.query, request, settings, of_lines=True, among=chosen)
 
     tests = conditions.tests(own_filters)
     matcher = LineMatcher(connection, wanted.plan, wanted.matcher, tests)
@@ -167,9 +168,10 @@ def _match(
     settings: Settings,
     *,
     of_lines: bool = False,
+    among: BitMap | None = None,
 ) -> _Matched:
     """Return the documents with all the words. A query `of_lines` leaves some clauses to each line."""
-    custom = settings.facet_names
+    custom = custom_fields(connection, settings)
     query, filters = parse_request(SearchRequest(text, filters=request.filters), custom)
     query = parse(text, (*custom, AMOUNT)) if of_lines else query
     expander = Expander(connection, Lexicon(connection), request.exact)
@@ -188,7 +190,7 @@ def _match(
     root = cast(Group, for_documents(plan.root)) if of_lines else plan.root
     terms = {leaf: plan.terms[leaf] for leaf in leaves(root) if isinstance(leaf, Leaf)}
     of_documents = replace(plan, root=root, terms=terms, by_relevance=False)
-    return _Matched(query, plan, of_documents, matcher, matcher.match(of_documents, filters, "all"))
+    return _Matched(query, plan, of_documents, matcher, matcher.match(of_documents, filters, "all", among))
 
 
 def _candidates(connection: apsw.Connection, matcher: LineMatcher, documents: BitMap) -> dict[int, list[int]]:

@@ -263,6 +263,8 @@ def _all(tests: list[_Test]) -> _Test:
 
 def _clue(anchors: list[Term]) -> re.Pattern[str] | None:
     """Return a pattern that is found in every line with one of the terms."""
+    if any(term.signs for term in anchors):
+        return None
     forms = {word for term in anchors for word in term.forms}
     for sequence in (sequence for term in anchors for sequence in term.sequences):
         forms.update(max(sequence.slots, key=lambda slot: min(map(len, slot))))

@@ -1,7 +1,7 @@
 """The third stage: which documents a query matches. Each leaf is a set of documents, and sets combine."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import apsw
@@ -16,6 +16,7 @@ from mcp_fts.search.expand.terms import Term
 from mcp_fts.search.match.filters import filtered
 from mcp_fts.search.match.postings import Postings, postings
 from mcp_fts.store import doc_values
+from mcp_fts.text.folding import fold
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,17 @@ class Matcher:
         self.custom_fields = custom_fields
         self._postings: dict[Term, Postings] = {}
         self._tests: dict[FieldTest, BitMap] = {}
+        self.scanned: BitMap | None = None  # the documents that the rest of a query with signs chooses
 
-    def match(self, plan: Plan, filters: list[Condition], match: Match) -> Matches:
+    def match(
+        self, plan: Plan, filters: list[Condition], match: Match, among: BitMap | None = None
+    ) -> Matches:
+        """Return the matches. Signs are only looked for `among` these documents, if any are given."""
+        if any(term.signs for term in self._expander.terms.values()):
+            self.scanned = self.documents(self._without_signs(plan.root), strict=False)
+            self.scanned = self.scanned if among is None else self.scanned & among
+            for condition in filters:
+                self.scanned = self.filtered(condition, self.scanned)
         strict = not plan.by_relevance
         found = self.documents(plan.root, strict=strict)
         may_relax = match == "auto" and strict and bool(plan.keywords)
@@ -72,7 +82,8 @@ class Matcher:
 
     def postings(self, term: Term) -> Postings:
         if term not in self._postings:
-            self._postings[term] = postings(self._connection, term)
+            scanned = self._everything if self.scanned is None and term.signs else self.scanned
+            self._postings[term] = postings(self._connection, term, scanned or BitMap())
         return self._postings[term]
 
     def documents(self, node: Node, *, strict: bool) -> BitMap:
@@ -100,7 +111,10 @@ class Matcher:
 
     def condition(self, test: FieldTest) -> Condition:
         [condition] = conditions([test.filter], self.custom_fields)
-        return condition
+        if not test.without:
+            return condition
+        label = f"{condition.label}, without {' and '.join(test.without)}"
+        return replace(condition, label=label, without=tuple(map(fold, test.without)))
 
     def filtered(self, condition: Condition, among: BitMap | None) -> BitMap:
         if condition.clause is None:
@@ -124,6 +138,16 @@ class Matcher:
         found = BitMap().union(*(self.postings(term).written for term in terms))
         found.update(*(self.by_halves(term) for term in terms if not self.postings(term)))
         return found.union(*(self.documents(it, strict=False) for it in nodes if not isinstance(it, Leaf)))
+
+    def _without_signs(self, group: Group) -> Group:
+        """Return a group that matches whatever this one may, and that needs no scan."""
+
+        def is_indexed(node: Node) -> bool:
+            return not any(isinstance(it, Leaf) and self._expander.terms[it].signs for it in leaves(node))
+
+        keywords = tuple(node for node in group.keywords if isinstance(node, Leaf) and is_indexed(node))
+        is_whole = all(isinstance(node, Leaf) for node in group.keywords)
+        return Group(tuple(filter(is_indexed, group.required)), keywords if is_whole else ())
 
     @cached_property
     def _everything(self) -> BitMap:

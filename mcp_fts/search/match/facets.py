@@ -11,6 +11,7 @@ import apsw
 import numpy as np
 from pyroaring import BitMap
 
+from mcp_fts.catalog.fields import stored_field
 from mcp_fts.model.search import FacetCount
 from mcp_fts.store import doc_values, queries
 from mcp_fts.text.folding import fold
@@ -72,7 +73,8 @@ def _commonest(
         for field, texts in zip(built_in, doc_values.texts(connection, built_in, documents), strict=True)
     }
     for field in set(fields).difference(built_in):
-        bindings = {"ids": queries.id_array(documents), "field": field, "limit": _FETCHED if most else -1}
+        stored = stored_field(connection, field)
+        bindings = {"ids": queries.id_array(documents), "field": stored, "limit": _FETCHED if most else -1}
         rows[field] = list(connection.execute(_SQL["custom"], bindings))
     return {field: _merged(rows[field])[:most] for field in fields}
 

@@ -16,10 +16,12 @@ from numpy.typing import NDArray
 from pyroaring import BitMap
 
 from mcp_fts.catalog.collections import count_editions
+from mcp_fts.catalog.fields import stored_field
 from mcp_fts.files import real_path
-from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS
+from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS, PROPERTY
 from mcp_fts.query.filters import Condition, order
 from mcp_fts.search.match import facets
+from mcp_fts.search.match.ranges import is_within
 from mcp_fts.store import doc_values, queries
 from mcp_fts.store.bitmaps import parse_ids, to_bitmap, to_ids
 from mcp_fts.text.folding import fold
@@ -32,13 +34,17 @@ _PATHS_IGNORE_CASE = sys.platform in ("win32", "darwin")
 
 def filtered(connection: apsw.Connection, condition: Condition, among: BitMap | None) -> BitMap:
     """The documents of `among` (None is all) that meet the condition."""
-    scope, field = _Scope(connection, condition.field, among), condition.field
+    field = stored_field(connection, condition.field) if condition.custom else condition.field
+    scope = _Scope(connection, field, among)
     if field == "file_path":
         parts = sorted({part for path in condition.values for part in _path_parts(path)})
         found = scope.ids("below", parts=json.dumps(parts), any_case=_PATHS_IGNORE_CASE)
     elif condition.custom or field == "content_hash":
         stored = (value for (value,) in scope.rows("custom_values" if condition.custom else "hashes"))
-        wanted = json.dumps(_wanted(condition, stored))
+        if condition.bounds and field.startswith(PROPERTY):
+            wanted = json.dumps([value for value in stored if is_within(value, condition)])
+        else:
+            wanted = json.dumps(_wanted(condition, stored))
         found = scope.ids("with_custom_value" if condition.custom else "with_hash", values=wanted)
     else:
         found = to_bitmap(to_ids(scope.documents)[_passing(connection, condition, scope.documents)])
@@ -128,7 +134,9 @@ def _wanted(condition: Condition, stored: Iterable[str]) -> list[str]:
         start, end = (order(bound or "") for bound in condition.bounds)
         # As a year includes its last day, an end of 2 includes 2.1.
         return [
-            value for value, key in folded.items() if start <= order(key) and order(key)[: len(end)] <= end
+            value
+            for value, key in folded.items()
+            if start <= order(key) and order(key)[: len(end)] <= end and key not in condition.without
         ]
     named = set(condition.values)
     patterns = [

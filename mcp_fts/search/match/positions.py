@@ -16,6 +16,7 @@ class Occurrence(NamedTuple):
     positions: tuple[int, ...]  # of its words in the text, in order
     term: Term
     tier: Tier
+    extent: tuple[int, int] | None = None  # in characters, if its signs count. Mere signs have no words
 
 
 class Locator:
@@ -27,6 +28,7 @@ class Locator:
         for term in terms:
             if term.shape:
                 self._shapes.append((term, term.shape))
+                continue
             for word, form in term.forms.items():
                 self._forms[word].append((term, form))
             for sequence in term.sequences:
@@ -36,6 +38,12 @@ class Locator:
 
     def find(self, words: list[str], text: str, language: str | None = None) -> list[Occurrence]:
         """The occurrences in `text`, whose words these are, in order."""
+        found = self._by_words(words, text, language)
+        if shaped := [it for term, shape in self._shapes for it in _by_shape(term, shape, text)]:
+            return sorted(found + shaped, key=lambda occurrence: occurrence.positions)
+        return found
+
+    def _by_words(self, words: list[str], text: str, language: str | None) -> list[Occurrence]:
         if self._wanted.isdisjoint(words):
             return []
         hits = [(at, words[at]) for at in compress(count(), map(self._wanted.__contains__, words))]
@@ -62,9 +70,17 @@ class Locator:
                             tier = tier if positions[0] in as_typed else max(tier, term.literal.otherwise)
                         found.append(Occurrence(positions, term, tier))
             found.sort(key=lambda occurrence: occurrence.positions)
-        if misshapen := found and {term for term, shape in self._shapes if not shape.search(text)}:
-            return [occurrence for occurrence in found if occurrence.term not in misshapen]
         return found
+
+
+def _by_shape(term: Term, shape: re.Pattern[str], text: str) -> Iterator[Occurrence]:
+    """Yield the matches of a pattern. One without a word has the position of the next."""
+    position = done = 0
+    for found in shape.finditer(text):
+        position += len(tokens(text[done : found.start()]))
+        done = found.start()
+        length = max(len(tokens(found[0])), 1)
+        yield Occurrence(tuple(range(position, position + length)), term, Tier.EXACT, found.span())
 
 
 def _starts(pattern: re.Pattern[str], text: str) -> set[int]:

@@ -9,8 +9,12 @@ from numpy.typing import NDArray
 from pyroaring import BitMap
 
 from mcp_fts.model.documents import CHUNK_BITS
-from mcp_fts.model.filter_fields import MAIL_FIELDS
+from mcp_fts.model.filter_fields import MAIL_FIELDS, TAG
+from mcp_fts.model.search import Filter
+from mcp_fts.query.filters import conditions
 from mcp_fts.search.expand.terms import Sequence, Term, Tier
+from mcp_fts.search.match import scan
+from mcp_fts.search.match.filters import filtered
 from mcp_fts.search.match.positions import Locator
 from mcp_fts.store.bitmaps import Ids, parse_ids, to_bitmap
 from mcp_fts.store.functions import phrase
@@ -48,15 +52,20 @@ class Postings:
         return list((ends - starts).tolist())
 
 
-def postings(connection: apsw.Connection, term: Term) -> Postings:
+def postings(connection: apsw.Connection, term: Term, scanned: BitMap) -> Postings:
+    """Return where a term occurs. One without a word is only looked for in the `scanned` documents."""
     by_tier = [ids(())] * len(Tier)
     named = ids(())
-    if term.field is None or term.field in _CONTENT_COLUMNS:
+    if term.signs:
+        by_tier[Tier.EXACT] = ids(scan.chunks(connection, term, scanned))
+    elif term.field is None or term.field in _CONTENT_COLUMNS:
         column = _CONTENT_COLUMNS.get(term.field or "")
         by_tier = [_rows(connection, "content", column, term, (tier,)) for tier in Tier]
     if term.field not in _CONTENT_COLUMNS:
         table = "correspondents" if term.field in MAIL_FIELDS else "metadata"
         named = _rows(connection, table, term.field, term, tuple(Tier))
+    if term.tag:
+        named = union([named, _tagged(connection, term.tag)])
     # With the tier in the lowest bits, one sort puts each chunk's closest match first.
     marked = np.concatenate([rows << _TIER_BITS | tier for tier, rows in enumerate(by_tier)])
     marked.sort(kind="stable")
@@ -97,6 +106,11 @@ def side_by_side(sequence: Sequence) -> str:
     return phrase([list(slot) for slot in sequence.slots])
 
 
+def _tagged(connection: apsw.Connection, tag: str) -> Ids:
+    [condition] = conditions([Filter(TAG, value=tag)], [TAG])
+    return ids(filtered(connection, condition, None))
+
+
 def _rows(
     connection: apsw.Connection, table: str, column: str | None, term: Term, tiers: tuple[Tier, ...]
 ) -> Ids:
@@ -117,10 +131,12 @@ def _verifier(term: Term, sequence: Sequence | None) -> Callable[[str], object] 
     """What tells whether a text that FTS5 has found really matches. None if it always does."""
     if sequence and (check := sequence.check):
         return lambda text: next(iter(check(text)), None) is not None
+    if term.shape:
+        return term.shape.search
     # To NEAR, one word may stand for two: "Baden Baden" would match every Baden.
     slots = sequence.slots if sequence and sequence.slop else ()
-    if term.shape or len(set().union(*slots)) < sum(map(len, slots)):
-        locator = Locator([replace(term, forms={}, sequences=(sequence,)) if sequence else term])
+    if sequence and len(set().union(*slots)) < sum(map(len, slots)):
+        locator = Locator([replace(term, forms={}, sequences=(sequence,))])
         return lambda text: locator.find(tokens(text), text)
     return None
 

@@ -142,7 +142,11 @@ class Scorer:
         words = tokens(text)
         own = len(words) - (len(tokens(text[length:])) if length < len(text) else 0)
         # A match in the overlap belongs to the next chunk.
-        found = [o for o in self.locator("content").find(words, text, language) if o.positions[0] < own]
+        found = [
+            it
+            for it in self.locator("content").find(words, text, language)
+            if (it.extent[0] < length if it.extent else it.positions[0] < own)
+        ]
         terms = frozenset([o.term for o in found])
         relative_length = (own + PADDING) / self._mean_chunk
         given = self._given(chunk_id >> CHUNK_BITS)
@@ -203,7 +207,7 @@ class Scorer:
         ]
         stems = [names.stem(name) for name in texts[0].split("\n")[:2]]  # the file's, and the member's
         named = [
-            self._naming("title", texts[1], {}),
+            *(self._naming("title", title, {}) for title in texts[1].split("\n")),  # its aliases too
             *(self._naming("file_name", stem, {}) for stem in stems),
         ]
         exact = max(score * min(weight / self._total_weight, 1) for score, weight in named)
@@ -227,7 +231,7 @@ class Scorer:
     def _frequency(self, found: list[Occurrence], relative_length: float) -> Parts:
         """BM25, once for each tier over the matches that are at least that close."""
         counts: dict[Term, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
-        for _, term, tier in found:
+        for _, term, tier, _ in found:
             counts[term][tier] += 1
         scores = [0.0, 0.0, 0.0, 0.0]
         for term, by_tier in counts.items():
@@ -243,8 +247,8 @@ class Scorer:
             return 0
         closeness: dict[tuple[Term, Term], float] = defaultdict(float)
         places = self._places
-        for number, (positions, first, _) in enumerate(found, 1):
-            for later, second, _ in found[number : number + PROXIMITY_MATCHES]:
+        for number, (positions, first, _, _) in enumerate(found, 1):
+            for later, second, _, _ in found[number : number + PROXIMITY_MATCHES]:
                 if (distance := later[0] - positions[-1]) > PROXIMITY_WORDS:
                     break
                 if distance > 0 and (step := places[second] - places[first]):
@@ -290,6 +294,6 @@ class Scorer:
 
     def _closest(self, found: list[Occurrence]) -> dict[Term, float]:
         weights: dict[Term, float] = {}
-        for _, term, tier in found:
+        for _, term, tier, _ in found:
             weights[term] = max(weights.get(term, 0), self.terms[term].weights[tier])
         return weights

@@ -55,7 +55,7 @@ class Placement(NamedTuple):
 
 class _Metadata(NamedTuple):
     file_name: str  # one line each for the file, the member and the attachments
-    title: str
+    title: str  # with a further line for each alias
     author: str
     subject: str
     keywords: str
@@ -193,7 +193,8 @@ class Writer:
         self.connection.executemany(_SQL["add_occurrence"], [(new, it) for it in document.occurrences])
 
         names = "\n".join(filter(None, [labels.name, member, *document.attachments]))
-        columns = (names, title, document.author, document.subject, document.keywords, labels.folders)
+        titles = "\n".join([title, *document.aliases])
+        columns = (names, titles, document.author, document.subject, document.keywords, labels.folders)
         metadata = self._new_metadata[new] = _Metadata._make(map(normalise, columns))
         self._new_chunks += [(key, chunk.text, chunk.heading) for key, chunk in numbered]
         in_text = document.words.split(" ") if document.words else []
@@ -218,10 +219,10 @@ class Writer:
         labels, old = place.labels, self._metadata(document)
         old_name, newline, others = old.file_name.partition("\n")
         name = normalise(labels.name)
-        untitled = member is None and old.title == old_name
+        untitled = member is None and old.title.partition("\n")[0] == old_name
         new = old._replace(
             file_name=name + newline + others,
-            title=name if untitled else old.title,
+            title=name + old.title.removeprefix(old_name) if untitled else old.title,
             path=normalise(labels.folders),
         )
         values = (labels.collection, labels.version, labels.component, _name_date(member, labels))

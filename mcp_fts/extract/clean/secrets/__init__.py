@@ -63,6 +63,8 @@ def redact(document: Document) -> None:
         section.heading = tuple(filter(None, map(cleaned, section.heading)))
     for field in _METADATA:
         setattr(document, field, cleaned(getattr(document, field)))
+    document.properties = [(name, cleaned(value)) for name, value in document.properties]
+    document.aliases, document.tags = (list(map(cleaned, it)) for it in (document.aliases, document.tags))
 
 
 def without_keys(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Markdown, verbatim: cited by heading and line, and described by its front matter."""
+"""Markdown, verbatim: cited by heading and line, and described by its properties."""
 
 import re
 from collections.abc import Iterator
@@ -8,14 +8,10 @@ from mcp_fts.document.blocks import Document, Section
 from mcp_fts.document.definitions import API_DIRECTIVE, with_option_rows
 from mcp_fts.document.headings import Mark, split, subdivided, title_among
 from mcp_fts.extract import dates
+from mcp_fts.extract.readers.plain import notes
 from mcp_fts.extract.source import Source
 from mcp_fts.text.markup import code_blocks
 
-_FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\n(?=(?:#.*\n|\n)*[\w-]+ *[:=])((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*$", re.M
-)
-# A key of YAML or TOML, with the indented lines or list items that go on from it.
-_ENTRY = re.compile(r"^([\w-]+) *[:=](.*(?:\n[ \t-].*)*)", re.M)
 _HEADING = re.compile(
     r"^ {0,3}(?P<marks>#{1,6})[ \t](?P<title>.*)"
     r"|(?:\A|(?<=\n\n))(?P<underlined>(?![-*+>] )[^\s|<].*)\n(?P<rule>=+|--+)[ \t]*$",
@@ -35,14 +31,17 @@ _DECORATION = re.compile(r"`|\*\*|</?(?:a|span|img|br|code|small)\b[^<>]*>")
 def read(source: Source) -> Iterator[Document]:
     text = source.text()
     parts, title = parsed(text)
-    about = _front_matter(text)
-    dated = dates.parse(about.get("date") or about.get("datum") or about.get("created", ""))
+    note = notes.read(text)
+    dated = dates.parse(note.get("date", "datum", "created"))
     yield Document(
         parts,
-        title=about.get("title") or title,
-        author=about.get("author") or about.get("authors", ""),
-        subject=about.get("description") or about.get("subject", ""),
-        keywords=", ".join(about[key] for key in ("keywords", "tags") if about.get(key)),
+        title=note.get("title") or title,
+        aliases=note.aliases,
+        author=note.get("author", "authors", "author.name"),
+        subject=note.get("description", "subject"),
+        keywords=note.get("keywords"),
+        tags=note.tags,
+        properties=note.properties,
         created=dated,
         issued=dated,
     )
@@ -50,7 +49,7 @@ def read(source: Source) -> Iterator[Document]:
 
 def parsed(text: str) -> tuple[list[Section], str]:
     """The sections, and the title if a heading gives one."""
-    start = front.end() if (front := _FRONT_MATTER.match(text)) else 0
+    start = front.end() if (front := notes.FRONT_MATTER.match(text)) else 0
     headings = [_heading(found) for found in _outside_code(_HEADING, text, start)]
     opens = bool(headings) and not _ORNAMENT.sub("", text[start : headings[0].offset]).strip()
     parts = split(text, headings)
@@ -85,20 +84,3 @@ def _directives(text: str) -> Iterator[Mark]:
     for found in _DIRECTIVE.finditer(text) if "{" in text else ():
         yield Mark(found.start(), 0, found["name"].partition("(")[0])
         yield Mark(found.end(), 0, "")
-
-
-def _front_matter(text: str) -> dict[str, str]:
-    front = _FRONT_MATTER.match(text)
-    return {key.lower(): _value(value.strip()) for key, value in _ENTRY.findall(front[2])} if front else {}
-
-
-def _value(written: str) -> str:
-    """A scalar or a list, as one line."""
-    if written.startswith("[") and written.endswith("]"):
-        items = written[1:-1].split(",")
-    elif written.startswith("- "):
-        items = [line.strip().removeprefix("- ") for line in written.split("\n")]
-    else:
-        items = [re.sub(r"^[>|][+-]?\n", "", written)]
-    unquoted = (re.sub(r"""^(["'])(.*)\1$""", r"\2", " ".join(item.split())) for item in items)
-    return ", ".join(filter(None, unquoted))

@@ -1,0 +1,32 @@
+"""Finds signs and emoji, which the index does not hold, by reading the stored text."""
+
+from collections.abc import Iterator
+
+import apsw
+from pyroaring import BitMap
+
+from mcp_fts.errors import InvalidRequest
+from mcp_fts.search.expand.terms import Term
+from mcp_fts.store import doc_values
+from mcp_fts.store.queries import id_array, load
+from mcp_fts.text.normalise import BREAK, normalise
+
+MAX_CHARACTERS = 500_000_000  # of the documents that are scanned for one term
+
+_SQL = load("search")
+
+
+def chunks(connection: apsw.Connection, term: Term, documents: BitMap) -> Iterator[int]:
+    """Yield the chunks of these documents that have a term without a word."""
+    assert term.signs
+    assert term.shape
+    [lengths] = doc_values.numbers(connection, ["length"], documents)
+    if lengths.sum() > MAX_CHARACTERS:
+        raise InvalidRequest(
+            f"Signs are not indexed, and finding them would mean reading more than {MAX_CHARACTERS:,} "
+            "characters. Add a word, or a filter such as `file_type` or `file_path`."
+        )
+    piece = max(normalise(term.signs).split(BREAK), key=len)
+    for chunk, text, length in connection.execute(_SQL["scan"], (id_array(documents), piece)):
+        if (found := term.shape.search(text)) and found.start() < length:
+            yield chunk
