@@ -9,3 +9,4 @@ MAX_EXPANSION = 30_000  # words that one of them may stand for
 MAX_REGEX_SECONDS = 5
 MAX_FILTER_VALUES = 1_000  # in all the filters of a search
 MAX_VALUE_LENGTH = 5_000  # characters of one filter value
+MAX_SCANNED = 500_000_000  # characters that are read to find a term without a word

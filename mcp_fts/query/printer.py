@@ -49,7 +49,8 @@ def _node(node: Node) -> str:
             return _test(node.filter, node.without)
     text = _leaf(node)
     if node.boost != 1:
-        text = f"\\{text}" if len(text) == 1 or (len(text) == 2 and text.isdigit()) else text  # not a power
+        is_base = text.isalnum() and (len(text) == 1 or (len(text) == 2 and text.isdigit()))  # of a power
+        text = f"\\{text}" if is_base else text
         text += f"^{node.boost:.4f}".rstrip("0").rstrip(".")
     return f"{node.field}:{text}" if node.field else text
 

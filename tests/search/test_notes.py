@@ -152,7 +152,7 @@ def test_a_passage_marks_the_section_and_not_its_bare_number(index):
 
 
 def test_a_scan_past_the_limit_is_refused_until_the_documents_are_chosen(index, monkeypatch):
-    monkeypatch.setattr(scan, "MAX_CHARACTERS", 200)
+    monkeypatch.setattr(scan, "MAX_SCANNED", 200)
     with pytest.raises(InvalidRequest, match="Add a word, or a filter"):
         found(index, "🎉")
     assert found(index, "bank 🎉") == {"Monday"}

@@ -6,12 +6,11 @@ import apsw
 from pyroaring import BitMap
 
 from mcp_fts.errors import InvalidRequest
+from mcp_fts.query.limits import MAX_SCANNED
 from mcp_fts.search.expand.terms import Term
 from mcp_fts.store import doc_values
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import BREAK, normalise
-
-MAX_CHARACTERS = 500_000_000  # of the documents that are scanned for one term
 
 _SQL = load("search")
 
@@ -21,9 +20,9 @@ def chunks(connection: apsw.Connection, term: Term, documents: BitMap) -> Iterat
     assert term.signs
     assert term.shape
     [lengths] = doc_values.numbers(connection, ["length"], documents)
-    if lengths.sum() > MAX_CHARACTERS:
+    if lengths.sum() > MAX_SCANNED:
         raise InvalidRequest(
-            f"Signs are not indexed, and finding them would mean reading more than {MAX_CHARACTERS:,} "
+            f"Signs are not indexed, and finding them would mean reading more than {MAX_SCANNED:,} "
             "characters. Add a word, or a filter such as `file_type` or `file_path`."
         )
     piece = max(normalise(term.signs).split(BREAK), key=len)
