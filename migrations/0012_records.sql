@@ -4,6 +4,14 @@
 ALTER TABLE documents ADD COLUMN standing TEXT;
 CREATE INDEX documents_by_standing ON documents (standing) WHERE standing NOTNULL;
 
+-- A mail's standing also depends on its folder. These say what its own bytes state, for when its file is moved.
+ALTER TABLE documents ADD COLUMN own_standing TEXT;
+ALTER TABLE documents ADD COLUMN delivered INTEGER;  -- 1 if a server has passed it on; NULL if it is no mail
+
+-- The same for all mails that `message_ids` tie together, or once did: the id of the first that was indexed.
+ALTER TABLE documents ADD COLUMN conversation INTEGER;
+CREATE INDEX documents_by_conversation ON documents (conversation) WHERE conversation NOTNULL;
+
 ALTER TABLE documents ADD COLUMN month TEXT AS (substr(date, 1, 7));
 
 -- The further days, as YYYY-MM-DD, of an event that recurs or lasts for several.

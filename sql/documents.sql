@@ -65,6 +65,24 @@ INSERT INTO documents (
 -- name: label_document
 UPDATE documents SET collection = ?, version = ?, component = ?, name_date = ?, title = coalesce(?, title) WHERE id = ?;
 
+-- name: linked_conversations
+-- Mails that share an id are of one conversation already, so one mail is enough for each id.
+SELECT DISTINCT conversation FROM carray(?) AS ids
+CROSS JOIN documents ON id = (SELECT max(document_id) FROM message_ids WHERE message_id = ids.value)
+WHERE conversation NOTNULL ORDER BY conversation;
+
+-- name: merge_conversation
+UPDATE documents SET conversation = ? WHERE conversation = ?;
+
+-- name: set_mail
+UPDATE documents SET own_standing = ?, delivered = ?, standing = ?, conversation = ? WHERE id = ?;
+
+-- name: own_standing
+SELECT own_standing, delivered FROM documents WHERE id = ? AND delivered NOTNULL;
+
+-- name: set_standing
+UPDATE documents SET standing = ?1 WHERE id = ?2 AND standing IS NOT ?1;
+
 -- name: delete_document
 DELETE FROM chunks WHERE id BETWEEN :first AND :last;
 DELETE FROM gaps WHERE document_id = :id;

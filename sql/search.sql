@@ -96,6 +96,15 @@ FROM documents AS original
 JOIN documents AS copy ON copy.content_hash = original.content_hash AND copy.id != original.id
 WHERE original.id IN carray(?) AND original.chunk_count;
 
+-- name: conversation
+SELECT group_concat(id) FROM documents WHERE conversation = (SELECT conversation FROM documents WHERE id = ?);
+
+-- name: distinct_documents
+SELECT count(DISTINCT ifnull(content_hash, id)) FROM carray(?) CROSS JOIN documents ON id = value;
+
+-- name: with_standing
+SELECT group_concat(id) FROM documents WHERE standing IN (SELECT value FROM json_each(?));
+
 -- name: section_start
 -- The first of the chunks up to ?2 that stand under the heading ?3. ?1 is the document's first.
 SELECT ifnull((SELECT id + 1 FROM chunks WHERE id BETWEEN ?1 AND ?2 AND heading != ?3 ORDER BY id DESC LIMIT 1), ?1);

@@ -53,9 +53,11 @@ def thread(connection: apsw.Connection, mail: DocumentInfo, offset: int, room: i
             text = f"{headers}\n\n{said.new_text(body)}".strip()
             if messages and len(text) > room:
                 break
-            messages.append(Message(info, info.created_date, text[:room], len(text) > room))
+            sent = None if info.standing == "draft" else info.created_date
+            messages.append(Message(info, sent, text[:room], len(text) > room))
             room -= len(text) + _MESSAGE_FRAME
-        said.add(body)
+        if info.standing != "draft":  # nobody else has read it
+            said.add(body)
     notes = [backfill.NOTE] * backfill.is_due(connection)
     if conversation.absent:
         notes.append(
@@ -119,8 +121,10 @@ def _conversation(connection: apsw.Connection, mail: DocumentInfo) -> _Conversat
             earlier.add(message_id)
     # A mail that is both in a mailbox and saved as a file is one message.
     distinct: dict[object, DocumentInfo] = {}
-    for info in sorted(document_info(connection, members).values(), key=lambda it: (it.id != mail.id, it.id)):
-        distinct.setdefault((own.get(info.id) or info.content_hash or info.id, info.created_date), info)
+    every = document_info(connection, members).values()
+    for info in sorted(every, key=lambda it: (it.id != mail.id, bool(it.standing), it.id)):
+        identity = own.get(info.id) or info.content_hash or info.id
+        distinct.setdefault((identity, info.created_date, info.standing == "draft"), info)
     ordered = sorted(distinct.values(), key=lambda it: (it.created_date or it.modified_date, it.id))
     return _Conversation(ordered, len(earlier - set(own.values())), members != certain)
 

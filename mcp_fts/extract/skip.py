@@ -58,7 +58,11 @@ _BY_NAME = {
     """,
     "certificate or signature": r"smime\.p7s|signature\.asc",
     "temporary file": r".*~",
-    "generated file": r".*\.min\.(?:js|css)|package-lock\.json|pnpm-lock\.yaml|go\.sum",
+    "generated file": r"""
+        .*\.min\.(?:js|css) | package-lock\.json | pnpm-lock\.yaml | go\.sum
+      | maildirfolder | maildirsize | courierimapuiddb
+      | dovecot(?:-uidlist|-keywords|-uidvalidity|\.(?:list\.)?index|\.mailbox\.log)(?:\..*)?
+    """,
 }
 _NAMES = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()), re.X | re.S)
 _RULES = list(_BY_NAME)

@@ -18,6 +18,7 @@ SpanKind = Literal["heading", "code", "header", "row", "entry"]
 Role = Literal["comment", "speaker note", "hidden sheet", "hidden row", "hidden slide", "covered text"]
 # Why a document may not count as it reads: a mail that was never sent, or an event that was called off.
 Standing = Literal["draft", "spam", "trash", "cancelled"]
+SET_BACK: tuple[Standing, ...] = ("draft", "spam", "trash")  # these rank after all other documents
 
 
 def id_range(document: int) -> tuple[int, int]:
@@ -65,6 +66,7 @@ class Envelope:
     sender: str = ""
     recipients: str = ""
     message_ids: tuple[tuple[int, str], ...] = ()  # as the table of that name has them
+    delivered: bool = False  # a server has passed it on, so it is no draft
 
 
 class Columns(NamedTuple):

@@ -132,6 +132,7 @@ class Hit:
     semantic_score: float | None = None
     semantic_only: bool = False  # it has none of the query's words
     more_matches: bool = False  # than its passages show
+    folded_messages: int = 0  # further matching mails of its conversation, which are no hits of their own
 
     @property
     def ocr(self) -> bool:

@@ -13,6 +13,7 @@ from mcp_fts.text.markup import code_blocks
 from mcp_fts.text.wording import counted
 
 MORE_MATCHES = "more matches"
+FOLDED = "Folded"
 _STANDINGS = {"draft": "unsent draft", "spam": "in spam", "trash": "in the trash", "cancelled": "cancelled"}
 _DATE_LABELS = {"metadata": "saved ", "file": "file time "}
 
@@ -22,7 +23,7 @@ def card(
 ) -> Iterator[str]:
     document = hit.document
     width = 50 if detail.bare else 100
-    facts = [*_asked_for(hit, fields)] if fields else about(document, width)
+    facts = [*standing(document), *_asked_for(hit, fields)] if fields else about(document, width)
     if not fields and sort_by not in ("score", "date"):
         facts += _asked_for(hit, [sort_by])
     facts += [OCR] * (hit.ocr and not any(each.ocr for each in hit.passages[: detail.passages]))
@@ -40,6 +41,8 @@ def card(
         shown = [style.path(path) for path in hit.copies[: 0 if detail.bare else 1 if detail.lean else 3]]
         more = [counted(rest, "identical file")] if (rest := len(hit.copies) - len(shown)) else []
         yield f"Copies: {', '.join(shown + more)}"
+    if hit.folded_messages:
+        yield f"{FOLDED}: {counted(hit.folded_messages, 'more matching message')} of this conversation."
     yield from cautions(document, 3 * width)
     for passage in hit.passages[: detail.passages]:
         yield style.place(cited(document, passage, 0 if detail.bare else 50 if detail.lean else 90))
@@ -52,7 +55,9 @@ def mention(hit: Hit, style: Style) -> str:
     title = [inline(hit.document.title, 60)] * has_title(hit.document)
     lacking = f"partial match, without: {inline(', '.join(hit.missing_terms), 100)}"
     unread = [f"unread: {inline(hit.document.unread, 100)}"] if hit.document.unread else []
-    return " · ".join([f"- {location(hit.document, style.path)}", *title, lacking, *unread])
+    return " · ".join(
+        [f"- {location(hit.document, style.path)}", *title, *standing(hit.document), lacking, *unread]
+    )
 
 
 def has_title(document: DocumentInfo) -> bool:
@@ -104,6 +109,11 @@ def dated(document: DocumentInfo) -> str:
     if document.standing:
         return f"{_STANDINGS[document.standing]}, {day}"
     return f"sent {day}" if document.file_type == "email" and document.date_source == "header" else day
+
+
+def standing(document: DocumentInfo) -> list[str]:
+    """Return its standing in words, if it has one, for a line that does not give its day."""
+    return [_STANDINGS[document.standing]] if document.standing else []
 
 
 def dated_as(date: str, source: str) -> str:

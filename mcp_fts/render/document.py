@@ -96,7 +96,12 @@ def _outline(outline: Outline) -> Iterator[str]:
     document = outline.document
     yield f"# {inline(document.title)}"
     yield " · ".join(
-        [cards.location(document), counted(outline.total, "heading"), counted(document.length, "character")]
+        [
+            cards.location(document),
+            *cards.standing(document),
+            counted(outline.total, "heading"),
+            counted(document.length, "character"),
+        ]
     )
     yield from cards.cautions(document)
     yield from (f"Note: {note}" for note in outline.notes)

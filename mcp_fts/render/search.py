@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.replies import BuiltQuery, Searches, SearchReply
 from mcp_fts.model.search import Hit, SearchRequest, SearchResult
-from mcp_fts.render.cards import MORE_MATCHES, card, mention
+from mcp_fts.render.cards import FOLDED, MORE_MATCHES, card, mention
 from mcp_fts.render.markdown import fenced, inline, part_heading, prose
 from mcp_fts.render.passages import has_more, ocr_advice
 from mcp_fts.render.research import profile
@@ -15,6 +15,7 @@ from mcp_fts.render.view import Detail, View
 from mcp_fts.text.wording import counted
 
 _USUAL_FACETS = ("language", "file_extension", "collection", "version", "author", "year")
+_UNFOLDING_COMMANDS = ("`mcp-fts show --thread`", "`--sort-by date`")
 _MINORITY = 0.15  # of the documents must have another value than the commonest, for a facet to be shown
 
 
@@ -57,6 +58,8 @@ def results(reply: SearchReply, view: View) -> Iterator[str]:
         closing.append(
             f'A hit marked "{MORE_MATCHES}" has more than is shown. To list or add up all, use {tool}.'
         )
+    if any(hit.folded_messages for hit in hits):
+        closing.append(_unfolding(view))
     if any(hit.ocr for hit in hits):
         closing.append(ocr_advice(view))
     yield from ["", *closing] if closing else ()
@@ -84,9 +87,19 @@ def _summary(result: SearchResult, hits: list[Hit], first: int) -> str:
         return f"{found}." if result.total else "No documents found."
     if result.more or result.page > 1:
         found += f", showing {first}-{first + len(hits) - 1}"
+    folded = []
     if copies := sum(len(hit.copies) for hit in hits):
-        found += f", with {counted(copies, 'identical copy', 'identical copies')} folded in"
+        folded.append(counted(copies, "identical copy", "identical copies"))
+    if messages := sum(hit.folded_messages for hit in hits):
+        folded.append(counted(messages, "further message"))
+    if folded:
+        found += f", with {' and '.join(folded)} folded in"
     return f"{found}. More on page {result.page + 1}." if result.more else f"{found}."
+
+
+def _unfolding(view: View) -> str:
+    read, by_date = ("get_document with thread=true", "sort_by=date") if view.room else _UNFOLDING_COMMANDS
+    return f"{FOLDED} messages may answer or correct a hit. {read} reads them in order; {by_date} lists each."
 
 
 def _facets(reply: SearchReply, detail: Detail) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NotRequired, TypedDict, cast
 
 from mcp_fts.model.catalog import Excerpt, ExcerptChunk, ExcerptSpan, ExcerptTable, Picture
-from mcp_fts.model.documents import Gap, Role
+from mcp_fts.model.documents import Gap, Role, Standing
 from mcp_fts.model.lines import FoundLines, Line, Sum, Sums
 from mcp_fts.model.replies import SearchReply
 from mcp_fts.model.research import SavedSearch
@@ -77,7 +77,10 @@ class DocumentShape(Identity, Facts):
 
 
 class HitShape(DocumentShape, total=False):
-    """`missing_terms` marks a partial match; `copies` are identical files."""
+    """`missing_terms` marks a partial match; `copies` are identical files.
+
+    `folded_messages` counts the further matches in a mail's conversation. Sorted by date, each is a hit.
+    """
 
     score: float
     keyword_score: float
@@ -89,6 +92,7 @@ class HitShape(DocumentShape, total=False):
     missing_terms: Sequence[str]
     copies: Sequence[str]
     copy_count: int
+    folded_messages: int
     passages: list[PassageShape]
 
 
@@ -137,6 +141,7 @@ class TextShape(DocumentShape, PartShape, MarksShape):
 
 class MemberShape(Facts):
     member: str | None
+    standing: NotRequired[Standing]
 
 
 class MembersShape(PartShape):
@@ -253,6 +258,8 @@ def hit(found: Hit, detail: Detail, fields: Sequence[str] = (), offsets: bool = 
         shape["missing_terms"] = found.missing_terms
     if found.copies:
         shape["copies"], shape["copy_count"] = found.copies[: 1 if detail.lean else None], len(found.copies)
+    if found.folded_messages:
+        shape["folded_messages"] = found.folded_messages
     if "passages" in fields:
         if has_more(found, detail):
             shape["more_matches"] = True
@@ -273,9 +280,7 @@ def excerpt(found: Excerpt, _: Detail) -> TextShape | MembersShape:
         notes=found.notes,
     )
     if not found.document:
-        shown = ("title", "date", "date_source", "author", "modified_date")
-        members: list[MemberShape] = [{"member": each.member, **facts(each, shown)} for each in found.members]
-        listed: MembersShape = {"path": found.path, "members": members, **part}
+        listed: MembersShape = {"path": found.path, "members": [*map(_member, found.members)], **part}
         return listed
     marks = {"highlights": found.highlights, "tables": found.tables, "spans": found.spans}
     text: TextShape = {
@@ -289,6 +294,14 @@ def excerpt(found: Excerpt, _: Detail) -> TextShape | MembersShape:
         **part,
     }
     return text
+
+
+def _member(info: DocumentInfo) -> MemberShape:
+    known = facts(info, ("title", "date", "date_source", "author", "modified_date"))
+    shape = cast(MemberShape, {"member": info.member, **known})
+    if info.standing:
+        shape["standing"] = info.standing
+    return shape
 
 
 def quotation(found: Quotation, _: Detail) -> QuotationShape:

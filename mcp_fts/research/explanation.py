@@ -67,11 +67,16 @@ class Explainer:
     def _ranked(self) -> Explanation:
         search, size = self._search, self._search.request.page_size
         listed = enumerate(search.all_listed(), 1)
-        rank, it = next((n, it) for n, it in listed if self._id in (it.document, *it.copies))
+        rank, it = next((n, it) for n, it in listed if self._id in (it.document, *it.copies, *it.folded))
         reasons = [f"It is on page {(rank - 1) // size + 1}, at {size} to a page."] if rank > size else []
         if it.document != self._id:
             other = document_info(self._connection, [it.document])[it.document]
-            reasons.append(f"It is folded into the hit of an identical file, {other.path}.")
+            if self._id in it.copies:
+                reasons.append(f"It is folded into the hit of an identical file, {other.path}.")
+            else:
+                reasons.append(f"It is folded under the best match of its conversation, {other.name}.")
+        if self._id in search.ranker.set_back:
+            reasons.append("Drafts, spam and trash rank after all other documents, and it is one of them.")
         wanted = [leaf for leaf, term in search.plan.terms.items() if term.weight]
         for verb, holds in (("has", True), ("lacks", False)):
             if leaves := [shown(leaf) for leaf in wanted if self._meets(leaf, strict=True) == holds]:

@@ -26,9 +26,9 @@ def filtered(connection: apsw.Connection, settings: Settings, filters: Sequence[
 
 
 def ranks(search: Search) -> dict[int, int]:
-    """Each counted document's rank, in the search's order. Identical files share one."""
+    """Each counted document's rank, in the search's order. Those of one hit share one."""
     listed = enumerate(search.all_listed(), 1)
-    return {document: rank for rank, it in listed for document in (it.document, *it.copies)}
+    return {document: rank for rank, it in listed for document in (it.document, *it.copies, *it.folded)}
 
 
 def hits(
@@ -36,9 +36,8 @@ def hits(
 ) -> Iterator[Hit]:
     """A hit for each counted document, copies too, in the search's order."""
     wanted = search.matches.counted if among is None else among
-    listed = (
-        it for it in search.all_listed() if it.document in wanted or wanted.intersect(BitMap(it.copies))
-    )
+    every = search.all_listed(fold_conversations=False)
+    listed = (it for it in every if it.document in wanted or wanted.intersect(BitMap(it.copies)))
     while batch := list(islice(listed, _AT_ONCE)):
         info = document_info(connection, [copy for it in batch for copy in it.copies])
         found = search.ranker.hits(Listing(batch, search.page.counted.ranking), [even(passages)] * len(batch))

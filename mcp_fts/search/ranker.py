@@ -7,6 +7,7 @@ import apsw
 from pyroaring import BitMap
 
 from mcp_fts.catalog.excerpt import document_info
+from mcp_fts.model.documents import SET_BACK
 from mcp_fts.model.search import Hit, Mode, SearchRequest
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.highlight.budget import Budget
@@ -16,7 +17,8 @@ from mcp_fts.search.rank.first_pass import first_pass
 from mcp_fts.search.rank.ranking import Listing, Ranking
 from mcp_fts.search.rank.rescore import rescore
 from mcp_fts.search.rank.score import IndexSize, Scorer
-from mcp_fts.store.queries import load
+from mcp_fts.store.bitmaps import parse_ids, to_bitmap
+from mcp_fts.store.queries import id_array, load, text_array
 
 _SQL = load("search")
 
@@ -46,11 +48,19 @@ class Ranker:
         postings = {term: self.matcher.postings(term) for term in self.plan.ranking}
         return Scorer(postings, size, prose=self.plan.prose)
 
+    @cached_property
+    def set_back(self) -> BitMap:
+        """All drafts, spam and trash of the index."""
+        return to_bitmap(
+            parse_ids(self.connection.execute(_SQL["with_standing"], (text_array(SET_BACK),)).get)
+        )
+
     def rank(self, documents: BitMap) -> Ranking:
-        first = first_pass(self.connection, self.scorer, documents)
+        set_back = documents & self.set_back
+        first = first_pass(self.connection, self.scorer, documents).with_last(set_back)
         best = rescore(self.connection, self.scorer, first)
         return Ranking(
-            documents, first, best, first.documents[len(best) :], first.document_scores[len(best) :]
+            documents, first, best, first.documents[len(best) :], first.document_scores[len(best) :], set_back
         )
 
     def rank_some(self, documents: BitMap) -> Ranking:
@@ -78,6 +88,7 @@ class Ranker:
                     more_matches=shown.more_matches,
                     missing_terms=self._missing(it.document),
                     copies=tuple(sorted(info[copy].name for copy in it.copies)),
+                    folded_messages=self._distinct(it.folded),
                 )
             )
         return hits
@@ -85,6 +96,12 @@ class Ranker:
     def notes(self) -> list[str]:
         """On what the total counts, where that is not simply what the words match."""
         return []
+
+    def _distinct(self, documents: Sequence[int]) -> int:
+        """Return their number, in which identical ones count once."""
+        if not documents:
+            return 0
+        return int(self.connection.execute(_SQL["distinct_documents"], (id_array(documents),)).get)
 
     def _missing(self, document: int) -> tuple[str, ...]:
         if not (self.keyword_matches.partial or document in self.keyword_matches.fillers):

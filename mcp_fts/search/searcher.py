@@ -44,10 +44,10 @@ class Search:
     matcher: Matcher
     ranker: Ranker
 
-    def all_listed(self) -> Iterator[Ranked]:
+    def all_listed(self, *, fold_conversations: bool = True) -> Iterator[Ranked]:
         """Every counted document, as the pages would list them."""
         return paging.listed(
-            self.ranker.connection, self.request, self.matches.counted, self.page.counted.ranking
+            self.request, self.ranker, self.page.counted.ranking, fold_conversations=fold_conversations
         )
 
 

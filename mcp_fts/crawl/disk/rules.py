@@ -12,6 +12,7 @@ from mcp_fts.config import EXPORTS, Settings
 from mcp_fts.crawl.disk import paths
 from mcp_fts.crawl.disk.identity import Recogniser
 from mcp_fts.extract import globs
+from mcp_fts.extract.containers import maildir
 from mcp_fts.extract.skip import is_clutter
 from mcp_fts.files import real_path
 from mcp_fts.model.crawl import Folder, Removal
@@ -90,7 +91,9 @@ class Rules:
     def folder(self, path: str, name: str) -> str | None:
         if path in self._own or name == EXPORTS:
             return OWN
-        return HIDDEN if name.startswith(".") else CLUTTER if is_clutter(name) else None
+        if name.startswith("."):
+            return None if _is_mail_folder(path) else HIDDEN
+        return CLUTTER if is_clutter(name) else None
 
     def file(self, path: str, name: str) -> str | None:
         if path in self._own or (path.startswith(self._side_files) and name.endswith(_SIDE_ENDINGS)):
@@ -135,6 +138,13 @@ class Rules:
         # A user who adds an excluded folder by itself wants it all the same.
         starts = [_depth(f) for f in around if f == folder or not excluded(folder.path[_depth(f) :] + "/")]
         return _Anchors([(excluded, start) for start in starts], include)
+
+
+def _is_mail_folder(path: str) -> bool:
+    parent, name = os.path.split(paths.on_disk(path))
+    return maildir.is_subfolder(
+        os.path.basename(parent), name, lambda inner: os.path.lexists(os.path.join(parent, *inner.split("/")))
+    )
 
 
 def _depth(folder: Folder) -> int:

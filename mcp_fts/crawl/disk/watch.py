@@ -12,6 +12,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from mcp_fts.crawl.disk import drives, paths
+from mcp_fts.extract.containers import maildir
 from mcp_fts.files import real_path
 
 if TYPE_CHECKING:
@@ -271,4 +272,7 @@ def _meant(path: str) -> set[str]:
     folder, name = os.path.split(path)
     names = {name, name[1:-7]} if name.startswith(".") and name.endswith(".icloud") else {name}
     real = real_path(folder)  # the system may have reached this folder through a link
-    return {paths.stored(os.path.join(real, name)) for name in names}
+    meant = {paths.stored(os.path.join(real, name)) for name in names}
+    if name in maildir.SIGNS:  # a hidden folder may have become one of mail
+        meant.add(paths.stored(real))
+    return meant

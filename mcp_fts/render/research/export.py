@@ -21,7 +21,7 @@ SUFFIXES: dict[ExportFormat, str] = {"csv": ".csv", "json": ".json", "markdown":
 _OF_PASSAGE = {"passage": "text"} | {
     name: name for name in ("page", "line", "heading", "attachment", "chunk_id")
 }
-_COLUMNS = ("path", "member", *Facts.__annotations__, "score", *_OF_PASSAGE)
+_COLUMNS = ("path", "member", *Facts.__annotations__, "standing", "score", *_OF_PASSAGE)
 _USUAL = (
     "path",
     "member",
@@ -61,11 +61,14 @@ def needs_passage(chosen: Sequence[str]) -> bool:
 
 
 def of_hits(query: str, hits: Sequence[Hit], chosen: Sequence[str]) -> Table:
+    if chosen == _USUAL and any(hit.document.standing for hit in hits):
+        chosen = (*chosen, "standing")
     documents = []
     for hit in hits:
         known = {
             "path": hit.document.path,
             "member": hit.document.member,
+            "standing": hit.document.standing,
             "score": rounded(hit.score),
             **facts(hit.document, chosen),
         }

@@ -14,6 +14,7 @@ from mcp_fts.catalog.paths import copy_marks
 from mcp_fts.catalog.threads import OwnWords
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.documents import SET_BACK
 from mcp_fts.model.filter_fields import AMOUNT
 from mcp_fts.model.lines import DocumentLines, FoundLines, Line, LinesRequest
 from mcp_fts.model.search import SAVING_DATES, DocumentInfo, SearchRequest
@@ -123,6 +124,7 @@ class _Page:
         self._size = 0
         self._repeats = Repeats(connection)
         self.total_documents = 0
+        self._set_back = 0  # lines of drafts, spam and trash
         self.adder = Adder(connection, request) if request.sum or request.group_by else None
 
     def add(self, original: _Original, matcher: LineMatcher, chunks: list[int]) -> bool:
@@ -130,6 +132,8 @@ class _Page:
         if not (every := list(matcher.matches(original.info, chunks, self._request.context))):
             return False
         matches = self._repeats.without_repeats(original.info, every)
+        if original.info.standing in SET_BACK:
+            self._set_back += len(matches)
         quoter = Quoter(matches, self._request.context, OwnWords(self._connection, original.info))
         lines: list[Line] = []
         while 0 <= (number := self.end - self.total) < len(matches) and not self._is_full():
@@ -148,6 +152,8 @@ class _Page:
         return True
 
     def notes(self) -> Iterator[str]:
+        if self._set_back and (self.adder or self.end < self.total):
+            yield f"Counted too: {counted(self._set_back, 'line')} of unsent drafts, spam or trash."
         yield from self.adder.notes() if self.adder else ()
         yield from self._repeats.notes()
         if cut := sum(line.is_incomplete for each in self.documents for line in each.lines):
@@ -211,7 +217,9 @@ def _oldest_first(connection: apsw.Connection, documents: BitMap) -> list[_Origi
     """Of identical files, the one whose name looks least like a copy's."""
     by_content: dict[object, _Original] = {}
     every = document_info(connection, documents).values()
-    for info in sorted(every, key=lambda info: (copy_marks(info.name), info.date, info.name)):
+    for info in sorted(
+        every, key=lambda info: (bool(info.standing), copy_marks(info.name), info.date, info.name)
+    ):
         original = by_content.setdefault((info.length and info.content_hash) or info.id, _Original(info))
         if original.info is not info:
             original.copies.append(info.name)

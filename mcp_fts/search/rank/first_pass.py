@@ -1,7 +1,7 @@
 """The first pass: every matching chunk is scored by the weights of its terms and by FTS5's `bm25()`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import apsw
 import numpy as np
@@ -38,6 +38,13 @@ class FirstPass:
     document_scores: Scores  # each that of its best chunk
     chunks: Ids  # in the order of their ids
     chunk_scores: Scores
+
+    def with_last(self, documents: BitMap) -> "FirstPass":
+        """Return it with these documents after the others, so that those are rescored first."""
+        if not documents:
+            return self
+        order = np.argsort(np.isin(self.documents, to_ids(documents)), kind="stable")
+        return replace(self, documents=self.documents[order], document_scores=self.document_scores[order])
 
     def best_chunks(self, document: int, count: int, least: float = 0) -> list[int]:
         """Up to `count` chunks of a document that score at least `least`, best first."""

@@ -23,6 +23,7 @@ class Ranked:
     parts: Parts
     chunks: tuple[ScoredChunk, ...] = ()  # its best, in order, if it was rescored
     copies: tuple[int, ...] = ()  # the identical documents that are folded into it
+    folded: tuple[int, ...] = ()  # the further matches in its conversation that are folded under it
     sides: tuple[float, float] = (0.0, 0.0)  # in a hybrid search, its keyword and its semantic score
 
     @property
@@ -32,13 +33,17 @@ class Ranked:
 
 @dataclass(frozen=True)
 class Ranking:
-    """`best` come first, then `rest`, then the other documents: those that no term scores."""
+    """`best` come first, then `rest`, then the other documents: those that no term scores.
+
+    Those that are `set_back` follow all the others, in the same order among themselves.
+    """
 
     documents: BitMap
     first_pass: FirstPass
     best: list[Ranked]
     rest: Ids  # as arrays, since few searches get this far
     rest_scores: Scores
+    set_back: BitMap  # drafts, spam and trash
 
 
 class Listing(NamedTuple):
@@ -48,15 +53,28 @@ class Listing(NamedTuple):
     ranking: Ranking
 
 
-def by_score(connection: apsw.Connection, ranking: Ranking) -> Iterator[Ranked]:
-    yield from ranking.best
-    scored = zip(ranking.rest, ranking.rest_scores, strict=True)
-    following = (
-        Ranked(int(document), {FIRST_PASS_PART: float(score)} if score else {}) for document, score in scored
-    )
-    yield from below(ranking.best[-1], following) if ranking.best else following
-    unscored = ranking.documents - to_bitmap(ranking.rest) - BitMap(it.document for it in ranking.best)
-    yield from (Ranked(document, {}) for document in by_column(connection, unscored, "date", "desc"))
+def by_score(connection: apsw.Connection, ranking: Ranking, skip: BitMap | None = None) -> Iterator[Ranked]:
+    """Yield the documents in order, but for those that are in `skip` when their turn comes."""
+    skip = BitMap() if skip is None else skip
+    last = None
+    for last in _in_order(connection, ranking, ranking.documents - ranking.set_back, skip):
+        yield last
+    if ranking.set_back:
+        following = _in_order(connection, ranking, ranking.set_back, skip)
+        yield from below(last, following) if last else following
+
+
+def _in_order(connection: apsw.Connection, ranking: Ranking, among: BitMap, skip: BitMap) -> Iterator[Ranked]:
+    yield from (it for it in ranking.best if it.document in among and it.document not in skip)
+    scores = ranking.rest_scores
+    if ranking.best and len(scores):
+        scores = scores * _scale(ranking.best[-1].score, scores[0])
+    for place, document in enumerate(map(int, ranking.rest)):
+        if document in among and document not in skip:
+            yield Ranked(document, {FIRST_PASS_PART: float(scores[place])} if scores[place] else {})
+    unscored = among - to_bitmap(ranking.rest) - BitMap(it.document for it in ranking.best)
+    by_date = by_column(connection, unscored, "date", "desc")
+    yield from (Ranked(document, {}) for document in by_date if document not in skip)
 
 
 def by_column(connection: apsw.Connection, documents: BitMap, column: str, order: str) -> Iterator[int]:
@@ -78,6 +96,11 @@ def below(last: Ranked, following: Iterable[Ranked]) -> Iterator[Ranked]:
     factor = None
     for it in following:
         if factor is None:
-            factor = min(1.0, 0.99 * last.score / it.score) if it.score else 1.0
+            factor = _scale(last.score, it.score)
         parts = {name: factor * value for name, value in it.parts.items()}
         yield replace(it, parts=parts, sides=(factor * it.sides[0], factor * it.sides[1]))
+
+
+def _scale(last: float, following: float) -> float:
+    """Return the factor that puts a score below the last one."""
+    return min(1.0, 0.99 * last / following) if following else 1.0

@@ -21,7 +21,7 @@ WINDOW_CHUNKS = 2  # for each document
 
 def rescore(connection: apsw.Connection, scorer: Scorer, first: FirstPass) -> list[Ranked]:
     size = PROSE_WINDOW if scorer.prose else KEYWORD_WINDOW
-    least = float(first.document_scores[size - 1]) if len(first.documents) >= size else 0
+    least = float(first.document_scores[:size].min()) if len(first.documents) >= size else 0
     best = {
         document: first.best_chunks(document, WINDOW_CHUNKS, least)
         for document in first.documents[:size].tolist()

@@ -15,7 +15,7 @@ from mcp_fts.model.crawl import Analysed, Labels, Recognised
 from mcp_fts.model.documents import CHUNK_BITS, Gap, Reason, id_range, last_name
 from mcp_fts.store import erasure, queries
 from mcp_fts.store.database import Database
-from mcp_fts.store.tables import jobs, words
+from mcp_fts.store.tables import jobs, mails, words
 from mcp_fts.text.normalise import normalise, visible
 from mcp_fts.text.tokens import identifiers, keep_least, tokens
 from mcp_fts.text.wording import day
@@ -187,7 +187,7 @@ class Writer:
         self._add_skipped(file, new, document.skipped)
         if envelope := document.envelope:
             self._new_mails.append((new, envelope.sender, envelope.recipients))
-            self.connection.executemany(_SQL["add_message_id"], [(new, *it) for it in envelope.message_ids])
+            mails.add(self.connection, new, place.path, document, envelope)
         self._add_facets(new, place, lambda: "".join(chunk.text[: chunk.length] for chunk in chunks))
         self.connection.executemany(_SQL["add_facet"], [(new, *it) for it in document.properties])
         self.connection.executemany(_SQL["add_occurrence"], [(new, it) for it in document.occurrences])
@@ -228,6 +228,7 @@ class Writer:
         self.connection.execute(
             _SQL["label_document"], (*values, labels.name if untitled else None, document)
         )
+        mails.move(self.connection, document, place.path, member)
         self.connection.execute(_SQL["delete_facets"], (document,))
         self._add_facets(
             document, place, lambda: "".join(text[:length] for _, text, _, length in self._chunks(document))

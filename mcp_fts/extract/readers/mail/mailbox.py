@@ -22,7 +22,9 @@ _LONGEST_SEPARATOR = 500
 _ESCAPED = re.compile(rb"\n>(>*From )")
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 _STATUS = re.compile(rb"\nX-Mozilla-Status(2?): *([0-9a-f]{1,8})", re.I)
-_FLAGS = re.compile(rb"\n(?:X-Mozilla-(?:Status2?|Keys)|X-Status|Status):.*")
+_FLAGS = re.compile(
+    rb"\n(?:X-Mozilla-(?:Status2?|Keys)|Status|X-Status(?!.*[DT])):.*"
+)  # D and T give a standing
 _DELETED = {b"": 0x0008, b"2": 0x00200000}  # expunged; marked as deleted on the IMAP server
 _HEADERS_KEPT = 100_000  # of a message that is too large
 

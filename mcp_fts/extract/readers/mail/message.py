@@ -18,7 +18,12 @@ _CONVERSATION = 22  # bytes at the start of Outlook's Thread-Index that all mail
 
 
 def complete(
-    document: Document, headers: dict[str, str], attachments: list[str], links: dict[str, str]
+    document: Document,
+    headers: dict[str, str],
+    attachments: list[str],
+    links: dict[str, str],
+    *,
+    delivered: bool,
 ) -> None:
     """`headers` are shown above the text. `links` are those that tie it to other mails."""
     lines = headers | {"Attachments": ", ".join(attachments)}  # so that each is found by its name
@@ -26,7 +31,7 @@ def complete(
     document.sections = [shown, *_with_quotations(document.sections)]
     document.subject = headers["Subject"]
     recipients = ", ".join(filter(None, (headers[name] for name in ("To", "Cc", "Bcc"))))
-    document.envelope = Envelope(headers["From"], recipients, tuple(_message_ids(links)))
+    document.envelope = Envelope(headers["From"], recipients, tuple(_message_ids(links)), delivered)
 
 
 def _with_quotations(sections: list[Section]) -> Iterator[Section]:

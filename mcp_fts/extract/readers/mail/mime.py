@@ -13,14 +13,15 @@ from email.header import decode_header
 from email.message import Message
 from email.policy import Compat32
 from email.utils import collapse_rfc2231_value, parseaddr, parsedate_to_datetime
+from functools import partial
 
-from mcp_fts.document import recognise
+from mcp_fts.document import mail_folders, recognise
 from mcp_fts.document.blocks import Document, Section
 from mcp_fts.errors import Unreadable
 from mcp_fts.extract import dates
 from mcp_fts.extract.clean.decoding import decoded
 from mcp_fts.extract.faults import BREAKS_OFF, parsing
-from mcp_fts.extract.readers.mail import tnef
+from mcp_fts.extract.readers.mail import marks, tnef
 from mcp_fts.extract.readers.mail.message import complete
 from mcp_fts.extract.readers.nested.attachments import attach
 from mcp_fts.extract.readers.web import html
@@ -57,9 +58,12 @@ def read(source: Source) -> Iterator[Document]:
     data = source.data()
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # as saved again by an editor
         data = data.decode("utf-16", "replace").encode()
+    notes = b""
     if length := _EMLX_LENGTH.match(data):  # Apple Mail's own notes follow the message
-        data = data[length.end() : length.end() + int(length[1])]
+        end = length.end() + int(length[1])
+        data, notes = data[length.end() : end], data[end:]
     document = parse(data.removeprefix(b"\xef\xbb\xbf").lstrip(), source)
+    document.standing = mail_folders.gravest([document.standing, *marks.apple_flags(notes)])
     is_short = length is not None and len(data) < int(length[1])
     ends_in_headers = source.depth == 0 and not _END_OF_HEADERS.search(data)
     if (is_short or ends_in_headers) and BREAKS_OFF not in document.gaps:
@@ -82,7 +86,10 @@ def parse(data: bytes, source: Source) -> Document:
     else:
         document.issued = document.created
     attachments = add_content(document, message, source)
-    complete(document, headers, attachments, {name: message.get(name, "") for name in _LINKS})
+    links, delivered = {name: message.get(name, "") for name in _LINKS}, "Received" in message
+    complete(document, headers, attachments, links, delivered=delivered)
+    document.tags = labels = marks.labels(_header(message, "X-Gmail-Labels"))
+    document.standing = marks.standing(partial(_header, message), labels, delivered=delivered)
     return document
 
 

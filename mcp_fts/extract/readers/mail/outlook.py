@@ -34,6 +34,7 @@ _FILE_NAME, _FILE_DATA, _MIME_TYPE = (0x3707, 0x3704, 0x3001), 0x3701, 0x370E
 _CONTENT_ID, _CONTENT_LOCATION, _HIDDEN = 0x3712, 0x3713, 0x7FFE
 _LINKS = {"Message-ID": 0x1035, "In-Reply-To": 0x1042, "References": 0x1039}
 _CONVERSATION, _TRANSPORT_HEADERS = 0x0071, 0x007D
+_FLAGS, _UNSENT = 0x0E07, 0x8
 _DATE_HEADER = re.compile(r"^Date: *(.+)", re.M | re.I)
 _FOREIGN_OBJECT = "It is another program's object. Open it in Outlook and save it as a file."
 _LONG_IDS = 0x8000  # from here on they are those of named properties
@@ -85,14 +86,17 @@ def _message(message: Storage, source: Source) -> Document:
         headers[name] = headers[name] or message.text(shown)
     headers["Date"] = format_datetime(document.created) if document.created else ""
     headers["Subject"] = document.title
+    delivered = bool(message.text(_TRANSPORT_HEADERS))
     if not message.text(_CLASS).lower().startswith("ipm.note"):
         headers |= _details(message)
+    elif message.number(_FLAGS) & _UNSENT and not delivered:
+        document.standing = "draft"
     names = [
         name for part in message.children("__attach") for name in _attach(document, message, part, source)
     ]
     links = {name: message.text(key) for name, key in _LINKS.items()}
     links["Thread-Index"] = base64.b64encode(message.binary(_CONVERSATION)).decode()
-    complete(document, headers, names, links)
+    complete(document, headers, names, links, delivered=delivered)
     # The properties have the time in UTC. Only the header has the sender's own day.
     written = _DATE_HEADER.search(message.text(_TRANSPORT_HEADERS))
     document.issued = (written and mime.sent(written[1])) or document.created

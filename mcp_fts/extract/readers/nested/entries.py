@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from itertools import accumulate
 
+from mcp_fts.document import mail_folders
 from mcp_fts.document.blocks import Document
-from mcp_fts.extract.containers import package_folder
+from mcp_fts.extract.containers import maildir, package_folder
 from mcp_fts.extract.faults import too_large
 from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.readers.nested.attachments import guarded
@@ -32,9 +34,9 @@ class Entry:
 
 def wanted(entries: Sequence[Entry], source: Source) -> list[Entry]:
     """Those that no rule skips, with each package folder as one."""
-    kept = []
+    kept, hidden = [], _hidden(entries)
     for entry in _with_packages(entries):
-        if rule := _rule(entry, source):
+        if rule := _rule(entry, source, hidden):
             source.members.skip(entry.name, rule)
         else:
             kept.append(entry)
@@ -66,15 +68,37 @@ def _documents(entry: Entry, source: Source, names: Names) -> Iterator[Document]
         document.content_hash = document.content_hash or content_hash
         if document.member is None:  # a member of an inner archive or mailbox has its own
             document.member_key = key
+        if envelope := document.envelope:
+            document.standing = mail_folders.standing(
+                document.standing, entry.name, in_mailbox=document.is_record, delivered=envelope.delivered
+            )
         yield document
 
 
-def _rule(entry: Entry, source: Source) -> str | None:
+def _rule(entry: Entry, source: Source, hidden: set[str]) -> str | None:
     if rule := member_rule(entry.name, source.settings):
         return rule
-    if any(part.startswith(".") and part.strip(".") for part in entry.name.split("/")):
-        return HIDDEN
-    return entry.rule
+    return entry.rule if hidden.isdisjoint(_lineage(entry.name)) else HIDDEN
+
+
+def _hidden(entries: Sequence[Entry]) -> set[str]:
+    """Return the paths of the files and folders whose names start with a dot, but for a Maildir's folders."""
+    present = {path for entry in entries for path in _lineage(entry.name)}
+
+    def is_hidden(path: str) -> bool:
+        parent, slash, name = path.rpartition("/")
+        if not (name.startswith(".") and name.strip(".")):
+            return False
+        return not maildir.is_subfolder(
+            parent.rpartition("/")[2], name, lambda inner: parent + slash + inner in present
+        )
+
+    return set(filter(is_hidden, present))
+
+
+def _lineage(name: str) -> Iterator[str]:
+    """Yield `a` and `a/b` for `a/b`."""
+    return accumulate(name.split("/"), "{}/{}".format)
 
 
 def _with_packages(entries: Sequence[Entry]) -> Iterator[Entry]:

@@ -25,6 +25,7 @@ export function card(found, query) {
     warnings.map((warning) => warning && h("p", { class: "caution" }, warning)),
     found.passages.map((passage) => opening("passage", passage, place(found, passage), text(found, passage))),
     found.copies && copies(found),
+    found.folded_messages && h("p", { class: "facts" }, `And ${counted(found.folded_messages, "more matching message")} in this conversation. Sort by date to list each.`),
   );
 }
 

@@ -2,6 +2,7 @@
 
 const PAGE_NAMES = { presentation: "slide", spreadsheet: "sheet" };
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" }); // as a bare day is parsed
+const STANDINGS = { draft: "unsent draft", spam: "in spam", trash: "in the trash", cancelled: "cancelled" };
 const DATE_LABELS = { metadata: "saved ", file: "file time " };
 
 export const number = (count) => count.toLocaleString();
@@ -24,12 +25,12 @@ export function language(code) {
   }
 }
 
-/** A document's file with its two nearest folders, its version, its date and its author. */
+/** A document's standing, its file with its two nearest folders, its version, its date and its author. */
 export function facts(found) {
   const path = found.path.split(found.path.startsWith("/") ? "/" : "\\").filter(Boolean).slice(-3).join("/");
   const date = found.date && (DATE_LABELS[found.date_source] ?? "") + dates.format(new Date(found.date));
   const version = found.version && !path.includes(found.version) && `${found.collection} ${found.version}`;
-  return dotted(version, found.member ? `${path} › ${found.member}` : path, date, found.author);
+  return dotted(STANDINGS[found.standing], version, found.member ? `${path} › ${found.member}` : path, date, found.author);
 }
 
 export function page({ attachment, page, page_label: label, ocr, quoted, role, role_detail: detail }, fileType) {
