@@ -133,6 +133,7 @@ class Hit:
     semantic_only: bool = False  # it has none of the query's words
     more_matches: bool = False  # than its passages show
     properties: dict[str, list[str]] = field(default_factory=dict)  # those that the search tests
+    folded_messages: int = 0  # further matching mails of its conversation, which are no hits of their own
 
     @property
     def ocr(self) -> bool:
