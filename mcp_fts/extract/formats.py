@@ -25,7 +25,7 @@ TEXT = Format(
 )
 CARDS = Format("cards", "plain.vcard", "text", "ics vcf", textual=True, version=2)
 MARKDOWN = Format(
-    "markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True, version=2
+    "markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True, version=3
 )
 RST = Format("rst", "plain.rst", "text", "rst rest rst.txt", textual=True, version=2)
 HTML = Format("html", "web.html", "html", "html htm xhtml shtml", textual=True, version=2)
@@ -65,10 +65,10 @@ CALC = Format("opendocument", "office.opendocument", "spreadsheet", "ods ots", v
 IMPRESS = Format("opendocument", "office.opendocument", "presentation", "odp otp", version=4)
 RTF = Format("rtf", "office.rtf", "document", "rtf", version=4)
 EPUB = Format("epub", "web.epub", "ebook", "epub", version=2)
-MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True, version=3)
+MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True, version=4)
 WEB_ARCHIVE = Format("mail", "mail.mime", "html", "mht mhtml", textual=True, version=2)
-MAILBOX = Format("mailbox", "mail.mailbox", "email", "mbox mbx", textual=True, version=2)
-OUTLOOK = Format("outlook", "mail.outlook", "email", "msg oft", version=2)
+MAILBOX = Format("mailbox", "mail.mailbox", "email", "mbox mbx", textual=True, version=3)
+OUTLOOK = Format("outlook", "mail.outlook", "email", "msg oft", version=3)
 TNEF = Format("tnef", "mail.tnef", "email", "tnef", version=2)
 ZIP = Format("archive", "nested.archive", "archive", "zip", version=2)
 COMPRESSED = Format("compressed", "nested.compressed", "archive", "tar tgz tbz tbz2 txz tzst gz bz2 xz zst")

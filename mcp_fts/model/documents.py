@@ -20,6 +20,7 @@ Role = Literal[
 ]
 # Why a document may not count as it reads: a mail that was never sent, or an event that was called off.
 Standing = Literal["draft", "spam", "trash", "cancelled"]
+SET_BACK: tuple[Standing, ...] = ("draft", "spam", "trash")  # these rank after all other documents
 
 
 SPOKEN_TYPES = ("chat", "transcript")  # the file types that consist of messages
@@ -70,6 +71,7 @@ class Envelope:
     sender: str = ""
     recipients: str = ""
     message_ids: tuple[tuple[int, str], ...] = ()  # as the table of that name has them
+    delivered: bool = False  # a server has passed it on, so it is no draft
 
 
 class Columns(NamedTuple):

@@ -10,10 +10,12 @@ from pyroaring import BitMap
 
 from mcp_fts.catalog import chunks as stored
 from mcp_fts.catalog.excerpt import document_info, documents_at
+from mcp_fts.catalog.fields import custom_fields
 from mcp_fts.catalog.paths import copy_marks
 from mcp_fts.catalog.threads import OwnWords
 from mcp_fts.config import Settings
 from mcp_fts.errors import InvalidRequest
+from mcp_fts.model.documents import SET_BACK
 from mcp_fts.model.filter_fields import AMOUNT
 from mcp_fts.model.lines import DocumentLines, FoundLines, Line, LinesRequest
 from mcp_fts.model.search import SAVING_DATES, DocumentInfo, SearchRequest
@@ -59,7 +61,6 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
         raise InvalidRequest("`query` says what a line must hold. Give * for every line.")
     own_filters = [it for it in request.filters if conditions.is_of_lines(it, settings.facet_names)]
     request = replace(request, filters=tuple(it for it in request.filters if it not in own_filters))
-    wanted = _match(connection, request.query, request, settings, of_lines=True)
     scope = _match(connection, request.within, request, settings) if request.within.strip() else None
     chosen = scope.matches.counted if scope else None
     if request.path:
@@ -67,6 +68,7 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
         chosen = at_path if chosen is None else chosen & at_path
     elif request.member:
         raise InvalidRequest("`member` is a document inside the file that `path` names. Give both.")
+    wanted = _match(connection, request.query, request, settings, of_lines=True, among=chosen)
 
     tests = conditions.tests(own_filters)
     matcher = LineMatcher(connection, wanted.plan, wanted.matcher, tests)
@@ -123,6 +125,7 @@ class _Page:
         self._size = 0
         self._repeats = Repeats(connection)
         self.total_documents = 0
+        self._set_back = 0  # lines of drafts, spam and trash
         self.adder = Adder(connection, request) if request.sum or request.group_by else None
 
     def add(self, original: _Original, matcher: LineMatcher, chunks: list[int]) -> bool:
@@ -130,6 +133,8 @@ class _Page:
         if not (every := list(matcher.matches(original.info, chunks, self._request.context))):
             return False
         matches = self._repeats.without_repeats(original.info, every)
+        if original.info.standing in SET_BACK:
+            self._set_back += len(matches)
         quoter = Quoter(matches, self._request.context, OwnWords(self._connection, original.info))
         lines: list[Line] = []
         while 0 <= (number := self.end - self.total) < len(matches) and not self._is_full():
@@ -148,6 +153,8 @@ class _Page:
         return True
 
     def notes(self) -> Iterator[str]:
+        if self._set_back and (self.adder or self.end < self.total):
+            yield f"Counted too: {counted(self._set_back, 'line')} of unsent drafts, spam or trash."
         yield from self.adder.notes() if self.adder else ()
         yield from self._repeats.notes()
         if cut := sum(line.is_incomplete for each in self.documents for line in each.lines):
@@ -167,9 +174,10 @@ def _match(
     settings: Settings,
     *,
     of_lines: bool = False,
+    among: BitMap | None = None,
 ) -> _Matched:
     """Return the documents with all the words. A query `of_lines` leaves some clauses to each line."""
-    custom = settings.facet_names
+    custom = custom_fields(connection, settings)
     query, filters = parse_request(SearchRequest(text, filters=request.filters), custom)
     query = parse(text, (*custom, AMOUNT)) if of_lines else query
     # A chat has several senders, so a filter on them is asked of each line, and excludes no whole document.
@@ -194,7 +202,7 @@ def _match(
     root = cast(Group, for_documents(plan.root)) if of_lines else plan.root
     terms = {leaf: plan.terms[leaf] for leaf in leaves(root) if isinstance(leaf, Leaf)}
     of_documents = replace(plan, root=root, terms=terms, by_relevance=False)
-    return _Matched(query, plan, of_documents, matcher, matcher.match(of_documents, filters, "all"))
+    return _Matched(query, plan, of_documents, matcher, matcher.match(of_documents, filters, "all", among))
 
 
 def _candidates(connection: apsw.Connection, matcher: LineMatcher, documents: BitMap) -> dict[int, list[int]]:
@@ -217,7 +225,9 @@ def _oldest_first(connection: apsw.Connection, documents: BitMap) -> list[_Origi
     """Of identical files, the one whose name looks least like a copy's."""
     by_content: dict[object, _Original] = {}
     every = document_info(connection, documents).values()
-    for info in sorted(every, key=lambda info: (copy_marks(info.name), info.date, info.name)):
+    for info in sorted(
+        every, key=lambda info: (bool(info.standing), copy_marks(info.name), info.date, info.name)
+    ):
         original = by_content.setdefault((info.length and info.content_hash) or info.id, _Original(info))
         if original.info is not info:
             original.copies.append(info.name)
