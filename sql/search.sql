@@ -63,6 +63,10 @@ SELECT rowid, text, heading FROM content(?);
 -- name: metadata_texts
 SELECT rowid, * FROM metadata(?);
 
+-- name: scan
+SELECT id, text, length FROM carray(?1) CROSS JOIN chunks ON id BETWEEN value << 16 AND value << 16 | 65535
+WHERE instr(CAST(text AS BLOB), CAST(?2 AS BLOB));
+
 -- name: content_size
 SELECT row_count(content), token_count(content) FROM content LIMIT 1;
 
@@ -95,6 +99,15 @@ SELECT original.id, copy.id
 FROM documents AS original
 JOIN documents AS copy ON copy.content_hash = original.content_hash AND copy.id != original.id
 WHERE original.id IN carray(?) AND original.chunk_count;
+
+-- name: conversation
+SELECT group_concat(id) FROM documents WHERE conversation = (SELECT conversation FROM documents WHERE id = ?);
+
+-- name: distinct_documents
+SELECT count(DISTINCT ifnull(content_hash, id)) FROM carray(?) CROSS JOIN documents ON id = value;
+
+-- name: with_standing
+SELECT group_concat(id) FROM documents WHERE standing IN (SELECT value FROM json_each(?));
 
 -- name: section_start
 -- The first of the chunks up to ?2 that stand under the heading ?3. ?1 is the document's first.

@@ -21,7 +21,7 @@ class Format:
 
 
 TEXT = Format(
-    "plain", "plain.text", "text", "txt text log tex adoc asciidoc srt vtt nfo", textual=True, version=2
+    "plain", "plain.text", "text", "txt text log tex adoc asciidoc srt vtt nfo", textual=True, version=3
 )
 CALENDAR = Format("calendar", "records.calendar", "calendar", "ics ical", textual=True)
 CONTACTS = Format("contacts", "records.contacts", "contact", "vcf vcard", textual=True)
@@ -29,7 +29,7 @@ BIBTEX = Format("bibtex", "records.bibtex", "bibliography", "bib bibtex", textua
 RIS = Format("ris", "records.ris", "bibliography", "ris", textual=True)
 EVERNOTE = Format("evernote", "records.evernote", "note", "enex", textual=True)
 MARKDOWN = Format(
-    "markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True, version=2
+    "markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", textual=True, version=3
 )
 RST = Format("rst", "plain.rst", "text", "rst rest rst.txt", textual=True, version=2)
 HTML = Format("html", "web.html", "html", "html htm xhtml shtml", textual=True, version=2)
@@ -40,9 +40,10 @@ XML = Format(
     "data",
     "xml xsd xsl xslt rss atom opml gpx kml xlf xliff dita",
     textual=True,
-    version=3,
+    version=4,
 )
-JSON = Format("json", "plain.json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True)
+JSON = Format("json", "plain.json", "data", "json jsonl ndjson jsonc json5 geojson", textual=True, version=2)
+CONVERSATIONS = Format("json", "chats.export", "data", "", textual=True)  # goes by the version of JSON
 NOTEBOOK = Format("notebook", "plain.notebook", "code", "ipynb", textual=True)
 SETTINGS = Format("plain", "plain.settings", "data", "yaml yml toml ini cfg conf properties", textual=True)
 CODE = Format(
@@ -68,10 +69,10 @@ CALC = Format("opendocument", "office.opendocument", "spreadsheet", "ods ots", v
 IMPRESS = Format("opendocument", "office.opendocument", "presentation", "odp otp", version=4)
 RTF = Format("rtf", "office.rtf", "document", "rtf", version=4)
 EPUB = Format("epub", "web.epub", "ebook", "epub", version=2)
-MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True, version=3)
+MAIL = Format("mail", "mail.mime", "email", "eml emlx", textual=True, version=4)
 WEB_ARCHIVE = Format("mail", "mail.mime", "html", "mht mhtml", textual=True, version=2)
-MAILBOX = Format("mailbox", "mail.mailbox", "email", "mbox mbx", textual=True, version=2)
-OUTLOOK = Format("outlook", "mail.outlook", "email", "msg oft", version=2)
+MAILBOX = Format("mailbox", "mail.mailbox", "email", "mbox mbx", textual=True, version=3)
+OUTLOOK = Format("outlook", "mail.outlook", "email", "msg oft", version=3)
 TNEF = Format("tnef", "mail.tnef", "email", "tnef", version=2)
 ZIP = Format("archive", "nested.archive", "archive", "zip", version=2)
 COMPRESSED = Format("compressed", "nested.compressed", "archive", "tar tgz tbz tbz2 txz tzst gz bz2 xz zst")

@@ -67,11 +67,16 @@ class Explainer:
     def _ranked(self) -> Explanation:
         search, size = self._search, self._search.request.page_size
         listed = enumerate(search.all_listed(), 1)
-        rank, it = next((n, it) for n, it in listed if self._id in (it.document, *it.copies))
+        rank, it = next((n, it) for n, it in listed if self._id in (it.document, *it.copies, *it.folded))
         reasons = [f"It is on page {(rank - 1) // size + 1}, at {size} to a page."] if rank > size else []
         if it.document != self._id:
             other = document_info(self._connection, [it.document])[it.document]
-            reasons.append(f"It is folded into the hit of an identical file, {other.path}.")
+            if self._id in it.copies:
+                reasons.append(f"It is folded into the hit of an identical file, {other.path}.")
+            else:
+                reasons.append(f"It is folded under the best match of its conversation, {other.name}.")
+        if self._id in search.ranker.set_back:
+            reasons.append("Drafts, spam and trash rank after all other documents, and it is one of them.")
         wanted = [leaf for leaf, term in search.plan.terms.items() if term.weight]
         for verb, holds in (("has", True), ("lacks", False)):
             if leaves := [shown(leaf) for leaf in wanted if self._meets(leaf, strict=True) == holds]:
@@ -129,7 +134,7 @@ class Explainer:
 
     def _actual(self, field: str) -> str:
         value: object
-        if (custom := field in self._settings.facet_names) or field in FACET_FIELDS:
+        if (custom := field in self._search.matcher.custom_fields) or field in FACET_FIELDS:
             found = facets.values(self._connection, field, BitMap([self._id]), custom=custom)
             value = ", ".join(each.value for each in found[:_NAMED])
         elif field == "date":
@@ -187,7 +192,7 @@ class Explainer:
 
     def _changes(self) -> Iterator[tuple[list[str], SearchRequest]]:
         """Searches to try, the least changed first."""
-        search, custom = self._search, self._settings.facet_names
+        search, custom = self._search, self._search.matcher.custom_fields
         failing = [each for each in search.filters if not search.matcher.filtered(each, BitMap([self._id]))]
         fields = {each.field for each in failing}
         kept = tuple(

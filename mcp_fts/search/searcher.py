@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import apsw
 from pyroaring import BitMap
 
+from mcp_fts.catalog.fields import custom_fields
 from mcp_fts.config import Settings
 from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.search import ActiveFilter, SearchRequest, SearchResult
@@ -45,15 +46,15 @@ class Search:
     matcher: Matcher
     ranker: Ranker
 
-    def all_listed(self) -> Iterator[Ranked]:
+    def all_listed(self, *, fold_conversations: bool = True) -> Iterator[Ranked]:
         """Every counted document, as the pages would list them."""
         return paging.listed(
-            self.ranker.connection, self.request, self.matches.counted, self.page.counted.ranking
+            self.request, self.ranker, self.page.counted.ranking, fold_conversations=fold_conversations
         )
 
 
 def search(connection: apsw.Connection, request: SearchRequest, settings: Settings) -> Search:
-    timed, custom = _Stopwatch(), settings.facet_names
+    timed, custom = _Stopwatch(), custom_fields(connection, settings)
     with timed("parse"):
         query, filters = parse_request(request, custom)
     with timed("expand"):
@@ -80,7 +81,7 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
     periods = date_notes.asked_periods(plan, matcher, filters)
     hits = [replace(it, document=occurrences.with_days(connection, it.document, periods)) for it in hits]
     remarks += date_notes.on_series(connection, plan, periods, matches.counted, outside or BitMap())
-    fields = (*FACET_FIELDS, *custom) if request.facets is None else request.facets
+    fields = (*FACET_FIELDS, *settings.facet_names) if request.facets is None else request.facets
     counts = facets.count(connection, fields, matches.unfiltered, matches.by_field, matches.full, custom)
     active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.filtered]
     result = SearchResult(

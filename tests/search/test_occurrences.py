@@ -34,6 +34,7 @@ def test_a_period_finds_the_days_of_series_and_of_long_events(index):
         "Geburtstag": ("2024-03-20",),
         "Urlaub": ("2024-03-01",),
     }
+    assert documents(index, query="month:2024-03") == found
     assert not documents(index, query="date:2024-03-11")
     assert set(documents(index, query="year:2040")) == {"Chorprobe", "Geburtstag"}
     assert set(documents(index, query="-date:2024-03")) == {"Umzug"}

@@ -15,7 +15,7 @@ from mcp_fts.model.crawl import Analysed, Labels, Recognised
 from mcp_fts.model.documents import CHUNK_BITS, Gap, Reason, id_range, last_name
 from mcp_fts.store import erasure, queries
 from mcp_fts.store.database import Database
-from mcp_fts.store.tables import jobs, words
+from mcp_fts.store.tables import jobs, mails, words
 from mcp_fts.text.normalise import normalise, visible
 from mcp_fts.text.tokens import identifiers, keep_least, tokens
 from mcp_fts.text.wording import day
@@ -55,7 +55,7 @@ class Placement(NamedTuple):
 
 class _Metadata(NamedTuple):
     file_name: str  # one line each for the file, the member and the attachments
-    title: str
+    title: str  # with a further line for each alias
     author: str
     subject: str
     keywords: str
@@ -187,13 +187,14 @@ class Writer:
         self._add_skipped(file, new, document.skipped)
         if envelope := document.envelope:
             self._new_mails.append((new, envelope.sender, envelope.recipients))
-            self.connection.executemany(_SQL["add_message_id"], [(new, *it) for it in envelope.message_ids])
+            mails.add(self.connection, new, place.path, document, envelope)
         self._add_facets(new, place, lambda: "".join(chunk.text[: chunk.length] for chunk in chunks))
         self.connection.executemany(_SQL["add_facet"], [(new, *it) for it in document.properties])
         self.connection.executemany(_SQL["add_occurrence"], [(new, it) for it in document.occurrences])
 
         names = "\n".join(filter(None, [labels.name, member, *document.attachments]))
-        columns = (names, title, document.author, document.subject, document.keywords, labels.folders)
+        titles = "\n".join([title, *document.aliases])
+        columns = (names, titles, document.author, document.subject, document.keywords, labels.folders)
         metadata = self._new_metadata[new] = _Metadata._make(map(normalise, columns))
         self._new_chunks += [(key, chunk.text, chunk.heading) for key, chunk in numbered]
         in_text = document.words.split(" ") if document.words else []
@@ -218,16 +219,17 @@ class Writer:
         labels, old = place.labels, self._metadata(document)
         old_name, newline, others = old.file_name.partition("\n")
         name = normalise(labels.name)
-        untitled = member is None and old.title == old_name
+        untitled = member is None and old.title.partition("\n")[0] == old_name
         new = old._replace(
             file_name=name + newline + others,
-            title=name if untitled else old.title,
+            title=name + old.title.removeprefix(old_name) if untitled else old.title,
             path=normalise(labels.folders),
         )
         values = (labels.collection, labels.version, labels.component, _name_date(member, labels))
         self.connection.execute(
             _SQL["label_document"], (*values, labels.name if untitled else None, document)
         )
+        mails.move(self.connection, document, place.path, member)
         self.connection.execute(_SQL["delete_facets"], (document,))
         self._add_facets(
             document, place, lambda: "".join(text[:length] for _, text, _, length in self._chunks(document))

@@ -6,11 +6,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
+from itertools import accumulate
+from pathlib import PurePosixPath
 
+from mcp_fts.document import mail_folders
 from mcp_fts.document.blocks import Document
-from mcp_fts.extract.containers import package_folder
-from mcp_fts.extract.faults import too_large
+from mcp_fts.errors import Unreadable
+from mcp_fts.extract.companions import companion_of
+from mcp_fts.extract.containers import maildir, package_folder
+from mcp_fts.extract.faults import parsing, too_large
 from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.readers.nested.attachments import guarded
 from mcp_fts.extract.skip import member_rule
@@ -32,9 +37,9 @@ class Entry:
 
 def wanted(entries: Sequence[Entry], source: Source) -> list[Entry]:
     """Those that no rule skips, with each package folder as one."""
-    kept = []
+    kept, hidden = [], _hidden(entries)
     for entry in _with_packages(entries):
-        if rule := _rule(entry, source):
+        if rule := _rule(entry, source, hidden):
             source.members.skip(entry.name, rule)
         else:
             kept.append(entry)
@@ -43,8 +48,10 @@ def wanted(entries: Sequence[Entry], source: Source) -> list[Entry]:
 
 def documents(entries: Sequence[Entry], source: Source) -> Iterator[Document]:
     names = Names(source.members)
+    companion = _companions(entries, source)
     for entry in entries:
-        for document in guarded(entry.name, partial(_documents, entry, source, names)):
+        read = partial(_documents, entry, source, names, partial(companion, entry.name))
+        for document in guarded(entry.name, read):
             if document.member is None:
                 document.size, document.modified = entry.size, entry.modified
             whole = f"{entry.name}/{document.member}" if document.member else entry.name
@@ -53,7 +60,24 @@ def documents(entries: Sequence[Entry], source: Source) -> Iterator[Document]:
                 yield document
 
 
-def _documents(entry: Entry, source: Source, names: Names) -> Iterator[Document]:
+def _companions(entries: Sequence[Entry], source: Source) -> Callable[[str], bytes | None]:
+    """Return a function that gives the content of a member's companion, if that can be read."""
+    by_name = {entry.name: entry for entry in entries if entry.size <= source.settings.max_text_mb * MB}
+
+    @lru_cache(1)
+    def content(name: str) -> bytes | None:
+        try:
+            with parsing():
+                return by_name[name].read() if name in by_name else None
+        except Unreadable:  # which is reported where it is read for itself
+            return None
+
+    return lambda name: content(str(path)) if (path := companion_of(PurePosixPath(name))) else None
+
+
+def _documents(
+    entry: Entry, source: Source, names: Names, companion: Callable[[], bytes | None]
+) -> Iterator[Document]:
     if entry.size > source.settings.max_file_mb * MB and not entry.encrypted:
         raise too_large("The file", "max_file_mb", source.settings.max_file_mb)
     data = entry.read()
@@ -62,19 +86,41 @@ def _documents(entry: Entry, source: Source, names: Names) -> Iterator[Document]
     source.heartbeat()
     if names.keep(key, entry.name):
         return
-    for document in source.nested(entry.name, data):
+    for document in source.nested(entry.name, data, companion):
         document.content_hash = document.content_hash or content_hash
         if document.member is None:  # a member of an inner archive or mailbox has its own
             document.member_key = key
+        if envelope := document.envelope:
+            document.standing = mail_folders.standing(
+                document.standing, entry.name, in_mailbox=document.is_record, delivered=envelope.delivered
+            )
         yield document
 
 
-def _rule(entry: Entry, source: Source) -> str | None:
+def _rule(entry: Entry, source: Source, hidden: set[str]) -> str | None:
     if rule := member_rule(entry.name, source.settings):
         return rule
-    if any(part.startswith(".") and part.strip(".") for part in entry.name.split("/")):
-        return HIDDEN
-    return entry.rule
+    return entry.rule if hidden.isdisjoint(_lineage(entry.name)) else HIDDEN
+
+
+def _hidden(entries: Sequence[Entry]) -> set[str]:
+    """Return the paths of the files and folders whose names start with a dot, but for a Maildir's folders."""
+    present = {path for entry in entries for path in _lineage(entry.name)}
+
+    def is_hidden(path: str) -> bool:
+        parent, slash, name = path.rpartition("/")
+        if not (name.startswith(".") and name.strip(".")):
+            return False
+        return not maildir.is_subfolder(
+            parent.rpartition("/")[2], name, lambda inner: parent + slash + inner in present
+        )
+
+    return set(filter(is_hidden, present))
+
+
+def _lineage(name: str) -> Iterator[str]:
+    """Yield `a` and `a/b` for `a/b`."""
+    return accumulate(name.split("/"), "{}/{}".format)
 
 
 def _with_packages(entries: Sequence[Entry]) -> Iterator[Entry]:
