@@ -21,7 +21,7 @@ from mcp_fts.query.limits import MAX_FILTER_VALUES, MAX_VALUE_LENGTH
 from mcp_fts.query.parser import similar_fields
 from mcp_fts.query.terms import term
 from mcp_fts.query.tree import Group, Node, Or, Phrase, Word
-from mcp_fts.query.values import Span, days, language_code, number, period, size
+from mcp_fts.query.values import Span, days, iso_day, language_code, number, period, size
 from mcp_fts.text.folding import fold
 from mcp_fts.text.normalise import clean
 from mcp_fts.text.wording import some
@@ -193,6 +193,8 @@ def _range(given: Filter, *, custom: bool) -> Condition:
         backwards = bool(end) and order(fold(start))[: len(order(fold(end)))] > order(fold(end))
         if custom and (least := number(start)) is not None and (most := number(end)) is not None:
             backwards &= least > most
+        elif custom:
+            backwards &= order(iso_day(fold(start))) > order(iso_day(fold(end)))
     if backwards:
         raise InvalidRequest(f"The range {label} on {field} ends before it starts. Swap its ends.")
     return condition

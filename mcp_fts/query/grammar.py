@@ -15,7 +15,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from mcp_fts.errors import InvalidRequest
-from mcp_fts.model.filter_fields import AMOUNT, RANGE_FIELDS, TAG, TEXT_FIELDS
+from mcp_fts.model.filter_fields import AMOUNT, RANGE_FIELDS, TEXT_FIELDS
 from mcp_fts.model.search import Filter
 from mcp_fts.query.lexer import QUOTES, Token
 from mcp_fts.query.limits import MAX_DEPTH
@@ -124,7 +124,7 @@ def _clause(token: Token) -> Node:
     if field and (token.custom or field not in TEXT_FIELDS):
         return _value(field, text, quoted=token.kind == "phrase", custom=token.custom)
     if token.kind == "signs":
-        return Word(text)
+        return Word(text, field)
     if token.kind == "regex":
         compile_regex(text)
         return Regex(text, field)
@@ -146,8 +146,6 @@ def _value(field: str, text: str, *, quoted: bool, custom: bool) -> Node:
         sign, equal, bound = compared.groups()
         start, end = (bound, None) if sign == ">" else (None, bound)
         return _between(field, start, end, without=[] if equal else [bound], custom=custom)
-    if field == TAG:
-        text = text.removeprefix("#") or text
     return FieldTest(Filter(field, value=text))
 
 

@@ -20,7 +20,7 @@ _OPERATOR = re.compile(rf"(?:AND|OR|NOT)(?=[\s(){QUOTES}]|$)")
 _SIGN = re.compile(
     rf"""(?<![^\s(])
          (?: -(?!(?:[a-z]{{1,2}}|[A-Z])(?![\w*?~^+\#]|-\w)) | \+ )
-         (?= {YEAR}(?![.,]?\d) | [^\W\d] | [(/*?\[{QUOTES}] | \#[^\W\d] )""",
+         (?= {YEAR}(?![.,]?\d) | [^\W\d] | [(/*?\[§{QUOTES}] | \#[^\W\d] | {signs.EMOJI.pattern} )""",
     re.VERBOSE,
 )
 _OPENING = re.compile(r"\((?!\))")
@@ -34,7 +34,8 @@ _RANGE = re.compile(r"[\[{][^\[\]{}]{1,200}[\]}]")
 _SIZE = re.compile(r"[<>]?=?[\d.,]{1,30} (?:[kmgt]i?b|bytes)\b", re.IGNORECASE)
 _BOOST = re.compile(r"\^(\d{1,4}(?:\.\d{1,4})?)(?![\w.])")
 _BOOSTED = re.compile(r"(?!(?:.|\d\d)\^)(.+)" + _BOOST.pattern + "[,;]?")  # x^2 and 10^3 are powers
-_TERM_END = re.compile(r"[()]|\s|$")
+_VALUE_END = re.compile(r"[()]|\s|$")
+_WORD_END = re.compile(f"{_VALUE_END.pattern}|{signs.EMOJI.pattern}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,17 +89,20 @@ class Lexer:
         if self._text[self._at] in QUOTES:
             self._at += 1
             return Token("fault", "a quotation mark is not closed", sign, field)
-        if field and (link := self._take(signs.LINK)):  # as a property's value is written
-            return Token("phrase", link["name"].strip(), sign, field, self._boost())
-        if not field and (signed := self._take(signs.ASKED_FOR)):
-            return Token("signs", signed[0], sign, boost=self._boost())
+        is_of_text = field in (None, *TEXT_FIELDS) and field not in self._custom
+        is_of_content = is_of_text and field in (None, "content")
+        if is_of_text and (signed := self._take(signs.ASKED_FOR if is_of_content else signs.SECTION)):
+            return Token("signs", signed[0], sign, field, self._boost())
+        if link := self._take(signs.LINK):  # as a property's value is written
+            value = link[0] if field in self._custom else link["name"].strip()
+            return Token("phrase", value, sign, field, self._boost())
         if field and (span := self._take(_RANGE)):
             return Token("range", span[0], sign, field, self._boost())
-        if field in (None, *TEXT_FIELDS) and field not in self._custom and (regex := self._take(_REGEX)):
+        if is_of_text and (regex := self._take(_REGEX)):
             return Token("regex", regex[1], sign, field, self._boost())
         if number := (field == "file_size" and self._take(_SIZE)) or self._take(SPACED_VALUE):
             return Token("number", number[0], sign, field, self._boost())
-        text = self._term()
+        text = self._term(_WORD_END if is_of_content else _VALUE_END)
         if "^" in text and (boosted := _BOOSTED.fullmatch(text)):
             return Token("term", boosted[1], sign, field, float(boosted[2]))
         return Token("term", text, sign, field)
@@ -113,10 +117,10 @@ class Lexer:
             return name
         return self._groups[-1].field
 
-    def _term(self) -> str:
-        """Everything up to a space, or to a bracket that closes a group."""
+    def _term(self, ends: re.Pattern[str]) -> str:
+        """Return everything up to one of the `ends`. A bracket is one only if it closes a group."""
         start, group = self._at, self._groups[-1]
-        for end in _TERM_END.finditer(self._text, start):
+        for end in ends.finditer(self._text, start):
             if end[0] == "(":
                 group.calls += 1
             elif end[0] == ")" and group.calls:

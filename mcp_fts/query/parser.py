@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate
 
 from mcp_fts.errors import InvalidRequest
@@ -20,7 +21,7 @@ PROSE_WORDS = 10  # a query of more words than this is prose, unless it has an o
 
 _OPERATORS = ("AND", "OR", "NOT")
 _PIECE = re.compile(rf"{SPACED_VALUE.pattern} | \S+", re.VERBOSE)
-_NAMED = re.compile(r"([^\W\d][\w.-]{2,29}):(?![:/\\])(.?)")
+_NAMED = re.compile(r"([^\W\d][\w.-]{0,29}):(?![:/\\]|in(?:nen)?\b)(.?)")  # Sänger:innen is one word
 _FOLDER = re.compile(r"[\w.-]+")
 _SHORTEST_PATTERN = 4  # letters, in a question
 _PROSE_NOTE = (
@@ -42,8 +43,10 @@ def parse(text: str, custom_fields: Collection[str] = ()) -> Query:
     _check(max(len(words), sum(token.kind == "term" for token in tokens)), MAX_CLAUSES, "words")
 
     reads_as_prose = len(words) > PROSE_WORDS or (bool(words) and text.endswith("?"))
+    hints = _field_hints(tokens, (*FIELDS, *custom_fields)) if len(words) <= PROSE_WORDS else ()
     if reads_as_prose and not _binds(tokens):
-        return _prose(tokens, words)
+        query = _prose(tokens, words)
+        return replace(query, notes=query.notes + hints)
     try:
         root = grammar.build(tokens)
     except BadSyntax as fault:
@@ -51,7 +54,7 @@ def parse(text: str, custom_fields: Collection[str] = ()) -> Query:
         return Query(Group(keywords=tuple(words or [Word(text)])), reads_as_prose, (note,))
     patterns = sum(isinstance(leaf, Wildcard | Fuzzy | Regex) for leaf in leaves(root))
     _check(patterns, MAX_PATTERNS, "wildcards, fuzzy words and regular expressions")
-    return Query(root, notes=() if reads_as_prose else _field_hints(tokens, (*FIELDS, *custom_fields)))
+    return Query(root, notes=hints)
 
 
 def leaves(node: Node) -> Iterator[Leaf | FieldTest]:
@@ -101,7 +104,8 @@ def _prose(tokens: list[Token], words: list[Word]) -> Query:
         if pattern and _is_deliberate(pattern) and patterns < MAX_PATTERNS:
             keywords.append(pattern)
             patterns += 1
-        elif token.kind == "signs" and bare(token.text):
+        elif token.kind == "signs" and (bare(token.text) or len(words) <= PROSE_WORDS):
+            # An emoji in a pasted text is not worth a scan.
             keywords.append(Word(token.text))
         elif token.kind != "fault":
             keywords += _words(token.text)

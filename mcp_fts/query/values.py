@@ -25,6 +25,7 @@ _DATES = (
 _EITHER_ORDER = r"(\d\d?)[-/](\d\d?)[-/](\d{4})"
 _WITH_TIME = r"(.+?)(?:t|,? )(\d\d?)(:\d\d)(:\d\d(?:\.\d+)?)? ?(z|[-+][\d:]+)?"
 
+_ISO_START = re.compile(r"\d{4}-\d\d")
 _DECIMAL = re.compile(r"-?\d+\.\d+")  # as YAML means it, also with three decimals
 _SCALE = re.compile(r" ?(?:/ ?(?:5|10|100)|%)$")
 
@@ -151,3 +152,16 @@ def number(text: str) -> Decimal | None:
     """Return the size of a property's value, such as `7.5`, `7/10` or `1.200,50 €`. None if it has none."""
     figure = figures.parse(_SCALE.sub("", text).upper(), "." if _DECIMAL.fullmatch(text) else None)
     return figure.value if figure else None
+
+
+def iso_day(text: str) -> str:
+    """Return a folded text as YYYY-MM-DD or YYYY-MM if it is a day or a month, and any other as it is."""
+    if _ISO_START.match(text) or number(text) is not None:
+        return text
+    try:
+        first, last = days(text)
+    except InvalidRequest:
+        return text
+    if first == last:
+        return first
+    return first[:7] if days(first[:7]) == (first, last) else text

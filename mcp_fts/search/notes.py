@@ -11,18 +11,18 @@ from mcp_fts.model.filter_fields import FACET_FIELDS, PROPERTY
 from mcp_fts.model.search import SearchRequest
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.signs import TASK
-from mcp_fts.query.tree import FieldTest, Phrase, Word
+from mcp_fts.query.tree import FieldTest, Group, Phrase, Word
 from mcp_fts.search import date_notes, unreachable
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match.boolean import Matcher, Matches
-from mcp_fts.search.match.filters import existing_values
+from mcp_fts.search.match.filters import existing_values, incomparable
 from mcp_fts.search.paging import ResultPage
 from mcp_fts.search.ranker import Ranker
 from mcp_fts.search.suggest import did_you_mean
 from mcp_fts.search.unread import FEW_RESULTS, unread
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import clean, visible
-from mcp_fts.text.wording import counted
+from mcp_fts.text.wording import counted, some
 
 _NAMED = 5  # words or files in one note; the rest are counted
 _CHUNKS_READ = 200
@@ -68,16 +68,19 @@ def on_matches(
     tests = [node for node in plan.root.required if isinstance(node, FieldTest)]
     clauses = [matcher.condition(test) for test in tests]
     yield from _namesakes([*clauses, *matches.filters], matcher)
+    rest = replace(plan.root, required=tuple(node for node in plan.root.required if node not in tests))
+    yield from _incomparable(connection, [*clauses, *matches.filters], rest, plan, matcher)
     if matches.unfiltered and not matches.counted:
         yield from _emptying(connection, "filter", matches.unfiltered, matches.filtered)
-    elif tests and not matches.unfiltered:
-        rest = replace(plan.root, required=tuple(node for node in plan.root.required if node not in tests))
-        if found := matcher.documents(rest, strict=False):
-            filtered = [(clause, matcher.filtered(clause, found)) for clause in clauses]
-            yield from _emptying(connection, "clause", found, filtered)
+    elif tests and not matches.unfiltered and (found := matcher.documents(rest, strict=False)):
+        filtered = [(clause, matcher.filtered(clause, found)) for clause in clauses]
+        yield from _emptying(connection, "clause", found, filtered)
     yield from date_notes.on_filters(connection, plan, matcher, matches)
-    if matches.excluded or tests:
-        yield from _pasted(connection, query, matcher, matches)
+    # `IF NOT EXISTS` and `java -Xmx1g` are valid syntax, and exclude the very documents that have them.
+    if (matches.excluded or tests) and _occurs(connection, query, matcher, outside=matches.unfiltered):
+        yield "The query was read as syntax, but also occurs as text. To find that, put all of it in quotes."
+    else:
+        yield from _clauses_as_text(connection, tests, matcher)
 
 
 def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher, nowhere: str) -> Iterator[str]:
@@ -104,10 +107,11 @@ def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher, now
 
 
 def _otherwise_written(plan: Plan, matcher: Matcher) -> Iterator[str]:
-    """Yield a note on each quotation whose signs or capitals keep documents with its words out."""
+    """Yield a note on each quotation, and each absent term, whose signs or capitals keep documents out."""
     for leaf, term in plan.terms.items():
-        is_narrowed = isinstance(leaf, Phrase) and term.shape and term.weight and not TASK.match(leaf.text)
-        if is_narrowed and not term.signs:
+        is_narrowed = term.shape and term.weight and not (term.signs or TASK.match(leaf.text))
+        is_absent = is_narrowed and not (plan.prose or matcher.postings(term))
+        if is_narrowed and (isinstance(leaf, Phrase) or is_absent):
             others = matcher.postings(replace(term, shape=None)).documents - matcher.postings(term).documents
             if others:
                 yield (
@@ -121,6 +125,22 @@ def _namesakes(conditions: list[Condition], matcher: Matcher) -> Iterator[str]:
     for field in dict.fromkeys(it.field for it in conditions if not it.custom):
         if field in FACET_FIELDS and field != "author" and PROPERTY + field in matcher.custom_fields:
             yield f"{field} is the built-in field. The {field} that notes state is {PROPERTY}{field}."
+
+
+def _incomparable(
+    connection: apsw.Connection, conditions: list[Condition], rest: Group, plan: Plan, matcher: Matcher
+) -> Iterator[str]:
+    """Yield a note on each range that leaves out matches of the `rest` only for the kind of their value."""
+    for condition in conditions:
+        if not (condition.custom and condition.bounds):
+            continue
+        among = matcher.documents(rest, strict=not plan.by_relevance)
+        documents, values = incomparable(connection, condition, among - matcher.filtered(condition, among))
+        if documents:
+            yield (
+                f"Left out: {counted(len(documents), 'document')} whose {condition.field} cannot be compared "
+                f"with the range ({some([_shortened(it) for it in values], 3)})."
+            )
 
 
 def _emptying(
@@ -137,19 +157,30 @@ def _emptying(
         yield f"No document passes all {kind}s together: of the {total} found, {each}."
 
 
-def _pasted(connection: apsw.Connection, query: str, matcher: Matcher, matches: Matches) -> Iterator[str]:
-    """`IF NOT EXISTS` and `java -Xmx1g` are valid syntax, and exclude the very documents that have them."""
-    typed = " ".join(clean(query).lower().split())
+def _clauses_as_text(connection: apsw.Connection, tests: list[FieldTest], matcher: Matcher) -> Iterator[str]:
+    """Yield a note on each clause that other documents have as text: a log's `status:404` is no property."""
+    stated = (it for it in tests if it.filter.value and PROPERTY + it.filter.field in matcher.custom_fields)
+    for test in islice((it for it in stated if matcher.condition(it).custom), _NAMED):
+        typed = f"{test.filter.field}:{test.filter.value}"
+        if _occurs(connection, typed, matcher, outside=matcher.documents(test, strict=True)):
+            yield (
+                f"{_shortened(typed)} was read as a field. "
+                "Put it in quotes to find the documents that have it as text."
+            )
+
+
+def _occurs(connection: apsw.Connection, text: str, matcher: Matcher, *, outside: BitMap) -> bool:
+    """Whether a document other than these has the text with its signs."""
+    typed = " ".join(clean(text).lower().split())
     if not (pieces := matcher.quoted(typed)):
-        return
-    literal = BitMap.intersection(*(piece.documents for piece in pieces)) - matches.unfiltered
-    occurs = bool(literal)
-    if len(pieces) == 1:  # so few words may stand side by side without their signs
-        chunks = islice((chunk for it in literal for chunk in pieces[0].chunks_of(it)), _CHUNKS_READ)
-        rows = list(connection.execute(_SQL["chunks"], (id_array(chunks),)))
-        occurs = any(typed in " ".join(visible(text).lower().split()) for _, text, *_ in rows)
-    if occurs:
-        yield "The query was read as syntax, but also occurs as text. To find that, put all of it in quotes."
+        return False
+    literal = BitMap.intersection(*(piece.documents for piece in pieces)) - outside
+    if len(pieces) > 1:
+        return bool(literal)
+    # So few words may stand side by side without their signs.
+    chunks = islice((chunk for it in literal for chunk in pieces[0].chunks_of(it)), _CHUNKS_READ)
+    rows = list(connection.execute(_SQL["chunks"], (id_array(chunks),)))
+    return any(typed in " ".join(visible(stored).lower().split()) for _, stored, *_ in rows)
 
 
 def _shortened(text: str) -> str:

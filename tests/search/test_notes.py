@@ -83,6 +83,18 @@ def found(index, query, **arguments):
         ("see 🎉", "Monday"),
         ("see NOT 🎉 NOT #film", "Tuesday"),
         ("->", "Wednesday"),
+        ("❤️,", "Tuesday"),
+        ("see🎉", "Monday"),
+        ("see -🎉 -#film", "Tuesday"),
+        ("13 -§13", "Other"),
+        ("Which zebra 🎉?", "Monday"),
+        ("content:🎉", "Monday"),
+        ("content:#film", "Code Lights"),
+        ("content:§ 13", "Law Laws"),
+        ("seen:>20.09.2023", "Lights"),
+        ("seen:[30.08.2023 TO 15.09.2023]", "Harbour"),
+        ("seen:<today", "Harbour Lights"),
+        ("seen:2023-09", "Harbour"),
     ],
 )
 def test_a_query_finds_what_the_notes_owner_means(index, query, expected):
@@ -117,6 +129,10 @@ def test_properties_and_aliases_outlast_a_rename(tmp_path):
         ("year:1982", "The year that notes state is property.year."),
         ("🦆", "occurs in the text of none of the 13 documents scanned"),
         ("§ 35", "§ 35 occurs nowhere in this form."),
+        ("#Sweep", 'The words of "#Sweep" stand with other signs or capitals in 1 further document'),
+        ("is:draft", "There is no field is,"),
+        ("Which have stars:>6?", "There is no field stars,"),
+        ("rating:>7", "Left out: 1 document whose rating cannot be compared with the range (good)."),
     ],
 )
 def test_a_reply_says_how_the_query_was_read(index, query, note):
@@ -175,3 +191,46 @@ def test_a_note_is_opened_by_the_name_that_a_link_has(index, name, text):
 
 def test_a_hit_states_the_properties_that_were_asked_about(index):
     assert "· rating 7.5 · genre Sci-fi" in answer(index, "search", query="slow rating:>7 genre:sci*").text
+
+
+def test_where_any_keyword_is_enough_a_sign_alone_is(index):
+    assert found(index, "Bright 🎉", match="any") == {"Lights", "Monday"}
+
+
+def test_the_limit_of_a_scan_holds_for_all_its_signs_together(index, monkeypatch):
+    monkeypatch.setattr(scan, "MAX_SCANNED", 2 * sum(map(len, VAULT.values())))
+    assert found(index, "🎉") == {"Monday"}
+    with pytest.raises(InvalidRequest, match="Signs are not indexed"):
+        found(index, "🎉 OR 🦆 OR 🐟 OR ❤️")
+
+
+def test_a_gendered_word_is_not_taken_for_a_field(index):
+    assert "no field" not in " ".join(index.search(SearchRequest("Sänger:innen")).notes)
+
+
+def test_lines_say_which_documents_have_a_tag_on_no_line(index):
+    assert "#film is also a tag of 1 document in which" in answer(index, "find_lines", query="#film").text
+
+
+def test_values_are_found_however_they_are_typed(tmp_path):
+    files = {
+        "a.md": '---\ntags: tax house\ndue: 05.03.2024\nproject: "[[Work/Roof]]"\n---\nx',
+        "b.md": '---\ntags: [open air]\ndue: 2024-03-05T10:00\nproject: "[[Roof]]"\n---\ny',
+        "c.md": '---\ntags: open sea, far\ndue: 01.04.2024\nproject: "[[Home/Roof]]"\n---\nz',
+    }
+    with index_of(tmp_path, files) as index:
+        assert found(index, "tag:house") == {"a"}
+        assert found(index, 'tag:"open air" tag:"open sea"') == {"b", "c"}
+        assert found(index, "due:2024-03-05") == found(index, "due:<2024-04") == {"a", "b"}
+        assert found(index, "project:[[Roof]]") == {"a", "b", "c"}
+        assert found(index, "project:[[Work/Roof]]") == {"a", "b"}
+        filters = (Filter("tag", value="#tax"), Filter("project", value="[[Roof]]"))
+        assert found(index, "", filters=filters) == {"a"}
+
+
+def test_a_reply_says_that_a_property_is_also_text(tmp_path):
+    files = {"a.md": "---\nstatus: open\n---\nx", "b.log": "GET status:404 in 3 ms at the gateway"}
+    with index_of(tmp_path, files) as index:
+        notes = index.search(SearchRequest("gateway status:404")).notes
+        assert any(note.startswith("status:404 was read as a field.") for note in notes)
+        assert not index.search(SearchRequest("status:open")).notes

@@ -25,9 +25,8 @@ def signed(leaf: Word | Phrase, text: str, *, exact: bool) -> Signed | None:
         return _link(link["name"].strip())
     if signs.TAG.fullmatch(text):
         name = _written(text[1:])
-        return Signed(
-            re.compile(rf"#(?<![\w#&/]#)(?:{name}(?![\w-])|\[\[{name}\]\])", re.I), (text,), text[1:]
-        )
+        hashtag = re.compile(rf"#(?<![\w#&/]#)(?:{name}(?![\w-])|\[\[{name}\]\])", re.I)
+        return Signed(hashtag, (text,), None if leaf.field == "content" else text[1:])
     if section := signs.SECTION.fullmatch(text):
         return _section(section["number"])
     if not bare(text):

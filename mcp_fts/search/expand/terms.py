@@ -53,9 +53,7 @@ class Term:
     forms: Forms
     sequences: tuple[Sequence, ...] = ()
     literal: Literal | None = None
-    shape: re.Pattern[str] | None = (
-        None  # where its signs count: this is a match, and its words only lead to it
-    )
+    shape: re.Pattern[str] | None = None  # if its signs count, what a match is. Its words only lead to one
     signs: str | None = None  # if it has no word, what the text is scanned for
     tag: str | None = None  # a document with this tag matches too
     periods: tuple[tuple[str, str], ...] = ()  # the first and last day of each that it may name

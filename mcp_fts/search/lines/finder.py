@@ -93,6 +93,7 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
     remarks = [*unfinished(connection), *_notes(connection, request, wanted, scope, shown), *page.notes()]
     remarks += _on_days(connection, matcher, on_any_day - possible, is_empty=not page.total)
     remarks += date_notes.on_series(connection, wanted.plan, periods, possible, on_any_day)
+    remarks += _on_tags(wanted, possible)
     if names := [PurePath(it).name for it in matcher.with_ambiguous_amounts]:
         remarks.append(
             f"Several columns could be the amount, so no row passes a test of it: {some(names, 3)}."
@@ -224,6 +225,19 @@ def _candidates(connection: apsw.Connection, matcher: LineMatcher, documents: Bi
             "Add a rarer word, or narrow the documents with `within`, `path` or `filters`."
         )
     return found
+
+
+def _on_tags(wanted: _Matched, documents: BitMap) -> Iterator[str]:
+    """Yield a note on each `#tag` that some of the documents have in their front matter or as a label."""
+    for term in dict.fromkeys(wanted.plan.terms.values()):
+        if not (term.tag and term.weight):
+            continue
+        postings = wanted.matcher.postings(term)
+        if count := sum(not len(postings.chunks_of(it)) for it in documents & postings.documents):
+            yield (
+                f"{term.text} is also a tag of {counted(count, 'document')} in which no line has it. "
+                "To choose documents by a tag, put it in `within`."
+            )
 
 
 def _oldest_first(connection: apsw.Connection, documents: BitMap) -> list[_Original]:

@@ -13,6 +13,7 @@ from mcp_fts.query.parser import leaves
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Phrase
 from mcp_fts.search.expand.plan import Expander, Plan
 from mcp_fts.search.expand.terms import Term
+from mcp_fts.search.match import scan
 from mcp_fts.search.match.filters import filtered
 from mcp_fts.search.match.postings import Postings, postings
 from mcp_fts.store import doc_values
@@ -57,11 +58,7 @@ class Matcher:
         self, plan: Plan, filters: list[Condition], match: Match, among: BitMap | None = None
     ) -> Matches:
         """Return the matches. Signs are only looked for `among` these documents, if any are given."""
-        if any(term.signs for term in self._expander.terms.values()):
-            self.scanned = self.documents(self._without_signs(plan.root), strict=False)
-            self.scanned = self.scanned if among is None else self.scanned & among
-            for condition in filters:
-                self.scanned = self.filtered(condition, self.scanned)
+        self.scanned = self._to_scan(plan, filters, match, among)
         strict = not plan.by_relevance
         found = self.documents(plan.root, strict=strict)
         may_relax = match == "auto" and strict and bool(plan.keywords)
@@ -138,6 +135,23 @@ class Matcher:
         found = BitMap().union(*(self.postings(term).written for term in terms))
         found.update(*(self.by_halves(term) for term in terms if not self.postings(term)))
         return found.union(*(self.documents(it, strict=False) for it in nodes if not isinstance(it, Leaf)))
+
+    def _to_scan(
+        self, plan: Plan, filters: list[Condition], match: Match, among: BitMap | None
+    ) -> BitMap | None:
+        """Return the documents to read for terms without a word, or None if there is no such term."""
+        if not (terms := len({term for term in self._expander.terms.values() if term.signs})):
+            return None
+        rest = self._without_signs(plan.root)
+        chosen = self.documents(Group(rest.required), strict=False)
+        chosen = chosen if among is None else chosen & among
+        for condition in filters:
+            chosen = self.filtered(condition, chosen)
+        # A sign alone may be a partial match, so the other keywords choose only to keep within the limit.
+        if match == "all" or not scan.fits(self._connection, chosen, terms):
+            chosen = chosen & self.documents(rest, strict=False)
+        scan.check(self._connection, chosen, terms)
+        return chosen
 
     def _without_signs(self, group: Group) -> Group:
         """Return a group that matches whatever this one may, and that needs no scan."""

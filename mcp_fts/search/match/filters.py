@@ -6,6 +6,7 @@ import posixpath
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
@@ -20,8 +21,7 @@ from mcp_fts.catalog.fields import stored_field
 from mcp_fts.files import real_path
 from mcp_fts.model.filter_fields import DATE_FIELDS, FACET_FIELDS, PROPERTY
 from mcp_fts.query.filters import Condition, order
-from mcp_fts.search.match import facets, occurrences
-from mcp_fts.search.match.ranges import is_within
+from mcp_fts.search.match import facets, occurrences, properties
 from mcp_fts.store import doc_values, queries
 from mcp_fts.store.bitmaps import parse_ids, to_bitmap, to_ids
 from mcp_fts.text.folding import fold
@@ -40,17 +40,26 @@ def filtered(connection: apsw.Connection, condition: Condition, among: BitMap | 
         parts = sorted({part for path in condition.values for part in _path_parts(path)})
         found = scope.ids("below", parts=json.dumps(parts), any_case=_PATHS_IGNORE_CASE)
     elif condition.custom or field == "content_hash":
-        stored = (value for (value,) in scope.rows("custom_values" if condition.custom else "hashes"))
-        if condition.bounds and field.startswith(PROPERTY):
-            wanted = json.dumps([value for value in stored if is_within(value, condition)])
-        else:
-            wanted = json.dumps(_wanted(condition, stored))
+        stored = [value for (value,) in scope.rows("custom_values" if condition.custom else "hashes")]
+        chosen = _wanted_of_property if field.startswith(PROPERTY) else _wanted
+        wanted = json.dumps(chosen(condition, stored))
         found = scope.ids("with_custom_value" if condition.custom else "with_hash", values=wanted)
     else:
         found = to_bitmap(to_ids(scope.documents)[_passing(connection, condition, scope.documents)])
         if condition.is_on_date:
             found |= occurrences.within(connection, condition.periods) & scope.documents
     return scope.documents - found if condition.negated else found  # documents with no value pass a negation
+
+
+def incomparable(
+    connection: apsw.Connection, condition: Condition, among: BitMap
+) -> tuple[BitMap, list[str]]:
+    """Return the documents that a range on a property cannot judge, and the values that it cannot."""
+    if not (field := stored_field(connection, condition.field)).startswith(PROPERTY):
+        return BitMap(), []
+    scope = _Scope(connection, field, among)
+    values = [it for (it,) in scope.rows("custom_values") if properties.is_within(it, condition) is None]
+    return scope.ids("with_custom_value", values=json.dumps(values)), values
 
 
 def may_pass_below(folder: str, condition: Condition) -> bool:
@@ -129,6 +138,14 @@ class _Scope:
 
     def ids(self, statement: str, **bindings: Any) -> BitMap:
         return to_bitmap(parse_ids(self.rows(statement, **bindings)[0][0]))
+
+
+def _wanted_of_property(condition: Condition, stored: list[str]) -> list[str]:
+    """Return the stored values of a property that the condition names."""
+    if condition.bounds:
+        return [value for value in stored if properties.is_within(value, condition)]
+    spelled = replace(condition, values=properties.spellings(condition))
+    return _wanted(spelled, stored) + properties.on_its_days(stored, condition)
 
 
 def _wanted(condition: Condition, stored: Iterable[str]) -> list[str]:

@@ -65,7 +65,10 @@ def _front_matter(front: re.Match[str]) -> Iterator[tuple[str, str]]:
                 yield from _flattened(key, value)
         return
     for key, written in _ENTRY.findall(front[2]):
-        yield from _flattened(key.strip(), _yaml_value(written))
+        value = _yaml_value(written)
+        if key.strip().lower() in _TAGS and isinstance(value, str) and not re.search(r"[,\[]", value):
+            value = value.split()  # as Jekyll and Obsidian read `tags: tax house`
+        yield from _flattened(key.strip(), value)
 
 
 def _yaml_value(written: str) -> object:
