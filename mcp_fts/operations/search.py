@@ -95,6 +95,7 @@ def search(
     keywords, from, to. Facets: year, language, file_extension, file_type, author, collection, version,
     component (the file's folder), topic (its first heading). Ranges: date (the day that a document bears),
     modified_date, created_date, indexed_date, file_size. Exact: file_path (and all below it), content_hash.
+    Notes: tag:x, any property (rating:>7), [[Note]] for links to it, "- [ ]" for open tasks.
 
     Filters all hold; several on one field are alternatives. Example: [{"field":"file_type","value":"pdf"},
     {"field":"date","operator":"range","from":"2024-03","to":"2024"}]. Both ends are included; sizes may be

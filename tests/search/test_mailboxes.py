@@ -246,3 +246,12 @@ def test_a_draft_is_not_counted_among_a_conversations_messages(tmp_path):
     with index_of(tmp_path, {"list.mbox": mailbox(*conversation("a", 5), draft)}) as index:
         found = hits(index, page_size=2)
         assert [(it.document.standing, it.folded_messages) for it in found] == [(None, 4), ("draft", 0)]
+
+
+def test_the_users_own_label_makes_no_draft_of_a_mail_that_came_in(tmp_path):
+    files = {
+        "in.eml": mail("in", "Die Pacht.", "Delivered-To: kasse@example.org", "X-Gmail-Labels: Entwurf"),
+        "own.eml": mail("own", "Zur Pacht.", "X-Gmail-Labels: Entwurf"),
+    }
+    with index_of(tmp_path, files) as index:
+        assert standings(index) == {"in.eml": None, "own.eml": "draft"}

@@ -24,6 +24,9 @@ def labels(header: str) -> list[str]:
 def standing(header: Callable[[str], str], tags: list[str], *, delivered: bool) -> Standing | None:
     """Return the standing that a mail's labels and its other headers state."""
     found: list[Purpose | None] = [purpose(tag) for tag in tags]
+    # On a mail that came in, a label such as Entwurf is the user's own, and speaks of its subject.
+    if header("Delivered-To"):
+        found = [it for it in found if it != "draft"]
     status = header("X-Status")
     if "D" in status:
         found.append("trash")
