@@ -50,3 +50,6 @@ WHERE EXISTS (SELECT 1 FROM occurrences WHERE document_id = id AND day BETWEEN ?
 
 -- name: occurrences
 SELECT day FROM occurrences WHERE document_id = ? ORDER BY day;
+
+-- name: references_on_a_first
+SELECT id, header_date FROM documents WHERE file_type = 'bibliography' AND header_date LIKE '%-01';

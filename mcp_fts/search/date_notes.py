@@ -1,5 +1,6 @@
 """What a search should say when it has filtered or ordered documents by their dates."""
 
+from calendar import monthrange
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -15,9 +16,10 @@ from mcp_fts.query.tree import FieldTest, Group, Node, Or
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match import occurrences
 from mcp_fts.search.match.boolean import Matcher, Matches
-from mcp_fts.store import doc_values
+from mcp_fts.store import doc_values, queries
 from mcp_fts.text.wording import counted
 
+_SQL = queries.load("filters")
 _SOURCES = {"file": "the file's time", "metadata": "the day of saving"}
 
 
@@ -76,6 +78,34 @@ def on_series(
                 f"{leaf.text} was searched as text. A filter on `date` also finds the events that recur or "
                 f"go on then: {len(events):,} in the index."
             )
+
+
+def on_references(
+    connection: apsw.Connection, periods: Sequence[Period], matched: BitMap, outside: BitMap
+) -> Iterator[str]:
+    """Yield the notes on references that state too little of their date to say if it lies in the periods."""
+    every = matched | outside
+    if not periods or "bibliography" not in doc_values.texts(connection, ["file_type"], every)[0].counted():
+        return
+    rows = connection.execute(_SQL["references_on_a_first"])
+    doubtful = BitMap(document for document, day in rows if _is_partly_in(_stated_period(day), periods))
+    for documents, verb in ((matched, "Matched"), (outside, "Left out")):
+        if count := len(documents & doubtful):
+            yield (
+                f"A reference that states only a year or a month goes by its first day. {verb} by such a "
+                f"day, perhaps wrongly: {counted(count, 'reference')}. A filter on `year` is certain."
+            )
+
+
+def _stated_period(day: str) -> Period:
+    """Return the year or month for which its first day may stand."""
+    year, month = int(day[:4]), int(day[5:7])
+    return day, f"{day[:4]}-12-31" if month == 1 else f"{day[:8]}{monthrange(year, month)[1]}"
+
+
+def _is_partly_in(period: Period, periods: Sequence[Period]) -> bool:
+    shared = _overlap([period], list(periods))
+    return bool(shared) and period not in shared
 
 
 def _periods_of(node: Node, matcher: Matcher) -> list[Period]:

@@ -81,6 +81,7 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
     periods = date_notes.asked_periods(plan, matcher, filters)
     hits = [replace(it, document=occurrences.with_days(connection, it.document, periods)) for it in hits]
     remarks += date_notes.on_series(connection, plan, periods, matches.counted, outside or BitMap())
+    remarks += date_notes.on_references(connection, periods, matches.counted, outside or BitMap())
     fields = (*FACET_FIELDS, *settings.facet_names) if request.facets is None else request.facets
     counts = facets.count(connection, fields, matches.unfiltered, matches.by_field, matches.full, custom)
     active = [ActiveFilter(c.field, c.operator, c.label, len(some)) for c, some in matches.filtered]

@@ -85,3 +85,18 @@ def test_a_new_export_changes_only_the_changed_event(tmp_path):
         index.wait(index.sync())
         after = documents(index, query="year:2024")
     assert [title for title in before if before[title].id != after[title].id] == ["Umzug"]
+
+
+@pytest.mark.parametrize("tool", ["search", "find_lines"])
+def test_a_period_within_the_year_of_a_reference_is_said_to_be_uncertain(tmp_path, tool):
+    dates = ("2019", "2019-06", "2019-01-15")
+    library = "".join(f"@misc{{a{day}, title = {{Moos}}, date = {{{day}}}}}\n" for day in dates)
+    with index_of(tmp_path, {"a.bib": library}) as index:
+
+        def reply(period):
+            return answer(index, tool, query=f"Moos {period}").text
+
+        assert "Matched by such a day, perhaps wrongly: 1 reference." in reply("date:2019-01")
+        assert "Left out by such a day, perhaps wrongly: 1 reference." in reply("month:2019-06")
+        assert "Left out by such a day, perhaps wrongly: 2 references." in reply("date:2019-06-15")
+        assert "such a day" not in reply("year:2019") + reply("date:2019") + reply("date:2020-03")

@@ -93,6 +93,7 @@ def find_lines(connection: apsw.Connection, request: LinesRequest, settings: Set
     remarks = [*unfinished(connection), *_notes(connection, request, wanted, scope, shown), *page.notes()]
     remarks += _on_days(connection, matcher, on_any_day - possible, is_empty=not page.total)
     remarks += date_notes.on_series(connection, wanted.plan, periods, possible, on_any_day)
+    remarks += date_notes.on_references(connection, periods, possible, on_any_day - possible)
     if names := [PurePath(it).name for it in matcher.with_ambiguous_amounts]:
         remarks.append(
             f"Several columns could be the amount, so no row passes a test of it: {some(names, 3)}."
