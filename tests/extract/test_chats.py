@@ -10,6 +10,7 @@ import pytest
 from mcp_fts import extract, load_settings
 from mcp_fts.extract import Members
 from mcp_fts.extract.readers.chats import export
+from tests.extract.samples import read_all
 from tests.support import answer, index_of, write
 
 
@@ -253,3 +254,16 @@ def test_a_list_of_users_that_is_not_to_be_indexed_is_not_read_and_the_reply_say
         found = answer(index, "search", query="hose").text
     assert "09:10 U1:" in found
     assert "the names of 1 speaker" in found
+
+
+def test_claudes_attachments_are_kept_out_if_they_are_secrets(docs):
+    files = {
+        ".env": "TOKEN=geheim",
+        "Konten.csv": "name,url,username,password\na,b,c,geheim",
+        "a.txt": "Moos",
+    }
+    attachments = [{"file_name": name, "extracted_content": content} for name, content in files.items()]
+    export = [{"uuid": "a", "chat_messages": [{"sender": "human", "attachments": attachments}]}]
+    [chat] = read_all(docs, "conversations.json", json.dumps(export))
+    assert [it.attachment for it in chat.sections if it.attachment] == ["a.txt"]
+    assert chat.skipped.total() == 2

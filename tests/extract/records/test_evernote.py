@@ -4,6 +4,7 @@ import pytest
 
 from mcp_fts.extract.readers.records import evernote
 from tests.extract.samples import read, read_all, text
+from tests.support import answer, index_of
 
 
 def note(title, body="", more=""):
@@ -46,3 +47,16 @@ def test_the_size_limit_holds_for_each_note_and_not_for_the_notebook(docs):
     large = note("Scan", "Beleg", resource("a.bin", bytes(3_000_000)))
     first, second = read_all(docs, "a.enex", notebook(large, note("Mus")), max_file_mb=1)
     assert ("Beleg" in text(first), first.gaps[0].reason, second.title) == (True, "too large", "Mus")
+
+
+def test_records_that_are_named_as_lists_of_passwords_are_kept_out(tmp_path):
+    entry = "Bank: x7-Regen"
+    titles = ("Passwörter", "WLAN Passwort", "Passwörter ändern", "Heizung")
+    files = {
+        "a.enex": notebook(*(note(title, entry) for title in titles)),
+        "Zugangsdaten.enex": notebook(note("Konto", "Die Bank will von uns Regen hören.")),
+        "Zugangsdaten.vcf": "BEGIN:VCARD\nFN:Bank\nNOTE:Die Bank will von uns Regen hören.\nEND:VCARD",
+    }
+    with index_of(tmp_path, files) as index:
+        hits = answer(index, "search", query="Bank").data.result.hits
+    assert {hit.document.title for hit in hits} == {"Passwörter ändern", "Heizung"}

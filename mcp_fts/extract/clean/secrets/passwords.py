@@ -36,7 +36,10 @@ _TOPIC = re.compile(
 )
 _LETTERS = re.compile(r"[^\W\d_]+")
 _MOST_QUALIFIERS = 4  # a longer name is a title
-_DOCUMENTS = {"text", "pdf", "document", "spreadsheet", "presentation", "archive"}
+_DOCUMENTS = {
+    *("text", "pdf", "document", "spreadsheet", "presentation", "archive"),
+    *("note", "contact", "calendar", "bibliography"),
+}
 # Manuals are made of these. They name their files as in a URL, and people seldom do.
 _PAGES = {"html", "markdown", "image", "ebook"}
 _PAGE_SUFFIXES = {"", "adoc", "asciidoc", "tex", "log", *formats.RST.extensions.split()}
@@ -115,10 +118,16 @@ def lists_passwords(name: str, document: Document) -> bool:
         return any(_table_size(list(sheet)) for _, sheet in groupby(own, lambda section: section.page))
     if document.file_type in ("code", "data"):
         return False
+    names = [name]
+    if document.file_type == "note":  # an exported note's title is what a file's name is in a vault
+        names.append(as_file := f"{document.title.lower().replace('/', ' ')}.md")
+        if names_list(as_file):
+            return True
     # A long comment on a list does not make it a text, and a list may itself stand in a comment.
     body = [section for section in document.sections if section.role not in ("comment", "speaker note")]
     return any(
-        (document.file_type != "email" and _is_named_list(name, sections)) or _is_mostly_table(sections)
+        (document.file_type != "email" and any(_is_named_list(it, sections) for it in names))
+        or _is_mostly_table(sections)
         for sections in ([body] if len(body) == len(document.sections) else [body, document.sections])
     )
 

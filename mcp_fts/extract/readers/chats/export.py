@@ -62,8 +62,9 @@ def _document(item: _Item, source: Source) -> Document | None:
             )
         return Document(as_text(item.text, line=None), "data", _REST, gaps=[_DAMAGED])
     try:
-        parse = claude.document if "chat_messages" in item.parsed else chatgpt.document
-        return parse(item.parsed)
+        if "chat_messages" in item.parsed:
+            return claude.document(item.parsed, source.settings)
+        return chatgpt.document(item.parsed)
     except MISSHAPEN:
         fields = item.parsed if isinstance(item.parsed, dict) else {}
         title = str(fields.get("title") or fields.get("name") or "")
