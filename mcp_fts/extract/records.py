@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mcp_fts.document.blocks import Document
 from mcp_fts.errors import Unreadable
+from mcp_fts.extract.clean.secrets import without_keys
 from mcp_fts.extract.faults import parsing
 from mcp_fts.extract.members import KEY_LENGTH, Names
 from mcp_fts.extract.source import Source
@@ -46,6 +47,11 @@ def documents(records: Iterable[Record], source: Source, untitled: str = "(no ti
             yield document
 
 
+def title_in_name(title: str) -> str:
+    """Return as much of a title as a record's name has. A slash would read as a folder."""
+    return without_keys(title)[:_TITLE_IN_NAME].replace("/", " ")
+
+
 def _read(record: Record, source: Source) -> Document | None:
     try:
         with parsing():
@@ -58,7 +64,7 @@ def _read(record: Record, source: Source) -> Document | None:
 
 def _name(document: Document, untitled: str) -> str:
     """Return its day and title, and not its position, so that a citation outlasts earlier records."""
-    title = document.title[:_TITLE_IN_NAME].replace("/", " ") or untitled
+    title = title_in_name(document.title) or untitled
     if isinstance(moment := document.created or document.issued, datetime):
         return f"{moment:%Y-%m-%d %H:%M} {title}"
     return f"{moment} {title}" if moment else title

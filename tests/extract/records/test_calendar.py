@@ -139,3 +139,16 @@ def test_a_line_folded_inside_a_character_is_whole_again(docs):
 def test_an_invitation_reads_as_an_attachment(docs):
     mail = "Subject: Einladung\nMIME-Version: 1.0\nContent-Type: text/calendar\n\n" + calendar(WEEKLY)
     assert "Chor · Monday 2024-03-04 19:00 (Europe/Berlin)" in text(read(docs, "a.eml", mail))
+
+
+def test_an_address_in_angle_brackets_is_no_tag(docs):
+    event = "BEGIN:VEVENT\nDESCRIPTION:<b>An</b> <amt@example.org> Link<https://example.org/a>\nEND:VEVENT\n"
+    assert "An <amt@example.org> Link<https://example.org/a>" in text(read_all(docs, "a.ics", event)[0])
+
+
+def test_a_moved_day_is_cancelled_with_its_series(docs):
+    events = (
+        "BEGIN:VEVENT\nUID:1\nSTATUS:CANCELLED\nDTSTART:20240101\nRRULE:FREQ=WEEKLY\nEND:VEVENT\n"
+        "BEGIN:VEVENT\nUID:1\nRECURRENCE-ID:20240108\nDTSTART:20240109\nEND:VEVENT\n"
+    )
+    assert [it.standing for it in read_all(docs, "a.ics", events)] == ["cancelled", "cancelled"]

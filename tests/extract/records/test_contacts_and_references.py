@@ -1,4 +1,7 @@
+import random
+from base64 import b64encode
 from datetime import date
+from textwrap import wrap
 
 import pytest
 
@@ -42,6 +45,8 @@ def test_an_entry_has_its_strings_and_what_it_refers_to(docs):
     [
         (r"50% of {A} & \texttt{B}", "50% of A & B"),
         (r"{A} for $5", "A for $5"),
+        (r"{A} for $5 and $10, or $x_1$", "A for $5 and $10, or x_1"),
+        (r"Reply to~\cite{amt2019}", "Reply to amt2019"),
         (r"The \TeX book", "The TeXbook"),
         (r"\href{https://example.org}{Site}", "https://example.org Site"),
     ],
@@ -72,3 +77,21 @@ def test_ris_entries_keep_repeated_and_unknown_tags_and_need_no_end(docs):
 def test_a_file_without_records_is_read_as_text(docs, name):
     document = read(docs, name, "Nur ein Satz.")
     assert (document.member, text(document)) == (None, "Nur ein Satz.")
+
+
+def test_a_name_in_nested_braces_stays_whole(docs):
+    entry = r"@misc{a, author = {{Forst and G{\"a}rten} AND Bauamt}}"
+    assert read(docs, "a.bib", entry).author == "Forst and Gärten; Bauamt"
+
+
+def test_ris_text_outside_the_entries_is_kept(docs):
+    library = "1.\nTY  - JOUR\nTI  - Moos\nER  - \n\nTI  - Ohne Typ\nER  - \n"
+    entry, rest = read_all(docs, "a.ris", library)
+    assert (entry.title, rest.member) == ("Moos", "(between the entries)")
+    assert text(rest).startswith("TI  - Ohne Typ")
+
+
+def test_a_key_in_a_title_stays_out_of_the_name(docs):
+    body = b64encode(random.Random(0).randbytes(600)).decode()
+    key = "\n".join(["-----BEGIN PRIVATE KEY-----", *wrap(body, 64), "-----END PRIVATE KEY-----"])
+    assert body[:16] not in read(docs, "a.bib", f"@misc{{a, title = {{{key}}}}}").member

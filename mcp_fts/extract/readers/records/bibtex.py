@@ -9,7 +9,7 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Entry
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
-from mcp_fts.document.blocks import Document, Section
+from mcp_fts.document.blocks import Document
 from mcp_fts.extract.readers.records import malformed
 from mcp_fts.extract.readers.records.reference import Reference
 from mcp_fts.extract.records import Record
@@ -26,7 +26,10 @@ _INHERITED = ("year", "month", "date", "booktitle", "editor", "publisher")
 _PIECE = re.compile(r'\\.|[{}"#]|[^\\{}"#]+', re.S)
 _LATEX = re.compile(r"[\\{}~]|--|``")
 _BARE_SIGN = re.compile(r"(?<!\\)[%&#]")  # meant as text; to LaTeX, % would hide the rest
-_AND = re.compile(r"\s+and\s+(?![^{}]*\})", re.I)  # not in {Food and Agriculture Organization}
+_BRACE_OR_AND = re.compile(r"\\.|[{}]|(?P<and>(?<=\s)and(?=\s))", re.I)
+# As in Pandoc, a formula has no space inside either sign and no digit after it. Any other sign is a dollar.
+_FORMULA_OR_DOLLAR = re.compile(r"\\.|\$\$|\$(?!\s)(?:\\.|[^$\\])++(?<!\s)\$(?!\d)|(?P<dollar>\$)")
+_CITATION = re.compile(r"\\cite[a-z]*\b")  # the converter drops its keys
 _LINK = re.compile(r"\\href\{([^{}]*)\}")  # the converter fails on it
 _LOGOS = ("TeX", "LaTeX", "BibTeX")
 
@@ -68,10 +71,7 @@ def _records(text: str, source: Source) -> Iterator[Record]:
         if failed.raw and not failed.ignore_error_block:
             yield Record.of(failed.raw, partial(malformed.as_text, failed.raw))
     comments = "\n\n".join(it.comment for it in library.comments if not it.comment.startswith("jabref-meta"))
-    if comments.strip():
-        yield Record.of(
-            comments, lambda: Document([Section.verbatim(comments)], title="(between the entries)")
-        )
+    yield from malformed.between_entries(comments)
 
 
 def _fields(entry: Entry, strings: dict[str, str]) -> dict[str, str]:
@@ -101,7 +101,7 @@ def _joined(value: str, strings: dict[str, str]) -> str:
 
 def _document(written: dict[str, str]) -> Document:
     fields = {name: value if name in _VERBATIM else _plain(value) for name, value in written.items()}
-    authors = [_plain(name) for name in _AND.split(written.get("author", "")) if name.strip()]
+    authors = [_plain(name) for name in _names(written.get("author", "")) if name.strip()]
     fields.pop("author", None)
     title = ": ".join(filter(None, [fields.pop("title", ""), fields.pop("subtitle", "")]))
     published = fields.pop("date", "") or fields.pop("year", "")
@@ -113,6 +113,17 @@ def _document(written: dict[str, str]) -> Document:
     return Reference(title, authors, published, keywords, list(fields.items()), texts).document()
 
 
+def _names(listed: str) -> Iterator[str]:
+    """Yield the names that `and` separates. One in braces, such as {Food and Agriculture}, stays whole."""
+    start = depth = 0
+    for found in _BRACE_OR_AND.finditer(listed):
+        depth += (found[0] == "{") - (found[0] == "}")
+        if found["and"] and not depth:
+            yield listed[start : found.start()]
+            start = found.end()
+    yield listed[start:]
+
+
 def _month(text: str) -> int | None:
     if text.isdecimal():
         return int(text)
@@ -122,7 +133,6 @@ def _month(text: str) -> int | None:
 def _plain(latex: str) -> str:
     if _LATEX.search(latex):
         escaped = _BARE_SIGN.sub(r"\\\g<0>", _LINK.sub(r"{\1} ", latex))
-        if escaped.count("$") == 1:  # a price, and no formula
-            escaped = escaped.replace("\\$", "$").replace("$", "\\$")
-        latex = _CONVERTER.latex_to_text(escaped)
+        escaped = _FORMULA_OR_DOLLAR.sub(lambda it: r"\$" if it["dollar"] else it[0], escaped)
+        latex = _CONVERTER.latex_to_text(_CITATION.sub(" ", escaped))
     return " ".join(latex.split())

@@ -40,3 +40,9 @@ def or_text(read: Callable[[], Document | None], text: Callable[[], str]) -> Doc
 def as_text(text: str) -> Document:
     """Return a record whose fields are not known. Its name says so, since no filter on them finds it."""
     return Document([Section.verbatim(text)], title="(malformed record, read as text)")
+
+
+def between_entries(text: str) -> Iterator[Record]:
+    """Yield a record of the text that a bibliography has outside its entries, if there is any."""
+    if text.strip():
+        yield Record.of(text, lambda: Document([Section.verbatim(text)], title="(between the entries)"))

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from mcp_fts.document.blocks import Document, Entry, Paragraph, Section
+from mcp_fts.extract.records import title_in_name
 
 _DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)(?!\d)(?:[-/](\d\d?))?)?")
-_TITLE_IN_NAME = 80  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Reference:
         details = (f"{name}: {value}" for name, value in self.details if value)
         citation = " · ".join(filter(None, [self.title, author, self.published, *details]))
         texts = [*self.texts, ("keywords", "; ".join(self.keywords))]
-        name = f"{issued.year if issued else ''} {self.title[:_TITLE_IN_NAME]}".replace("/", " ").strip()
+        name = f"{issued.year if issued else ''} {title_in_name(self.title)}".strip()
         return Document(
             [Section([Entry(citation), *(Paragraph(f"{name}: {text}") for name, text in texts if text)])],
             title=self.title,

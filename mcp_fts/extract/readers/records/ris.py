@@ -13,18 +13,24 @@ from mcp_fts.extract.records import Record
 from mcp_fts.extract.source import Source
 
 # From its type to its end or, if that is missing, to the next entry.
-_ENTRY = re.compile(r"^TY  -.*(?:\n(?!TY  -|ER  -).*)*+", re.M)
+_ENTRY = re.compile(r"^(TY  -.*(?:\n(?!TY  -|ER  -).*)*+)(?:\nER  -)?", re.M)
+_LETTER = re.compile(r"[^\W\d]")
 _TEXTS = ("abstract", "notes_abstract", "notes", "research_notes", "author_address")
 _LABELS = {"type_of_reference": "type", "secondary_title": "in", "notes_abstract": "abstract"}
 
 
 def read(source: Source) -> Iterator[Document]:
     text = source.text()
-    entries = (found[0].rstrip() for found in _ENTRY.finditer(text))
-    records = (
-        Record.of(it, partial(malformed.or_text, partial(_document, it), partial(str, it))) for it in entries
-    )
-    return malformed.documents(records, source, lambda: text)
+    return malformed.documents(_records(text), source, lambda: text)
+
+
+def _records(text: str) -> Iterator[Record]:
+    pieces = [piece.strip() for piece in _ENTRY.split(text)]
+    entries, outside = pieces[1::2], pieces[::2]
+    for entry in entries:
+        yield Record.of(entry, partial(malformed.or_text, partial(_document, entry), partial(str, entry)))
+    if entries:  # some databases number them, which is no text
+        yield from malformed.between_entries("\n\n".join(filter(_LETTER.search, outside)))
 
 
 def _document(entry: str) -> Document:

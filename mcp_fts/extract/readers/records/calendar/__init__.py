@@ -77,4 +77,6 @@ def _join_series(events: list[Component]) -> dict[str, list[Property]]:
             replaced[uid].append(original)
             own = {it.name for it in event.properties}
             event.properties += series[uid].all(*(name for name in _INHERITED if name not in own))
+            if "STATUS" not in own and series[uid].text("STATUS").upper() == "CANCELLED":
+                event.properties += series[uid].all("STATUS")
     return replaced

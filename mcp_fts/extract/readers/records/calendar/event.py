@@ -33,6 +33,7 @@ _STANDARD = frozenset(
     "RECURRENCE-ID RELATED-TO REQUEST-STATUS RRULE SEQUENCE STATUS SUMMARY TRANSP UID".split()
 )
 _MARKUP = re.compile(r"<br\s*/?>|</(?:a|b|i|u|p|li|div|span|html-blob)>|&#\d+;", re.I)
+_BRACKETED_ADDRESS = re.compile(r"<(?=[\w.+-]+@|(?:https?|mailto|tel|sip):)", re.I)  # as Outlook writes it
 _MAILTO = re.compile(r"^mailto:", re.I)
 
 
@@ -107,5 +108,5 @@ def _description(event: Component) -> list[Section]:
     if not text.strip():
         return html.sections(markup) if (markup := event.text("X-ALT-DESC")) else []
     if _MARKUP.search(text):
-        return html.sections(text.replace("\n", "<br>"))
+        return html.sections(_BRACKETED_ADDRESS.sub("&lt;", text).replace("\n", "<br>"))
     return [Section(recognise.blocks(text))]
