@@ -1,4 +1,4 @@
-"""Other ways to write a large number, a joined word, a street or a gendered noun."""
+"""Other ways to write a large number, a joined word, a street, a gendered noun or a possessive."""
 
 import re
 
@@ -14,12 +14,17 @@ _PLAIN_NUMBER = re.compile(r"(?<![\w.,])[1-9]\d{3,14}(?!\w)")
 _STREET = re.compile(r"(?i)(?:(?<=[^\W\d][ -])|(?<=[^\W\d]{3}))str(?:aße|asse)\b")
 _SHORT_STREET = re.compile(r"(?:(?<=[^\W\d]{3})str|\bStr)\b")
 _JOINER = re.compile(r"(?<=[^\W_])[-‐‑_/](?=[^\W_])")
+_POSSESSIVE = re.compile(r"(?<=\w\w)['’`´]s\b")
 _CAMEL_CASE = re.compile(r"[A-Za-z0-9]+")
 
 
 def respellings(text: str) -> list[str]:
     """What else a writer might have typed for this text. Separators are not indexed, so any will do."""
     return [other for other in dict.fromkeys(_respelt(text)) if other != text]
+
+
+def without_possessive(text: str) -> str:
+    return _POSSESSIVE.sub("", text)
 
 
 def _respelt(text: str) -> tuple[str, ...]:
@@ -30,6 +35,7 @@ def _respelt(text: str) -> tuple[str, ...]:
         _CAMEL_CASE.sub(_split_camel_case, text),  # getUserName to get user name
         _STREET.sub("str", text),
         _SHORT_STREET.sub("straße", text),
+        without_possessive(text),
         GENDERED.sub(_masculine, text),
         GENDERED.sub(r"\1\2", text),
     )

@@ -15,6 +15,8 @@ from mcp_fts.text.morphology.dictionary import LANGUAGES
 from mcp_fts.text.morphology.keys import Keys
 from mcp_fts.text.stopwords import ANY_STOP_WORD
 
+NAME_COLUMNS = "{file_name title path}"  # of `metadata`, as an FTS5 query chooses them
+
 _SQL = load("search")
 _SHORTEST_OWN_PART = 4
 _LONGEST_CUT = 30
@@ -71,6 +73,14 @@ class Lexicon:
     def written(self, words: Iterable[str]) -> Forms:
         """Those of the words that this index has."""
         return {word: Form(Tier.EXACT, documents) for word, documents in counted(self._connection, words)}
+
+    def in_names(self, words: Iterable[str]) -> Forms:
+        """Those of the words that the name, title or folder of some document has."""
+        return {
+            word: form
+            for word, form in self.written(words).items()
+            if self._connection.execute(_SQL["metadata_matches"], (f'{NAME_COLUMNS}:"{word}"',)).get
+        }
 
     def ending_in(self, end: str, most: int) -> Forms:
         """The words that have up to `most` characters before an end in ASCII."""

@@ -17,6 +17,8 @@ from mcp_fts.text.normalise import normalise
 from mcp_fts.text.tokens import tokens
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
+# A financial year, a semester, a quarter or a half, written as one word with its year.
+_PERIOD = re.compile(r"(?i)(?:FY|CY|GJ|WJ|WS|SS|Q[1-4]|H[12])['’/-]?((?:19|20)\d\d)|(?:FY|GJ)['’]?(\d\d)")
 _NUMBER = re.compile(r"\+?\(?[a-z\d]+(?:[ ./()_‐‑–-]{1,3}[a-z\d]+)*", re.A | re.I)
 _BETWEEN = r"[ ./()_‐‑–-]{0,3}"
 # With dots or in short groups, these are something else: an amount, a version, an address or a day.
@@ -71,6 +73,12 @@ def periods(text: str) -> tuple[tuple[str, str], ...]:
         return ((str(period[0]), str(period[1])),)
     whole = (it for it in dates.find(text) if it.end - it.start == len(text))
     return tuple((str(day), str(day)) for it in whole for day in it.days)
+
+
+def year_of(text: str) -> str | None:
+    """Return the year of a word such as FY2019, GJ19 or Q32021."""
+    found = _PERIOD.fullmatch(text)
+    return (found[1] or str(dates.full_year(found[2]))) if found else None
 
 
 def of_month(lexicon: Lexicon, text: str) -> Iterator[Sequence]:

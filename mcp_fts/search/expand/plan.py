@@ -18,7 +18,7 @@ from mcp_fts.search.expand.patterns import words_for
 from mcp_fts.search.expand.terms import Form, Forms, Literal, Sequence, Term, Tier
 from mcp_fts.text import dates
 from mcp_fts.text.normalise import UNSPACED, clean, normalise
-from mcp_fts.text.respell import respellings
+from mcp_fts.text.respell import respellings, without_possessive
 from mcp_fts.text.stopwords import stop_words_of
 from mcp_fts.text.tokens import tokens
 
@@ -57,6 +57,7 @@ def expand(expander: "Expander", query: Query, match: Match) -> Plan:
     keywords = list(dict.fromkeys(expander.terms[leaf] for leaf in _keywords(root)))
     expander.join_groups(list(_keywords(root)))
     expander.join_months(list(_keywords(root)))
+    expander.join_names(list(_keywords(root)))
     # A whole question is no list of keywords, however few it has beside its stop words.
     length = len(keywords) + (len(ignored) if query.prose else 0)
     by_relevance = match == "any" or (match == "auto" and length > FEW_KEYWORDS)
@@ -116,6 +117,18 @@ class Expander:
                 for term in (self.terms[name], self.terms[year]):
                     term.sequences += _possible(notations.of_month(self._lexicon, month))
                     term.periods = notations.periods(month)
+
+    def join_names(self, keywords: list[Leaf]) -> None:
+        """Let a file that is called `NORTHSTAR_2021` have both of the keywords North and Star."""
+        words = [(it, _single(without_possessive(it.text))) for it in keywords if isinstance(it, Word)]
+        pairs = {
+            left[0] + right[0]: (first, second)
+            for (first, left), (second, right) in pairwise(words)
+            if left and right and min(len(left[0]), len(right[0])) >= _SHORTEST_JOINED
+        }
+        for joined, form in self._lexicon.in_names(() if self._exact else filter(str.isalpha, pairs)).items():
+            for leaf in pairs[joined]:
+                self.terms[leaf].forms.setdefault(joined, form._replace(tier=Tier.PART))
 
     def name_collections(self, keywords: list[Term]) -> None:
         """Beside other keywords, one that names a collection need not be in the text."""
@@ -210,6 +223,11 @@ class Expander:
                 sequences += german.in_two_words(self._lexicon, word, text)
                 for pair in () if forms else self._lexicon.cuts(word):  # Email, where all write E-Mail
                     sequences.append(self._sequence(pair, Tier.EXACT, 0, Tier.PART))
+            if year := notations.year_of(text):
+                written = self._lexicon.forms(year, Tier.PART).items()
+                forms = {
+                    word: form._replace(tier=max(form.tier, Tier.STEM)) for word, form in written
+                } | forms
         if not self._exact and _DIGIT.search(text):
             for others in (notations.of_days, notations.of_month, notations.of_number):
                 sequences += others(self._lexicon, text)

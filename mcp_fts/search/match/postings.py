@@ -46,6 +46,11 @@ class Postings:
         """One document's chunks, in order."""
         return list(self.chunks[span_of(self.chunks, document)][:most].tolist())
 
+    def within(self, document: int) -> "Postings":
+        own, only = span_of(self.chunks, document), BitMap([document])
+        sets = (self.named, self.written, self.documents, self.collected)
+        return Postings(self.chunks[own], self.tiers[own], *(only & each for each in sets))
+
     def counts(self, documents: Ids) -> list[int]:
         """How many chunks each of these documents has."""
         starts, ends = (self.chunks.searchsorted(some << CHUNK_BITS) for some in (documents, documents + 1))
@@ -76,6 +81,11 @@ def postings(connection: apsw.Connection, term: Term, scanned: BitMap) -> Postin
     collected, in_name = to_bitmap(parse_ids(",".join(members))), to_bitmap(named)
     written = to_bitmap(documents) | in_name
     return Postings(closest >> _TIER_BITS, tiers, in_name, written, written | collected, collected)
+
+
+def in_metadata(connection: apsw.Connection, term: Term, columns: str) -> BitMap:
+    """Return the documents that have the term in these columns of `metadata`."""
+    return to_bitmap(_rows(connection, "metadata", columns, term, tuple(Tier)))
 
 
 def union(arrays: list[Ids]) -> Ids:

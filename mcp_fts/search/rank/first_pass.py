@@ -11,6 +11,7 @@ from pyroaring import BitMap
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.match.postings import ids, run_starts, side_by_side, span_of
+from mcp_fts.search.rank.identity import Identity, identities
 from mcp_fts.search.rank.score import SECONDARY, Scorer, idf
 from mcp_fts.store.bitmaps import Ids, to_ids
 from mcp_fts.store.functions import phrase
@@ -38,6 +39,7 @@ class FirstPass:
     document_scores: Scores  # each that of its best chunk
     chunks: Ids  # in the order of their ids
     chunk_scores: Scores
+    identities: dict[int, Identity]  # of the long documents that the query names
 
     def with_last(self, documents: BitMap) -> "FirstPass":
         """Return it with these documents after the others, so that those are rescored first."""
@@ -55,7 +57,10 @@ class FirstPass:
 
 
 def first_pass(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -> FirstPass:
-    chunks, scores = _presence(scorer, documents)
+    chunks, scores = by_presence(scorer, documents)
+    named, best_text = identities(connection, scorer, documents), scores.max(initial=0)
+    for document, identity in named.items():
+        scores[span_of(chunks, document)] += identity.share * best_text
     if len(chunks) and (expression := _expression(scorer)):
         wanted = _for_bm25(scorer, chunks, scores)
         ends = int(wanted[0]), int(wanted[-1])
@@ -72,10 +77,10 @@ def first_pass(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -
     starts = run_starts(chunks >> CHUNK_BITS)
     best = np.maximum.reduceat(scores, starts)
     order = np.argsort(-best, kind="stable")
-    return FirstPass(chunks[starts[order]] >> CHUNK_BITS, best[order], chunks, scores)
+    return FirstPass(chunks[starts[order]] >> CHUNK_BITS, best[order], chunks, scores, named)
 
 
-def _presence(scorer: Scorer, documents: BitMap) -> tuple[Ids, Scores]:
+def by_presence(scorer: Scorer, documents: BitMap) -> tuple[Ids, Scores]:
     """The chunks in the order of their ids, each with the weight of its terms and its document's name."""
     named, by_name = _names(scorer, documents)
     chunks, weights = [named << CHUNK_BITS], [np.zeros(len(named))]

@@ -39,6 +39,10 @@ def rescore(connection: apsw.Connection, scorer: Scorer, first: FirstPass) -> li
         texts = [it.chunks[0].words if it.chunks else [] for it in window]
         for it, gain in zip(window, feedback([it.score for it in window], texts), strict=True):
             it.parts["likeness"] = gain  # the feedback part's name in replies
+    best_text = max((it.score for it in window), default=0)
+    for it in window:
+        if identity := first.identities.get(it.document):
+            it.parts["identity"] = identity.share * best_text
     # Among equals, an original is likelier wanted than a copy, and a newer document than an older.
     scores = {it.document: round(it.score, 9) for it in window}
     equals = Counter(scores.values())

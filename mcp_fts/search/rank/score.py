@@ -106,7 +106,16 @@ def saturate(count: float, relative_length: float) -> float:
 
 
 class Scorer:
-    def __init__(self, postings: dict[Term, Postings], index_size: IndexSize, *, prose: bool) -> None:
+    def __init__(
+        self,
+        postings: dict[Term, Postings],
+        index_size: IndexSize,
+        *,
+        prose: bool,
+        factors: dict[Term, float] | None = None,
+    ) -> None:
+        self._postings = postings
+        self._factors = factors or {}
         self.index_size = index_size
         self.prose = prose
         self._places = {term: place for place, term in enumerate(postings)}  # in the query
@@ -125,6 +134,11 @@ class Scorer:
         }
         self._headings: dict[str, _HeadingMatch] = {}
         self._names: dict[tuple[Locator, str], tuple[list[str], list[Occurrence]]] = {}
+
+    def within(self, document: int, size: IndexSize, factors: dict[Term, float]) -> "Scorer":
+        """Return a scorer whose whole index is one document. `factors` scale the weights of some terms."""
+        postings = {term: found.within(document) for term, found in self._postings.items()}
+        return Scorer(postings, size, prose=self.prose, factors=factors)
 
     def locator(self, field: str) -> Locator:
         return self._locators.get(field) or self._locators[None]
@@ -222,6 +236,7 @@ class Scorer:
         loosest = doc_freq[-1] or len(found)
         by_tier = [
             term.weight
+            * self._factors.get(term, 1)
             * share
             * idf(count or loosest, max(self.index_size.chunks, self.index_size.documents))
             for share, count in zip(self._shares, doc_freq, strict=True)

@@ -1,0 +1,63 @@
+"""Which long document a query means: the one that has its rare words in its name, title or folder.
+
+Among the thousands of chunks of some long documents, one always matches a question well by chance. So the
+best chunk says little about which document is meant, and the name says much.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import apsw
+from pyroaring import BitMap
+
+from mcp_fts.search.expand.lexicon import NAME_COLUMNS
+from mcp_fts.search.expand.terms import Term
+from mcp_fts.search.match.postings import in_metadata
+from mcp_fts.search.rank.score import Scorer, idf
+from mcp_fts.store import doc_values
+from mcp_fts.store.bitmaps import to_ids
+
+IDENTITY = 0.7  # of the best score, for a word that names one long document alone
+SHORT, LONG = 20, 200  # chunks. From one to the other, a document's name comes to count in full
+_GIVEN_COLUMNS = "{file_name path}"
+
+
+@dataclass(frozen=True)
+class Identity:
+    """How a query names one long document."""
+
+    terms: frozenset[Term]
+    share: float  # of the best score that any document's text earns
+
+
+def identities(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -> dict[int, Identity]:
+    terms = [
+        term for term, it in scorer.terms.items() if not (term.implied or term.field) and it.postings.named
+    ]
+    named = BitMap().union(*(scorer.terms[term].postings.named for term in terms)) & documents
+    if not named:
+        return {}
+    [counts] = doc_values.numbers(connection, ["chunk_count"], named)
+    sizes = dict(zip(to_ids(named)[counts > SHORT].tolist(), counts[counts > SHORT].tolist(), strict=True))
+    long = BitMap(sizes)
+    total = scorer.index_size.documents
+    weights: dict[int, dict[Term, float]] = defaultdict(dict)
+    for term in terms:
+        postings = scorer.terms[term].postings
+        if not postings.named.intersect(long):
+            continue
+        in_names = in_metadata(connection, term, NAME_COLUMNS)
+        by_owner = in_metadata(connection, term, _GIVEN_COLUMNS)
+        for document in in_names & long:
+            # A title may be a cover's line such as "Annual report", so its words must be rare in text too.
+            holders = in_names if document in by_owner else postings.written
+            weights[document][term] = idf(len(holders), total) / idf(1, total)
+    return {
+        document: Identity(frozenset(own), IDENTITY * _longness(sizes[document]) * sum(own.values()))
+        for document, own in weights.items()
+    }
+
+
+def _longness(chunks: int) -> float:
+    return min(math.log(chunks / SHORT) / math.log(LONG / SHORT), 1)
