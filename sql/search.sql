@@ -85,6 +85,13 @@ SELECT id, text, length, heading, navigation, quoted FROM chunks WHERE id IN car
 -- name: headings
 SELECT id, heading FROM chunks WHERE id IN carray(?);
 
+-- name: spans
+SELECT id, spans FROM chunks WHERE id IN carray(?);
+
+-- name: pages
+SELECT id, page FROM chunks
+WHERE id IN carray(?) AND page IS NOT NULL AND attachment IS NULL AND NOT navigation;
+
 -- name: secondary
 SELECT id FROM chunks INDEXED BY secondary_chunks WHERE (navigation OR quoted) AND id IN carray(?);
 

@@ -45,14 +45,18 @@ def loaded(stored: str | None, text: str, header: str | None, heading: str, orig
     spans, table = [], None
     for item in json.loads(stored) if stored else ():
         if isinstance(item, dict):
-            table = Columns(**item)
-            table = table._replace(names=tuple(table.names), amounts=tuple(table.amounts))
+            table = _columns(item)
         else:
             start, end, kind, *more = item
             own = table if kind in ("row", "header") else None
             values = _values(*more[1]) if more[1:] else None
             spans.append(Span(origin + start, origin + end, kind, more[0] if more else (), own, values))
     return spans
+
+
+def tables(stored: str | None) -> list[Columns]:
+    """Return the tables that a chunk has rows of."""
+    return [_columns(item) for item in json.loads(stored or "[]") if isinstance(item, dict)]
 
 
 def joined(chunks: Iterable[tuple[str | None, str, str | None, str]]) -> list[Span]:
@@ -64,6 +68,11 @@ def joined(chunks: Iterable[tuple[str | None, str, str | None, str]]) -> list[Sp
         found += own[1:] if found and own and own[0].start < start else own
         start += len(text)
     return found
+
+
+def _columns(item: dict[str, Any]) -> Columns:
+    table = Columns(**item)
+    return table._replace(names=tuple(table.names), amounts=tuple(table.amounts))
 
 
 def _trimmed(item: list[Any]) -> list[Any]:

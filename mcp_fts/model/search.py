@@ -15,6 +15,7 @@ Value = str | int | float
 
 MAX_PAGE_SIZE = 100
 MAX_PASSAGES = 20
+BEST_PAGES = 5
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class SearchRequest:
     passages: int = 2  # the most for each document
     facets: tuple[str, ...] | None = None  # the fields to count; None is all of them
     mode: Mode = "auto"
+    by_confidence: bool = False  # hits that are far behind the first get no passages
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +139,7 @@ class Hit:
     more_matches: bool = False  # than its passages show
     properties: dict[str, list[str]] = field(default_factory=dict)  # those that the search tests
     folded_messages: int = 0  # further matching mails of its conversation, which are no hits of their own
+    best_pages: tuple[int, ...] = ()  # further ones that match well, best first
 
     @property
     def ocr(self) -> bool:
@@ -168,3 +171,4 @@ class SearchResult:
     notes: list[str] = field(default_factory=list)
     mode: Mode = "keyword"  # the one that was used, so never auto
     uncounted: int = 0  # so many of the last hits are partial matches that `total` leaves out
+    far_behind: int = 0  # so many of the hits before those have no passages, as `by_confidence` asks

@@ -124,7 +124,11 @@ def run(
     shown, named = reply_fields.chosen(fields), reply_fields.names(facets)
     to_count = facets_to_count(request, shown, named, call.index.settings.facet_names, json=call.view.json)
     passages = 0 if shown and "passages" not in shown else request.passages
-    result = call.index.search(replace(request, facets=to_count, passages=passages))
+    # A program may rely on every hit's passages. A model pays for each character.
+    by_confidence = bool(call.view.room) and not (call.view.json or shown)
+    result = call.index.search(
+        replace(request, facets=to_count, passages=passages, by_confidence=by_confidence)
+    )
     if not result.hits and not call.index.folders():
         result = replace(result, notes=[*result.notes, advice.add_folder(call.setup)])
     return SearchReply(request, result, shown, named)

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from mcp_fts.model.documents import innermost, last_name
-from mcp_fts.model.search import DocumentInfo, Hit, Passage
+from mcp_fts.model.search import SAVING_DATES, DocumentInfo, Hit, Passage
 from mcp_fts.render.fields import facts as facts_of
 from mcp_fts.render.markdown import code, inline, line, printable, size
-from mcp_fts.render.passages import OCR, cited, has_more, marked, part, shortened
+from mcp_fts.render.passages import OCR, cited, has_more, marked, page_name, part, shortened
 from mcp_fts.render.view import Detail, Style
 from mcp_fts.text.folding import letters
 from mcp_fts.text.markup import code_blocks
@@ -14,6 +14,7 @@ from mcp_fts.text.wording import counted, some
 
 MORE_MATCHES = "more matches"
 FOLDED = "Folded"
+_WITH_PAGES = 3  # hits that name their best pages
 _STANDINGS = {"draft": "unsent draft", "spam": "in spam", "trash": "in the trash", "cancelled": "cancelled"}
 _DATE_LABELS = {"metadata": "saved ", "file": "file time "}
 
@@ -28,7 +29,8 @@ def card(
         facts += _asked_for(hit, [sort_by])
     facts += [inline(f"{name} {', '.join(values)}", width) for name, values in hit.properties.items()]
     facts += [OCR] * (hit.ocr and not any(each.ocr for each in hit.passages[: detail.passages]))
-    facts += [MORE_MATCHES] * has_more(hit, detail)
+    if has_more(hit, detail):
+        facts.append(MORE_MATCHES + (_best_pages(hit) if rank <= _WITH_PAGES and not detail.bare else ""))
     where = " · ".join([location(document, style.path), *facts])
     if has_title(document) and (not fields or "title" in fields):
         yield from (style.title(f"{rank}. {line(document.title, width)}"), where)
@@ -51,6 +53,26 @@ def card(
         yield from ((style.quote + row).rstrip() for row in _rows(text, style))
 
 
+def brief(rank: int, hit: Hit, style: Style) -> str:
+    """Return a hit in one line, with all that its card would warn of."""
+    document = hit.document
+    facts = [inline(document.title, 60)] * has_title(document)
+    if document.date_source not in SAVING_DATES or document.standing:
+        facts.append(dated(document))
+    if hit.missing_terms:
+        facts.append(f"without: {inline(', '.join(hit.missing_terms), 50)}")
+    flags = {
+        "found by meaning": hit.semantic_only,
+        counted(len(hit.copies), "copy", "copies"): hit.copies,
+        f"{FOLDED}: {hit.folded_messages:,}": hit.folded_messages,
+        "offline": document.offline,
+        "stale": document.stale,
+        "partly unread" if document.length else "unread": document.unread,
+    }
+    facts += [name for name, holds in flags.items() if holds]
+    return " · ".join([f"{rank}. {location(document, style.path)}", *facts])
+
+
 def mention(hit: Hit, style: Style) -> str:
     """A partial match beside full ones."""
     title = [inline(hit.document.title, 60)] * has_title(hit.document)
@@ -65,6 +87,13 @@ def has_title(document: DocumentInfo) -> bool:
     """One that says more than its file's name."""
     name = last_name(document.member or document.path).casefold()
     return document.title.casefold() not in (name, name.rpartition(".")[0])
+
+
+def _best_pages(hit: Hit) -> str:
+    if not hit.best_pages:
+        return ""
+    name = page_name(hit.document.file_type) + ("s" if len(hit.best_pages) > 1 else "")
+    return f", best on {name} {', '.join(map(str, hit.best_pages))}"
 
 
 def _without_heading(passage: Passage) -> Passage:

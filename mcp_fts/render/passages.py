@@ -74,6 +74,10 @@ def part(passage: Passage, start: int, end: int) -> Passage:
     return replace(passage, text=passage.text[start:end], highlights=tuple(held))
 
 
+def page_name(file_type: str) -> str:
+    return _PAGE_NAMES.get(file_type, "page")
+
+
 def place(
     file_type: str, text: Quotation | ExcerptChunk | OutlineEntry, heading: str = "", width: int = 90
 ) -> list[str]:
@@ -83,7 +87,7 @@ def place(
     if attachment:
         parts.append(f"attachment {inline(attachment, width)}")
     if page is not None:
-        name = "page" if attachment else _PAGE_NAMES.get(file_type, "page")
+        name = "page" if attachment else page_name(file_type)
         printed = "printed " if name == "page" else ""
         parts.append(f"{name} {page}" + (f" ({printed}{inline(page_label, 40)})" if page_label else ""))
     if number is not None:

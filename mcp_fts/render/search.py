@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.replies import BuiltQuery, Searches, SearchReply
-from mcp_fts.model.search import Hit, SearchRequest, SearchResult
-from mcp_fts.render.cards import FOLDED, MORE_MATCHES, card, mention
+from mcp_fts.model.search import SAVING_DATES, Hit, SearchRequest, SearchResult
+from mcp_fts.render.cards import FOLDED, MORE_MATCHES, brief, card, mention
 from mcp_fts.render.markdown import fenced, inline, part_heading, prose
 from mcp_fts.render.passages import has_more, ocr_advice
 from mcp_fts.render.research import profile
@@ -47,9 +47,13 @@ def results(reply: SearchReply, view: View) -> Iterator[str]:
         yield f"Note: {prose(note, 1500)}"
     for each in result.active_filters[:20]:
         yield f"Filter: {each.field} {each.operator} {inline(each.value, 100)} ({each.match_count:,} match)"
-    for rank, hit in enumerate(hits, first):
+    ahead = len(hits) - result.far_behind
+    for rank, hit in enumerate(hits[:ahead], first):
         yield ""
         yield from card(rank, hit, reply.fields, request.sort_by, view.detail, style)
+    if result.far_behind:
+        yield from ("", "These match far less well. For their text, ask for passages=3.")
+        yield from (brief(rank, hit, style) for rank, hit in enumerate(hits[ahead:], first + ahead))
     closing = [mention(hit, style) for hit in result.hits[len(hits) :]]
     if facets := "; ".join(_facets(reply, view.detail)):
         closing.append(f"Facets: {facets}")
@@ -109,8 +113,14 @@ def _facets(reply: SearchReply, detail: Detail) -> Iterator[str]:
     for field, counts in result.facets.items():
         named = field in reply.facets or "facets" in reply.fields
         others = sum(each.count for each in counts[1:])
-        narrows = result.more and others >= _MINORITY * result.total
+        narrows = result.more and others >= _MINORITY * result.total and not _is_noise(field, result)
         if named or narrows or (counts and field in filtered and (others or not result.hits)):
             most = 30 if named and not detail.bare else 5
             values = [f"{inline(each.value, 40)} ({each.count:,})" for each in counts[:most]]
             yield f"{field}: {', '.join(values) or 'none'}{', …' * (len(counts) > most)}"
+
+
+def _is_noise(field: str, result: SearchResult) -> bool:
+    """Whether a facet cannot help: the first hits are far ahead, or its years are mostly those of saving."""
+    saved = sum(hit.document.date_source in SAVING_DATES for hit in result.hits)
+    return bool(result.far_behind) or (field == "year" and 2 * saved > len(result.hits))

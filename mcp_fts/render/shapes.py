@@ -80,6 +80,7 @@ class HitShape(DocumentShape, total=False):
     """`missing_terms` marks a partial match; `copies` are identical files; `properties` those tested.
 
     `folded_messages` counts the further matches in a mail's conversation. Sorted by date, each is a hit.
+    `best_pages` are further pages that match well, best first.
     """
 
     score: float
@@ -88,6 +89,7 @@ class HitShape(DocumentShape, total=False):
     score_parts: dict[str, float]
     semantic_only: bool
     more_matches: bool
+    best_pages: Sequence[int]
     ocr: bool
     missing_terms: Sequence[str]
     properties: dict[str, list[str]]
@@ -266,6 +268,8 @@ def hit(found: Hit, detail: Detail, fields: Sequence[str] = (), offsets: bool = 
     if "passages" in fields:
         if has_more(found, detail):
             shape["more_matches"] = True
+        if found.best_pages and not detail.bare:
+            shape["best_pages"] = found.best_pages
         shape["passages"] = [_passage(each, detail, offsets) for each in found.passages[: detail.passages]]
     return shape
 

@@ -89,6 +89,7 @@ class Ranker:
                     score_parts={name: value for name, value in it.parts.items() if value},
                     passages=shown.passages,
                     more_matches=shown.more_matches,
+                    best_pages=shown.best_pages,
                     missing_terms=self._missing(it.document),
                     copies=tuple(sorted(info[copy].name for copy in it.copies)),
                     properties=fields.values(self.connection, it.document, self._tested_properties),

@@ -71,7 +71,8 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
     with timed("score"):
         page = paging.select(connection, request, ranker)
     with timed("passages"):
-        hits = ranker.hits(page.counted, budget.budgets(request, [it.score for it in page.counted.documents]))
+        scores = [it.score for it in page.counted.documents]
+        hits = ranker.hits(page.counted, budget.budgets(request, scores))
         hits += ranker.hits(page.partial, [budget.even(0)] * len(page.partial.documents))
     remarks = [*query.notes, *notes.about(connection, request, ranker, page)]
     if outside := date_notes.left_out(plan, matcher, matches):
@@ -95,6 +96,7 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
         remarks,
         ranker.mode,
         len(page.partial.documents),
+        budget.far_behind(request, scores),
     )
     return Search(
         request, query, filters, plan, keyword_matches, matches, page, result, timed.seconds, matcher, ranker

@@ -14,6 +14,10 @@ from mcp_fts.query.parser import leaves
 from mcp_fts.query.tree import FieldTest
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match.boolean import Matcher
+from mcp_fts.search.match.postings import Postings
+from mcp_fts.search.rank.identity import SHORT
+from mcp_fts.store import doc_values
+from mcp_fts.store.bitmaps import to_bitmap, to_ids
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.wording import some
 
@@ -54,8 +58,9 @@ def unread(
 ) -> Iterator[str]:
     """Any file that passes the filters, while there are no `full_matches`.
 
-    Beside such documents, only a file whose name, folder or readable part has one of the words. Beside few,
-    also one that lies next to a hit under a name that tells nothing. A hit's own card says what it lacks.
+    Beside such documents, only a file whose name, folder or readable part has one of the words; a long one
+    must have the rarest. Beside few, also one that lies next to a hit under a name that tells nothing.
+    A hit's own card says what it lacks.
     """
     gaps = {row[0]: _Unread(*row[1:]) for row in connection.execute(_SQL["unread"]) if row[0] not in shown}
     candidates = _passing(plan, matcher, filters, gaps)
@@ -67,7 +72,12 @@ def unread(
             folders = {
                 os.path.dirname(path) for (path,) in connection.execute(_SQL["paths"], (id_array(shown),))
             }
-        clues = {d: count for d, count in clues.items() if count or _may_belong(gaps[d], folders)}
+        chance = _matching_by_chance(connection, terms, BitMap(clues), shown)
+        clues = {
+            d: count
+            for d, count in clues.items()
+            if d not in chance and (count or _may_belong(gaps[d], folders))
+        }
     if likeliest := sorted(clues, key=lambda document: -clues[document]):  # then the newest
         names = [str(gaps[document]) for document in likeliest[:_NAMED]]
         yield f"Could not be read, and might hold the answer: {some(names, _NAMED, len(likeliest))}."
@@ -89,6 +99,17 @@ def _passing(plan: Plan, matcher: Matcher, filters: list[Condition], gaps: dict[
     for node in plan.root.excluded if candidates else ():
         candidates = candidates - matcher.documents(node, strict=True)
     return candidates
+
+
+def _matching_by_chance(
+    connection: apsw.Connection, terms: list[Postings], documents: BitMap, shown: Sequence[int]
+) -> BitMap:
+    """Return the long documents that lack the first hit's rarest term. Any long text has common ones."""
+    held = [it.documents for it in terms if shown and shown[0] in it]
+    if not held:
+        return BitMap()
+    [counts] = doc_values.numbers(connection, ["chunk_count"], documents)
+    return to_bitmap(to_ids(documents)[counts > SHORT]) - min(held, key=len)
 
 
 def _may_belong(file: _Unread, folders: set[str]) -> bool:

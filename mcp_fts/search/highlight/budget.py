@@ -1,6 +1,7 @@
 """How much text each hit of a page gets: much where the answer is likely, a line or two for the last."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from mcp_fts.model.search import SearchRequest
@@ -8,7 +9,9 @@ from mcp_fts.model.search import SearchRequest
 SNIPPET_LENGTH = 220  # characters, where all get the same
 PAGE_LENGTH = 2600  # of all passages of ten hits
 LONGEST, SHORTEST = 1400, 90  # of one hit
+FAR_BEHIND = 0.6  # below this share of the first hit's score
 _USUAL_PASSAGES = 2
+_ALWAYS_SHOWN = 3  # hits
 
 
 class Budget(NamedTuple):
@@ -30,8 +33,26 @@ def budgets(request: SearchRequest, scores: Sequence[float]) -> list[Budget]:
     """A hit's share falls with its rank and its score. Whoever asks for more passages gets them for all."""
     if request.passages > _USUAL_PASSAGES:
         return [even(request.passages)] * len(scores)
-    by_rank = (request.page, request.sort_by, request.sort_order) == (1, "score", "desc") and any(scores)
+    by_rank = _is_by_rank(request, scores)
     shares = [(score / scores[0]) / rank if by_rank else 1 for rank, score in enumerate(scores, 1)]
     total = PAGE_LENGTH * max(request.page_size, 5) / 10 / (sum(shares) or 1)
     longest = LONGEST if by_rank else _USUAL_PASSAGES * SNIPPET_LENGTH
-    return [Budget(request.passages, int(min(max(total * share, SHORTEST), longest))) for share in shares]
+    lengths = [int(min(max(total * share, SHORTEST), longest)) for share in shares]
+    behind = far_behind(request, scores)
+    return [Budget(request.passages, length) for length in lengths[: len(scores) - behind]] + [
+        even(0)
+    ] * behind
+
+
+def far_behind(request: SearchRequest, scores: Sequence[float]) -> int:
+    """Return how many of the last hits are so far behind the first that they get no passage."""
+    if not (
+        request.by_confidence and 0 < request.passages <= _USUAL_PASSAGES and _is_by_rank(request, scores)
+    ):
+        return 0
+    last = reversed(scores[_ALWAYS_SHOWN:])
+    return len(list(takewhile(lambda score: score < FAR_BEHIND * scores[0], last)))
+
+
+def _is_by_rank(request: SearchRequest, scores: Sequence[float]) -> bool:
+    return (request.page, request.sort_by, request.sort_order) == (1, "score", "desc") and any(scores)

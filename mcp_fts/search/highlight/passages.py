@@ -9,28 +9,32 @@ import apsw
 from mcp_fts.catalog.threads import OwnWords
 from mcp_fts.document.lines import layout_of
 from mcp_fts.model.documents import CHUNK_BITS, id_range
-from mcp_fts.model.search import DocumentInfo, Passage
+from mcp_fts.model.search import BEST_PAGES, DocumentInfo, Passage
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.highlight.budget import SHORTEST, SNIPPET_LENGTH, Budget
 from mcp_fts.search.highlight.snippet import Cutter, Snippet
 from mcp_fts.search.rank.first_pass import FirstPass
+from mcp_fts.search.rank.inside import Inside, inside
 from mcp_fts.search.rank.ranking import Ranked
 from mcp_fts.search.rank.rescore import score_chunks
 from mcp_fts.search.rank.score import ScoredChunk, Scorer
-from mcp_fts.store.queries import load
+from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import visible
 
 _SQL = load("search")
 _SEEN_TERM = 0.3  # what a term counts for that an earlier passage of the document has shown
+_SEEN_TERM_INSIDE = 3  # in a long document, some chunk has each word of a question by chance
 _RIVAL = 0.6  # with this share of the best chunk's score, another may hold the answer as well
 _FIRST_SHARE = 0.6  # of the budget, beside such a rival
 _MOST_OF_QUERY, _MUCH_OF_QUERY = 0.5, 0.3  # shares of its weight
+_FOR_PAGES = 12  # chunks whose pages may be named
 _CHECKED = 4  # further chunks that are read to learn whether a hit has more matches
 
 
 class Shown(NamedTuple):
     passages: tuple[Passage, ...]
     more_matches: bool
+    best_pages: tuple[int, ...] = ()
 
 
 def passages(
@@ -47,12 +51,15 @@ def passages(
         return score_chunks(connection, scorer, {info.id: list(ids)}, {info.id: info.language})[info.id]
 
     chunks = list(ranked.chunks)
+    if local := _inside(connection, scorer, first_pass, info, budget):
+        scorer, chunks = local.scorer, local.chunks
     count = budget.passages if budget.is_fixed or budget.is_ample else 1
     # One more than is needed: a chunk may match only in its overlap or an outer heading.
     wanted = first_pass.best_chunks(info.id, count + 1) if sum(map(_matches, chunks)) < count else []
     wanted += _with_other_terms(scorer, info.id, chunks, budget.passages)
     chunks += scored({*wanted} - {chunk.id for chunk in chunks})
-    chosen = _choose(scorer, chunks, budget.passages) or _opening(info, chunks)
+    seen = _SEEN_TERM_INSIDE if local else _SEEN_TERM
+    chosen = _choose(scorer, chunks, budget.passages, seen) or _opening(info, chunks)
     if chosen and chosen[0].is_only_named and not budget.is_fixed:
         opening = _section_opening(connection, chosen[0])
         chunks += scored({*opening} - {chunk.id for chunk in chunks})
@@ -68,7 +75,31 @@ def passages(
         or any(map(_has_typed, scored(unscored)))
     )
     own_words = OwnWords(connection, info)
-    return Shown(tuple(own_words.checked(passage) for passage, _ in cut), more)
+    shown = tuple(own_words.checked(passage) for passage, _ in cut)
+    if not (more and info.pages):
+        return Shown(shown, more)
+    ordered = [chunk.id for chunk in chunks if _matches(chunk)] + first_pass.best_chunks(info.id, _FOR_PAGES)
+    return Shown(shown, more, _best_pages(connection, ordered, shown))
+
+
+def _inside(
+    connection: apsw.Connection, scorer: Scorer, first_pass: FirstPass, info: DocumentInfo, budget: Budget
+) -> Inside | None:
+    """Return a long document's own order of chunks, where the query's terms may weigh otherwise in it."""
+    identity = first_pass.identities.get(info.id)
+    if len(scorer.terms) > 1 and (identity or scorer.prose) and budget.length > 2 * SHORTEST:
+        return inside(connection, scorer, info, identity.terms if identity else ())
+    return None
+
+
+def _best_pages(
+    connection: apsw.Connection, chunks: list[int], shown: tuple[Passage, ...]
+) -> tuple[int, ...]:
+    """Return the first few pages of these chunks that no passage shows."""
+    pages = dict(connection.execute(_SQL["pages"], (id_array(chunks),)))
+    seen = {each.page for each in shown}
+    ordered = dict.fromkeys(pages[chunk] for chunk in chunks if chunk in pages)
+    return tuple(page for page in ordered if page not in seen)[:BEST_PAGES]
 
 
 def _section_opening(connection: apsw.Connection, chunk: ScoredChunk) -> range:
@@ -103,7 +134,7 @@ def _with_other_terms(scorer: Scorer, document: int, chunks: list[ScoredChunk], 
     return [chunk for it in others[:count] for chunk in it.postings.chunks_of(document, 2)]
 
 
-def _choose(scorer: Scorer, chunks: list[ScoredChunk], count: int) -> list[ScoredChunk]:
+def _choose(scorer: Scorer, chunks: list[ScoredChunk], count: int, seen: float) -> list[ScoredChunk]:
     """The best chunk, then those that add most to it. Navigation and bare headings are a last resort."""
     matching = [chunk for chunk in chunks if _matches(chunk)]
     matching = [chunk for chunk in matching if not chunk.lacks_body] or matching
@@ -112,7 +143,7 @@ def _choose(scorer: Scorer, chunks: list[ScoredChunk], count: int) -> list[Score
 
     def novelty(chunk: ScoredChunk) -> tuple[float, int]:
         new = sum(scorer.terms[term].weights[Tier.EXACT] for term in chunk.terms - shown) if shown else 0
-        return new + _SEEN_TERM * chunk.score, -chunk.id
+        return new + seen * chunk.score, -chunk.id
 
     while matching and len(chosen) < count:
         chosen.append(best := max(matching, key=novelty))

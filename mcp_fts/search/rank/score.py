@@ -277,9 +277,9 @@ class Scorer:
 
     def _presence(self, field: str, text: str | None) -> dict[Term, float]:
         """The weight of each term in a short text, at its closest."""
-        return self._closest(self._find(field, text)[1]) if text else {}
+        return self.closest(self.find(field, text)[1]) if text else {}
 
-    def _find(self, field: str, name: str) -> tuple[list[str], list[Occurrence]]:
+    def find(self, field: str, name: str) -> tuple[list[str], list[Occurrence]]:
         """The words and matches of a short text. Titles, headings and folders recur among the hits."""
         if (key := (locator := self.locator(field), name)) not in self._names:
             self._names[key] = (words := tokens(name)), locator.find(words, name)
@@ -291,7 +291,7 @@ class Scorer:
             if weights:
                 title = innermost(heading)
                 above = {term: weight for term, weight in weights.items() if not term.collections}
-                found = self._find("content", title)[1]
+                found = self.find("content", title)[1]
                 naming = self._naming("heading", title, above)[0]
             self._headings[heading] = _HeadingMatch(weights, found, naming)
         return self._headings[heading]
@@ -299,15 +299,16 @@ class Scorer:
     def _naming(self, field: str, title: str, above: dict[Term, float]) -> tuple[float, float]:
         """The weight of the terms in a title and `above` it: scaled by their share of the title, and not."""
         best = 0.0, 0.0
-        for name in names.variants(title) if self._find(field, title)[1] else ():
-            words, found = self._find(field, name)
+        for name in names.variants(title) if self.find(field, title)[1] else ():
+            words, found = self.find(field, name)
             if found:
-                weight = sum((above | self._closest(found)).values())
+                weight = sum((above | self.closest(found)).values())
                 covered = names.coverage(words, {position for o in found for position in o.positions})
                 best = max(best, (weight * covered**_EXACTNESS, weight))
         return best
 
-    def _closest(self, found: list[Occurrence]) -> dict[Term, float]:
+    def closest(self, found: list[Occurrence]) -> dict[Term, float]:
+        """Return the weight of each term, at its closest match."""
         weights: dict[Term, float] = {}
         for _, term, tier, _ in found:
             weights[term] = max(weights.get(term, 0), self.terms[term].weights[tier])
