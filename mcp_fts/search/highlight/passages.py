@@ -86,9 +86,9 @@ def _inside(
     connection: apsw.Connection, scorer: Scorer, first_pass: FirstPass, info: DocumentInfo, budget: Budget
 ) -> Inside | None:
     """Return a long document's own order of chunks, where the query's terms may weigh otherwise in it."""
-    identity = first_pass.identities.get(info.id)
-    if len(scorer.terms) > 1 and (identity or scorer.prose) and budget.length > 2 * SHORTEST:
-        return inside(connection, scorer, info, identity.terms if identity else ())
+    is_named = info.id in first_pass.identities
+    if len(scorer.terms) > 1 and (is_named or scorer.prose) and budget.length > 2 * SHORTEST:
+        return inside(connection, scorer, info)
     return None
 
 

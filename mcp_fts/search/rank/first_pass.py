@@ -11,7 +11,7 @@ from pyroaring import BitMap
 from mcp_fts.model.documents import CHUNK_BITS
 from mcp_fts.search.expand.terms import Term, Tier
 from mcp_fts.search.match.postings import ids, run_starts, side_by_side, span_of
-from mcp_fts.search.rank.identity import Identity, identities
+from mcp_fts.search.rank.identity import identities
 from mcp_fts.search.rank.score import SECONDARY, Scorer, idf
 from mcp_fts.store.bitmaps import Ids, to_ids
 from mcp_fts.store.functions import phrase
@@ -39,7 +39,7 @@ class FirstPass:
     document_scores: Scores  # each that of its best chunk
     chunks: Ids  # in the order of their ids
     chunk_scores: Scores
-    identities: dict[int, Identity]  # of the long documents that the query names
+    identities: dict[int, float]  # of the long documents that the query names
 
     def with_last(self, documents: BitMap) -> "FirstPass":
         """Return it with these documents after the others, so that those are rescored first."""
@@ -59,8 +59,8 @@ class FirstPass:
 def first_pass(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -> FirstPass:
     chunks, scores = by_presence(scorer, documents)
     named, best_text = identities(connection, scorer, documents), scores.max(initial=0)
-    for document, identity in named.items():
-        scores[span_of(chunks, document)] += identity.share * best_text
+    for document, share in named.items():
+        scores[span_of(chunks, document)] += share * best_text
     if len(chunks) and (expression := _expression(scorer)):
         wanted = _for_bm25(scorer, chunks, scores)
         ends = int(wanted[0]), int(wanted[-1])

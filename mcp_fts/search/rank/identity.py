@@ -6,13 +6,11 @@ best chunk says little about which document is meant, and the name says much.
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 
 import apsw
 from pyroaring import BitMap
 
 from mcp_fts.search.expand.lexicon import NAME_COLUMNS
-from mcp_fts.search.expand.terms import Term
 from mcp_fts.search.match.postings import in_metadata
 from mcp_fts.search.rank.score import Scorer, idf
 from mcp_fts.store import doc_values
@@ -23,15 +21,8 @@ SHORT, LONG = 20, 200  # chunks. From one to the other, a document's name comes 
 _GIVEN_COLUMNS = "{file_name path}"
 
 
-@dataclass(frozen=True)
-class Identity:
-    """How a query names one long document."""
-
-    terms: frozenset[Term]
-    share: float  # of the best score that any document's text earns
-
-
-def identities(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -> dict[int, Identity]:
+def identities(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -> dict[int, float]:
+    """Return what each long document earns by its name, as a share of the best score that any text earns."""
     terms = [
         term for term, it in scorer.terms.items() if not (term.implied or term.field) and it.postings.named
     ]
@@ -42,7 +33,7 @@ def identities(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -
     sizes = dict(zip(to_ids(named)[counts > SHORT].tolist(), counts[counts > SHORT].tolist(), strict=True))
     long = BitMap(sizes)
     total = scorer.index_size.documents
-    weights: dict[int, dict[Term, float]] = defaultdict(dict)
+    weights: dict[int, float] = defaultdict(float)
     for term in terms:
         postings = scorer.terms[term].postings
         if not postings.named.intersect(long):
@@ -52,11 +43,8 @@ def identities(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -
         for document in in_names & long:
             # A title may be a cover's line such as "Annual report", so its words must be rare in text too.
             holders = in_names if document in by_owner else postings.written
-            weights[document][term] = idf(len(holders), total) / idf(1, total)
-    return {
-        document: Identity(frozenset(own), IDENTITY * _longness(sizes[document]) * sum(own.values()))
-        for document, own in weights.items()
-    }
+            weights[document] += idf(len(holders), total) / idf(1, total)
+    return {document: IDENTITY * _longness(sizes[document]) * it for document, it in weights.items()}
 
 
 def _longness(chunks: int) -> float:

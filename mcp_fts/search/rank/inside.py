@@ -3,7 +3,6 @@
 A company's name is rare in the index and on every page of its report, so it must not choose the passage.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import apsw
@@ -13,7 +12,6 @@ from pyroaring import BitMap
 from mcp_fts.document import spans
 from mcp_fts.model.documents import innermost
 from mcp_fts.model.search import DocumentInfo
-from mcp_fts.search.expand.terms import Term
 from mcp_fts.search.rank import names
 from mcp_fts.search.rank.first_pass import PRESENCE, by_presence
 from mcp_fts.search.rank.identity import SHORT
@@ -25,8 +23,7 @@ from mcp_fts.store.queries import id_array, load
 
 _SQL = load("search")
 
-NAMING = 0.5  # what is left of the weight of a term that has chosen the document
-SCATTERED = 0.3  # and of one whose chunks never follow each other
+SCATTERED = 0.3  # what is left of the weight of a term whose chunks never follow each other
 BURSTINESS = 2  # how fast that rises with the share of them that do
 _FEWEST = 3  # chunks, to tell that
 SECTION = 3  # for the terms of the innermost heading, times their share of it
@@ -43,17 +40,14 @@ class Inside:
     chunks: list[ScoredChunk]
 
 
-def inside(
-    connection: apsw.Connection, scorer: Scorer, info: DocumentInfo, naming: Collection[Term]
-) -> Inside | None:
+def inside(connection: apsw.Connection, scorer: Scorer, info: DocumentInfo) -> Inside | None:
     """Return a document's best chunks, or None if it is too short to say how rare a term is."""
     document = BitMap([info.id])
     [count], [words] = doc_values.numbers(connection, ["chunk_count", "word_count"], document)
     if count <= SHORT:
         return None
     factors = {
-        term: _burstiness(it.postings.within(info.id).chunks, int(count)) * (NAMING if term in naming else 1)
-        for term, it in scorer.terms.items()
+        term: _burstiness(it.postings.within(info.id).chunks, int(count)) for term, it in scorer.terms.items()
     }
     own = scorer.within(info.id, IndexSize(1, int(count), int(words)), factors)
     ids, scores = by_presence(own, document)

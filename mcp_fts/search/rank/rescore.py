@@ -41,8 +41,8 @@ def rescore(connection: apsw.Connection, scorer: Scorer, first: FirstPass) -> li
             it.parts["likeness"] = gain  # the feedback part's name in replies
     best_text = max((it.score for it in window), default=0)
     for it in window:
-        if identity := first.identities.get(it.document):
-            it.parts["identity"] = identity.share * best_text
+        if share_of_best := first.identities.get(it.document):
+            it.parts["identity"] = share_of_best * best_text
     # Among equals, an original is likelier wanted than a copy, and a newer document than an older.
     scores = {it.document: round(it.score, 9) for it in window}
     equals = Counter(scores.values())
