@@ -23,7 +23,7 @@ def report(company, special):
 
 
 def text(name, special):
-    sections = (special.get(n, f"# Part {n}\n\nThe board met for the {n}th time.") for n in range(40))
+    sections = (special.get(n, f"# Part {n}\n\nThe board met for the {n}th time.") for n in range(PAGES))
     return {name: "\n\n".join(sections)}
 
 
@@ -40,7 +40,13 @@ FILES = {
         "North Star", {70: lines("We spend 30 million on fuel, and more on fuel in 2021.")}
     ),
     "Baltica_2021.pdf": report("Baltica", {5: lines("In 2021 our ferries did not spend much on fuel.")}),
-    "Seagull_2020.pdf": report("Seagull", {5: lines("Fuel is dear."), 9: scan(printed("A page that was signed and scanned\n" * 20, (600, 850), 28))}),
+    "Seagull_2020.pdf": report(
+        "Seagull",
+        {
+            5: lines("Fuel is dear."),
+            9: scan(printed("A page that was signed and scanned\n" * 20, (600, 850), 28)),
+        },
+    ),
     **{f"memo {n}.txt": f"Memo {n} is about fuel for the lawn mower." for n in range(12)},
     **text(
         "headings.md",
@@ -150,6 +156,10 @@ def test_hits_far_behind_get_a_line_each(index):
 def test_they_keep_their_passages_on_request_and_for_a_program(index):
     assert reply(index, QUESTION, passages=3).count("\n## ") == 10
     assert all(hit.passages for hit in answer(index, "search", json=True, query=QUESTION).data.result.hits)
+
+
+def test_so_do_the_hits_of_a_list_that_does_not_fill_its_page(index):
+    assert "far less well" not in reply(index, QUESTION, page_size=30)
 
 
 def test_hits_that_are_close_all_keep_their_passages(index):

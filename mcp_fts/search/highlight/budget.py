@@ -50,6 +50,8 @@ def far_behind(request: SearchRequest, scores: Sequence[float]) -> int:
         request.by_confidence and 0 < request.passages <= _USUAL_PASSAGES and _is_by_rank(request, scores)
     ):
         return 0
+    if len(scores) < request.page_size:  # a short list costs little, and may be all that there is to read
+        return 0
     last = reversed(scores[_ALWAYS_SHOWN:])
     return len(list(takewhile(lambda score: score < FAR_BEHIND * scores[0], last)))
 

@@ -14,7 +14,6 @@ from mcp_fts.model.documents import innermost
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.search.rank import names
 from mcp_fts.search.rank.first_pass import PRESENCE, by_presence
-from mcp_fts.search.rank.identity import SHORT
 from mcp_fts.search.rank.rescore import score_chunks
 from mcp_fts.search.rank.score import IndexSize, ScoredChunk, Scorer
 from mcp_fts.store import doc_values
@@ -23,6 +22,7 @@ from mcp_fts.store.queries import id_array, load
 
 _SQL = load("search")
 
+LEAST_CHUNKS = 100  # in fewer, the index tells better how rare a term is
 SCATTERED = 0.3  # what is left of the weight of a term whose chunks never follow each other
 BURSTINESS = 2  # how fast that rises with the share of them that do
 _FEWEST = 3  # chunks, to tell that
@@ -44,7 +44,7 @@ def inside(connection: apsw.Connection, scorer: Scorer, info: DocumentInfo) -> I
     """Return a document's best chunks, or None if it is too short to say how rare a term is."""
     document = BitMap([info.id])
     [count], [words] = doc_values.numbers(connection, ["chunk_count", "word_count"], document)
-    if count <= SHORT:
+    if count < LEAST_CHUNKS:
         return None
     factors = {
         term: _burstiness(it.postings.within(info.id).chunks, int(count)) for term, it in scorer.terms.items()
