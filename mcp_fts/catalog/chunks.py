@@ -29,6 +29,8 @@ class ChunkPlace(NamedTuple):
     role: Role | None
     role_detail: str | None
     day: str | None
+    chart: int
+    overleaf: int | None
 
 
 def chunk_places(connection: apsw.Connection, document: int) -> list[ChunkPlace]:
@@ -73,4 +75,5 @@ class ChunkRun:
             quoted=bool(chunk.quoted),
             role=chunk.role,
             role_detail=chunk.role_detail,
+            chart=bool(chunk.chart),
         )

@@ -182,9 +182,8 @@ def _around(
 
 
 def _mark_size(chunk: ChunkPlace) -> int:
-    return (
-        _MARK_SIZE + len(chunk.page_label or "") + len(chunk.attachment or "") + len(chunk.role_detail or "")
-    )
+    names = chunk.page_label, chunk.attachment, chunk.role_detail
+    return _MARK_SIZE * (1 + chunk.chart) + sum(len(name or "") for name in names)
 
 
 def _pieces(
@@ -217,6 +216,8 @@ def _pieces(
                 bool(chunk.quoted),
                 chunk.role,
                 chunk.role_detail,
+                bool(chunk.chart),
+                chunk.overleaf is not None and skip + len(text) > chunk.overleaf,
             )
         )
         skip, end, room, place = (

@@ -159,6 +159,8 @@ class Section:
     quoted: bool = False  # the words of an earlier mail, and not the sender's own
     role: Role | None = None
     role_detail: str | None = None
+    chart: bool = False  # its page is mostly charts or pictures
+    overleaf: int | None = None  # the block that starts a list or table which goes on overleaf
     decimal_point: str | None = None  # of its figures, where its reader wrote them
 
     @classmethod

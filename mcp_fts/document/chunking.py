@@ -47,6 +47,7 @@ class Run:
     spans: list[Span]
     length: int
     day: str | None = None  # of the dated heading under which it starts
+    overleaf: int | None = None  # the offset of a list or table that goes on overleaf
 
     @property
     def text(self) -> str:
@@ -56,6 +57,8 @@ class Run:
 
     def extend(self, other: "Run") -> None:
         self.spans += (span.moved(self.length) for span in other.spans)
+        if other.overleaf is not None:
+            self.overleaf = self.length + other.overleaf
         self.texts += other.texts
         self.length += other.length
 
@@ -86,6 +89,8 @@ def written(sections: Iterable[Section]) -> list[Run]:
             text += "\n\n"
         next_line = None if section.line is None else section.line + text.count("\n")
         run = Run(section, section.line, next_line, _is_bare(section), [text], spans, len(text))
+        if section.overleaf is not None:
+            run.overleaf = sum(len(it.text) + len(it.end) for it in section.blocks[: section.overleaf])
         if runs and _continues(last := runs[-1], section):
             last.extend(run)
             last.place, last.next_line, last.bare = section, next_line, last.bare and run.bare
@@ -145,6 +150,8 @@ def _chunks(runs: list[Run], size: int) -> list[Chunk]:
                     role_detail=place.role_detail,
                     spans=stored_spans.dumped(own, at),
                     day=day,
+                    chart=place.chart,
+                    overleaf=_overleaf(run, at, len(piece)),
                 )
             )
             day = next((it.values.day for it in reversed(own) if it.kind == "heading" and it.values), day)
@@ -152,6 +159,13 @@ def _chunks(runs: list[Run], size: int) -> list[Chunk]:
             if line is not None:
                 line += piece.count("\n")
     return chunks
+
+
+def _overleaf(run: Run, start: int, length: int) -> int | None:
+    """Return the offset in a piece of the run from which it belongs to what goes on overleaf."""
+    if run.overleaf is None or run.overleaf >= start + length:
+        return None
+    return max(run.overleaf - start, 0)
 
 
 def _runs_on(place: Section, following: Section) -> bool:

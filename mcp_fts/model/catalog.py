@@ -24,6 +24,8 @@ class ExcerptChunk:
     quoted: bool = False
     role: Role | None = None
     role_detail: str | None = None
+    chart: bool = False
+    overleaf: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -161,3 +161,5 @@ class Chunk(NamedTuple):
     role_detail: str | None = None
     spans: str | None = None  # as `document/spans.py` stores them; None for plain prose
     day: str | None = None  # of the dated heading under which it starts
+    chart: bool = False  # its page is mostly charts or pictures
+    overleaf: int | None = None  # from this offset on, it is part of a list or table that goes on overleaf

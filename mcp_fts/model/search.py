@@ -60,6 +60,8 @@ class Quotation:
     quoted: bool = field(default=False, kw_only=True)  # from an earlier mail
     role: Role | None = field(default=None, kw_only=True)
     role_detail: str | None = field(default=None, kw_only=True)
+    chart: bool = field(default=False, kw_only=True)  # its page is mostly charts or pictures
+    overleaf: bool = field(default=False, kw_only=True)  # it shows a list or table that goes on overleaf
 
 
 @dataclass(frozen=True, slots=True)

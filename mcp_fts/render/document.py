@@ -9,7 +9,7 @@ from mcp_fts.model.replies import Excerpts, Exported, Opened
 from mcp_fts.model.search import DocumentInfo
 from mcp_fts.render import cards
 from mcp_fts.render.markdown import code, fenced, go_on, inline, part_heading, prose
-from mcp_fts.render.passages import marked, origin, place, places
+from mcp_fts.render.passages import chart_advice, marked, origin, place, places
 from mcp_fts.render.shapes import GAPS_SHOWN
 from mcp_fts.render.view import Style, View
 from mcp_fts.text.wording import counted
@@ -20,7 +20,7 @@ def reply(
 ) -> Iterator[str]:
     match found:
         case Excerpt():
-            yield from _text(found, found.document) if found.document else _members(found)
+            yield from _text(found, found.document, view) if found.document else _members(found)
         case Excerpts():
             for number, part in enumerate(found.documents, 1):
                 yield part_heading("Path", number, part.path, part.error)
@@ -45,16 +45,20 @@ def opened(found: Opened, _: View) -> list[str]:
     return [f"Opened {code(found.path)}"]
 
 
-def _text(excerpt: Excerpt, document: DocumentInfo) -> Iterator[str]:
+def _text(excerpt: Excerpt, document: DocumentInfo, view: View) -> Iterator[str]:
     yield f"# {inline(document.title)}"
     pages = [counted(document.pages, "page")] if document.pages and document.file_type == "pdf" else []
     yield " · ".join([cards.location(document), *cards.about(document), *pages])
     yield from cards.cautions(replace(document, unread=None))  # the gaps say more
     yield from _remarks(excerpt)
+    yield from chart_advice(excerpt.pieces, view)
     # A place stands outside the fences, so no text can claim to be on another page.
     for _, run in groupby(excerpt.pieces, key=origin):
         first, *_ = pieces = list(run)
-        where = place(document.file_type, first, first.heading if first is excerpt.pieces[0] else "")
+        # Where the next page follows, the reader sees that a list goes on.
+        goes_on = pieces[-1].overleaf and first.page == excerpt.pieces[-1].page
+        cited = replace(first, overleaf=goes_on)
+        where = place(document.file_type, cited, first.heading if first is excerpt.pieces[0] else "")
         yield "\n" + " · ".join([f"chunk {first.chunk_id}", *where])
         yield fenced("".join(piece.text for piece in pieces))
     yield "\n" + _onwards(excerpt)

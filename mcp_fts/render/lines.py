@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mcp_fts.model.lines import DocumentLines, FoundLines, Sum, Sums
 from mcp_fts.render import cards
 from mcp_fts.render.markdown import inline, prose
-from mcp_fts.render.passages import marked, ocr_advice, places
+from mcp_fts.render.passages import chart_advice, marked, ocr_advice, places
 from mcp_fts.render.roots import below_root
 from mcp_fts.render.view import Style, View
 from mcp_fts.text import dates
@@ -24,6 +24,7 @@ def found(reply: FoundLines, view: View) -> Iterator[str]:
     yield from (f"Note: {prose(note, 1500)}" for note in reply.notes)
     if any(line.quotation.ocr for each in reply.documents for line in each.lines):
         yield f"Note: {ocr_advice(view)}"
+    yield from chart_advice((line.quotation for each in reply.documents for line in each.lines), view)
     for each in reply.documents:
         yield from _document(each, style)
     if reply.without:

@@ -1,6 +1,6 @@
 """A passage: its place, its marked matches, and the shorter form that `fit.py` may ask for."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mcp_fts.model.catalog import ExcerptChunk, OutlineEntry
@@ -11,6 +11,8 @@ from mcp_fts.render.view import Detail, View
 
 OCR = "read by OCR"
 QUOTED = "quoted from an earlier mail"
+CHART = "large chart or picture"
+OVERLEAF = "list or table continues on next page"
 
 _PAGE_NAMES = {"presentation": "slide", "spreadsheet": "sheet"}
 
@@ -93,7 +95,7 @@ def place(
             heading = heading.partition(HEADING_SEPARATOR)[2]
         parts.append(f"§ {inline(heading.removeprefix('§ '), width)}")
     if not isinstance(text, OutlineEntry):
-        parts += [OCR] * text.ocr + [QUOTED] * text.quoted
+        parts += [OCR] * text.ocr + [QUOTED] * text.quoted + [CHART] * text.chart + [OVERLEAF] * text.overleaf
         parts += [f"{text.role} {inline(text.role_detail or '', 100)}".strip()] if text.role else []
     return parts
 
@@ -106,6 +108,14 @@ def origin(text: Quotation | ExcerptChunk) -> tuple[object, ...]:
 def ocr_advice(view: View) -> str:
     how = ": get_document with image=true" if view.room else ""
     return f"OCR may misread a figure. Check one that matters against the picture{how}."
+
+
+def chart_advice(shown: Iterable[Quotation | ExcerptChunk], view: View | None = None) -> list[str]:
+    """Return how to see a page, if any of this text is from one that is mostly charts or pictures."""
+    how = "`mcp-fts show --image`" if view and not view.room else "get_document with chunk_id and image=true"
+    return [f"Text omits what a chart or picture shows. Look at the page: {how}."] * any(
+        it.chart for it in shown
+    )
 
 
 def places(document: DocumentInfo, quotations: Sequence[Quotation]) -> Iterator[str]:

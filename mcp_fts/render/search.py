@@ -7,7 +7,7 @@ from mcp_fts.model.replies import BuiltQuery, Searches, SearchReply
 from mcp_fts.model.search import Hit, SearchRequest, SearchResult
 from mcp_fts.render.cards import FOLDED, MORE_MATCHES, card, mention
 from mcp_fts.render.markdown import fenced, inline, part_heading, prose
-from mcp_fts.render.passages import has_more, ocr_advice
+from mcp_fts.render.passages import chart_advice, has_more, ocr_advice
 from mcp_fts.render.research import profile
 from mcp_fts.render.roots import below_root
 from mcp_fts.render.shapes import SHORTENED
@@ -62,6 +62,7 @@ def results(reply: SearchReply, view: View) -> Iterator[str]:
         closing.append(_unfolding(view))
     if any(hit.ocr for hit in hits):
         closing.append(ocr_advice(view))
+    closing += chart_advice((it for hit in hits for it in hit.passages[: view.detail.passages]), view)
     yield from ["", *closing] if closing else ()
 
 

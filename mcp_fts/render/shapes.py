@@ -21,7 +21,7 @@ from mcp_fts.model.search import (
 )
 from mcp_fts.render.fields import Facts, Identity, facts, identity
 from mcp_fts.render.markdown import line
-from mcp_fts.render.passages import has_more, shortened, starred
+from mcp_fts.render.passages import chart_advice, has_more, shortened, starred
 from mcp_fts.render.view import Detail
 from mcp_fts.text.wording import timestamp
 
@@ -45,7 +45,8 @@ _USUAL_FIELDS = (
 class Place(TypedDict, total=False):
     """`ocr` marks text that was read from a picture, and `quoted` the words of an earlier mail.
 
-    `role` marks a comment, a speaker note, or a hidden sheet, row or slide.
+    `role` marks a comment, a speaker note, or a hidden sheet, row or slide. `chart` marks a page that is
+    mostly charts or pictures, and `overleaf` a list or table that continues on the next page.
     """
 
     page: int
@@ -57,6 +58,8 @@ class Place(TypedDict, total=False):
     quoted: bool
     role: Role
     role_detail: str
+    chart: bool
+    overleaf: bool
 
 
 class PassageShape(Place):
@@ -226,12 +229,13 @@ class SavedShape(TypedDict):
 
 def search(reply: SearchReply, detail: Detail) -> SearchShape:
     result, most = reply.result, 5 if detail.bare else 10 if detail.lean else None
+    advice = chart_advice(it for each in result.hits for it in each.passages[: detail.passages])
     return {
         "total": result.total,
         "page": result.page,
         "more": result.more,
         "mode": result.mode,
-        "notes": [*result.notes, SHORTENED] if detail.lean else result.notes,
+        "notes": [*result.notes, *advice, *[SHORTENED] * detail.lean],
         "documents": [hit(each, detail, reply.fields, reply.offsets) for each in result.hits],
         "facets": {field: counts[:most] for field, counts in result.facets.items()},
         "active_filters": result.active_filters,
@@ -280,7 +284,7 @@ def excerpt(found: Excerpt, _: Detail) -> TextShape | MembersShape:
         next_offset=found.next_offset,
         total=found.total,
         gaps=found.gaps[:GAPS_SHOWN],
-        notes=found.notes,
+        notes=[*found.notes, *chart_advice(found.pieces)],
     )
     if not found.document:
         listed: MembersShape = {"path": found.path, "members": [*map(_member, found.members)], **part}
@@ -332,7 +336,7 @@ def lines(found: FoundLines, detail: Detail) -> LinesShape:
         "next_offset": found.next_offset,
         "without": [each.name for each in found.without],
         "without_count": found.without_count,
-        "notes": found.notes,
+        "notes": [*found.notes, *chart_advice(it.quotation for each in found.documents for it in each.lines)],
         "documents": documents,
     }
     return cast(LinesShape, {**_sums(found.sums), **listed}) if found.sums else listed

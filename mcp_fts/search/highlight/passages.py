@@ -159,9 +159,9 @@ def passage(
     cutter = Cutter(scorer, chunk, layout_of(info.file_type, info.file_extension), size, opens_event)
     cut: Snippet
     # A cached statement keeps its bindings, and so would keep all the postings of the last search.
-    [(cut, heading, start, page, page_label, line, attachment, ocr, quoted, role, detail)] = (
-        connection.execute(_SQL["passage"], (chunk.id, apsw.pyobject(weakref.proxy(cutter))))
-    )
+    [
+        (cut, heading, start, page, page_label, line, attachment, ocr, quoted, role, detail, chart, overleaf)
+    ] = connection.execute(_SQL["passage"], (chunk.id, apsw.pyobject(weakref.proxy(cutter))))
     found = Passage(
         chunk_id=chunk.id,
         text=cut.text,
@@ -175,6 +175,8 @@ def passage(
         quoted=bool(quoted),
         role=role,
         role_detail=detail,
+        chart=bool(chart),
+        overleaf=overleaf is not None and cut.end > overleaf,
         score=chunk.score,
         score_parts={name: value for name, value in chunk.parts.items() if value},
         matched_terms=tuple(dict.fromkeys(cut.text[left:right] for left, right in cut.highlights)),

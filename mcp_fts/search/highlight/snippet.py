@@ -33,6 +33,7 @@ class Snippet(NamedTuple):
     offset: int  # of its first match in the chunk's stored text
     lines: int  # line breaks before that
     is_complete: bool  # it shows all of the chunk's matches
+    end: int = 0  # of its last segment in the chunk's stored text
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Cutter:
             offset,
             text.count("\n", 0, offset),
             _typed(shown) == _typed(matches),
+            max(parts[number].end for number in chosen),
         )
 
     def _choose(self, parts: list[Segment]) -> list[int]:

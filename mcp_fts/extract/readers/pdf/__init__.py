@@ -11,8 +11,8 @@ from mcp_fts.extract.faults import BREAKS_OFF
 from mcp_fts.extract.page_ranges import named_pages
 from mcp_fts.extract.readers import invoice, layout
 from mcp_fts.extract.readers.nested import attachments
-from mcp_fts.extract.readers.pdf import ending, metadata, pages, pictures, sections
-from mcp_fts.extract.readers.pdf.outline import bookmarks, headings, running_heads, title
+from mcp_fts.extract.readers.pdf import ending, metadata, overleaf, pages, pictures, sections
+from mcp_fts.extract.readers.pdf.outline import bookmarks, headings, page_numbers, running_heads, title
 from mcp_fts.extract.readers.pdf.text import ligatures
 from mcp_fts.extract.readers.pdf.text.hyphens import Hyphens
 from mcp_fts.extract.source import Source
@@ -50,9 +50,12 @@ def _add_text(
     hyphens, running = Hyphens(texts), running_heads.find(found)
     titled = title.find(found, running)
     document.title = document.title or title.text(hyphens.joined("\n".join(line.text for line in titled)))
+    numbers = page_numbers.find(found)
+    page_numbers.label(found, numbers)
     running_heads.join_pages(found)
     starts = bookmarks.headings(found, marks) if marks else headings.find(found, {*running, *titled})
-    document.sections = sections.sections(found, starts, hyphens)
+    going_on = overleaf.find(found, starts, {*running, *(number.line for number in numbers.values())})
+    document.sections = sections.sections(found, starts, going_on, hyphens)
 
 
 def _pages(pdf: pdfium.PdfDocument, source: Source, document: Document, styled: int) -> list[pages.Page]:

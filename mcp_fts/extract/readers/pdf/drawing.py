@@ -1,9 +1,9 @@
-"""What a page shows besides text: straight strokes, small shapes, white patches and pictures."""
+"""What a page shows besides text: straight strokes, curves, small shapes, white patches and pictures."""
 
 import ctypes
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -18,6 +18,7 @@ _THICKEST_RULE = 3.2
 _SHORTEST_RULE = 4
 _LEVEL = 0.5  # by so much may the ends of a rule differ
 _LARGEST_MARK = 22  # the side of a check box, or of its tick
+_SLANT = 15  # so far does a curve run askew at least, which the round corners of a box do not
 
 _DEEPEST = 15  # forms inside one another
 _MOST_PATHS = 8000  # a page with more is a map or a plan, and its paths are not looked at
@@ -33,6 +34,11 @@ class Area(NamedTuple):
 
     one: complex
     other: complex
+
+    @classmethod
+    def around(cls, points: Sequence[complex]) -> "Area":
+        xs, ys = [point.real for point in points], [point.imag for point in points]
+        return cls(complex(min(xs), min(ys)), complex(max(xs), max(ys)))
 
     def edges(self, turn: Turn) -> Edges:
         """Return its left, top, right and bottom, once text of this turn is upright."""
@@ -57,6 +63,9 @@ class Drawing:
     small: list[Shape] = field(default_factory=list)
     patches: list[Shape] = field(default_factory=list)  # white rectangles
     shades: list[Area] = field(default_factory=list)  # the others
+    bars: list[tuple[Area, bytes]] = field(default_factory=list)  # all coloured rectangles, with the colour
+    curves: list[Area] = field(default_factory=list)  # around the paths that are slanted or curved
+    frames: list[Area] = field(default_factory=list)  # around the pictures
     pictures: list[tuple[Any, pdfium.PdfMatrix]] = field(default_factory=list)  # with their forms' matrix
     objects: list[Any] = field(default_factory=list)  # all, in the order of drawing
 
@@ -99,13 +108,18 @@ def paint(path: Any) -> tuple[bool, bool]:
     """Return whether a path is stroked, and whether it is filled with another colour than white."""
     is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()
     unchecked.draw_mode(path, ctypes.byref(is_filled), ctypes.byref(is_stroked))
-    return bool(is_stroked.value), bool(is_filled.value) and not _is_white(path)
+    return bool(is_stroked.value), bool(is_filled.value) and not _is_white(_fill(path))
 
 
-def _is_white(path: Any) -> bool:
+def _fill(path: Any) -> bytes:
+    """Return the red, green, blue and opacity of what a path is filled with."""
     colour = (ctypes.c_uint * 4)()
     unchecked.object_fill(path, *(ctypes.byref(colour, 4 * part) for part in range(4)))
-    return bool(min(colour) >= _WHITE)
+    return bytes(colour[:])
+
+
+def _is_white(colour: bytes) -> bool:
+    return min(colour) >= _WHITE
 
 
 class _Reader:
@@ -128,6 +142,7 @@ class _Reader:
                 self._add_path(each, forms)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self._drawing.pictures.append((each, forms or pdfium.PdfMatrix()))
+                self._drawing.frames.append(self._area(each, forms))
             elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST:
                 matrix = raw.FS_MATRIX()
                 raw.FPDFPageObj_GetMatrix(each, ctypes.byref(matrix))
@@ -136,12 +151,16 @@ class _Reader:
                 self.add(list(inner), own.multiply(forms) if forms else own, depth + 1)
         drawn += objects[done:]
 
-    def _add_path(self, path: Any, forms: pdfium.PdfMatrix | None) -> None:
-        unchecked.object_bounds(path, *self._to_bounds)
-        unchecked.draw_mode(path, *self._to_mode)
+    def _area(self, handle: Any, forms: pdfium.PdfMatrix | None) -> Area:
+        unchecked.object_bounds(handle, *self._to_bounds)
         left, bottom, right, top = forms.on_rect(*self._bounds) if forms else self._bounds[:]
-        width, height, drawing = right - left, top - bottom, self._drawing
-        area = Area(complex(left, bottom), complex(right, top))
+        return Area(complex(left, bottom), complex(right, top))
+
+    def _add_path(self, path: Any, forms: pdfium.PdfMatrix | None) -> None:
+        unchecked.draw_mode(path, *self._to_mode)
+        area, drawing = self._area(path, forms), self._drawing
+        size = area.other - area.one
+        width, height = size.real, size.imag
         if min(width, height) < _THICKEST_RULE:
             self._add_bar(area)
             return
@@ -149,12 +168,17 @@ class _Reader:
             drawing.small.append(Shape(area, path, len(drawing.objects)))
         is_large = max(width, height) > _LARGEST_MARK  # a smaller filled shape is a letter or a dot
         if self._stroked.value or (is_large and unchecked.segment_count(path) > _RECTANGLE):
-            self._add_parts(path, forms)
+            parts = self._add_parts(path, forms)
+            if len(parts) == 1 and len(parts[0]) == 2:  # a chart's line may be drawn step by step
+                drawing.curves.append(area)
+            elif is_large:
+                self._add_figure(path, area, parts)
         if self._filled.value and unchecked.segment_count(path) <= _RECTANGLE:
-            if _is_white(path):
+            if _is_white(colour := _fill(path)):
                 drawing.patches.append(Shape(area, path, len(drawing.objects)))
             else:
                 drawing.shades.append(area)
+                drawing.bars.append((area, colour))
 
     def _add_bar(self, area: Area) -> None:
         """Add the stroke along a thin rectangle."""
@@ -163,8 +187,11 @@ class _Reader:
         if 2 * abs(half) > _SHORTEST_RULE:
             self._drawing.strokes.append(Area(middle - half, middle + half))
 
-    def _add_parts(self, path: Any, forms: pdfium.PdfMatrix | None) -> None:
-        """Add the straight strokes of a path or, if it is only filled, those of its parts that are thin."""
+    def _add_parts(self, path: Any, forms: pdfium.PdfMatrix | None) -> list[list[complex]]:
+        """Add the straight strokes of a path or, if it is only filled, those of its parts that are thin.
+
+        Returns the points of each part.
+        """
         parts: list[list[complex]] = []
         for kind, point in segments(path):
             end = complex(*forms.on_point(point.real, point.imag)) if forms else point
@@ -176,8 +203,19 @@ class _Reader:
                     self._drawing.strokes.append(Area(parts[-1][-1], end))
             parts[-1].append(end)
         if self._stroked.value:
-            return
+            return parts
         for points in parts:
-            xs, ys = [point.real for point in points], [point.imag for point in points]
-            if min(max(xs) - min(xs), max(ys) - min(ys)) < _THICKEST_RULE:
-                self._add_bar(Area(complex(min(xs), min(ys)), complex(max(xs), max(ys))))
+            area = Area.around(points)
+            size = area.other - area.one
+            if min(size.real, size.imag) < _THICKEST_RULE:
+                self._add_bar(area)
+        return parts
+
+    def _add_figure(self, path: Any, area: Area, parts: list[list[complex]]) -> None:
+        """Add a path as a curve or, if it is several coloured rectangles, as bars."""
+        steps = (end - start for points in parts for start, end in pairwise(points))
+        slant = sum([min(abs(step.real), abs(step.imag)) for step in steps])
+        if slant > _SLANT:
+            self._drawing.curves.append(area)
+        elif len(parts) > 1 and self._filled.value and not _is_white(colour := _fill(path)):
+            self._drawing.bars += ((Area.around(it), colour) for it in parts if len(it) <= _RECTANGLE)

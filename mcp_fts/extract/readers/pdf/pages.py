@@ -16,7 +16,7 @@ from mcp_fts.extract.readers import layout
 from mcp_fts.extract.readers.layout import Found, Item, Line
 from mcp_fts.extract.readers.layout.geometry import levels
 from mcp_fts.extract.readers.ocr.inset import MANUAL_PAGES
-from mcp_fts.extract.readers.pdf import annotations, drawing, ending, insets, scans
+from mcp_fts.extract.readers.pdf import annotations, charts, drawing, ending, insets, scans
 from mcp_fts.extract.readers.pdf.marks import boxes, fields, patches, strokes
 from mcp_fts.extract.readers.pdf.marks.sheet import Sheet
 from mcp_fts.extract.readers.pdf.text import character_maps, glyphs, letter_spacing, superscripts, words
@@ -47,6 +47,7 @@ class Page:
     needs_ocr: bool = False
     ocr: bool = False  # its text was read from its picture
     garbled: bool = False  # it needs OCR as its fonts have a wrong character map
+    is_chart: bool = False  # it is mostly charts or pictures
     pictures: Sequence[insets.Inset] = ()  # amid its text
     insets: list[Item] = field(default_factory=list)  # what OCR read in them
     files: Sequence[pdfium.PdfAttachment] = ()
@@ -114,9 +115,12 @@ def read(pdf: pdfium.PdfDocument, number: int, before: Sequence[Item], *, styled
             drawn = letter_spacing.mended(superscripts.mended(drawn, baselines), layer, baselines)
         found.needs_ocr = found.garbled or scans.is_scan(page, layer, drawn.strip(glyphs.SPACES))
         shown, laid_on = drawing.read(page), annotations.read(pdf, page)
-        _lay_out(found, layer, words.measured(layer, drawn, styled=styled), shown, laid_on, before)
+        measured = words.measured(layer, drawn, styled=styled)
+        _lay_out(found, layer, measured, shown, laid_on, before)
         if not found.needs_ocr:
             found.pictures = list(insets.find(page, layer, shown, in_manual=len(pdf) > MANUAL_PAGES))
+        if not (found.needs_ocr or found.ocr):  # a scan is a picture of text
+            found.is_chart = charts.dominate(page, shown, measured.by_turn.get(found.turn, []), found.turn)
         found.files = laid_on.files
         if laid_on.addresses:
             found.addresses = list(annotations.unshown(laid_on.addresses, found.text))

@@ -33,7 +33,7 @@ def of(text: str) -> Number | None:
     if not (found := _NUMBER.match(text)):
         return None
     word, written = (found["word"] or "").lower(), found["named"] or found["decimal"] or found["letter"]
-    places = tuple(map(_value, _PLACE.findall(written)))
+    places = tuple(map(value, _PLACE.findall(written)))
     series = word or ("1" if found["decimal"] else "I" if written[0] in _ROMAN else "A")
     return Number(word, series, places, found.end())
 
@@ -65,7 +65,8 @@ def followed(numbers: Sequence[Number | None]) -> Iterator[int]:
         last[key] = at, number
 
 
-def _value(place: str) -> int:
+def value(place: str) -> int:
+    """Return what figures, a Roman numeral in capitals or a letter count for."""
     if place.isdigit():
         return int(place)
     if place[0] not in _ROMAN:
