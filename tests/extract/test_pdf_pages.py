@@ -128,7 +128,7 @@ def test_what_goes_on_overleaf_is_marked_from_its_start(docs, closing, opening, 
 def index(tmp_path_factory):
     prose = [
         "Die Pacht ist im Voraus zu zahlen.",
-        *[f"Der Satz {n} handelt von etwas anderem." for n in range(20)],
+        *[f"Der Satz {n} handelt von etwas anderem." for n in range(40)],
     ]
     pages = [
         lines(*prose, "• Äpfel vom Hang", "• Birnen vom Tal") + at(300, 40, "11"),
