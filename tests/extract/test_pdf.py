@@ -95,6 +95,16 @@ def test_a_sentence_runs_on_past_page_number_and_running_head(docs):
     assert second.startswith("Schriftform. Der Mieter hat eine private Haftpflicht abzuschließen.")
 
 
+def test_a_line_that_ends_two_pages_at_different_heights_is_no_footer(docs):
+    item = "Item 3. Defaults upon senior securities"
+    pages = (
+        lines(item, "Not applicable."),
+        lines("Item 4", "Mines", item[:-5], "Not applicable."),
+        lines("End"),
+    )
+    assert text(read(docs, "a.pdf", pdf(*pages))).count("Not applicable.") == 2
+
+
 def test_nothing_is_left_out_after_a_full_stop_or_before_an_empty_page(docs):
     ends, runs_on = "Jede Nebenabrede bedarf der Schriftform.", "Der Mieter hat stets eine private Haft-"
     pages = (

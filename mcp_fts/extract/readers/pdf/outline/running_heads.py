@@ -15,6 +15,8 @@ _WORD = re.compile(r"\w+")
 _OUTER_NUMBER = re.compile(r"^\d+ | \d+$")
 _NUMBERED = re.compile(r"\W?\w* ?\d+")  # as "§ 3" and "Chapter 2", which differ only in their numbers
 
+_Key = tuple[str, int]
+
 
 def find(pages: Sequence[Page]) -> set[Line]:
     """Return the lines that recur at one height in the margins, whatever page number they hold."""
@@ -39,9 +41,9 @@ def join_pages(pages: Sequence[Page]) -> None:
     """
     heads = Counter(key for page in pages for key in {_key(line, page) for line in _margins(page)})
 
-    def furniture(items: Sequence[Item], page: Page) -> list[str]:
-        keys = (_key(line, page) if isinstance(line, Line) else "" for line in items[:-1][:_MARGIN])
-        return list(takewhile(lambda key: heads[key] > 1 or _PAGE_NUMBER.fullmatch(key), keys))
+    def furniture(items: Sequence[Item], page: Page) -> list[_Key]:
+        keys = (_key(line, page) if isinstance(line, Line) else ("", 0) for line in items[:-1][:_MARGIN])
+        return list(takewhile(lambda key: heads[key] > 1 or _PAGE_NUMBER.fullmatch(key[0]), keys))
 
     for page, following in pairwise(pages):
         if not (page.items and following.items):
@@ -74,9 +76,9 @@ def _margins(page: Page) -> Iterator[Line]:
     yield from dict.fromkeys(lines[:_MARGIN] + lines[-_MARGIN:])
 
 
-def _key(line: Line, page: Page) -> str:
-    """Return the line with a mark in place of its page's own number."""
-    number = page.label or str(page.number)
-    if number not in line.text:
-        return line.text
-    return _WORD.sub(lambda word: "\0" if word[0] == number else word[0], line.text)
+def _key(line: Line, page: Page) -> _Key:
+    """Return the line with a mark for its page's own number, and its height: the body repeats lines too."""
+    number, text = page.label or str(page.number), line.text
+    if number in text:
+        text = _WORD.sub(lambda word: "\0" if word[0] == number else word[0], text)
+    return text, round(line.y / 4)
