@@ -91,7 +91,7 @@ def place(
     if heading:
         while len(heading) > width and HEADING_SEPARATOR in heading:
             heading = heading.partition(HEADING_SEPARATOR)[2]
-        parts.append(f"§ {inline(heading.removeprefix('§ '), width)}")
+        parts.append(f"# {inline(heading, width)}")
     if not isinstance(text, OutlineEntry):
         parts += [OCR] * text.ocr + [QUOTED] * text.quoted
         parts += [f"{text.role} {inline(text.role_detail or '', 100)}".strip()] if text.role else []

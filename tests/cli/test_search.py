@@ -30,7 +30,7 @@ def _use_library(library, home, monkeypatch):
 def test_a_hit_is_a_card_with_its_place():
     reply = run("search", "Stellplatz")
     assert "mietvertrag.md" in reply
-    assert "§ Garage" in reply
+    assert "# Garage" in reply
     assert "**Stellplatz**" in reply
 
 

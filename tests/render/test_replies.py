@@ -72,7 +72,7 @@ def test_a_card_has_title_path_date_and_place():
         "",
         "## 1. Mietvertrag",
         "`/docs/miete.pdf` · 2024-06-15",
-        "chunk 65536 · page 4 (printed 2) · § Garage",
+        "chunk 65536 · page 4 (printed 2) · # Garage",
         "> Die **Miete** steigt.",
     ]
 

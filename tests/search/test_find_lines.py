@@ -175,4 +175,4 @@ def test_a_query_without_words_names_the_unread_files_too(index):
 
 def test_context_leaves_a_heading_as_it_is(index):
     text = answer(index, "find_lines", query="Otter", context=1).text
-    assert re.search(r"around chunk \d+ · § Command line options\n> Erst dies", text)
+    assert re.search(r"around chunk \d+ · # Command line options\n> Erst dies", text)

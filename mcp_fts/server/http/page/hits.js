@@ -42,7 +42,7 @@ function place(found, passage) {
   const where = page(passage, found.file_type) || (passage.line && `line ${passage.line}`);
   const heading = passage.heading?.split(" > ").at(-1);
   if (!heading || heading === found.title || passage.text.includes(heading)) return h("div", { class: "place facts" }, where);
-  return h("div", { class: "bar facts", title: passage.heading }, h("span", { class: "facts" }, `§ ${heading}`), h("span", {}, where));
+  return h("div", { class: "bar facts", title: passage.heading }, h("span", { class: "facts" }, `# ${heading}`), h("span", {}, where));
 }
 
 function text(found, passage) {
