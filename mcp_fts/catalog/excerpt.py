@@ -6,8 +6,8 @@ import apsw
 
 from mcp_fts.catalog import paths
 from mcp_fts.catalog.chunks import ChunkPlace, chunk_places
-from mcp_fts.catalog.outline import find_section
 from mcp_fts.catalog.page_ranges import Pages
+from mcp_fts.catalog.sections import section_text
 from mcp_fts.errors import InvalidRequest, NotFound
 from mcp_fts.model.catalog import Excerpt, ExcerptChunk
 from mcp_fts.model.documents import CHUNK_BITS, Gap, Reason
@@ -76,17 +76,20 @@ def excerpt(
     document = document_info(connection, [document_id])[document_id]
     outline = chunks = chunk_places(connection, document_id)
     notes: list[str] = []
+    lead = 0  # characters of the first chunk that are not asked for
     if section:
-        chunks = find_section(outline, section).chunks
+        chunks, lead, notes = section_text(connection, outline, section)
     elif pages and pages.strip() and outline:
         chunks, notes = _on_pages(outline, pages, document.pages)
     elif chunk_id is not None:
         chunks, notes = _around(outline, chunk_id, context, limit)
 
-    total = sum(chunk.length for chunk in chunks)
+    total = sum(chunk.length for chunk in chunks) - lead
     if offset and offset >= total:
         raise InvalidRequest(f"`offset` is past the end: this text has {total} characters.")
-    pieces, end = _pieces(connection, chunks, offset, limit)
+    pieces, end = _pieces(connection, chunks, lead + offset, limit)
+    end -= lead
+    before, after = _neighbours(outline, chunks, pieces, lead)
     return Excerpt(
         document.path,
         document,
@@ -94,8 +97,8 @@ def excerpt(
         offset=offset,
         next_offset=end if end < total else None,
         total=total,
-        previous_chunk=pieces[0].chunk_id - 1 if pieces and pieces[0].chunk_id > outline[0].id else None,
-        next_chunk=pieces[-1].chunk_id + 1 if pieces and pieces[-1].chunk_id < outline[-1].id else None,
+        previous_chunk=before,
+        next_chunk=after,
         gaps=tuple(_gaps(connection, [document_id]).get(document_id, ())),
         notes=(
             *notes,
@@ -103,6 +106,19 @@ def excerpt(
             *_skipped(connection, document.path, None, "members of this file"),
         ),
     )
+
+
+def _neighbours(
+    outline: list[ChunkPlace], chunks: list[ChunkPlace], pieces: list[ExcerptChunk], lead: int
+) -> tuple[int | None, int | None]:
+    """Return the chunks with the text before and after these pieces. A clause may share its own."""
+    if not pieces:
+        return None, None
+    first, last = pieces[0].chunk_id, pieces[-1].chunk_id
+    starts_inside = lead and first == chunks[0].id
+    ends_inside = last == chunks[-1].id and chunks[-1].length < outline[last - outline[0].id].length
+    before, after = first if starts_inside else first - 1, last if ends_inside else last + 1
+    return before if before >= outline[0].id else None, after if after <= outline[-1].id else None
 
 
 def _document_of(connection: apsw.Connection, chunk_id: int) -> int:

@@ -46,11 +46,9 @@ def branches(chunks: Sequence[ChunkPlace]) -> list[Branch]:
     return found
 
 
-def outline(
-    document: DocumentInfo, chunks: Sequence[ChunkPlace], section: str, offset: int, room: int
-) -> Outline:
+def outline(document: DocumentInfo, chunks: Sequence[ChunkPlace], offset: int, room: int) -> Outline:
     """As many levels as fit `room` characters. Where even the outermost do not, `offset` goes on."""
-    every = branches(find_section(chunks, section).chunks if section else chunks)
+    every = branches(chunks)
     listed = _levels_that_fit(every, room)
     if offset and offset >= len(listed):
         raise InvalidRequest(f"`offset` is past the end: this outline has {len(listed)} headings.")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from mcp_fts.catalog import outline as headings
 from mcp_fts.catalog import threads
 from mcp_fts.catalog.chunks import chunk_places
+from mcp_fts.catalog.sections import section_text
 from mcp_fts.errors import FtsError, InvalidRequest
 from mcp_fts.model.catalog import Differences, Excerpt, Outline, Picture, Thread, Tree
 from mcp_fts.model.replies import DocumentPart, Excerpts, Exported, SourceList, Status, Terms, UnreadList
@@ -57,7 +58,7 @@ def get_document(
     section: Annotated[
         str,
         Arg(
-            "The text under this heading; a part of it will do.",
+            "The text under this heading; a part of it will do, or a citation (§ 4 Abs. 3).",
             "`Outer > inner` tells equal ones apart.",
             metavar="HEADING",
         ),
@@ -144,7 +145,10 @@ def get_document(
                 from mcp_fts.research.differences import differences
 
                 return differences(connection, info, other, offset, most)
-            return headings.outline(info, chunk_places(connection, info.id), section, offset, most)
+            chunks = chunk_places(connection, info.id)
+            if section:
+                chunks = section_text(connection, chunks, section).chunks
+            return headings.outline(info, chunks, offset, most)
     if image or image_file:
         from mcp_fts.research.page_image import picture
 

@@ -21,6 +21,7 @@ from mcp_fts.query.printer import to_text
 from mcp_fts.query.tree import FieldTest, Group, Leaf, Node, Or, Phrase, Word
 from mcp_fts.research import results, similar
 from mcp_fts.research.advice import filter_text, loosened, shown
+from mcp_fts.search.cited.ranker import CitationRanker
 from mcp_fts.search.hybrid.ranker import HybridRanker
 from mcp_fts.search.match import facets
 from mcp_fts.search.rank.ranking import FIRST_PASS_PART
@@ -95,10 +96,9 @@ class Explainer:
     def _obstacles(self) -> Iterator[str]:
         if self._id not in self._search.matches.unfiltered:
             yield from list(dict.fromkeys(self._failures(self._search.plan.root)))[:_NAMED]
-            if (
-                isinstance(ranker := self._search.ranker, HybridRanker)
-                and self._id not in ranker.semantic.similar
-            ):
+            ranker = self._search.ranker
+            ranker = ranker.inner if isinstance(ranker, CitationRanker) else ranker
+            if isinstance(ranker, HybridRanker) and self._id not in ranker.semantic.similar:
                 unseen = self._id in ranker.semantic.unembedded
                 yield "It is not embedded yet." if unseen else "It is not similar enough in meaning."
         for condition in self._search.filters:

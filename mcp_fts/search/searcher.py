@@ -13,9 +13,11 @@ from mcp_fts.catalog.fields import custom_fields
 from mcp_fts.config import Settings
 from mcp_fts.model.filter_fields import FACET_FIELDS
 from mcp_fts.model.search import ActiveFilter, SearchRequest, SearchResult
+from mcp_fts.query.citations import citations
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.tree import Query
 from mcp_fts.search import date_notes, notes, paging
+from mcp_fts.search.cited.ranker import with_citations
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.plan import Expander, Plan, expand
 from mcp_fts.search.highlight import budget
@@ -67,6 +69,9 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
     if candidates.is_wanted(request, settings):
         with timed("meaning"):
             ranker = with_semantics(ranker, query, settings)
+    if cited := citations(request.query):
+        with timed("citation"):
+            ranker = with_citations(ranker, cited)
     matches = ranker.matches
     with timed("score"):
         page = paging.select(connection, request, ranker)

@@ -59,7 +59,7 @@ class Cutter:
         parts = segments(text, length, structure, self.layout, matches, min(_LONGEST_CODE, 2 * self.size))
         if not parts:  # it has no letter
             return Snippet(text[:length].strip()[: self.size], (), frozenset(), 0, 0, True)
-        chosen = self._choose(parts)
+        chosen = _cited(parts, *self.chunk.cited) if self.chunk.cited else self._choose(parts)
         shown = [match for number in chosen for match in parts[number].matches]
         marked = joined(Marked(text, shown), parts, chosen)
         offset = shown[0].start if shown else parts[chosen[0]].start
@@ -116,6 +116,12 @@ class Cutter:
             share = _FAINT.get(part.kind, 1) * (_IN_HEADING if term in self.chunk.heading_terms else 1)
             weights[term] = max(weights.get(term, 0), share * self.scorer.terms[term].weights[tier])
         return weights
+
+
+def _cited(parts: list[Segment], start: int, end: int) -> list[int]:
+    """Return the segments that reach into this part of the text, or else the last."""
+    inside = [number for number, part in enumerate(parts) if part.end > start and part.start < end]
+    return inside or [len(parts) - 1]
 
 
 def _is_apart(part: Segment, best: Segment) -> bool:

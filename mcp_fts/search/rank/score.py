@@ -81,6 +81,7 @@ class ScoredChunk:
     lacks_body: bool = False  # it is navigation, or nothing but its heading
     quoted: bool = False
     is_only_named: bool = False  # the query names its heading and asks nothing more, so its start says most
+    cited: tuple[int, int] | None = None  # the part of its text that the query cites, whatever matches
 
 
 class _HeadingMatch(NamedTuple):
