@@ -28,7 +28,7 @@ FILES = {
         "Garden Licence\n\n6. Use. Dig as section\n   7. allows it.\n\n7. Warranty. There is none.\n\n"
         "   (a) Not for seeds.\n\n   (b) Not for tools.\n\n8. End. That is all.\n"
     ),
-    "terms.md": "# Terms\n\n1. Service\n    1. Access is given.\n    2. Help is given.\n2. Fees\n    1. Pay.\n",
+    "terms.md": "# Terms\n\n1. Service\n    1. Access.\n    2. Help.\n2. Fees\n    1. Pay.\n",
     "agb.md": "# Miete\n\n## § 1 Preis\n\nZehn Euro.\n\n# Kauf\n\n## § 1 Preis\n\nHundert Euro.\n",
     "Handbuch.pdf": pdf(*map(lines, ["Das Ventil.", "Die Pumpe.", "Der Kessel."])),
     "Katalog.pdf": pdf(
@@ -89,7 +89,7 @@ def test_filters_and_exclusions_hold_for_a_cited_document(index):
     assert "Pumpe" in first(index, "page 2 file_name:Handbuch")[1]
 
 
-@pytest.mark.parametrize("query", ['"§ 4" GartO', "§ 4 ZaunG", "Seite 2", "Section 7", "§ 4 Zinsen"])
+@pytest.mark.parametrize("query", ['"§ 4" GartO', "§ 4 ZaunG", "Seite 2", "Section 7", "§ 4 Euro"])
 def test_a_quotation_or_an_unnamed_document_gets_no_place(index, query):
     assert not any("citation" in it.score_parts for it in index.search(SearchRequest(query)).hits)
 
@@ -107,6 +107,11 @@ def test_a_quotation_or_an_unnamed_document_gets_no_place(index, query):
 )
 def test_a_place_that_is_absent_or_ambiguous_is_noted(index, query, note):
     assert note in " ".join(index.search(SearchRequest(query)).notes)
+
+
+def test_a_list_by_date_shows_the_place_too(index):
+    hits = index.search(SearchRequest("Seite 2 Handbuch", sort_by="date")).hits
+    assert [it.passages[0].page for it in hits if it.document.path.endswith("Handbuch.pdf")] == [2]
 
 
 def test_a_word_that_only_cites_is_not_reported_as_absent(index):

@@ -26,7 +26,7 @@ _SQL = load("search")
 _WORD = re.compile(r"[^\W_]+")
 
 READ = 20  # documents in which the place is looked for
-FEW = 3  # documents. Filters that leave no more have said which one is meant
+FEW = 3  # documents. Words and filters that leave no more have said which one is meant
 OPENING = 200  # characters. Many a text has its title only there
 # What a word counts for: in a name as typed, in other capitals or another form; in the opening or the place.
 AS_TYPED, SPELT, IN_NAME, IN_OPENING, IN_PLACE = 1.0, 0.95, 0.8, 0.5, 0.3

@@ -104,7 +104,7 @@ class CitationRanker(Ranker):
     def _with_places(self, hit: Hit, budget: Budget) -> Hit:
         """Return the hit with its cited places as passages. Whoever asks for many gets the others too."""
         missing = tuple(it for it in hit.missing_terms if it not in self._citing)
-        hit = replace(hit, missing_terms=missing, semantic_only=False)
+        hit = replace(hit, missing_terms=missing, semantic_only=False, best_pages=())
         places = [(it, place) for it in self._found if it.document == hit.document.id for place in it.places]
         if not (places := places[: budget.passages]):
             return hit
