@@ -17,7 +17,6 @@ from mcp_fts.query.citations import citations
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.tree import Query
 from mcp_fts.search import date_notes, notes, paging
-from mcp_fts.search.cited.ranker import with_citations
 from mcp_fts.search.expand.lexicon import Lexicon
 from mcp_fts.search.expand.plan import Expander, Plan, expand
 from mcp_fts.search.highlight import budget
@@ -70,6 +69,8 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
         with timed("meaning"):
             ranker = with_semantics(ranker, query, settings)
     if cited := citations(request.query):
+        from mcp_fts.search.cited.ranker import with_citations  # importing it would slow every command
+
         with timed("citation"):
             ranker = with_citations(ranker, cited)
     matches = ranker.matches

@@ -259,3 +259,12 @@ def test_what_counts_as_an_identifier(index, word, expected):
     with closing(Database(index.path)) as database, database.read() as connection:
         meaning = searcher.search(connection, SearchRequest(f"car {word}"), index.settings).ranker.semantic
     assert bool(meaning.identifiers) == expected
+
+
+def test_a_cited_section_comes_first_in_a_hybrid_search(copy, tmp_path):
+    law = "# Gartenordnung\n\n## § 4 Lauben\n\nSie sind klein.\n\n## § 9 Ausnahmen\n\nZiffer 4 gilt nicht.\n"
+    copy.add(write(tmp_path / "law", {"garten.md": law}))
+    copy.wait(copy.sync())
+    result = search(copy, "Ziffer 4 Gartenordnung")
+    assert result.mode == "hybrid"
+    assert [it.heading for it in result.hits[0].passages] == ["Gartenordnung > § 4 Lauben"]
