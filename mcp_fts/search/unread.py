@@ -15,9 +15,7 @@ from mcp_fts.query.tree import FieldTest
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match.boolean import Matcher
 from mcp_fts.search.match.postings import Postings
-from mcp_fts.search.rank.identity import SHORT
-from mcp_fts.store import doc_values
-from mcp_fts.store.bitmaps import to_bitmap, to_ids
+from mcp_fts.search.rank.identity import long_documents
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.wording import some
 
@@ -59,8 +57,8 @@ def unread(
     """Any file that passes the filters, while there are no `full_matches`.
 
     Beside such documents, only a file whose name, folder or readable part has one of the words; a long one
-    must have the rarest. Beside few, also one that lies next to a hit under a name that tells nothing.
-    A hit's own card says what it lacks.
+    must have the rarest, or be named. Beside few, also one that lies next to a hit under a name that tells
+    nothing. A hit's own card says what it lacks.
     """
     gaps = {row[0]: _Unread(*row[1:]) for row in connection.execute(_SQL["unread"]) if row[0] not in shown}
     candidates = _passing(plan, matcher, filters, gaps)
@@ -104,12 +102,17 @@ def _passing(plan: Plan, matcher: Matcher, filters: list[Condition], gaps: dict[
 def _matching_by_chance(
     connection: apsw.Connection, terms: list[Postings], documents: BitMap, shown: Sequence[int]
 ) -> BitMap:
-    """Return the long documents that lack the first hit's rarest term. Any long text has common ones."""
+    """Return the long documents that lack the first hit's rarest term. Any long text has common ones.
+
+    One that a term names may have the rarest on its unread page. A name that it shares with a long first hit,
+    such as the year of two reports, does not count.
+    """
     held = [it.documents for it in terms if shown and shown[0] in it]
     if not held:
         return BitMap()
-    [counts] = doc_values.numbers(connection, ["chunk_count"], documents)
-    return to_bitmap(to_ids(documents)[counts > SHORT]) - min(held, key=len)
+    long = long_documents(connection, documents | BitMap(shown[:1]))
+    named = (it.named for it in terms if not (shown[0] in long and shown[0] in it.named))
+    return BitMap(long) - min(held, key=len).union(*named)
 
 
 def _may_belong(file: _Unread, folders: set[str]) -> bool:

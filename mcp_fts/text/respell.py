@@ -24,6 +24,7 @@ def respellings(text: str) -> list[str]:
 
 
 def without_possessive(text: str) -> str:
+    """Return Miller for Miller's. That is no respelling, since McDonald's is not any McDonald."""
     return _POSSESSIVE.sub("", text)
 
 
@@ -35,7 +36,6 @@ def _respelt(text: str) -> tuple[str, ...]:
         _CAMEL_CASE.sub(_split_camel_case, text),  # getUserName to get user name
         _STREET.sub("str", text),
         _SHORT_STREET.sub("straße", text),
-        without_possessive(text),
         GENDERED.sub(_masculine, text),
         GENDERED.sub(r"\1\2", text),
     )

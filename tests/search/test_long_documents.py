@@ -48,6 +48,11 @@ FILES = {
         },
     ),
     **{f"memo {n}.txt": f"Memo {n} is about fuel for the lawn mower." for n in range(12)},
+    "bank.csv": (
+        "Date,Payee,Amount\n2017-05-01,Levi's,80.00\n2017-06-01,Levi Cohen,900.00\n"
+        "2018-01-07,Fee FY2017,7.00\n"
+    ),
+    "letter.txt": "The Seagull line pays a pension.",
     **text(
         "headings.md",
         {
@@ -96,8 +101,18 @@ def reply(index, query, **more):
 
 @pytest.mark.parametrize("query", ["Seagull's", "Seagull’s", "FY2020", "FY20", "GJ2020", "Q3/2020"])
 def test_a_word_as_a_question_has_it_finds_the_word_itself(index, query):
-    assert names(index, query) == ["Seagull_2020"]
+    assert set(names(index, query)) - {"letter"} == {"Seagull_2020"}
     assert names(index, query, exact=True) == []
+
+
+@pytest.mark.parametrize(("query", "total"), [("Levi's", "80.00"), ("FY2017", "7.00")])
+def test_but_a_sum_has_only_the_word_as_typed(index, query, total):
+    assert f"1 line, sum {total}" in answer(index, "find_lines", query=query, sum="Amount").text
+
+
+def test_and_so_have_an_exclusion_and_a_quotation(index):
+    assert names(index, "Cohen -FY2018 -Cohen's") == ["bank"]
+    assert names(index, '"Levi\'s Cohen"~0') == []
 
 
 def test_the_rare_words_of_a_name_choose_the_report(index):
@@ -172,3 +187,4 @@ def test_a_long_report_s_unread_page_is_named_only_if_it_may_matter(index):
 
     assert "Seagull" not in notes(QUESTION)
     assert "Seagull_2020.pdf > page 9" in notes("fuel")
+    assert "Seagull_2020.pdf > page 9" in notes("Seagull pension")

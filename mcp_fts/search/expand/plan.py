@@ -49,7 +49,8 @@ class Plan:
     prose: bool  # it is scored as a sentence, and not as a few chosen keywords
 
 
-def expand(expander: "Expander", query: Query, match: Match) -> Plan:
+def expand(expander: "Expander", query: Query, match: Match, *, broaden: bool = True) -> Plan:
+    """Return the plan. `broaden` adds broader words, which suit a ranking but not a list that is added up."""
     words = [word for leaf in _keywords(query.root) for word in tokens(normalise(leaf.text))]
     stop_words = frozenset() if match == "all" else stop_words_of(words)
     ignored = [leaf for leaf in _keywords(query.root) if _is_stop_word(leaf, stop_words)]
@@ -57,7 +58,9 @@ def expand(expander: "Expander", query: Query, match: Match) -> Plan:
     keywords = list(dict.fromkeys(expander.terms[leaf] for leaf in _keywords(root)))
     expander.join_groups(list(_keywords(root)))
     expander.join_months(list(_keywords(root)))
-    expander.join_names(list(_keywords(root)))
+    if broaden:
+        expander.add_broader_words()
+        expander.join_names(list(_keywords(root)))
     # A whole question is no list of keywords, however few it has beside its stop words.
     length = len(keywords) + (len(ignored) if query.prose else 0)
     by_relevance = match == "any" or (match == "auto" and length > FEW_KEYWORDS)
@@ -117,6 +120,19 @@ class Expander:
                 for term in (self.terms[name], self.terms[year]):
                     term.sequences += _possible(notations.of_month(self._lexicon, month))
                     term.periods = notations.periods(month)
+
+    def add_broader_words(self) -> None:
+        """Let Miller's find Miller, and FY2019 find 2019. A quotation or an exclusion means only itself."""
+        for leaf, term in () if self._exact else self.terms.items():
+            if not isinstance(leaf, Word) or not term.weight or term.shape:
+                continue
+            year = notations.year_of(term.text)
+            broader, tier = (year, Tier.STEM) if year else (without_possessive(term.text), Tier.LEMMA)
+            if broader != term.text:
+                other = self._spelled_out(replace(leaf, text=broader), 0)
+                forms = {word: it._replace(tier=max(it.tier, tier)) for word, it in other.forms.items()}
+                term.forms = forms | term.forms
+                term.sequences += tuple(replace(it, tier=max(it.tier, tier)) for it in other.sequences)
 
     def join_names(self, keywords: list[Leaf]) -> None:
         """Let a file that is called `NORTHSTAR_2021` have both of the keywords North and Star."""
@@ -223,11 +239,6 @@ class Expander:
                 sequences += german.in_two_words(self._lexicon, word, text)
                 for pair in () if forms else self._lexicon.cuts(word):  # Email, where all write E-Mail
                     sequences.append(self._sequence(pair, Tier.EXACT, 0, Tier.PART))
-            if year := notations.year_of(text):
-                written = self._lexicon.forms(year, Tier.PART).items()
-                forms = {
-                    word: form._replace(tier=max(form.tier, Tier.STEM)) for word, form in written
-                } | forms
         if not self._exact and _DIGIT.search(text):
             for others in (notations.of_days, notations.of_month, notations.of_number):
                 sequences += others(self._lexicon, text)

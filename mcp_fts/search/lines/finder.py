@@ -194,7 +194,7 @@ def _match(
         required = (*query.root.required, *(it.clause for it in senders if it.clause))
         query = replace(query, root=replace(query.root, required=required))
     expander = Expander(connection, Lexicon(connection), request.exact)
-    plan = expand(expander, query, "auto" if query.prose else "all")
+    plan = expand(expander, query, "auto" if query.prose else "all", broaden=False)
     matcher = Matcher(connection, expander, custom)
 
     def for_documents(node: Node) -> Node:

@@ -29,8 +29,7 @@ def identities(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -
     named = BitMap().union(*(scorer.terms[term].postings.named for term in terms)) & documents
     if not named:
         return {}
-    [counts] = doc_values.numbers(connection, ["chunk_count"], named)
-    sizes = dict(zip(to_ids(named)[counts > SHORT].tolist(), counts[counts > SHORT].tolist(), strict=True))
+    sizes = long_documents(connection, named)
     long = BitMap(sizes)
     total = scorer.index_size.documents
     weights: dict[int, float] = defaultdict(float)
@@ -45,6 +44,13 @@ def identities(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -
             holders = in_names if document in by_owner else postings.written
             weights[document] += idf(len(holders), total) / idf(1, total)
     return {document: IDENTITY * _longness(sizes[document]) * it for document, it in weights.items()}
+
+
+def long_documents(connection: apsw.Connection, documents: BitMap) -> dict[int, int]:
+    """Return those of the documents that are not short, each with its number of chunks."""
+    [counts] = doc_values.numbers(connection, ["chunk_count"], documents)
+    is_long = counts > SHORT
+    return dict(zip(to_ids(documents)[is_long].tolist(), counts[is_long].tolist(), strict=True))
 
 
 def _longness(chunks: int) -> float:
