@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, takewhile
 
 import apsw
 
 from mcp_fts.catalog.chunks import ChunkPlace, ChunkRun
 from mcp_fts.document.clauses import Extent, clauses, sentence_start
-from mcp_fts.model.documents import HEADING_SEPARATOR
+from mcp_fts.model.documents import HEADING_SEPARATOR, innermost
 from mcp_fts.query.citations import DIVISIONS, PAGE, PARAGRAPH, SENTENCE, Citation, Step
+from mcp_fts.text.folding import letters
 
 # What a document may call a division instead, if it has none of the cited kind. "" is a bare number.
 _OTHER_KINDS = {
@@ -87,7 +88,8 @@ def _division(connection: apsw.Connection, chunks: Sequence[ChunkPlace], step: S
                     return [replace(inner, is_heading=False, is_subdivided=False)]
     if not chunks or (step.kind in used and not outer):
         return []
-    return _lines(_whole(connection, chunks), step, kinds)
+    lines = _lines(_whole(connection, chunks), step, kinds)
+    return [it for line in lines for it in _headed_by(connection, line)] or lines
 
 
 def _numbered(title: str) -> tuple[str, str] | None:
@@ -129,6 +131,20 @@ def _lines(whole: Place, step: Step, kinds: Sequence[str]) -> list[Place]:
     return []
 
 
+def _headed_by(connection: apsw.Connection, line: Place) -> Iterator[Place]:
+    """Yield the section of which a numbered line is the heading. A PDF's bookmarks often lack the numbers."""
+    run, start = line.run, line.extent.start
+    number = run.number_at(start)
+    heading = run.chunks[number].heading
+    title = letters(innermost(heading))
+    printed = letters(run.text[start : line.extent.end].strip().partition("\n")[0].partition(" ")[2])
+    if title and printed == title and not (number and run.chunks[number - 1].heading == heading):
+        below = heading + HEADING_SEPARATOR
+        own = takewhile(lambda it: (it.heading + HEADING_SEPARATOR).startswith(below), run.chunks[number:])
+        place = _whole(connection, list(own))
+        yield replace(place, focus=Extent(start - run.starts[number], place.extent.end))
+
+
 def _indent(text: str, extent: Extent) -> int:
     line = text[extent.start : extent.start + _ENTRY]
     return len(line) - len(line.lstrip())
@@ -142,7 +158,9 @@ def _subdivision(place: Place, step: Step) -> Place:
     inside = Extent(focus.start + 1, focus.end)  # the first line has the outer number
     if step.kind == SENTENCE:
         start = sentence_start(text, focus, int(step.number)) if step.number.isdigit() else None
-        return replace(place, focus=Extent(start or focus.start, focus.end), is_subdivided=True)
+        if start is None:
+            return replace(place, missing=step)
+        return replace(place, focus=Extent(start, focus.end), is_subdivided=True)
     found = [it for it in clauses(text, inside, step.number) if it.word in ("", "(")]
     if step.kind == PARAGRAPH:
         found.sort(key=lambda it: it.word != "(")

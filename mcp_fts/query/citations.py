@@ -46,7 +46,7 @@ _STEP = re.compile(
 _ROMAN_STEP = re.compile(r" (?P<roman>I{1,3}|IV|VI{0,3})(?: (?P<sentence>\d))?(?= [A-Z]\w*[A-Z])")
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII")
 _SOURCE = re.compile(
-    r"(?: ff?\.)?(?P<of> (?i:of|des|der|im|in|meines|meiner)(?: (?i:the|my|our))?)?"
+    r"(?: ff?\.)?(?P<of> (?i:of|des|der|im|in|meines|meiner)(?: (?i:the|my|our))?\b)?"
     r"(?P<abbreviation> [A-ZÄÖÜ][^\W\d]*[A-Z][^\W\d]*(?: [IVX]+)?(?!\w))?"
 )
 

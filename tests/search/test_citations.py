@@ -1,5 +1,7 @@
 """A citation gets the section, clause or page that it names, from `search` and from `get_document`."""
 
+from pathlib import Path
+
 import pytest
 
 from mcp_fts.errors import InvalidRequest, NotFound
@@ -30,7 +32,21 @@ FILES = {
     ),
     "terms.md": "# Terms\n\n1. Service\n    1. Access.\n    2. Help.\n2. Fees\n    1. Pay.\n",
     "agb.md": "# Miete\n\n## § 1 Preis\n\nZehn Euro.\n\n# Kauf\n\n## § 1 Preis\n\nHundert Euro.\n",
+    "Entwurf Gliederung.txt": "1. Einleitung\n2. Methode\n3. Ergebnis\n",
+    "Kapitel_3_Entwurf.txt": "Die Bienen fliegen aus.",
+    "invoice.txt": "Item 5 toner",
+    "Steuer.txt": "Anlage N\nWerbungskosten",
     "Handbuch.pdf": pdf(*map(lines, ["Das Ventil.", "Die Pumpe.", "Der Kessel."])),
+    "Satzung.pdf": pdf(
+        lines("1.1 Zweck", "Wir pflegen Beete."),
+        lines("1.1 Zweck und Ziel 2", "Und Hecken.", "1.2 Sitz", "Er ist in Ulm."),
+        catalog="/Outlines 4 0 R",
+        objects=[
+            "<< /First 5 0 R >>",
+            "<< /Title (Zweck) /Dest [{0} /Fit] /Next 6 0 R >>",
+            "<< /Title (Sitz) /Dest [{1} /Fit] >>",
+        ],
+    ),
     "Katalog.pdf": pdf(
         *map(lines, ["Der Umschlag.", "Die Rosen.", "Die Tulpen."]),
         catalog="/PageLabels << /Nums [0 << /S /r >> 1 << /S /D >>] >>",
@@ -99,6 +115,7 @@ def test_a_quotation_or_an_unnamed_document_gets_no_place(index, query):
     [
         ("§ 5 GartO", "No heading or clause of garto.md was found to be numbered § 5."),
         ("§ 4 Abs. 7 GartO", "No Abs. 7 is marked in § 4 of garto.md."),
+        ("§ 4 Abs. 3 Satz 9 GartO", "No Satz 9 is marked in § 4 of garto.md."),
         ("§ 1 AGB", "§ 1 fits 2 places in agb.md."),
         ("§ 4 VB IX", "§ 4 was found in no document named VB IX."),
         ("Seite 9 Handbuch", "The index has no text for Seite 9 of Handbuch.pdf."),
@@ -107,6 +124,37 @@ def test_a_quotation_or_an_unnamed_document_gets_no_place(index, query):
 )
 def test_a_place_that_is_absent_or_ambiguous_is_noted(index, query, note):
     assert note in " ".join(index.search(SearchRequest(query)).notes)
+
+
+def test_a_file_that_is_called_so_is_what_the_query_means(index):
+    assert first(index, "Kapitel 3 Entwurf")[0].document.path.endswith("Kapitel_3_Entwurf.txt")
+    assert first(index, "Kapitel 2 Entwurf")[1] == "2. Methode"
+
+
+@pytest.mark.parametrize("query", ["Anlage N Steuer", "item 5 invoice"])
+def test_words_that_the_document_has_are_not_reported_as_an_absent_place(index, query):
+    assert not any("numbered" in it for it in index.search(SearchRequest(query)).notes)
+
+
+def test_a_word_that_the_law_lacks_does_not_hide_its_section(index):
+    hit, text = first(index, "§ 4a GartO Zinsen")
+    assert "Einer genügt" in text
+    assert hit.missing_terms == ("Zinsen",)
+    for match in ("auto", "all"):
+        notes = index.search(SearchRequest("§ 4 GartO Zinsen", match=match)).notes
+        assert not any("no document named" in it for it in notes)
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("§ 4 Abs. 3 GartO", ["garto.md"]),
+        ("Klausel 4.2 Pachtvertrag", ["Pachtvertrag.txt", "Brief.txt"]),
+        ("§ 4a GartO Zinsen", ["garto.md", "Pachtvertrag.txt"]),
+    ],
+)
+def test_beside_the_place_a_partial_match_refers_to_it_or_has_what_is_asked(index, query, names):
+    assert [Path(it.document.path).name for it in index.search(SearchRequest(query)).hits] == names
 
 
 def test_a_list_by_date_shows_the_place_too(index):
@@ -127,6 +175,7 @@ def test_a_word_that_only_cites_is_not_reported_as_absent(index):
         ("Pachtvertrag.txt", "Ziffer 4.2", "4.2 Verzug", "das Gesetz."),
         ("Pachtvertrag.txt", "4.3", "4.3 Bar", "gezahlt."),
         ("licence.txt", "Section 7", "7. Warranty", "tools."),
+        ("Satzung.pdf", "1.1", "1.1 Zweck\nWir", "Und Hecken."),
         ("agb.md", "Kauf > § 1", "# Kauf", "Hundert Euro."),
     ],
 )

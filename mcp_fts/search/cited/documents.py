@@ -47,7 +47,7 @@ class Rest:
 
     postings: dict[Term, Postings]
     scope: BitMap  # the documents that it and the filters allow
-    is_question: bool  # so some of its words only ask
+    is_question: bool  # so the document need not have all its words
     documents: int  # in the index
 
 

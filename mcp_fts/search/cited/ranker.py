@@ -1,5 +1,6 @@
 """Puts the documents that have a cited place before the others, each with that place as its passage."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -18,11 +19,15 @@ from mcp_fts.search.highlight.budget import Budget
 from mcp_fts.search.match.boolean import Matches
 from mcp_fts.search.rank.ranking import Listing, Ranked, Ranking
 from mcp_fts.search.ranker import Ranker
-from mcp_fts.store.bitmaps import to_ids
+from mcp_fts.store.bitmaps import parse_ids, to_bitmap, to_ids
+from mcp_fts.store.queries import load
 from mcp_fts.text.normalise import normalise
 from mcp_fts.text.tokens import tokens
 
 CITATION = 2.0  # times the best score, so that the cited place also gets most of the reply
+
+_SQL = load("search")
+_DIGIT = re.compile(r"\d")
 
 
 def with_citations(ranker: Ranker, citations: Sequence[Citation]) -> Ranker:
@@ -33,11 +38,13 @@ def with_citations(ranker: Ranker, citations: Sequence[Citation]) -> Ranker:
     citations = [
         it for it in citations if {*tokens(it.steps[0].number)} <= bare | {*map(str.lower, plan.ignored)}
     ]
+    citations = [it for it in citations if not _is_a_name(ranker, it)]
     if not citations or request.exact or ranker.mode == "semantic":
         return ranker
     citing = _citing(plan.root, request.query, citations)
     root = replace(plan.root, keywords=tuple(node for node in plan.root.keywords if node not in citing))
-    is_question = plan.prose and request.match != "all"
+    # An abbreviation says which document is meant, even if that lacks another of the words.
+    is_question = request.match != "all" and (plan.prose or any(it.abbreviation for it in citations))
     scope = matcher.documents(replace(root, keywords=()) if is_question else root, strict=True)
     for condition in ranker.matches.filters:
         scope = matcher.filtered(condition, scope)
@@ -46,7 +53,10 @@ def with_citations(ranker: Ranker, citations: Sequence[Citation]) -> Ranker:
         {it: matcher.postings(it) for it in terms}, scope, is_question, ranker.scorer.index_size.documents
     )
     found = [it for citation in citations for it in cited_documents(ranker.connection, citation, rest)]
+    found = [it for it in found if it.places or not _is_plain_text(ranker, it)]
     absent = [it for it in citations if it.abbreviation and all(each.citation != it for each in found)]
+    if request.match == "all":  # the document may only lack one of the words
+        absent = []
     return CitationRanker(ranker, found, absent, citing) if found or absent else ranker
 
 
@@ -65,6 +75,8 @@ class CitationRanker(Ranker):
         by_words = _widened(inner.keyword_matches, self._documents)
         super().__init__(inner.connection, inner.request, plan, inner.matcher, by_words)
         self.matches = _widened(inner.matches, self._documents)
+        if self._documents:
+            self.matches = replace(self.matches, fillers=self.matches.fillers & self._related())
         self.mode, self.lacking, self.scorer = inner.mode, inner.lacking, inner.scorer
 
     def rank(self, documents: BitMap) -> Ranking:
@@ -82,6 +94,14 @@ class CitationRanker(Ranker):
 
     def notes(self) -> list[str]:
         return [*self._on_places(), *self.inner.notes()]
+
+    def _related(self) -> BitMap:
+        """Return the documents that lack only a word like Ziffer, or that have what is asked of the place."""
+        needed = [it for it in self.plan.keywords if it.text not in self._citing or _DIGIT.search(it.text)]
+        asked = [term for it in self._found for term in it.asked]
+        having = [self.matcher.postings(it).documents for it in needed]
+        referring = BitMap.intersection(*having) if having else BitMap()
+        return referring.union(*(self.matcher.postings(it).documents for it in asked))
 
     def _cited_first(self, ranking: Ranking, documents: BitMap) -> Ranking:
         if not (cited := self._documents & documents):
@@ -147,6 +167,24 @@ class CitationRanker(Ranker):
                 yield f"{it.citation.text} fits {len(it.places)} places in {name}."
             elif missing := it.places[0].missing:
                 yield f"No {missing.text} is marked in {first.text} of {name}."
+
+
+def _is_a_name(ranker: Ranker, citation: Citation) -> bool:
+    """Whether a document is called as the query reads, such as `Kapitel 4 Entwurf.docx`."""
+    if citation.has_source or len(citation.steps) > 1:
+        return False
+    phrase = " ".join(tokens(normalise(citation.text)))
+    called = parse_ids(ranker.connection.execute(_SQL["metadata_matches"], (f'file_name:"{phrase}"',)).get)
+    named = (ranker.matcher.postings(it).named for it in ranker.plan.keywords)
+    return bool(to_bitmap(called).intersection(ranker.matches.counted, *named))
+
+
+def _is_plain_text(ranker: Ranker, lacking: Cited) -> bool:
+    """Whether what seemed a citation is words of the document, such as `Anlage N` or `Note 10`."""
+    citation = lacking.citation
+    if citation.has_source or citation.steps[0].kind in ("§", PAGE):
+        return False
+    return any(lacking.document in it for it in ranker.matcher.quoted(citation.text))
 
 
 def _words(node: Node) -> list[str]:
