@@ -64,7 +64,7 @@ def results(reply: SearchReply, view: View) -> Iterator[str]:
         )
     if any(hit.folded_messages for hit in hits):
         closing.append(_unfolding(view))
-    if any(hit.ocr for hit in hits):
+    if any(hit.ocr for hit in hits[:ahead]):
         closing.append(ocr_advice(view))
     closing += chart_advice((it for hit in hits for it in hit.passages[: view.detail.passages]), view)
     yield from ["", *closing] if closing else ()

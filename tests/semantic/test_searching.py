@@ -16,6 +16,7 @@ from mcp_fts.model.search import Filter, SearchRequest
 from mcp_fts.search import searcher
 from mcp_fts.search.hybrid import fusion
 from mcp_fts.store.database import Database
+from tests.extract.samples import lines, pdf
 from tests.support import answer, write
 
 TEXTS = {
@@ -268,3 +269,12 @@ def test_a_cited_section_comes_first_in_a_hybrid_search(copy, tmp_path):
     result = search(copy, "Ziffer 4 Gartenordnung")
     assert result.mode == "hybrid"
     assert [it.heading for it in result.hits[0].passages] == ["Gartenordnung > § 4 Lauben"]
+
+
+def test_a_page_that_gives_way_to_a_similar_one_is_still_named(copy, tmp_path):
+    pages = [f"Invoice {n} for tax, rent, power and water goes to the bank, says Mr Hound." for n in (1, 2)]
+    pages.append("The dog barks at the dogs and the puppy.")
+    copy.add(write(tmp_path / "pets", {"kennel.pdf": pdf(*map(lines, pages))}))
+    copy.wait(copy.sync())
+    [hit] = [it for it in search(copy, "hound OR canine OR terrier").hits if "kennel" in it.document.path]
+    assert sorted([*(it.page for it in hit.passages), *hit.best_pages]) == [1, 2, 3]

@@ -1,5 +1,7 @@
 """The page while files, folders and the server come and go."""
 
+from tests.extract.samples import lines, pdf
+from tests.extract.test_pdf_pages import BARS, TITLE
 from tests.support import write
 
 
@@ -56,3 +58,23 @@ def test_the_lamp_and_the_reader_get_over_a_server_that_was_down(page):
     page.look_again()
     page.sees("#activity", "Status")
     page.sees("#remark, #trouble")
+
+
+def test_a_hit_marks_a_chart_and_a_list_that_goes_on(page, server, stick):
+    pages = (
+        lines(*["Die Ernte war in diesem Jahr gut."] * 40, "• Äpfel vom Hang", "• Mispeln vom Tal"),
+        lines("• Quitten vom Hof"),
+        TITLE + BARS,
+    )
+    write(stick, {"ernte.pdf": pdf(*pages)})
+    catch_up(page, server, stick)
+    try:
+        for query, mark in (
+            ("Mispeln", "continues on next page"),
+            ("Umsatz Jahren", "large chart or picture"),
+        ):
+            page.ask(query)
+            page.reads(".hit .place", mark)
+    finally:
+        (stick / "ernte.pdf").unlink()
+        catch_up(page, server, stick)

@@ -38,10 +38,8 @@ def budgets(request: SearchRequest, scores: Sequence[float]) -> list[Budget]:
     total = PAGE_LENGTH * max(request.page_size, 5) / 10 / (sum(shares) or 1)
     longest = LONGEST if by_rank else _USUAL_PASSAGES * SNIPPET_LENGTH
     lengths = [int(min(max(total * share, SHORTEST), longest)) for share in shares]
-    behind = far_behind(request, scores)
-    return [Budget(request.passages, length) for length in lengths[: len(scores) - behind]] + [
-        even(0)
-    ] * behind
+    ahead = len(scores) - far_behind(request, scores)
+    return [Budget(request.passages, it) if rank < ahead else even(0) for rank, it in enumerate(lengths)]
 
 
 def far_behind(request: SearchRequest, scores: Sequence[float]) -> int:

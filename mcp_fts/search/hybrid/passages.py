@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import apsw
 
-from mcp_fts.model.search import DocumentInfo, Hit, Passage
+from mcp_fts.model.search import BEST_PAGES, DocumentInfo, Hit, Passage
 from mcp_fts.search.highlight.budget import Budget
 from mcp_fts.search.highlight.passages import passage
 from mcp_fts.search.hybrid.fusion import SEMANTIC_PART
@@ -34,7 +34,12 @@ def with_similar_passages(
         for chunk in list(dict.fromkeys(chunks))[:count]
     )
     more = hit.more_matches or not shown.keys() <= {each.chunk_id for each in chosen}
-    return replace(hit, passages=chosen or hit.passages, more_matches=more)
+    passages = chosen or hit.passages
+    # The page of a passage that had to give way is now the best of those that are not shown.
+    pages = [*(it.page for it in shown.values() if not it.attachment), *hit.best_pages]
+    seen = {it.page for it in passages if not it.attachment}
+    best_pages = tuple(page for page in dict.fromkeys(pages) if page and page not in seen)[:BEST_PAGES]
+    return replace(hit, passages=passages, more_matches=more, best_pages=best_pages)
 
 
 def _passage(

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { spansOf } from "./marks.js";
 import { prose } from "./prose.js";
 import { read } from "./reader.js";
-import { cautions, counted, facts, page } from "./words.js";
+import { cautions, counted, dotted, facts, page } from "./words.js";
 
 const FEW_COPIES = 3; // a longer list starts folded
 
@@ -39,7 +39,8 @@ function copies({ copies: names, copy_count: count }) {
 }
 
 function place(found, passage) {
-  const where = page(passage, found.file_type) || (passage.line && `line ${passage.line}`);
+  const marks = [passage.chart && "large chart or picture", passage.overleaf && "continues on next page"];
+  const where = dotted(page(passage, found.file_type) || (passage.line && `line ${passage.line}`), ...marks);
   const heading = passage.heading?.split(" > ").at(-1);
   if (!heading || heading === found.title || passage.text.includes(heading)) return h("div", { class: "place facts" }, where);
   return h("div", { class: "bar facts", title: passage.heading }, h("span", { class: "facts" }, `# ${heading}`), h("span", {}, where));
