@@ -99,6 +99,8 @@ def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher, now
         misspelt = isinstance(leaf, Word) and not (term.forms or term.shape)
         other = did_you_mean(connection, leaf.text) if misspelt else None
         shown = _shortened(leaf.text) if isinstance(leaf, Word) else f'"{_shortened(leaf.text)}"'
+        if isinstance(leaf, Phrase) and leaf.slop:
+            shown += f"~{leaf.slop}"
         halves = " and ".join(half.text for half in term.halves if matcher.by_halves(term))
         advice = f" Did you mean {other}?" * bool(other) + f" Matched by its parts: {halves}." * bool(halves)
         yield f"{shown} occurs {where}.{advice}"

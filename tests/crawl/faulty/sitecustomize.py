@@ -17,7 +17,7 @@ def crash():
     os._exit(3) if sys.platform == "win32" else os.abort()  # there, abort may wait in a dialog
 
 
-def read(path, settings, *, ocr, heartbeat, members):
+def read(path, settings, *, ocr, heartbeat, **options):
     with LOG.open("a", encoding="utf-8", errors="replace") as log:
         log.write(f"{os.getpid()} {'ocr:' * ocr}{path.name}\n")
     match path.stem:
@@ -43,7 +43,7 @@ def read(path, settings, *, ocr, heartbeat, members):
             while not LOG.with_name("go").exists():
                 heartbeat()
                 time.sleep(0.05)
-    for document in real_read(path, settings, ocr=ocr, heartbeat=heartbeat, members=members):
+    for document in real_read(path, settings, ocr=ocr, heartbeat=heartbeat, **options):
         if path.stem == "breaks" and document.title == "Note 30":
             crash()
         while path.stem == "halts" and document.title == "Note 30" and not LOG.with_name("go").exists():
