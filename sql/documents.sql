@@ -93,8 +93,8 @@ DELETE FROM documents WHERE id = :id;
 -- After the id, the fields of `Chunk` in its order.
 INSERT INTO chunks (
     id, text, length, start, heading, page, page_label, line, attachment, header, navigation, ocr, quoted,
-    role, role_detail, spans, day, chart, overleaf
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+    role, role_detail, spans, day, chart, overleaf, attachment_type
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: chunks
 SELECT id, text, heading, length FROM chunks WHERE id BETWEEN :first AND :last;

@@ -41,13 +41,14 @@ ORDER BY d.id;
 
 -- name: outline
 -- A document's chunks, without their text.
-SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted, role, role_detail, day, chart, overleaf
+SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted, role, role_detail, day, chart, overleaf,
+       attachment_type
 FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
 
 -- name: run
 -- The same, with their text and its structure.
 SELECT id, length, heading, page, page_label, line, attachment, ocr, quoted, role, role_detail, day, chart, overleaf,
-       text, header, spans
+       attachment_type, text, header, spans
 FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id;
 
 -- name: chunk

@@ -122,7 +122,7 @@ SELECT ifnull((SELECT id + 1 FROM chunks WHERE id BETWEEN ?1 AND ?2 AND heading 
 
 -- name: passage
 SELECT passage(content, ?2, length, header, spans), chunks.heading, start, page, page_label, line, attachment,
-       ocr, quoted, role, role_detail, chart, overleaf
+       ocr, quoted, role, role_detail, chart, overleaf, attachment_type
 FROM content CROSS JOIN chunks ON chunks.id = content.rowid
 WHERE content.rowid = ?1;
 

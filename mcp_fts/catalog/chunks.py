@@ -31,6 +31,7 @@ class ChunkPlace(NamedTuple):
     day: str | None
     chart: int
     overleaf: int | None
+    attachment_type: str | None
 
 
 def chunk_places(connection: apsw.Connection, document: int) -> list[ChunkPlace]:
@@ -61,7 +62,9 @@ class ChunkRun:
     def text_of(self, number: int) -> str:
         return self.text[self.starts[number] : self.starts[number + 1]]
 
-    def quotation(self, offset: int, text: str, highlights: tuple[tuple[int, int], ...] = ()) -> Quotation:
+    def quotation(
+        self, offset: int, text: str, highlights: tuple[tuple[int, int], ...] = (), row: int | None = None
+    ) -> Quotation:
         """Return a quotation with the place of an offset in the stored text."""
         chunk = self.chunks[number := self.number_at(offset)]
         line = chunk.line and chunk.line + self.text.count("\n", self.starts[number], offset)
@@ -76,4 +79,6 @@ class ChunkRun:
             role=chunk.role,
             role_detail=chunk.role_detail,
             chart=bool(chunk.chart),
+            attachment_type=chunk.attachment_type,
+            row=row,
         )

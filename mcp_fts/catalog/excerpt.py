@@ -234,6 +234,7 @@ def _pieces(
                 chunk.role_detail,
                 bool(chunk.chart),
                 chunk.overleaf is not None and skip + len(text) > chunk.overleaf,
+                chunk.attachment_type,
             )
         )
         skip, end, room, place = (

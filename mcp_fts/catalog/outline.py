@@ -123,4 +123,4 @@ def _size(branch: Branch) -> int:
 def _entry(branch: Branch) -> OutlineEntry:
     first, size = branch.chunks[0], sum(chunk.length for chunk in branch.chunks)
     place = first.page, first.page_label, first.line, first.attachment
-    return OutlineEntry(branch.path[-1], len(branch.path), first.id, *place, size)
+    return OutlineEntry(branch.path[-1], len(branch.path), first.id, *place, size, first.attachment_type)

@@ -72,6 +72,7 @@ class Row:
     asides: Sequence["Block"] = ()  # its notes and nested tables, which follow it
     blank_lines: int = 0  # the empty rows after it, which may end its table
     inner_lines: int = 0  # further lines that it takes up in a plain file: a cell's own, or a rule
+    number: int | None = None  # in its sheet, from 1
 
     @property
     def text(self) -> str:
@@ -154,6 +155,7 @@ class Section:
     page_label: str | None = None  # as printed, where that differs from `page`
     line: int | None = None  # of the text's start, where the text keeps the file's own lines
     attachment: str | None = None
+    attachment_type: str | None = None  # its file type
     navigation: bool = False  # its reader saw that it is mostly links
     ocr: bool = False  # it was read from a picture, so a figure may be misread
     quoted: bool = False  # the words of an earlier mail, and not the sender's own

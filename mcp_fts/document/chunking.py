@@ -152,6 +152,7 @@ def _chunks(runs: list[Run], size: int) -> list[Chunk]:
                     day=day,
                     chart=place.chart,
                     overleaf=_overleaf(run, at, len(piece)),
+                    attachment_type=place.attachment_type,
                 )
             )
             day = next((it.values.day for it in reversed(own) if it.kind == "heading" and it.values), day)

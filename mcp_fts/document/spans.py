@@ -2,7 +2,8 @@
 
 Offsets count code points from the chunk's start, and a span that reaches beyond it keeps its whole extent.
 `values` is `[day, amount, currency, tally]`. Lists leave out what is empty at their end. An item
-`{"names": [...], "caption": ...}` is the table of the rows that follow it.
+`{"names": [...], "caption": ...}` is the table of the rows that follow it. An item that is a number is that
+of the next row in its sheet, from which the rows after it count on; after 0 they have none.
 """
 
 import json
@@ -19,11 +20,14 @@ UNKNOWN = ""  # in a chunk of an older format
 def dumped(spans: Iterable[Span], origin: int) -> str | None:
     """Return the spans of the chunk that starts at `origin`, or None if it has none."""
     items: list[Any] = []
-    table = None
+    table = expected = None
     for span in spans:
         if span.table is not table and span.table is not None:
             table = span.table
             items.append({name: value for name, value in table._asdict().items() if value})
+        if span.row != expected:
+            items.append(span.row or 0)
+        expected = span.row and span.row + 1
         # A row that is longer than a chunk has its cells where it starts.
         item: list[Any] = [
             span.start - origin,
@@ -42,15 +46,18 @@ def loaded(stored: str | None, text: str, header: str | None, heading: str, orig
     """Return the spans of a chunk that starts at `origin`. An old one's are guessed from its text."""
     if stored == UNKNOWN:
         return [span.moved(origin) for span in legacy.spans(text, header, heading)]
-    spans, table = [], None
+    spans, table, row = [], None, None
     for item in json.loads(stored) if stored else ():
         if isinstance(item, dict):
             table = _columns(item)
+        elif isinstance(item, int):
+            row = item or None
         else:
             start, end, kind, *more = item
             own = table if kind in ("row", "header") else None
             values = _values(*more[1]) if more[1:] else None
-            spans.append(Span(origin + start, origin + end, kind, more[0] if more else (), own, values))
+            spans.append(Span(origin + start, origin + end, kind, more[0] if more else (), own, values, row))
+            row = row and row + 1
     return spans
 
 

@@ -97,7 +97,7 @@ class Writer:
             if len(row.cells) > 1 or columns.names:
                 bars = _bars(tuple(map(len, row.cells[:-1])))
                 kind: SpanKind = "header" if number < grid.header_rows else "row"
-                spans.append(Span(at, at + len(text), kind, bars, columns))
+                spans.append(Span(at, at + len(text), kind, bars, columns, None, row.number))
             pieces += text, end
             at += len(text) + len(end)
         return "".join(pieces)

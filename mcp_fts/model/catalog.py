@@ -26,6 +26,7 @@ class ExcerptChunk:
     role_detail: str | None = None
     chart: bool = False
     overleaf: bool = False
+    attachment_type: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,7 @@ class ExcerptSpan:
     kind: SpanKind
     bars: tuple[int, ...] = ()  # of a row: where the bar after each cell stands
     columns: tuple[str, ...] = ()  # and the names of its table's columns
+    row: int | None = None  # and its number, in a workbook's sheet
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,7 @@ class OutlineEntry:
     line: int | None
     attachment: str | None
     size: int  # characters, with all below it
+    attachment_type: str | None = None
 
 
 @dataclass(frozen=True)

@@ -123,6 +123,7 @@ class Span(NamedTuple):
     bars: Sequence[int] = ()
     table: Columns | None = None
     values: Values | None = None
+    row: int | None = None  # its number in a workbook's sheet
 
     def moved(self, by: int) -> "Span":
         return Span(self.start + by, self.end + by, *self[2:])
@@ -163,3 +164,4 @@ class Chunk(NamedTuple):
     day: str | None = None  # of the dated heading under which it starts
     chart: bool = False  # its page is mostly charts or pictures
     overleaf: int | None = None  # from this offset on, it is part of a list or table that goes on overleaf
+    attachment_type: str | None = None  # its file type

@@ -64,6 +64,10 @@ class Quotation:
     role_detail: str | None = field(default=None, kw_only=True)
     chart: bool = field(default=False, kw_only=True)  # its page is mostly charts or pictures
     overleaf: bool = field(default=False, kw_only=True)  # it shows a list or table that goes on overleaf
+    attachment_type: str | None = field(default=None, kw_only=True)  # its file type
+    row: int | None = field(
+        default=None, kw_only=True
+    )  # in its sheet: the first that it shows below a header
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +166,14 @@ class ActiveFilter:
     match_count: int  # of the query's documents, how many this filter alone passes
 
 
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """A word of the query that occurs nowhere, and the nearest one that does."""
+
+    word: str
+    suggestion: str
+
+
 @dataclass(frozen=True)
 class SearchResult:
     total: int
@@ -174,3 +186,4 @@ class SearchResult:
     mode: Mode = "keyword"  # the one that was used, so never auto
     uncounted: int = 0  # so many of the last hits are partial matches that `total` leaves out
     far_behind: int = 0  # so many of the hits before those have no passages, as `by_confidence` asks
+    corrections: tuple[Correction, ...] = ()

@@ -110,7 +110,9 @@ def _outline(outline: Outline) -> Iterator[str]:
     yield from cards.cautions(document)
     yield from (f"Note: {note}" for note in outline.notes)
     for each in outline.headings:
-        where = place(document.file_type, replace(each, attachment=None, page_label=None))
+        where = place(
+            each.attachment_type or document.file_type, replace(each, attachment=None, page_label=None)
+        )
         facts = ", ".join([*where, f"{each.size:,} chars"])
         yield f"{'  ' * (each.level - 1)}- {inline(each.heading, 120)} ({facts})"
     yield from go_on(outline.next_offset)

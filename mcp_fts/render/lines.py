@@ -79,8 +79,8 @@ def _document(each: DocumentLines, style: Style) -> Iterator[str]:
         if any(above):
             yield style.place("top of the table" if above[0] != line.header else "top row of the table")
             yield from (_quoted(style.text(text), style) for text in above if text)
-        elif table[1] and not line.header and not where:
-            where = "outside that table"
+        elif table[1] and not line.header and not where.startswith("chunk"):
+            where = ", ".join(filter(None, [where, "outside that table"]))
         table = line.caption, line.header or (line.quotation.text if line.is_header else None)
         if where or line.before:
             yield style.place("around " * bool(line.before) + where if where else "further on")

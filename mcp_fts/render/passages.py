@@ -89,11 +89,13 @@ def place(
     if attachment:
         parts.append(f"attachment {inline(attachment, width)}")
     if page is not None:
-        name = "page" if attachment else page_name(file_type)
+        name = page_name((text.attachment_type or "") if attachment else file_type)
         printed = "printed " if name == "page" else ""
         parts.append(f"{name} {page}" + (f" ({printed}{inline(page_label, 40)})" if page_label else ""))
     if number is not None:
         parts.append(f"line {number}")
+    if isinstance(text, Quotation) and text.row:
+        parts.append(f"row {text.row}")
     if heading:
         while len(heading) > width and HEADING_SEPARATOR in heading:
             heading = heading.partition(HEADING_SEPARATOR)[2]
@@ -123,14 +125,16 @@ def chart_advice(shown: Iterable[Quotation | ExcerptChunk], view: View | None = 
 
 
 def places(document: DocumentInfo, quotations: Sequence[Quotation]) -> Iterator[str]:
-    """For each in turn, its line, and the rest of its place where that differs from the one before."""
+    """For each in turn, its line or row, and the rest of its place where that differs from the one before."""
     previous = None
     for each in quotations:
         where = *origin(each), each.heading
-        if where == previous:
-            yield "" if each.line is None else f"line {each.line}"
-        else:
+        if where != previous:
             yield cited(document, each)
+        elif each.row:
+            yield f"row {each.row}"
+        else:
+            yield "" if each.line is None else f"line {each.line}"
         previous = where
 
 

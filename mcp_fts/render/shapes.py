@@ -11,6 +11,7 @@ from mcp_fts.model.research import SavedSearch
 from mcp_fts.model.research_options import described
 from mcp_fts.model.search import (
     ActiveFilter,
+    Correction,
     DateSource,
     DocumentInfo,
     FacetCount,
@@ -47,12 +48,15 @@ class Place(TypedDict, total=False):
 
     `role` marks a comment, a speaker note, or a hidden sheet, row or slide. `chart` marks a page that is
     mostly charts or pictures, and `overleaf` a list or table that continues on the next page.
+    `row` is a sheet's first that the text shows below a header.
     """
 
     page: int
     page_label: str
     line: int
+    row: int
     attachment: str
+    attachment_type: str
     heading: str
     ocr: bool
     quoted: bool
@@ -113,6 +117,7 @@ class SearchShape(TypedDict):
     documents: list[HitShape]
     facets: dict[str, list[FacetCount]]
     active_filters: list[ActiveFilter]
+    corrections: NotRequired[Sequence[Correction]]
 
 
 class ChunkShape(Place):
@@ -232,7 +237,7 @@ class SavedShape(TypedDict):
 def search(reply: SearchReply, detail: Detail) -> SearchShape:
     result, most = reply.result, 5 if detail.bare else 10 if detail.lean else None
     advice = chart_advice(it for each in result.hits for it in each.passages[: detail.passages])
-    return {
+    shape: SearchShape = {
         "total": result.total,
         "page": result.page,
         "more": result.more,
@@ -242,6 +247,9 @@ def search(reply: SearchReply, detail: Detail) -> SearchShape:
         "facets": {field: counts[:most] for field, counts in result.facets.items()},
         "active_filters": result.active_filters,
     }
+    if result.corrections:
+        shape["corrections"] = result.corrections
+    return shape
 
 
 def hit(found: Hit, detail: Detail, fields: Sequence[str] = (), offsets: bool = False) -> HitShape:
@@ -388,7 +396,9 @@ def _passage(found: Passage, detail: Detail, offsets: bool) -> PassageShape:
 
 
 def _place(text: Quotation | ExcerptChunk) -> Place:
-    return cast(Place, {name: value for name in Place.__annotations__ if (value := getattr(text, name))})
+    return cast(
+        Place, {name: value for name in Place.__annotations__ if (value := getattr(text, name, None))}
+    )
 
 
 # Each function's return type is the shape of its key.

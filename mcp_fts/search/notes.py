@@ -1,6 +1,6 @@
 """What a result should say beside its hits: above all, what could not be searched."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -8,10 +8,10 @@ import apsw
 from pyroaring import BitMap
 
 from mcp_fts.model.filter_fields import FACET_FIELDS, PROPERTY
-from mcp_fts.model.search import SearchRequest
+from mcp_fts.model.search import Correction, SearchRequest
 from mcp_fts.query.filters import Condition
 from mcp_fts.query.signs import TASK
-from mcp_fts.query.tree import FieldTest, Group, Phrase, Word
+from mcp_fts.query.tree import FieldTest, Group, Leaf, Phrase, Word
 from mcp_fts.search import date_notes, unreachable
 from mcp_fts.search.expand.plan import Plan
 from mcp_fts.search.match.boolean import Matcher, Matches
@@ -29,7 +29,24 @@ _CHUNKS_READ = 200
 _SQL = load("search")
 
 
-def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, page: ResultPage) -> list[str]:
+def corrections(connection: apsw.Connection, plan: Plan, matcher: Matcher) -> tuple[Correction, ...]:
+    """Return the index's nearest word for each word that a note names as absent and that seems misspelt."""
+    found = []
+    for leaf in _absent(plan, matcher)[:_NAMED]:
+        term = plan.terms[leaf]
+        is_misspelt = isinstance(leaf, Word) and not (term.forms or term.shape)
+        if is_misspelt and (other := did_you_mean(connection, leaf.text)):
+            found.append(Correction(leaf.text, other))
+    return tuple(found)
+
+
+def about(
+    connection: apsw.Connection,
+    request: SearchRequest,
+    ranker: Ranker,
+    page: ResultPage,
+    offered: Sequence[Correction],
+) -> list[str]:
     matches = ranker.matches
     plan, full = ranker.plan, 0 if matches.partial else len(matches.counted)
     unseen = unreachable.in_scope(connection, plan, ranker.matcher, matches.filters)
@@ -40,7 +57,7 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
     notes = [
         *ranker.lacking,
         *on_unseen,
-        *on_matches(connection, request.query, plan, ranker.matcher, matches, is_whole=not unseen),
+        *on_matches(connection, request.query, plan, ranker.matcher, matches, offered, is_whole=not unseen),
         *(date_notes.on_order(connection, matches.counted) if request.sort_by == "date" else ()),
         *(unread(connection, plan, ranker.matcher, matches.filters, shown, full) if plan.ranking else ()),
         *ranker.notes(),
@@ -56,10 +73,17 @@ def about(connection: apsw.Connection, request: SearchRequest, ranker: Ranker, p
 
 
 def on_matches(
-    connection: apsw.Connection, query: str, plan: Plan, matcher: Matcher, matches: Matches, *, is_whole: bool
+    connection: apsw.Connection,
+    query: str,
+    plan: Plan,
+    matcher: Matcher,
+    matches: Matches,
+    offered: Sequence[Correction],
+    *,
+    is_whole: bool,
 ) -> Iterator[str]:
     """Yield the notes on what matched. `is_whole` says that no folder in question is out of reach."""
-    yield from _absent_words(connection, plan, matcher, "nowhere" if is_whole else "in no indexed document")
+    yield from _absent_words(plan, matcher, offered, "nowhere" if is_whole else "in no indexed document")
     yield from _otherwise_written(plan, matcher)
     if matches.partial:
         yield "No document has all the words; these have some of them."
@@ -83,21 +107,26 @@ def on_matches(
         yield from _clauses_as_text(connection, tests, matcher)
 
 
-def _absent_words(connection: apsw.Connection, plan: Plan, matcher: Matcher, nowhere: str) -> Iterator[str]:
+def _absent(plan: Plan, matcher: Matcher) -> list[Leaf]:
+    """Return the query's terms that no document has, each once."""
     absent = {
         leaf.text: leaf
         for leaf, term in plan.terms.items()
         if term.weight and leaf not in plan.root.preferred and not matcher.postings(term)
     }
-    for leaf in list(absent.values())[:_NAMED]:
+    return list(absent.values())
+
+
+def _absent_words(plan: Plan, matcher: Matcher, offered: Sequence[Correction], nowhere: str) -> Iterator[str]:
+    absent = _absent(plan, matcher)
+    for leaf in absent[:_NAMED]:
         term = plan.terms[leaf]
         where = f"in no {leaf.field}" if leaf.field else nowhere
         if term.signs:
             where = f"in the text of none of the {counted(len(matcher.scanned or ()), 'document')} scanned"
         elif term.shape:
             where += " in this form"
-        misspelt = isinstance(leaf, Word) and not (term.forms or term.shape)
-        other = did_you_mean(connection, leaf.text) if misspelt else None
+        other = next((it.suggestion for it in offered if it.word == leaf.text), None)
         shown = _shortened(leaf.text) if isinstance(leaf, Word) else f'"{_shortened(leaf.text)}"'
         if isinstance(leaf, Phrase) and leaf.slop:
             shown += f"~{leaf.slop}"

@@ -80,7 +80,8 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
         scores = [it.score for it in page.counted.documents]
         hits = ranker.hits(page.counted, budget.budgets(request, scores))
         hits += ranker.hits(page.partial, [budget.even(0)] * len(page.partial.documents))
-    remarks = [*query.notes, *notes.about(connection, request, ranker, page)]
+    corrections = notes.corrections(connection, ranker.plan, ranker.matcher)
+    remarks = [*query.notes, *notes.about(connection, request, ranker, page, corrections)]
     if outside := date_notes.left_out(plan, matcher, matches):
         from mcp_fts.search.lines import left_out  # compiling its patterns would slow every search
 
@@ -103,6 +104,7 @@ def search(connection: apsw.Connection, request: SearchRequest, settings: Settin
         ranker.mode,
         len(page.partial.documents),
         budget.far_behind(request, scores),
+        corrections,
     )
     return Search(
         request, query, filters, plan, keyword_matches, matches, page, result, timed.seconds, matcher, ranker

@@ -22,4 +22,4 @@ class Booking:
         """Return its span with its values. `currency` is the document's."""
         currency = self.currency or (None if self.amount is None else currency)
         values = Values(self.day, self.amount, currency, self.tally)
-        return Span(*self.span[:-1], values) if values != Values() else self.span
+        return Span(*self.span[:5], values, self.span.row) if values != Values() else self.span

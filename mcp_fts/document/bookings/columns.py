@@ -66,7 +66,7 @@ class Roles:
 
     def booking(self, span: Span, text: str, calendar: days.Calendar) -> Booking:
         """Return what a row of this text states."""
-        found = Booking(Span(*span[:4], self.table))
+        found = Booking(Span(*span[:4], self.table, None, span.row))
         if span.kind == "header":
             return found
         cells = defaultdict[int | None, str](str, enumerate(span.cells(text)))

@@ -53,7 +53,8 @@ def _spans(run: ChunkRun, skipped: int, length: int) -> Iterator[ExcerptSpan]:
         if start < end and span.kind != "datum":  # which only steers chunks and snippets
             bars = (shown(span.start + bar) for bar in span.bars if span.kind != "message")
             columns = tuple(map(visible, span.table.names)) if span.table else ()
-            yield ExcerptSpan(start, end, span.kind, tuple(it for it in bars if start <= it < end), columns)
+            inside = tuple(it for it in bars if start <= it < end)
+            yield ExcerptSpan(start, end, span.kind, inside, columns, span.row)
 
 
 def _tables(spans: tuple[ExcerptSpan, ...]) -> Iterator[ExcerptTable]:

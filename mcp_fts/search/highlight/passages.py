@@ -190,9 +190,10 @@ def passage(
     cutter = Cutter(scorer, chunk, layout_of(info.file_type, info.file_extension), size, opens_event)
     cut: Snippet
     # A cached statement keeps its bindings, and so would keep all the postings of the last search.
-    [
-        (cut, heading, start, page, page_label, line, attachment, ocr, quoted, role, detail, chart, overleaf)
-    ] = connection.execute(_SQL["passage"], (chunk.id, apsw.pyobject(weakref.proxy(cutter))))
+    [(cut, heading, start, *place)] = connection.execute(
+        _SQL["passage"], (chunk.id, apsw.pyobject(weakref.proxy(cutter)))
+    )
+    page, page_label, line, attachment, ocr, quoted, role, detail, chart, overleaf, attachment_type = place
     found = Passage(
         chunk_id=chunk.id,
         text=cut.text,
@@ -208,6 +209,8 @@ def passage(
         role_detail=detail,
         chart=bool(chart),
         overleaf=overleaf is not None and cut.end > overleaf,
+        attachment_type=attachment_type,
+        row=cut.row,
         score=chunk.score,
         score_parts={name: value for name, value in chunk.parts.items() if value},
         matched_terms=tuple(dict.fromkeys(cut.text[left:right] for left, right in cut.highlights)),

@@ -48,6 +48,7 @@ class Segment:
     is_cut: bool = False  # its line goes on
     table: Columns | None = None  # of a row
     is_header: bool = False
+    row: int | None = None  # its number in a sheet
     datum: Span | None = None  # the record of a data file that it is, or is a part of
     speaker: int | None = None  # the number of the label of the long message that it is a part of
     matches: list[Match] = field(default_factory=list)
@@ -91,7 +92,7 @@ def segments(
             for first, last in _pieces(text, start, stop):
                 found.append(part := Segment(first, last, kind, is_cut=last < stop, datum=datum))
                 if span and span.table:
-                    part.table, part.is_header = span.table, span.kind == "header"
+                    part.table, part.is_header, part.row = span.table, span.kind == "header", span.row
     if found and end < len(text) == found[-1].end and not is_sentence(text[found[-1].start :]):
         found[-1].is_cut = True  # by the end of the overlap
     starts = [each.start for each in found]

@@ -34,6 +34,7 @@ class Snippet(NamedTuple):
     lines: int  # line breaks before that
     is_complete: bool  # it shows all of the chunk's matches
     end: int = 0  # of its last segment in the chunk's stored text
+    row: int | None = None
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Cutter:
             text.count("\n", 0, offset),
             _typed(shown) == _typed(matches),
             max(parts[number].end for number in chosen),
+            _first_row([parts[number] for number in chosen]),
         )
 
     def _choose(self, parts: list[Segment]) -> list[int]:
@@ -118,6 +120,12 @@ class Cutter:
             share = _FAINT.get(part.kind, 1) * (_IN_HEADING if term in self.chunk.heading_terms else 1)
             weights[term] = max(weights.get(term, 0), share * self.scorer.terms[term].weights[tier])
         return weights
+
+
+def _first_row(shown: list[Segment]) -> int | None:
+    """Return the number of the first row of a sheet among these. A header counts only if it stands alone."""
+    rows = [part for part in shown if part.row]
+    return min(rows, key=lambda part: part.is_header).row if rows else None
 
 
 def _cited(parts: list[Segment], start: int, end: int) -> list[int]:

@@ -272,8 +272,9 @@ def _notes(
     for text, each in ((request.within, scope), (request.query, wanted)):
         if each:
             yield from each.query.notes
+            offered = notes.corrections(connection, each.of_documents, each.matcher)
             yield from notes.on_matches(
-                connection, text, each.of_documents, each.matcher, each.matches, is_whole=not unseen
+                connection, text, each.of_documents, each.matcher, each.matches, offered, is_whole=not unseen
             )
     if not request.path:  # a sum must not silently lack a statement, so any unread file is named
         yield from unread(connection, chooser.of_documents, chooser.matcher, chooser.matches.filters, shown)

@@ -30,7 +30,10 @@ class Quoter:
             marked.text += "…" * (left > end)
             marked.add(left, end := right, squeeze=True)
         marked.text += "…" * (end < len(text))
-        quotation = self._own_words.checked(match.run.quotation(start, marked.text, tuple(marked.highlights)))
+        row = span.row if span else None
+        quotation = self._own_words.checked(
+            match.run.quotation(start, marked.text, tuple(marked.highlights), row)
+        )
         table, is_header = (span and span.table) or Columns(), bool(span and span.kind == "header")
         header = None if is_header else visible(table.header)[:LONGEST_LINE] or None
         before, after = self._around(number)

@@ -42,7 +42,11 @@ def attach(mail: Document, name: str, data: bytes, source: Source) -> list[Docum
 def include(mail: Document, name: str, attached: Document) -> None:
     if attached.file_type == "email" and attached.title and "." not in name:  # forwarded under no name
         name = attached.title
-    mail.sections += (replace(s, attachment=_path(name, s.attachment)) for s in attached.sections)
+    for section in attached.sections:
+        file_type = section.attachment_type or attached.file_type
+        mail.sections.append(
+            replace(section, attachment=_path(name, section.attachment), attachment_type=file_type)
+        )
     mail.skipped += attached.skipped
     mail.gaps += (replace(gap, part=f"{name}, {gap.part}" if gap.part else name) for gap in attached.gaps)
 

@@ -84,11 +84,17 @@ class Sheet:
         """Have these blocks follow a row."""
         self._asides += ((row, block) for block in blocks)
 
-    def blocks(self) -> list[Block]:
-        """Return the sheet as tables, with a new one wherever it declares a header."""
+    def blocks(self, *, is_numbered: bool = True) -> list[Block]:
+        """Return the sheet as tables, with a new one wherever it declares a header.
+
+        `is_numbered` says that the rows were added under the numbers that the workbook gives them.
+        """
         self.objects = sorted(set(self.objects))[:_MOST_DECLARED]
         for area in list(filter(self._stands_beside_another, self.objects)):
             self.attach(area.top, self._lifted(area).blocks())
+        if is_numbered:
+            for row, number in zip(self._rows, self._numbers, strict=True):
+                row.number = number + 1
         opening = self._settle_rows()
         if (merges := self._expand()) is None:
             return [*opening, Table(self._rows, 0)]

@@ -108,7 +108,7 @@ def _unformatted(markdown: str, source: Source) -> list[Section]:
             own = _CELL.findall(line.removeprefix("|").replace("<br>", " "))
             texts = (_ESCAPED.sub(r"\1", it) for it in own)
             sheet.add_row(row, [(column, text, PLAIN) for column, text in enumerate(texts) if text.strip()])
-        builder.extend(sheet.blocks())
+        builder.extend(sheet.blocks(is_numbered=False))
     return builder.sections()
 
 
