@@ -1,23 +1,51 @@
-"""A PDF page or an image as a picture of bounded size, for a model to look at."""
+"""A PDF page or an image as a picture of bounded size, for a model or the user to look at."""
 
 import io
+from base64 import b64encode
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
 from mcp_fts.errors import InvalidRequest, Unreadable
 from mcp_fts.extract.readers.ocr import image
-from mcp_fts.extract.readers.pdf import pages
+from mcp_fts.extract.readers.pdf import highlights, pages
 from mcp_fts.files import open_unheld
 from mcp_fts.model.documents import Reason
+from mcp_fts.model.source import Box, BoxedPage
 
 LONGEST_SIDE = 1568  # pixels; Claude scales down anything larger
 MOST_BYTES = 700_000  # in base64, this stays below the 1 MB that Claude Desktop accepts
+# In base64, this stays below the 150,000 characters from which a host may put a reply into a file.
+_MOST_BOXED_BYTES = 100_000
+_WEBP_STEPS = ((LONGEST_SIDE, 70), (LONGEST_SIDE, 35), (1200, 35), (900, 30), (600, 20))  # side and quality
+
+
+class _Drawn(NamedTuple):
+    picture: Image.Image
+    pages: int
+    boxes: list[Box]
 
 
 def render(path: Path, page: int | None) -> tuple[bytes, str]:
     """The picture's bytes and MIME type. Pages count from 1, and None is the first."""
-    number = 1 if page is None else page
+    return _encoded(_drawn(path, 1 if page is None else page).picture)
+
+
+def boxed(path: Path, page: int, text: str, parts: Sequence[tuple[int, int]]) -> BoxedPage:
+    """Return a page as a small picture, with boxes around these parts of its indexed text."""
+    picture, count, boxes = _drawn(path, page, text, parts)
+    for side, quality in _WEBP_STEPS:
+        picture.thumbnail((side, side))
+        picture.save(data := io.BytesIO(), "webp", quality=quality, method=2)
+        if data.tell() <= _MOST_BOXED_BYTES:
+            break
+    address = f"data:image/webp;base64,{b64encode(data.getvalue()).decode()}"
+    return BoxedPage(page, count, address, *picture.size, boxes)
+
+
+def _drawn(path: Path, number: int, text: str = "", parts: Sequence[tuple[int, int]] = ()) -> _Drawn:
     with open_unheld(path) as stream:
         is_pdf = b"%PDF-" in stream.read(4096)
         stream.seek(0)
@@ -25,7 +53,8 @@ def render(path: Path, page: int | None) -> tuple[bytes, str]:
             with pages.opened(stream) as pdf:
                 _check(number, len(pdf))
                 sheet = pdf[number - 1]
-                return _encoded(sheet.render(LONGEST_SIDE / max(sheet.get_size())).to_pil().convert("RGB"))
+                shown = sheet.render(LONGEST_SIDE / max(sheet.get_size())).to_pil().convert("RGB")
+                return _Drawn(shown, len(pdf), highlights.boxes(sheet, text, parts))
         try:
             picture = image.opened(stream)
         except Unreadable as error:
@@ -33,11 +62,11 @@ def render(path: Path, page: int | None) -> tuple[bytes, str]:
                 raise InvalidRequest(f"{path.name} cannot be shown. {error.gap.detail}") from error
             raise InvalidRequest(f"{path.name} is no PDF or image that can be shown.") from error
         is_heic = picture.format == "HEIF"  # it opens at its main picture, which need not be the first
-        _check(number, 1 if is_heic else getattr(picture, "n_frames", 1))
+        _check(number, count := 1 if is_heic else getattr(picture, "n_frames", 1))
         if not is_heic:
             picture.seek(number - 1)
         picture.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
-        return _encoded(image.upright(picture, "RGB"))
+        return _Drawn(image.upright(picture, "RGB"), count, [])
 
 
 def _check(number: int, count: int) -> None:

@@ -13,6 +13,7 @@ _MODULES = (
     "lines",
     "documents",
     "opening",
+    "source",
     "explore",
     "indexing",
     "backups",

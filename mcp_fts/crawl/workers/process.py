@@ -113,11 +113,13 @@ class _Worker:
                     warm_up()
                 return key_rows(task.words)
             case protocol.Draw():
-                from mcp_fts.extract.page_image import render
+                from mcp_fts.extract.page_image import boxed, render
 
-                return (
-                    render(Path(task.path), task.page) if self._hash(task.path) == task.content_hash else None
-                )
+                if self._hash(task.path) != task.content_hash:
+                    return None
+                if isinstance(task, protocol.DrawBoxed):
+                    return boxed(Path(task.path), task.page, task.text, task.parts)
+                return render(Path(task.path), task.page)
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
         from mcp_fts.semantic import embedding
 

@@ -36,6 +36,14 @@ class Draw:
 
 
 @dataclass(frozen=True, slots=True)
+class DrawBoxed(Draw):
+    """Answered by a `BoxedPage` instead, with boxes around these parts of the page's indexed text."""
+
+    text: str
+    parts: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
 class MakeKeys:
     words: list[Any]  # as `store.words.unkeyed` gives them; with none, it only loads the dictionaries
 

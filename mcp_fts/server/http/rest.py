@@ -28,8 +28,10 @@ class Endpoint(NamedTuple):
 
 
 def endpoints() -> Iterator[Endpoint]:
-    for name, operation in operations.tools().items():
-        for binding in operation.routes or [Binding(f"POST /{name}")]:
+    for operation in operations.every():
+        if not (operation.group or operation.routes):
+            continue
+        for binding in operation.routes or [Binding(f"POST /{operation.name}")]:
             method, path = binding.name.split()
             yield Endpoint(method, path, operation, binding)
 
