@@ -36,6 +36,13 @@ def test_bookmarks_become_headings_at_the_lines_that_print_them(docs):
     ]
 
 
+def test_a_bookmark_s_title_is_found_after_a_number_and_over_two_lines(docs):
+    marks = ["<< /First 5 0 R >>", "<< /Title (Wie kündige ich die Garage?) /Dest [{0} /Fit] >>"]
+    page = lines("Vorwort", "8.2 Wie kündige ich die", "Garage?", "Schriftlich.")
+    document = read(docs, "a.pdf", pdf(page, catalog="/Outlines 4 0 R", objects=marks))
+    assert document.sections[1].texts() == ["8.2 Wie kündige ich die\nGarage?", "Schriftlich."]
+
+
 def test_metadata_is_read(docs):
     info = "/Title (Mietvertrag) /Author (Example Energy) /Keywords (Haus) "
     info += "/CreationDate (D:20240301101500+01'00')"

@@ -86,6 +86,15 @@ class Browser(webdriver.Chrome):
         finally:
             self.execute_cdp_cmd("Network.setBlockedURLs", {"urls": []})
 
+    @contextmanager
+    def kept_waiting(self):
+        """Hold back every search, as a server that hangs does."""
+        self.execute_cdp_cmd("Fetch.enable", {"patterns": [{"urlPattern": "*/search"}]})
+        try:
+            yield
+        finally:
+            self.execute_cdp_cmd("Fetch.disable", {})
+
     def press(self, *keys):
         self.switch_to.active_element.send_keys(*keys)
 

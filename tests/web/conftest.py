@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.extract.containers import workbook
 from tests.extract.samples import lines, pdf
 from tests.support import write
 from tests.web.browser import CHROMIUM, DRIVER, chromium
@@ -30,11 +31,39 @@ def dated(days):
     return f"---\ntitle: Tag {days}\ndate: {date.today() + timedelta(days)}\n---\n\nKiebitz"
 
 
+def manual():
+    """Return four pages, of which the third is empty, with bookmarks that lead into their middles."""
+    body = ["Das Gerät steht still und wartet auf den nächsten Auftrag aus der Halle."] * 16
+    pages = (
+        lines(*body, "1 Aufbau", *body, "2 Betrieb", "2.1 Start", *body),
+        lines(*body, "2.2 Wartung", *body, "Das Ventil klemmt.", *body),
+        "",
+        lines(*body, "3 Entsorgung", *body, *body),
+    )
+    marks = [
+        "<< /First 5 0 R >>",
+        "<< /Title (Aufbau) /Dest [{0} /Fit] /Next 6 0 R >>",
+        "<< /Title (Betrieb) /Dest [{0} /Fit] /First 7 0 R /Next 10 0 R >>",
+        "<< /Title (Start) /Dest [{0} /Fit] /Next 8 0 R >>",
+        "<< /Title (Wartung) /Dest [{1} /Fit] /Next 9 0 R >>",
+        "<< /Title (Störungen) /Dest [{1} /XYZ 0 330 0] >>",  # which no line prints
+        "<< /Title (Entsorgung) /Dest [{3} /Fit] >>",
+    ]
+    return pdf(*pages, catalog="/Outlines 4 0 R", objects=marks)
+
+
+def stock():
+    rows = {3: ("Sorte", "Menge"), 4: ("Boskoop", 12), 5: ("Elstar", 7), 9: ("Topaz", 30)}
+    row = '<row r="{}"><c t="str"><v>{}</v></c><c t="str"><v>{}</v></c></row>'
+    return workbook("".join(row.format(number, *cells) for number, cells in rows.items()))
+
+
 def mail():
     message = EmailMessage()
     message["Subject"], message["From"] = "Anbei", "anna@example.org"
     message.set_content("Siehe Anhang.")
     message.add_attachment("Der Eisvogel brütet.", filename="bericht.txt")
+    message.add_attachment(stock(), "application", "octet-stream", filename="bestand.xlsx")
     return message.as_bytes()
 
 
@@ -51,6 +80,8 @@ def library(tmp_path_factory):
         "birds.zip": packed.getvalue(),
         f"&amp;/{MARKUP_NAME}": MARKUP_TEXT,
         "atlas.pdf": pdf(*(lines(*[f"{name} liegt am Meer."] * 40) for name in ("Kiel", "Husum", "Wismar"))),
+        "handbuch.pdf": manual(),
+        "tresor.md": "# Tresor\n\n```\nschluessel = 1\n" + "a = 0\n" * 45 + "```\n",
         "konto.csv": "Posten,Empfänger,Betrag\n" + "".join(f"{n},Laden{n},{n}.50\n" for n in range(1500)),
         "post.eml": mail(),
         "milan.txt": f"Ein roter alter Milan.\n\n{FILLER}Ein roter Ball. {FILLER}Der Milan ruht.",

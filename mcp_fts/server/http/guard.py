@@ -19,7 +19,7 @@ _POLICY = (
     "default-src 'none'",
     "script-src 'self'",
     "style-src 'self'",
-    "img-src 'self' blob: data:",  # a page's picture is fetched with the token
+    "img-src 'self' data:",  # a page's picture is fetched with the token
     "connect-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",

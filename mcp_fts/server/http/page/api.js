@@ -32,7 +32,7 @@ async function ask(url, options) {
   let response, data;
   try {
     response = await fetch(url, { ...options, headers });
-    data = await (response.headers.get("Content-Type")?.startsWith("image/") ? response.blob() : response.json());
+    data = await response.json();
   } catch {
     options.signal?.throwIfAborted();
     server.dispatchEvent(new Event("unreachable"));

@@ -1,61 +1,44 @@
-// Where the reader is in its document: the page, sheet or attachment, and the heading in the outline.
+// Where the reader is in its document: the page, sheet, row or attachment, and the section.
 
-import { get, latestOnly } from "./api.js";
-import { byId, fill, h } from "./dom.js";
+import { byId, fill } from "./dom.js";
 import { chunkOf } from "./excerpt.js";
-import { showPicture } from "./picture.js";
-import { dotted, page } from "./words.js";
+import { loadOutline, nameSection } from "./outline.js";
+import { followText } from "./picture.js";
+import { dotted, page, sheetName } from "./words.js";
 
 const sheet = byId("sheet");
-const outline = byId("outline");
-const nextSignal = latestOnly();
 
-let shown; // the document's facts
-let headings = [];
+let shown; // {excerpt, heading}; none while other text is on its way
 
-/** `goTo` is given an entry of the outline. */
-export function setUpBearings(goTo) {
+export function setUpBearings() {
   sheet.addEventListener("scroll", takeBearings);
-  outline.addEventListener("change", () => goTo(headings[outline.value]));
 }
 
-export function clearBearings() {
-  nextSignal();
-  [shown, headings] = [null, []];
-  fill(byId("where"));
-  outline.hidden = true;
-  showPicture(null);
+/** Until the next `setBearings`, the old text does not move the outline, in which the user may still be stepping. */
+export function holdBearings() {
+  shown = null;
 }
 
-export async function setDocument(excerpt) {
-  const isSame = shown && headings.length;
-  shown = excerpt;
+/** `heading` is the one that was chosen in the outline, if any. */
+export async function setBearings(excerpt, heading) {
+  shown = { excerpt, heading };
   takeBearings();
-  if (isSame || !excerpt.chunks?.length) return;
-  const asked = { chunk_id: excerpt.chunks[0].chunk_id, outline: true };
-  const reply = await get("/document", asked, nextSignal()).catch(() => null); // tried again at the next step
-  if (!reply) return;
-  ({ headings } = reply);
-  const option = ({ heading, level }, n) => h("option", { value: n }, "\u2003".repeat(level - 1) + heading);
-  fill(outline, h("option", { value: -1, disabled: true }, "Outline"), headings.map(option)).hidden = headings.length < 2;
+  await loadOutline(excerpt.chunks?.[0]?.chunk_id);
   takeBearings();
 }
 
-/** By the passage while that is in view, and else by what stands near the top. */
+/** Goes by the passage while that is in view, and else by what stands near the top. */
 function takeBearings() {
-  if (!shown) return;
+  if (!shown || !sheet.checkVisibility()) return;
   const { top, bottom, height } = sheet.getBoundingClientRect();
   const isBelow = (line) => (element) => element.getBoundingClientRect().bottom > line;
   const here = [...sheet.querySelectorAll(".here")].find(isBelow(top));
-  const block =
-    here?.getBoundingClientRect().top < bottom ? here : [...sheet.querySelectorAll("[data-at]")].find(isBelow(top + height / 5));
+  const isHere = here?.getBoundingClientRect().top < bottom;
+  const block = isHere ? here : [...sheet.querySelectorAll("[data-at]")].find(isBelow(top + height / 5));
   const chunk = chunkOf.get(block);
-  if (chunk) {
-    const sheetName = shown.file_type === "spreadsheet" && !chunk.page_label && chunk.heading;
-    fill(byId("where"), dotted(page(chunk, shown.file_type), sheetName));
-    // Several headings may start in one chunk, and the one that was chosen then stays.
-    const last = headings.findLastIndex((each) => each.chunk_id <= chunk.chunk_id);
-    if (last < 0 || headings[outline.value]?.chunk_id !== headings[last].chunk_id) outline.value = last;
-  }
-  if (chunk || !shown.text) showPicture(shown, chunk?.page ?? 1);
+  if (!chunk) return;
+  const type = shown.excerpt.file_type;
+  fill(byId("where"), dotted(page({ ...chunk, row: block.dataset.row }, type), sheetName(chunk, type)));
+  nameSection(chunk.chunk_id, isHere && shown.heading);
+  followText(chunk.page ?? 1);
 }

@@ -3,7 +3,8 @@
 const MOST_STEPS = 40; // a browser keeps some 50 entries
 
 /**
- * `pages` of results are listed and scrolled by `scroll`. `reading` is {path, member, chunk, query, key}.
+ * `pages` of results are listed and scrolled by `scroll`. `reading` is {path, member, chunk, query, key},
+ * with a `heading` or a `page` if the outline or the picture led to that chunk.
  * `depth` counts the entries since the list's own; `status` is "entered" if the entry before is what it covers.
  */
 export let state = {

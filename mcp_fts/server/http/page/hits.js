@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { spansOf } from "./marks.js";
 import { prose } from "./prose.js";
 import { read } from "./reader.js";
-import { cautions, counted, dotted, facts, page } from "./words.js";
+import { cautions, counted, dotted, facts, page, sheetName } from "./words.js";
 
 const FEW_COPIES = 3; // a longer list starts folded
 
@@ -42,25 +42,32 @@ function place(found, passage) {
   const marks = [passage.chart && "large chart or picture", passage.overleaf && "continues on next page"];
   const where = dotted(page(passage, found.file_type) || (passage.line && `line ${passage.line}`), ...marks);
   const heading = passage.heading?.split(" > ").at(-1);
-  if (!heading || heading === found.title || passage.text.includes(heading)) return h("div", { class: "place facts" }, where);
+  const isKnown = heading === found.title || passage.text.includes(heading);
+  if (!heading || (isKnown && !sheetName(passage, found.file_type))) return h("div", { class: "place facts" }, where);
   return h("div", { class: "bar facts", title: passage.heading }, h("span", { class: "facts" }, `# ${heading}`), h("span", {}, where));
 }
 
 function text(found, passage) {
-  const headings = new Set(passage.heading?.split(" > "));
-  return prose(passage.text, spansOf(passage.text, passage.highlights), { isCode: found.file_type === "code", headings });
+  return prose(passage.text, spansOf(passage.text, passage.highlights), { isCode: found.file_type === "code" });
 }
 
 /** Where the arrow keys stop. Not a <button>, whose text cannot be selected. */
 function stop(kind, key, open, children) {
+  const choose = () => {
+    open(key);
+    showMatch(element); // the reader has made the list narrower
+  };
   const onclick = () => {
-    if (getSelection().isCollapsed || !element.contains(getSelection().anchorNode)) open(key);
+    if (getSelection().isCollapsed || !element.contains(getSelection().anchorNode)) choose();
   };
   const onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    open(key);
+    choose();
   };
   const element = h("div", { class: `stop ${kind}`, role: "button", tabindex: 0, "data-key": key, onclick, onkeydown }, children);
   return element;
 }
+
+/** A passage may be taller than the list, and its first match then counts for more than its start or its middle. */
+export const showMatch = (element) => (element.querySelector("mark") ?? element).scrollIntoView({ block: "nearest" });

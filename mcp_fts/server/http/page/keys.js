@@ -2,6 +2,7 @@
 
 import { byId } from "./dom.js";
 import { revealFacets } from "./facets.js";
+import { showMatch } from "./hits.js";
 import { leave, showStatusView, state, toResults } from "./history.js";
 import { step } from "./reader.js";
 
@@ -54,5 +55,10 @@ function arrow(target, by) {
   const stops = [...document.querySelectorAll(selector)];
   const isAdrift = !byId("search").hidden && (target === document.body || target === byId("found"));
   const at = isAdrift ? 0 : stops.indexOf(target);
-  return at < 0 ? null : () => stops[at + by]?.focus();
+  if (at < 0) return null;
+  return () => {
+    const next = stops[at + by];
+    next?.focus();
+    if (next?.matches(".passage")) showMatch(next);
+  };
 }

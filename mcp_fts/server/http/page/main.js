@@ -12,12 +12,16 @@ import { showStatus } from "./status.js";
 
 const tokenIn = (link) => new URLSearchParams(link.split("#")[1]).get("token");
 
+let lastFocused; // in the search view or its box, for when the user comes back from the status
+
 function show() {
   const view = !hasToken() ? "locked" : state.status ? "status" : "search";
   const isNew = byId(view).hidden;
   for (const main of document.querySelectorAll("main")) main.hidden = main.id !== view;
   byId("status-link").setAttribute("aria-current", view === "status" && "page");
-  if (isNew) byId({ locked: "token", status: "status", search: "query" }[view]).focus();
+  const first = { locked: "token", status: "status", search: state.reading ? "sheet" : "query" }[view];
+  if (isNew && view === "search" && !state.reading && lastFocused?.checkVisibility()) lastFocused.focus({ preventScroll: true });
+  else if (isNew) byId(first).focus();
   if (view === "status") showStatus();
   if (view !== "search") return;
   showReader();
@@ -47,6 +51,7 @@ byId("token-form").addEventListener("submit", (event) => {
   start(tokenIn(byId("token").value) ?? byId("token").value);
   event.target.reset();
 });
+for (const id of ["search", "query"]) byId(id).addEventListener("focusin", ({ target }) => (lastFocused = target));
 byId("close").addEventListener("click", leave);
 for (const [id, go] of [["brand", toResults], ["status-link", showStatusView]]) {
   byId(id).addEventListener("click", (event) => {

@@ -13,30 +13,39 @@ const WRAPPED_FROM = 60; // characters; a shorter line was ended on purpose
 
 /**
  * The elements for the text from `start` to `end`. Those that touch a span of `here` get that class.
- * `spans` say where headings, code and rows stand. Blocks and rows have their offset as `data-at`.
+ * `spans` say where headings, code and rows stand, and no paragraph goes on past one of `breaks`.
+ * Blocks and rows have their offset as `data-at`.
  */
-export function prose(text, marks, { start = 0, end = text.length, isCode, here = [], spans = [] }) {
+export function prose(text, marks, { start = 0, end = text.length, isCode, here = [], spans = [], breaks = [] }) {
   const attributes = (at, piece) => {
     const isHere = here.some((span) => overlap(span, { start: at, end: at + piece.length }));
     return { class: isHere && "here", dir: "auto", "data-at": at };
   };
   const content = (at, piece) => marked(piece, at, marks);
   const own = spans.filter((span) => overlap(span, { start, end })).map((span) => ({ ...span, start: Math.max(span.start, start), end: Math.min(span.end, end) }));
-  const found = isCode ? [{ tag: "pre", at: start, text: text.slice(start, end).trimEnd() }] : blocks(text, start, end, own);
+  const listing = ([from, to]) => ({ tag: "pre", at: from, text: text.slice(from, to).trimEnd() });
+  const found = isCode ? stretches(start, end, breaks).map(listing) : blocks(text, start, end, own, breaks);
   return Array.from(found, (block) =>
     block.rows ? table(block, text, attributes, content) : h(block.tag, attributes(block.at, block.text), content(block.at, block.text)),
   );
 }
 
-function* blocks(text, start, end, spans) {
+/** The stretch from `start` to `end`, cut at the breaks, as pairs of offsets. */
+function stretches(start, end, breaks) {
+  const starts = [start, ...breaks.filter((at) => start < at && at < end)];
+  return starts.map((from, n) => [from, starts[n + 1] ?? end]);
+}
+
+function* blocks(text, start, end, spans, breaks) {
+  const between = (first, last) => stretches(first, last, breaks).flatMap(([from, to]) => [...paragraphs(text.slice(from, to), from)]);
   const others = spans.filter((span) => span.kind === "heading" || span.kind === "code");
   let done = start;
   for (const block of [...tablesAmong(spans, text), ...others].sort((one, other) => one.start - other.start)) {
-    yield* paragraphs(text.slice(done, block.start), done);
+    yield* between(done, block.start);
     yield block.rows ? block : withoutMarkup(block, text.slice(block.start, block.end));
     done = block.end;
   }
-  yield* paragraphs(text.slice(done, end), done);
+  yield* between(done, end);
 }
 
 /** A heading without its hashes, or code without its fences. */

@@ -1,11 +1,12 @@
 // The reader: a document's text, opened at a passage and loaded as it is read.
 
 import { get, latestOnly, post } from "./api.js";
-import { clearBearings, setDocument, setUpBearings } from "./bearings.js";
+import { holdBearings, setBearings, setUpBearings } from "./bearings.js";
 import { byId, fill, h } from "./dom.js";
 import { elements } from "./excerpt.js";
 import { amend, state, visit } from "./history.js";
-import { setUpPicture, showPicture } from "./picture.js";
+import { clearOutline, loadOutline, namedSection, placeOfSection, setUpOutline } from "./outline.js";
+import { clearPicture, expectText, setPictured, setUpPicture } from "./picture.js";
 import { cautions, facts } from "./words.js";
 
 const CONTEXT = 6; // chunks on either side of the one asked for
@@ -13,8 +14,9 @@ const MAX_PASSAGES = 20;
 const GONE = "This document has changed or gone since it was opened.";
 const sheet = byId("sheet");
 const nextSignal = latestOnly();
+const nextTurn = latestOnly();
 
-let open; // {reading, passages, signal, isShown, earlier, later}; the last two are chunk ids
+let open; // {reading, passages, signal, isShown, chunk, earlier, later}; the last three are chunk ids
 let clicked; // {found, passage}: what the list knew, which a history entry does not keep
 
 export function setUpReader() {
@@ -35,8 +37,27 @@ export function setUpReader() {
   );
   const nearEnd = (entries) => entries.at(-1).isIntersecting && extend("later");
   new IntersectionObserver(nearEnd, { root: sheet, rootMargin: "600px" }).observe(byId("later"));
-  setUpBearings(({ chunk_id: chunk }) => amend({ reading: { ...state.reading, chunk, atHeading: true } }));
-  setUpPicture();
+  setUpBearings();
+  setUpOutline(goTo);
+  setUpPicture(goToPage);
+}
+
+function goTo({ chunk, heading, page }) {
+  open.isShown = false; // the user may have scrolled away from this very place
+  amend({ reading: { ...state.reading, chunk, heading, page } });
+}
+
+/** Takes the text to the page that the picture shows. If that has none, the text stays. */
+function goToPage(page) {
+  attempt(async (signal) => {
+    const asked = { ...identity(open.reading), pages: page, max_chars: 1 };
+    const turn = nextTurn();
+    const reply = await get("/document", asked, AbortSignal.any([signal, turn])).catch((error) => {
+      if (!turn.aborted) throw error;
+    });
+    if (reply?.chunks.length) goTo({ chunk: reply.chunks[0].chunk_id, page });
+    else if (reply) remark(`The index has no text for page ${page}.`);
+  });
 }
 
 /** Show a result's document at one of its passages. `key` is that of the element which opens it. */
@@ -54,7 +75,7 @@ export function step(by) {
   const { chunk } = open.reading;
   const ids = open.passages.map((each) => each.chunk_id);
   const next = by > 0 ? (ids.find((id) => id > chunk) ?? ids[0]) : (ids.findLast((id) => id < chunk) ?? ids.at(-1));
-  amend({ reading: { ...state.reading, chunk: next, atHeading: false } });
+  goTo({ chunk: next });
 }
 
 /** Makes the reader that of the history entry. */
@@ -67,6 +88,8 @@ export function showReader() {
   clicked = null;
   open = { reading, passages: isSame && !known ? open.passages : null, signal: nextSignal() };
   if (!isSame) clear(known?.found ?? { ...reading, title: "" });
+  holdBearings();
+  expectText(reading.page);
   attempt(async (signal) => {
     const excerpt = await excerptFor(reading, signal);
     open.passages ??= await passagesOf(excerpt, reading.query, known?.passage, signal);
@@ -79,7 +102,47 @@ export async function checkReader() {
   if (!open) return;
   if (!open.isShown) return state.status || showReader();
   const { chunk, signal } = open;
-  if (chunk) await get(`/retrieve/${chunk}`, { max_chars: 1 }, signal).catch((error) => error.status === 404 && remark(GONE));
+  if (!chunk) return;
+  try {
+    const now = await get(`/retrieve/${chunk}`, { max_chars: 1 }, signal).catch((error) => {
+      if (error.status !== 404) throw error;
+    });
+    if (now) showIdentity(now);
+    else await offerNewText(signal);
+  } catch (error) {
+    if (error.status === 404) {
+      clearOutline();
+      remark(GONE);
+    }
+  }
+}
+
+/** For a file that has changed. From now on the outline, the passages and the picture are those of the new text. */
+async function offerNewText(signal) {
+  const now = await get("/document", { ...identity(open.reading), max_chars: 1 }, signal);
+  const first = now.chunks?.[0]?.chunk_id;
+  open.section ??= namedSection();
+  open.passages = await passagesOf(now, open.reading.query, null, signal);
+  open.earlier = open.later = null;
+  showControls();
+  await loadOutline(first);
+  signal.throwIfAborted();
+  showIdentity(now);
+  const onclick = () => {
+    goTo(placeOfSection(open.section) ?? { chunk: first });
+    sheet.focus();
+  };
+  remark(["This document has changed since it was opened.", h("button", { onclick }, "Show the new text")]);
+}
+
+/** Takes over the document's facts as they are now. A file that is moved keeps its chunks. */
+function showIdentity(found) {
+  if (found.title) showFacts(found);
+  setPictured(found, open.reading.query);
+  if (found.path === open.reading.path) return;
+  open.reading = { ...open.reading, path: found.path };
+  fill(byId("copy"), "Copy path");
+  amend({ reading: open.reading });
 }
 
 function clear(found) {
@@ -87,8 +150,9 @@ function clear(found) {
   fill(byId("copy"), "Copy path");
   fill(byId("text"));
   fill(byId("cautions"));
-  clearBearings();
-  showPicture(found);
+  fill(byId("where"));
+  clearOutline();
+  clearPicture(found);
   showControls();
   byId("reader").hidden = false;
   sheet.focus();
@@ -97,7 +161,9 @@ function clear(found) {
 function close() {
   if (!open) return;
   nextSignal();
-  clearBearings();
+  holdBearings();
+  clearOutline();
+  clearPicture(null);
   byId("reader").hidden = true;
   const opener = [...document.querySelectorAll(".hit .stop")].find((each) => each.dataset.key === open.reading.key);
   open = undefined;
@@ -136,19 +202,19 @@ async function passagesOf(excerpt, query, clicked, signal) {
 }
 
 function show(excerpt) {
-  const { chunk, atHeading } = open.reading;
-  const passage = !atHeading && open.passages.find((each) => each.chunk_id === chunk);
+  const { chunk, heading, page } = open.reading;
+  const passage = !heading && !page && open.passages.find((each) => each.chunk_id === chunk);
   const gaps = excerpt.gaps.map((gap) => `Not read${gap.part ? ` (${gap.part})` : ""}: ${gap.reason}. ${gap.detail}`);
-  if (excerpt.title) showFacts(excerpt);
   fill(byId("cautions"), [...cautions(excerpt), ...gaps].map((text) => h("p", { class: "caution" }, text)));
-  fill(byId("text"), elements(excerpt, { chunk, passage })).lang = excerpt.language ?? "";
+  fill(byId("text"), elements(excerpt, { chunk, passage, heading })).lang = excerpt.language ?? "";
   const first = excerpt.chunks?.[0]?.chunk_id;
   Object.assign(open, { isShown: true, chunk: first, earlier: excerpt.previous_chunk, later: excerpt.next_chunk });
   showControls();
-  showPicture(excerpt);
+  showIdentity(excerpt);
   sheet.scrollTop = 0;
-  (sheet.querySelector("mark.current") ?? sheet.querySelector(".here"))?.scrollIntoView({ block: atHeading ? "start" : "center" });
-  setDocument(excerpt);
+  const match = passage && sheet.querySelector("mark.current");
+  (match || sheet.querySelector(".here"))?.scrollIntoView({ block: match ? "center" : "start" });
+  setBearings(excerpt, heading);
 }
 
 function showFacts(found) {

@@ -31,6 +31,22 @@ export function showNotes(notes) {
   fill(byId("notes"), notes.map((note) => h("li", { class: "caution" }, note)));
 }
 
+/** Offers the search with the reply's `corrections` made. `searchFor` is given that query. */
+export function showCorrection(corrections = [], searchFor) {
+  const { typed } = state.asked;
+  const suggestions = new Map(corrections.map(({ word, suggestion }) => [word, suggestion]));
+  const corrected = typed.replace(/[\p{L}\p{M}\p{N}]+/gu, (word) => suggestions.get(word.normalize()) ?? word);
+  const button = h("button", { "data-key": "correction", onclick: () => searchFor(corrected) }, "Search for ", h("strong", {}, corrected));
+  refill(byId("correction"), button);
+  byId("correction").hidden = corrected === typed;
+}
+
+/** Says that a search is taking long. What is listed meanwhile is faded, as it answers another. */
+export function showWaiting(isWaiting) {
+  const earlier = byId("summary").textContent ? " These results are of the previous search." : "";
+  fill(byId("waiting"), isWaiting && `Waiting for the server…${earlier}`);
+}
+
 /** Shows which result is being read. */
 export function markOpener() {
   for (const stop of document.querySelectorAll(".hit .stop")) {

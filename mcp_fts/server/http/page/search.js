@@ -5,10 +5,11 @@ import { byId } from "./dom.js";
 import { showFacets } from "./facets.js";
 import { amend, noteScroll, state, visit } from "./history.js";
 import { requestFor } from "./request.js";
-import { markOpener, showNotes, showResults } from "./results.js";
+import { markOpener, showCorrection, showNotes, showResults, showWaiting } from "./results.js";
 
 const PAUSE = 120; // milliseconds without a key, before searching
 const LOOK = 1500; // after so long the results have been seen, and deleting starts another search
+const SLOW = 600; // after so long without an answer, the old results are marked as such
 const controls = { typed: byId("query"), since: byId("since"), order: byId("order") };
 const nextSignal = latestOnly();
 
@@ -67,6 +68,11 @@ function ask(changes, goesOn = false) {
   record({ asked: { ...state.asked, ...changes }, pages: 1, scroll: 0, reading: null, depth: 0, status: false });
 }
 
+function correct(typed) {
+  ask({ typed, entered: true });
+  byId("found").focus();
+}
+
 function toggle(field, value) {
   const others = state.asked.chosen.filter((each) => each[0] !== field || each[1] !== value);
   ask({ chosen: others.length < state.asked.chosen.length ? others : [...others, [field, value]] });
@@ -96,6 +102,7 @@ async function load(begun) {
   const isAgain = same(listed?.asked, asked);
   wanted = { asked, pages };
   if (!isAgain) byId("more").hidden = true;
+  const slow = setTimeout(() => signal.aborted || showWaiting(!isAgain), SLOW);
   try {
     const request = begun?.request ?? (await requestFor(asked, signal));
     const replies = begun && !begun.isOld ? [...begun.replies] : [];
@@ -105,6 +112,7 @@ async function load(begun) {
     listed = { asked, request, replies };
     showFacets(replies[0].facets, asked.chosen, toggle);
     showResults(request.query, replies, isAgain);
+    showCorrection(replies[0].corrections, correct);
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof Refusal)) throw error;
@@ -113,7 +121,11 @@ async function load(begun) {
       listed = null;
       showFacets({}, asked.chosen, toggle);
       showResults("", [], false);
+      showCorrection();
     }
     showNotes([error.message]);
+  } finally {
+    clearTimeout(slow);
+    if (!signal.aborted) showWaiting(false);
   }
 }

@@ -17,14 +17,17 @@ export function tablesAmong(spans, text) {
 
 /** `attributes` and `content` take an offset and the text there. */
 export function table({ rows, columns }, text, attributes, content) {
+  const isNumbered = rows.some((each) => each.row);
+  const numbered = (row) => isNumbered && h("th", { class: "row-number", scope: "row" }, row && String(row));
   const row = (tag) => (span) =>
     h(
       "tr",
-      attributes(span.start, text.slice(span.start, span.end)),
+      { ...attributes(span.start, text.slice(span.start, span.end)), "data-row": span.row },
+      numbered(span.row),
       [span.start - 1, ...span.bars].map((bar, n) => h(tag, {}, content(bar + 1, text.slice(bar + 1, span.bars[n] ?? span.end)))),
     );
   const [head, body] = ["header", "row"].map((kind) => rows.filter((each) => each.kind === kind));
   // A part of a long table stands under the names of its columns too.
-  const names = head.length ? head.map(row("th")) : columns.length > 0 && h("tr", {}, columns.map((name) => h("th", {}, name)));
+  const names = head.length ? head.map(row("th")) : columns.length > 0 && h("tr", {}, numbered(), columns.map((name) => h("th", {}, name)));
   return h("table", {}, h("thead", {}, names), h("tbody", {}, body.map(row("td"))));
 }

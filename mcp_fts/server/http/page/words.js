@@ -33,9 +33,15 @@ export function facts(found) {
   return dotted(STANDINGS[found.standing], version, found.member ? `${path} › ${found.member}` : path, date, found.author);
 }
 
-export function page({ attachment, page, page_label: label, ocr, quoted, role, role_detail: detail }, fileType) {
-  const name = (!attachment && PAGE_NAMES[fileType]) || "page";
-  return dotted(attachment, page && `${name} ${page}${label ? ` (${label})` : ""}`, ocr && "read by OCR", quoted && "quoted from an earlier mail", role && [role, detail].filter(Boolean).join(" "));
+const typeAt = (place, fileType) => (place.attachment ? place.attachment_type : fileType);
+
+/** The name of the sheet that a place is on, which is its outermost heading. */
+export const sheetName = (place, fileType) => typeAt(place, fileType) === "spreadsheet" && place.page && place.heading?.split(" > ")[0];
+
+export function page(place, fileType) {
+  const { attachment, page, page_label: label, row, ocr, quoted, role, role_detail: detail } = place;
+  const name = PAGE_NAMES[typeAt(place, fileType)] ?? "page";
+  return dotted(attachment, page && `${name} ${page}${label ? ` (${label})` : ""}`, row && `row ${row}`, ocr && "read by OCR", quoted && "quoted from an earlier mail", role && [role, detail].filter(Boolean).join(" "));
 }
 
 /** What a reader should know before trusting a document's text. */

@@ -59,12 +59,12 @@ def _located(page: Page, marks: list[Bookmark]) -> Iterator[Start]:
         wanted, ahead = _key(title), range(at, end)
         below = [n for n in ahead if top and not page.turn and page.items[n].y > -top - 1]
         # A running head may print the title too, above the place that the bookmark leads to.
-        printing = next((n for n in (*below, *ahead) if _prints(key(n), wanted)), None)
+        printing = next((n for n in (*below, *ahead) if _printed(key(n), wanted)), None)
         if printing is None:
             at = below[0] if below else at
             yield Start(at, 0, level, title)
             continue
-        at, count, printed = printing, 1, key(printing)
+        at, count, printed = printing, 1, _printed(key(printing), wanted)
         while (
             at + count < end and key(at + count) and wanted.startswith(printed := printed + key(at + count))
         ):
@@ -76,7 +76,8 @@ def _key(text: str) -> str:
     return letters(text).casefold()
 
 
-def _prints(line: str, title: str) -> bool:
-    if title and line.endswith(title):
-        return bool(_NUMBERING.fullmatch(line[: -len(title)]))
-    return len(line) >= _WRAPPED and title.startswith(line)
+def _printed(line: str, title: str) -> str:
+    """Return the title or its first line, if that is what a line prints, perhaps after a number. Else ""."""
+    start = len(line) - len(title) if title and line.endswith(title) else line.find(title[:_WRAPPED])
+    is_printed = start >= 0 and _NUMBERING.fullmatch(line[:start]) and title.startswith(line[start:])
+    return line[start:] if is_printed else ""
