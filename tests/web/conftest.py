@@ -81,7 +81,7 @@ def library(tmp_path_factory):
         f"&amp;/{MARKUP_NAME}": MARKUP_TEXT,
         "atlas.pdf": pdf(*(lines(*[f"{name} liegt am Meer."] * 40) for name in ("Kiel", "Husum", "Wismar"))),
         "handbuch.pdf": manual(),
-        "tresor.md": "# Tresor\n\n```\nschluessel = 1\n" + "a = 0\n" * 45 + "```\n",
+        "tresor.md": "# Tresor\n\n" + "Der Riegel hält die schwere Tür seit vielen Jahren fest. " * 20,
         "konto.csv": "Posten,Empfänger,Betrag\n" + "".join(f"{n},Laden{n},{n}.50\n" for n in range(1500)),
         "post.eml": mail(),
         "milan.txt": f"Ein roter alter Milan.\n\n{FILLER}Ein roter Ball. {FILLER}Der Milan ruht.",

@@ -59,6 +59,7 @@ def test_a_hit_in_an_attached_workbook_names_its_sheet_and_row(page, server):
     for place in (".passage .facts", "#where"):
         for part in ("bestand.xlsx", "sheet 1", "row 9", "Daten"):
             page.reads(place, part)
+    page.sees(".passage pre", "Sorte | Menge\n…\nTopaz | 30")
     assert page.texts("#text .row-number") == ["3", "4", "5", "9"]
 
     def markdown(route, query):
@@ -70,11 +71,12 @@ def test_a_hit_in_an_attached_workbook_names_its_sheet_and_row(page, server):
 
 
 def test_a_passage_taller_than_the_list_shows_its_match(page):
-    page.emulate(height=500)
-    page.ask("schluessel" + Keys.ENTER)
+    page.emulate(width=320, height=360)
+    page.ask("Riegel" + Keys.ENTER)
     page.until(lambda: "Tresor" in page.switch_to.active_element.text)
+    page.execute_script("document.getElementById('found').scrollTop = 9999")
     page.press(Keys.DOWN)
-    assert page.one(".passage").rect["height"] > 500
+    assert page.one(".passage").rect["height"] > page.one("#found").rect["height"]
     assert page.has_in_view(".passage mark")
     page.press(Keys.ENTER)
     page.until(lambda: page.has_in_view("#text mark.current"))

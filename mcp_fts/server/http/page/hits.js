@@ -48,7 +48,8 @@ function place(found, passage) {
 }
 
 function text(found, passage) {
-  return prose(passage.text, spansOf(passage.text, passage.highlights), { isCode: found.file_type === "code" });
+  const keepsLines = found.file_type === "code" || Boolean(passage.row);
+  return prose(passage.text, spansOf(passage.text, passage.highlights), { isCode: keepsLines });
 }
 
 /** Where the arrow keys stop. Not a <button>, whose text cannot be selected. */
