@@ -1,6 +1,18 @@
 """A document as it is shown to the user: a page's picture with boxes, and where a quote stands."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+from mcp_fts.model.catalog import Excerpt
+from mcp_fts.model.search import DocumentInfo, Quotation
+
+# How a quote stands in a document:
+# - exact: word for word
+# - abridged: in parts, with other text between them
+# - distorted: without a negation, or a figure's sign, that stands beside or between its words
+# - differs: not at all, but something like it does
+# - absent: not at all
+Verdict = Literal["exact", "abridged", "distorted", "differs", "absent"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +35,28 @@ class BoxedPage:
     width: int  # pixels
     height: int
     boxes: list[Box]
+
+
+@dataclass(frozen=True)
+class Source:
+    """How a quote stands in a document. Without a quote there is no `verdict`."""
+
+    document: DocumentInfo
+    verdict: Verdict | None
+    asked_page: int | None
+    pages: list[int]  # on which the quote or the nearest wording stands; else the one that was asked for
+    found: Quotation | None  # its place, and what the document says there
+    left_out: list[str]  # by an abridged or distorted quote
+
+
+@dataclass(frozen=True)
+class ShownSource:
+    """One page of a source, for the user to look at."""
+
+    source: Source
+    turns: int  # how many pages there are to show
+    page: int | None
+    picture: BoxedPage | None
+    no_picture: str | None  # why a PDF or an image could not be drawn
+    text: Excerpt | None  # with the quote as its highlights, unless the picture has boxes
+    is_whole_page: bool  # whether that text is

@@ -2,13 +2,109 @@
 
 import sys
 from dataclasses import replace
+from itertools import groupby
 
 import apsw
 
-from mcp_fts.catalog.chunks import chunk_places
+from mcp_fts.catalog.chunks import ChunkRun, chunk_places
 from mcp_fts.catalog.excerpt import excerpt
+from mcp_fts.catalog.threads import OwnWords
+from mcp_fts.config import Settings
+from mcp_fts.errors import InvalidRequest
 from mcp_fts.model.catalog import Excerpt
-from mcp_fts.model.search import DocumentInfo
+from mcp_fts.model.documents import id_range
+from mcp_fts.model.search import DocumentInfo, Quotation
+from mcp_fts.model.source import ShownSource, Source
+from mcp_fts.search.highlight.excerpt import marked
+from mcp_fts.text import verbatim
+from mcp_fts.text.normalise import visible
+
+_LONGEST_QUOTE = 2000  # characters
+_AROUND = 4000  # characters that are shown on either side of a quote, within its page
+
+
+class Lookup:
+    """A quote, which may be empty, looked up in a document: on the given page first."""
+
+    def __init__(
+        self, connection: apsw.Connection, document: DocumentInfo, page: int | None, quote: str
+    ) -> None:
+        if len(quote) > _LONGEST_QUOTE:
+            raise InvalidRequest(
+                f"`quote` takes at most {_LONGEST_QUOTE:,} characters. Give its decisive part."
+            )
+        self._connection, self._document = connection, document
+        self._run = run = ChunkRun(connection, *id_range(document.id))
+        self._pages = [  # the numbers of each page's chunks
+            list(numbers)
+            for _, numbers in groupby(
+                range(len(run.chunks)), lambda at: (run.chunks[at].page, run.chunks[at].attachment)
+            )
+        ]
+        count = max([document.pages or 0, *(chunk.page or 0 for chunk in run.chunks)])
+        self._asked = page if count else None
+        self._named = [numbers for numbers in self._pages if page and run.chunks[numbers[0]].page == page]
+        self._finding = None
+        if quote.strip():
+            breaks = [run.starts[numbers[0]] for numbers in self._pages[1:]]
+            self._finding = verbatim.find(quote, run.text, breaks, list(map(self._extent, self._named)))
+        elif self._asked and self._asked > count:
+            raise InvalidRequest(f"There is no page {page}: the pages run from 1 to {count}.")
+        self._parts = self._finding.parts if self._finding else []
+        self._quoted = [numbers for numbers in self._pages if self._within(*self._extent(numbers))]
+        self._exists = bool(self._asked and self._asked <= count)
+
+    def source(self) -> Source:
+        finding, run = self._finding, self._run
+        pages = [page for numbers in self._quoted if (page := run.chunks[numbers[0]].page)]
+        if not self._quoted and self._asked and self._exists:
+            pages = [self._asked]
+        left_out = [visible(run.text[start:end]) for start, end in finding.left_out] if finding else []
+        verdict = finding.verdict if finding else None
+        return Source(self._document, verdict, self._asked, pages, self._found(), left_out)
+
+    def shown(self, turn: int, settings: Settings) -> ShownSource:
+        """Return the marked text of the quote's first page or, with `turn`, a later one."""
+        source = self.source()
+        choices = self._quoted or (self._named if source.pages else self._pages)[:1]
+        if not choices:
+            return ShownSource(source, 1, source.pages[0] if source.pages else None, None, None, None, True)
+        if turn >= len(choices):
+            raise InvalidRequest(f"`turn` must be less than {len(choices)}.")
+        numbers = choices[turn]
+        low, high = self._extent(numbers)
+        parts = self._within(low, high) or [(low, low)]
+        first = self._run.number_at(max(parts[0][0] - _AROUND, low))
+        last = self._run.number_at(min(parts[-1][1] + _AROUND, high - 1))
+        text = self._marked(first, last, settings)
+        is_whole = (first, last) == (numbers[0], numbers[-1])
+        return ShownSource(source, len(choices), self._run.chunks[first].page, None, None, text, is_whole)
+
+    def _found(self) -> Quotation | None:
+        if not (self._finding and self._parts):
+            return None
+        start, end = self._finding.wording or (self._parts[0][0], self._parts[-1][1])
+        found = self._run.quotation(self._parts[0][0], visible(self._run.text[start:end]))
+        return OwnWords(self._connection, self._document).checked(found) if found.quoted else found
+
+    def _marked(self, first: int, last: int, settings: Settings) -> Excerpt:
+        run = self._run
+        ids = range(run.chunks[first].id, run.chunks[last].id + 1)
+        found = excerpt(self._connection, chunk_id=ids[0], context=last - first, limit=sys.maxsize)
+        found = replace(found, pieces=tuple(piece for piece in found.pieces if piece.chunk_id in ids))
+        low = run.starts[first]
+        highlights = tuple(
+            (len(visible(run.text[low:start])), len(visible(run.text[low:end])))
+            for start, end in self._within(low, run.starts[last + 1])
+        )
+        return replace(marked(self._connection, found, "", settings), highlights=highlights)
+
+    def _extent(self, numbers: list[int]) -> verbatim.Extent:
+        return self._run.starts[numbers[0]], self._run.starts[numbers[-1] + 1]
+
+    def _within(self, low: int, high: int) -> list[verbatim.Extent]:
+        """Return the quote's parts, cut to this extent of the text."""
+        return [(max(start, low), min(end, high)) for start, end in self._parts if start < high and low < end]
 
 
 def printed_on(connection: apsw.Connection, document: DocumentInfo, page: int) -> Excerpt:

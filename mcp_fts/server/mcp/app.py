@@ -16,7 +16,7 @@ from mcp_fts.errors import FtsError, InvalidRequest, NotFound
 from mcp_fts.index import Index
 from mcp_fts.render.fit import MAX_REPLY
 from mcp_fts.render.markdown import encodable
-from mcp_fts.server.mcp import prompts, resources, tools
+from mcp_fts.server.mcp import apps, prompts, resources, tools
 from mcp_fts.server.service import Service
 from mcp_fts.server.threads import in_thread
 
@@ -45,13 +45,19 @@ def build(service: Service) -> Server[Any]:
             )
             raise MCPError(code, encodable(service.explain(error)[:MAX_REPLY])) from error
 
-    async def list_tools(_: Context, __: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=tools.listed(service))
+    async def list_tools(context: Context, _: object) -> types.ListToolsResult:
+        listed = apps.listed if apps.are_shown(context) else tools.listed
+        return types.ListToolsResult(tools=listed(service))
 
-    async def call_tool(_: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
-        return await in_thread(tools.answer, service, call.name, call.arguments or {})
+    async def call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+        answer = apps.answer if apps.are_shown(context) else tools.answer
+        return await in_thread(answer, service, call.name, call.arguments or {})
 
-    async def read_resource(_: Context, asked: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    async def read_resource(
+        context: Context, asked: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        if apps.are_shown(context) and (card := apps.resource(asked.uri)):
+            return types.ReadResourceResult(contents=[card])
         return types.ReadResourceResult(contents=[await ask(resources.read, asked.uri)])
 
     async def get_prompt(_: Context, asked: types.GetPromptRequestParams) -> types.GetPromptResult:
@@ -75,6 +81,7 @@ def build(service: Service) -> Server[Any]:
         on_completion=complete,
     )
     server.middleware.clear()  # the SDK's tracing, which costs every call and which nothing here collects
+    server.middleware.append(apps.announce)
     return server
 
 

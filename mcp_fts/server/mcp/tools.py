@@ -2,6 +2,7 @@
 
 import logging
 from base64 import b64encode
+from collections.abc import Callable
 from inspect import cleandoc
 from typing import Any
 
@@ -39,11 +40,18 @@ def answer(service: Service, name: str, given: dict[str, Any]) -> types.CallTool
         raise MCPError(
             types.INVALID_PARAMS, encodable(unknown("tool", name, (it.name for it in listed(service))))
         )
+    return result(service, name, service.tool, given, View(room=MAX_REPLY))
+
+
+def result(
+    service: Service, name: str, find: Callable[[str], AnyOperation], given: dict[str, Any], view: View
+) -> types.CallToolResult:
+    """Run the operation that `find` gives for a name, in the sandbox. Any failure becomes the result."""
     data, failed = None, True
     try:
-        tool = service.tool(name)
+        tool = find(name)
         checked = arguments.read(declared := tool.arguments("tool"), given)
-        call = SandboxedCall(service.ready(), View(room=MAX_REPLY))
+        call = SandboxedCall(service.ready(), view)
         (data, text), failed = tool.answer(call, checked), False
         if "confirm" in declared and not (checked.get("confirm") or call.view.json):
             text += _ASK_FIRST

@@ -2,17 +2,11 @@
 
 import { get, hasToken, post, server } from "./api.js";
 import { byId, fill } from "./dom.js";
+import { sentence, setBar, STATES } from "./indexing.js";
 import { number } from "./words.js";
 
 const SECONDS = { busy: 1, idle: 2 }; // between two looks
 const PATIENCE = 15_000; // milliseconds, for a server that hangs
-const STATES = {
-  idle: ["Status", "No indexing is under way"],
-  indexing: ["Indexing", "Indexing"],
-  paused: ["Paused", "Indexing is paused"],
-  down: ["No server", "The server does not answer"],
-  interrupted: ["Unfinished", "Indexing has not finished"],
-};
 
 const DOWN = { state: "down" };
 
@@ -47,18 +41,14 @@ export async function poll() {
   timer = setTimeout(poll, 1000 * (now.state === "indexing" ? SECONDS.busy : SECONDS.idle));
 }
 
-function show({ state, phase, done, total, error, erasure, watch }) {
-  const [short, long] = STATES[state];
-  const count = total ? `, ${number(done)} of ${number(total)}` : "";
+function show(progress) {
+  const { state, done, total, error, erasure } = progress;
+  const [short] = STATES[state];
   byId("status-link").dataset.state = error || erasure ? "failed" : state;
   fill(byId("activity"), state === "indexing" && total ? `${short} ${Math.floor((100 * done) / total)}%` : short);
-  const troubles = [error && `Last error: ${error}`, erasure, watch].filter(Boolean);
-  fill(byId("state"), [`${long}${phase ? ` (${phase}${count})` : ""}.`, ...troubles].join(" "));
+  fill(byId("state"), sentence(progress));
   fill(byId("pause"), state === "paused" ? "Resume" : "Pause");
-  const bar = byId("progress");
-  bar.hidden = state !== "indexing" && !total;
-  if (total) Object.assign(bar, { max: total, value: done });
-  else bar.removeAttribute("value");
+  setBar(byId("progress"), progress);
 }
 
 async function steer(work) {

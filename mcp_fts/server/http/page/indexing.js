@@ -1,0 +1,23 @@
+// How far indexing has got, in words and as a bar.
+
+import { number } from "./words.js";
+
+export const STATES = {
+  idle: ["Status", "No indexing is under way"],
+  indexing: ["Indexing", "Indexing"],
+  paused: ["Paused", "Indexing is paused"],
+  down: ["No server", "The server does not answer"],
+  interrupted: ["Unfinished", "Indexing has not finished"],
+};
+
+export function sentence({ state, phase, done, total, error, erasure, watch }) {
+  const count = total ? `, ${number(done)} of ${number(total)}` : "";
+  const troubles = [error && `Last error: ${error}`, erasure, watch].filter(Boolean);
+  return [`${STATES[state][1]}${phase ? ` (${phase}${count})` : ""}.`, ...troubles].join(" ");
+}
+
+export function setBar(bar, { state, done, total }) {
+  bar.hidden = state !== "indexing" && !total;
+  if (total) Object.assign(bar, { max: total, value: done });
+  else bar.removeAttribute("value");
+}
