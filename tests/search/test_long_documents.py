@@ -67,6 +67,14 @@ FILES = {
             20: "# Second\n\n| Item | 1998 |\n|---|---|\n| Rent | 7 |\n| Payroll | 12 |",
         },
     ),
+    **{f"chat {n}.txt": "Roughly, I think." for n in range(9)},
+    **text(
+        "shell.md",
+        {
+            **{n: f"# Shell {n}\n\nThe shell has a new default." for n in range(2, 20)},
+            **{n: f"# Keys {n}\n\nSet KEYWAIT as you like." for n in (30, 60, 90)},
+        },
+    ),
     **text(
         "runs.md",
         {
@@ -152,8 +160,10 @@ def test_a_hit_without_pages_or_further_matches_names_none(index):
         ("What does the cash flow say about the dividends?", "took 12"),
         ("What was the payroll in the year 1998?", "Payroll | 12"),
         ("Where is it that the gasket roughly sits?", "gasket"),
+        ("What is the default of KEYWAIT in the shell?", "KEYWAIT"),
+        ("shell KEYWAIT", "KEYWAIT"),
     ],
-    ids=["a heading", "a column", "a run of chunks"],
+    ids=["a heading", "a column", "a run of chunks", "a word of this document alone", "a keyword"],
 )
 def test_in_a_long_document_the_subject_counts_more_than_a_mention(index, question, shown):
     assert shown in hits(index, question)[0].passages[0].text

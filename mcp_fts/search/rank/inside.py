@@ -12,10 +12,11 @@ from pyroaring import BitMap
 from mcp_fts.document import spans
 from mcp_fts.model.documents import innermost
 from mcp_fts.model.search import DocumentInfo
+from mcp_fts.search.expand.terms import Term
 from mcp_fts.search.rank import names
 from mcp_fts.search.rank.first_pass import PRESENCE, by_presence
 from mcp_fts.search.rank.rescore import score_chunks
-from mcp_fts.search.rank.score import IndexSize, ScoredChunk, Scorer
+from mcp_fts.search.rank.score import IndexSize, ScoredChunk, Scorer, idf
 from mcp_fts.store import doc_values
 from mcp_fts.store.bitmaps import Ids
 from mcp_fts.store.queries import id_array, load
@@ -46,15 +47,13 @@ def inside(connection: apsw.Connection, scorer: Scorer, info: DocumentInfo) -> I
     [count], [words] = doc_values.numbers(connection, ["chunk_count", "word_count"], document)
     if count < LEAST_CHUNKS:
         return None
-    factors = {
-        term: _burstiness(it.postings.within(info.id).chunks, int(count)) for term, it in scorer.terms.items()
-    }
+    factors = {term: _factor(scorer, term, info.id, int(count)) for term in scorer.terms}
     own = scorer.within(info.id, IndexSize(1, int(count), int(words)), factors)
     ids, scores = by_presence(own, document)
     best = np.argsort(-scores, kind="stable")[:HEADED]
     presence = dict(zip(ids[best].tolist(), scores[best].tolist(), strict=True))
     headings = dict(connection.execute(_SQL["headings"], (id_array(presence),)))
-    sections = {heading: _section(own, heading) for heading in set(headings.values())}
+    sections = {heading: _section(own, info.id, heading) for heading in set(headings.values())}
     read = sorted(headings, key=lambda chunk: -presence[chunk] - PRESENCE * sections[headings[chunk]])[:READ]
     tabulated = _with_named_columns(connection, own, read)
     chunks = []
@@ -64,6 +63,18 @@ def inside(connection: apsw.Connection, scorer: Scorer, info: DocumentInfo) -> I
             parts["columns"] = COLUMNS * sum(parts.values())
         chunks.append(replace(chunk, score=sum(parts.values()), parts=parts))
     return Inside(own, sorted(chunks, key=lambda chunk: -chunk.score))
+
+
+def _factor(scorer: Scorer, term: Term, document: int, count: int) -> float:
+    """Return a factor up to 1 for how likely a term is what the query is about."""
+    postings, total = scorer.terms[term].postings, scorer.index_size.documents
+    if not scorer.prose:  # keywords were chosen with care
+        return 1
+    burstiness = _burstiness(postings.within(document).chunks, count)
+    if document in postings.named:
+        return burstiness
+    # A word that few other documents have is a subject, however it is spread.
+    return max(burstiness, idf(len(postings), total) / idf(1, total))
 
 
 def _burstiness(chunks: Ids, total: int) -> float:
@@ -78,9 +89,10 @@ def _burstiness(chunks: Ids, total: int) -> float:
     return min(SCATTERED + BURSTINESS * max(following - len(chunks) / total, 0), 1)
 
 
-def _section(scorer: Scorer, heading: str) -> float:
-    """Return what a chunk earns for the terms in its innermost heading."""
+def _section(scorer: Scorer, document: int, heading: str) -> float:
+    """Return what a chunk earns for the terms in its heading, but for those of the document's name."""
     words, found = scorer.find("content", innermost(heading))
+    found = [each for each in found if document not in scorer.terms[each.term].postings.named]
     if not found:
         return 0
     covered = names.coverage(words, {position for each in found for position in each.positions})
