@@ -16,9 +16,10 @@ FrontEnd = Literal["tool", "rest", "command"]
 class Arg:
     """Describes a parameter, inside `Annotated`."""
 
-    hint: str = ""  # the model reads it in every conversation, so it says only what the name does not
+    hint: str = ""  # the model reads it in every conversation, so it is short
     more: str = ""  # added for people: in --help, OpenAPI and the reference
     bounds: range | None = None  # a command, whose reply may have any size, heeds only the lower one
+    may_be_zero: bool = False  # although it has no `bounds` that say so
     type: values.ValueType | None = None  # where the annotation does not give it
     option: str = ""  # the command's option, if it is not --name. `--text=text` is a flag that sets a value
     metavar: str = ""
@@ -72,6 +73,25 @@ def grouped(function: Callable[..., object], given: Mapping[str, Any]) -> dict[s
                 **{each: rest.pop(each) for each in group.__dataclass_fields__ if each in rest}
             )
     return rest
+
+
+def without_placeholders(arguments: Mapping[str, Argument], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what a model meant to give. Some fill in every argument, with 0, [""] or [{"field": ""}]."""
+    meant = {}
+    for name, value in given.items():
+        about = arguments[name].about if name in arguments else None
+        is_number = about and arguments[name].type.schema["type"] in ("integer", "number")
+        if about and is_number and value in (0, "0") and not (about.may_be_zero or 0 in (about.bounds or ())):
+            continue
+        meant[name] = [item for item in value if not _is_blank(item)] if isinstance(value, list) else value
+    return meant
+
+
+def _is_blank(item: object) -> bool:
+    """Whether a list's item has no text. A filter's operator does not count, as a model must choose one."""
+    if isinstance(item, dict):
+        return all(_is_blank(value) for key, value in item.items() if key != "operator")
+    return all(map(_is_blank, item)) if isinstance(item, list) else item in (None, "")
 
 
 def read(arguments: Mapping[str, Argument], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -35,7 +35,7 @@ def backup_index(
         ),
     ] = "",
 ) -> BackupInfo | UnderWay:
-    """Write the whole index, text included, as one portable file into the backup folder."""
+    """Back up the search index of the user's documents, text included, as one file."""
     backup = partial(call.index.backup, call.new_backup(name) if name else None)
     return call.upkeep("backup", backup, writes=False)
 
@@ -48,7 +48,7 @@ def backup_index(
     commands=["backups"],
 )
 def list_backups(call: Call) -> BackupList:
-    """List the backups, newest first."""
+    """List the backups of the document search index, newest first."""
     found = listing(folder := call.index.settings.backup_folder)
     return BackupList(len(found), str(folder), found[: call.cap(200)])
 
@@ -67,7 +67,7 @@ def restore_index(
     name: Annotated[str, Arg("From list_backups.", "The command also takes a path.", metavar="FILE")],
     confirm: Confirm = False,
 ) -> Restored | UnderWay:
-    """Replace the whole index with a backup. Without confirm, only says what would happen."""
+    """Replace the document search index with a backup. Without confirm, only previews."""
     restore = partial(call.index.restore, call.existing_backup(name), call.requester, preview=not confirm)
     return call.upkeep("restore", restore) if confirm else restore()
 
@@ -81,7 +81,7 @@ def restore_index(
     commands=["optimize"],
 )
 def optimize_index(call: Call) -> Optimized | UnderWay:
-    """Merge and compact the index file. Searches find the same afterwards."""
+    """Compact the index of the user's documents. Searches find the same afterwards."""
     return call.upkeep("optimisation", lambda: Optimized(*call.index.optimize()))
 
 

@@ -15,7 +15,7 @@ from mcp_fts.model.search import SearchRequest
 from mcp_fts.operations.arguments import Arg
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.operation import Binding, operation
-from mcp_fts.operations.options import MATCHING, Filters, Matching, Member, Query, how_many
+from mcp_fts.operations.options import MATCHING, Filters, IndexedPath, Matching, Member, Query, how_many
 from mcp_fts.render.research import profile, related
 
 
@@ -30,12 +30,12 @@ from mcp_fts.render.research import profile, related
 def find_similar(
     call: Call,
     *,
-    path: Annotated[str, Arg(more="An indexed document.")],
+    path: IndexedPath,
     member: Member = "",
     filters: Filters = (),
     limit: Annotated[int, how_many(100)] = 10,
 ) -> Similar:
-    """Find documents on the same subject as an indexed one, and name the terms they share."""
+    """Find the user's documents on the same subject as one that search has found."""
     from mcp_fts.research.similar import similar
 
     with call.index.read() as connection:
@@ -59,7 +59,7 @@ def find_duplicates(
     filters: Filters = (),
     limit: Annotated[int | None, how_many(1000, "Groups.", "The command lists all by default.")] = 20,
 ) -> Duplicates:
-    """Group duplicates, with one to keep, and versions of a text. Deletes nothing."""
+    """Find duplicates and drafts among the user's files, and which to keep. Deletes nothing."""
     from mcp_fts.research import duplicates, results
 
     with call.index.read() as connection:
@@ -85,9 +85,7 @@ def profile_query(
     matching: Matching = MATCHING,
     include: Annotated[tuple[ProfilePart, ...], Arg("More detail.")] = (),
 ) -> Profile:
-    """When a search disappoints, learn why: how it was parsed, each word's forms and frequency, times, and
-    what to change. See guide://profile.
-    """
+    """Learn why a search of the user's documents missed a file, and what to change."""
     return explain(call, matching.request(query), include, call.document(path), member)
 
 

@@ -44,15 +44,15 @@ def saved_searches(
     *,
     action: Annotated[
         Literal["list", "save", "run", "delete"],
-        Arg(more="`run` reports what is new or changed since the last run."),
+        Arg("`run` reports what is new or changed since the last run."),
     ] = "list",
     name: Annotated[str, Arg("Without one, run runs all.")] = "",
-    query: Annotated[str, Arg(more="The query to save.")] = "",
+    query: Annotated[str, Arg("The query to save.")] = "",
     matching: Matching = MATCHING,
     overwrite: Annotated[bool, Arg("Replace another search of this name.")] = False,
     limit: Annotated[int, how_many(100, "New documents to show.")] = 20,
 ) -> SavedList | SearchSaved | SearchDeleted | News | SavedRuns:
-    """Keep named searches. Running one reports the documents that are new or changed since it last ran."""
+    """Keep named searches of the user's documents. Running one reports what is new or changed."""
     from mcp_fts.research.saved import SavedSearches
 
     if (action == "save") != bool(query or matching.filters):
@@ -88,13 +88,13 @@ def search_history(
     call: Call,
     *,
     action: Annotated[
-        Literal["list", "clear"], Arg(more="clear erases the whole history.", option="--clear=clear")
+        Literal["list", "clear"], Arg("clear erases the whole history.", option="--clear=clear")
     ] = "list",
     query: Annotated[str, Arg("Only entries that contain this.", metavar="TEXT")] = "",
     days: Days = 30,
     limit: Annotated[int, how_many(1000)] = 30,
 ) -> History:
-    """List earlier queries with their counts, and the documents that were opened; or erase all of that."""
+    """List the user's earlier document searches and the files that were opened; or erase all that."""
     from mcp_fts.research import trends
 
     if action == "clear":
@@ -115,7 +115,7 @@ def search_history(
 def document_versions(
     call: Call,
     *,
-    path: Annotated[str, Arg(more="An indexed file.")],
+    path: Annotated[str, Arg("An indexed file.")],
     version: Annotated[int | None, Arg("Default: the newest earlier one.", metavar="N")] = None,
     show: Annotated[
         Literal["changes", "text"],
@@ -152,7 +152,7 @@ def document_versions(
     commands=["trends"],
 )
 def get_index_trends(call: Call, *, days: Days = 90) -> Trends:
-    """Documents and size over time, and query times by day where search_history is on."""
+    """Show how the document search index grew, and query times where search_history is on."""
     from mcp_fts.research import trends
 
     times = trends.query_times(call.index.path, days) if call.index.keeps_history() else None

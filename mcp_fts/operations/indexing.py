@@ -29,7 +29,7 @@ def add_folder(
     path: Annotated[str, Arg("E.g. ~/Documents/Taxes.", "A relative path starts at the home folder.")],
     collection: Annotated[str, Arg("One name for all of it.")] = "",
 ) -> Synced:
-    """Index a folder that the user asks for, and keep it current."""
+    """Make a folder on the user's computer searchable, when they ask. It stays current."""
     call.index.add(folder := call.new_folder(path), collection or None, call.requester)
     return _synced(call, call.index.sync([folder]), added=str(folder))
 
@@ -45,13 +45,11 @@ def add_folder(
 def remove_folder(
     call: Call,
     *,
-    path: Annotated[str, Arg(more="An added folder, or a folder or file below one.")] = "",
-    collection: Annotated[
-        str, Arg(more="Or a collection, such as django or django-6.0.", metavar="NAME")
-    ] = "",
+    path: Annotated[str, Arg("An added folder, or what is below one.")] = "",
+    collection: Annotated[str, Arg("Or a collection.", "Such as django or django-6.0.", metavar="NAME")] = "",
 ) -> Forgotten:
-    """Erase from the index, when the user asks: an added folder, a folder or file below one, or a collection.
-    It stays out until it is added again. Files on disk are not touched.
+    """Erase a folder, file or collection from the search index, when the user asks. It stays out until added
+    again. Files on disk are not touched.
     """
     if bool(path) == bool(collection):
         raise InvalidRequest("Give either `path` or `collection`, as the list of sources shows them.")
@@ -72,21 +70,17 @@ def remove_folder(
 def reindex(
     call: Call,
     *,
-    path: Annotated[str, Arg(more="Only this folder or file.", only=("tool", "rest"))] = "",
+    path: Annotated[str, Arg("Only this folder or file.", only=("tool", "rest"))] = "",
     collection: Annotated[
         str,
-        Arg(
-            more="Only this collection. With folders to add: one name for all that they hold.", metavar="NAME"
-        ),
+        Arg("Only this collection.", "With folders to add: one name for all that they hold.", metavar="NAME"),
     ] = "",
     force: Annotated[bool, Arg("Read unchanged files again too.")] = False,
     folders: Annotated[
         tuple[str, ...], Arg("Add these first, and sync only them.", metavar="FOLDER", only=("command",))
     ] = (),
 ) -> Synced:
-    """Look for changes now: in all folders, one path or one collection. Rarely needed, as folders are
-    watched.
-    """
+    """Look for changed files now. Rarely needed: the user's folders are watched."""
     index, new = call.index, [call.new_folder(folder) for folder in folders]
     for folder in new:
         index.add(folder, collection or None, call.requester)
@@ -120,9 +114,9 @@ def reindex(
     ],
 )
 def control_indexing(
-    call: Call, *, action: Annotated[Literal["status", "pause", "resume"], Arg(more="What to do.")] = "status"
+    call: Call, *, action: Annotated[Literal["status", "pause", "resume"], Arg("What to do.")] = "status"
 ) -> Progress:
-    """Report indexing progress, or pause or resume it."""
+    """Show how far indexing of the user's files has got, or pause or resume it."""
     if action == "pause":
         call.index.crawler().pause()
     elif action == "resume":
@@ -158,8 +152,8 @@ def move(
     commands=["purge"],
 )
 def purge_index(call: Call, *, confirm: Confirm = False) -> PurgePreview | Forgotten:
-    """Erase everything in the index, and forget its folders. Files on disk are not touched. Without confirm,
-    only says what would happen.
+    """Erase the whole document search index, and forget its folders. Files on disk are not touched. Without
+    confirm, only says what would happen.
     """
     index = call.index
     if confirm:

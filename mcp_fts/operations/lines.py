@@ -31,24 +31,23 @@ def find_lines(
     within: Annotated[
         str, Arg("A query that chooses the documents.", "All its words are needed.", metavar="QUERY")
     ] = "",
-    path: Annotated[str, Arg(more="Only this file.", metavar="FILE")] = "",
+    path: Annotated[str, Arg("Only this file.", metavar="FILE")] = "",
     member: Member = "",
     filters: Filters = (),
     sum: Annotated[str, Arg("Add up: amount, or a column's name.", metavar="COLUMN")] = "",
     group_by: Annotated[str, Arg("month, year, document, or a column's name.", metavar="NAME")] = "",
     exact: Exact = False,
-    context: Annotated[
-        int, Arg("Lines before and after, if a record has several.", bounds=range(MAX_CONTEXT + 1))
-    ] = 0,
+    context: Annotated[int, Arg("Lines before and after.", bounds=range(MAX_CONTEXT + 1))] = 0,
     offset: Offset = 0,
     limit: Annotated[
         int | None,
         Arg("The most lines.", bounds=range(1, 1_000_001), option="--limit -n", only=("rest", "command")),
     ] = None,
 ) -> FoundLines:
-    """Every matching row, booking or sentence, counted and added exactly. Paid to X in 2023: query=X,
-    filter year=2023, sum=amount. Each bill's total: query=Rechnungsbetrag, within=Festnetz. Filters on date,
-    year and amount test each line; debits are negative.
+    """Add up, count or list all matching rows in the user's bank statements and bills. Also in any table or
+    text; exact and complete, unlike search. Paid to X in 2023: query=X, filter year=2023, sum=amount. Each
+    bill's total: query=Rechnungsbetrag, within=Festnetz. Filters on date, year and amount test each line;
+    debits are negative.
     """
     from mcp_fts.search.lines import finder
 

@@ -1,12 +1,9 @@
 """Opening a cited file for the user."""
 
-from typing import Annotated
-
 from mcp_fts.model.replies import Opened
-from mcp_fts.operations.arguments import Arg
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.operation import operation
-from mcp_fts.operations.options import Member
+from mcp_fts.operations.options import IndexedPath, Member
 from mcp_fts.render import document
 
 
@@ -18,10 +15,8 @@ from mcp_fts.render import document
     effect="opens",
     commands=["open path"],
 )
-def open_document(
-    call: Call, *, path: Annotated[str, Arg(more="As search shows it.")], member: Member = ""
-) -> Opened:
-    """Open a file on the user's screen, when they ask to see it."""
+def open_document(call: Call, *, path: IndexedPath, member: Member = "") -> Opened:
+    """Open one of the user's files on their computer's screen, when they ask for it."""
     from mcp_fts.catalog.excerpt import documents_at
     from mcp_fts.research.opener import check_drive, open_file
 

@@ -20,7 +20,9 @@ GROUPS = ("search", "index", "backup", "research", "admin")
 # On the index and its backups, or on the screen. No operation changes a document.
 Effect = Literal["reads", "adds", "deletes", "opens"]
 
-_FORMAT = Argument("format", values.of(Literal["markdown", "json"]), Arg(more="Of the reply."), "markdown")
+_FORMAT = Argument(
+    "format", values.of(Literal["markdown", "json"]), Arg("Of the reply; every tool takes it."), "markdown"
+)
 
 
 @dataclass(frozen=True)

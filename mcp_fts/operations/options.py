@@ -10,14 +10,27 @@ from mcp_fts.model.search import Filter, Match, Mode, SearchRequest, SortBy, Sor
 from mcp_fts.operations.arguments import Arg
 from mcp_fts.operations.call import Call
 
-_FILTERS = (
-    "A list of {field, operator, value, values, from, to}, with the operator eq, in, not, not_in or range."
+_FILTER_EXAMPLE = 'E.g. [{"field":"date","from":"2024-03","to":"2024"}]; also file_type, file_path.'
+_FILTER_FIELDS = (
+    "All must hold; several on one field are alternatives; both ends are included. Fields: date (that a "
+    "document bears), year, file_type, file_extension, file_path (and below), language, author, collection, "
+    "version, component (folder), tag, modified_date, file_size."
+)
+_SYNTAX = (
+    'Empty is every document. As in Lucene, over whole documents: AND OR NOT +must -not ( ) "a phrase" '
+    '"a b"~5 pre* *suffix word~1 /regex/ field:value field:[a TO b]. Text fields: title, heading, file_name, '
+    'author, subject, from, to. In notes: tag:x, any property (rating:>7), [[Note]] for links to it, "- [ ]" '
+    "for open tasks."
 )
 
-Filters = Annotated[tuple[Filter, ...], Arg(more=_FILTERS, option="--filter -f", metavar="FIELD=VALUE")]
-Query = Annotated[str, Arg("Empty or * is every document.")]
-Exact = Annotated[bool, Arg("Words and phrases only as written.", "Letter case aside.")]
-Member = Annotated[str, Arg(more="A document inside an archive, mailbox or export.", metavar="NAME")]
+_FILTERS = Arg(_FILTER_EXAMPLE, _FILTER_FIELDS, option="--filter -f", metavar="FIELD=VALUE")
+
+Filters = Annotated[tuple[Filter, ...], _FILTERS]
+Query = Annotated[str, Arg("As for search.", "Empty or * is every document.")]
+SearchQuery = Annotated[str, Arg(_SYNTAX)]
+Exact = Annotated[bool, Arg("Words only as written.", "Letter case aside.")]
+IndexedPath = Annotated[str, Arg("As search shows it.")]
+Member = Annotated[str, Arg("In an archive, mailbox or export.", metavar="NAME")]
 Offset = Annotated[int, Arg("To go on from a reply.")]
 Confirm = Annotated[
     bool,
@@ -33,8 +46,8 @@ def check_batch(call: Call, parts: Sized) -> None:
         raise InvalidRequest(f"Give from 1 to {MAX_BATCH} at a time, not {len(parts):,}.")
 
 
-def how_many(most: int, hint: str = "", more: str = "") -> Arg:
-    return Arg(hint, more if hint else "How many to list.", range(1, most + 1), option="--limit -n")
+def how_many(most: int, hint: str = "How many.", more: str = "") -> Arg:
+    return Arg(hint, more, range(1, most + 1), option="--limit -n")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,12 +56,10 @@ class Matching:
 
     match: Annotated[
         Match,
-        Arg(
-            "auto: documents with all words first, then partial matches.", "Over four words go by relevance."
-        ),
+        Arg("How many of the words are needed.", "auto puts all first; over four words go by relevance."),
     ] = "auto"
     exact: Exact = False
-    mode: Annotated[Mode, Arg("auto: hybrid if the index has embeddings, else keyword.")] = "auto"
+    mode: Annotated[Mode, Arg("auto: by meaning too, if that is set up.")] = "auto"
     filters: Filters = ()
 
     def request(self, query: str, **more: Any) -> SearchRequest:
@@ -57,8 +68,8 @@ class Matching:
 
 @dataclass(frozen=True, kw_only=True)
 class Sorting:
-    sort_by: Annotated[SortBy, Arg(more="What orders the hits.")] = "score"
-    sort_order: Annotated[SortOrder, Arg(more="Which way.")] = "desc"
+    sort_by: Annotated[SortBy, Arg("The newest: date, with no query.")] = "score"
+    sort_order: Annotated[SortOrder, Arg("Which way.")] = "desc"
 
 
 MATCHING, SORTING = Matching(), Sorting()  # the defaults

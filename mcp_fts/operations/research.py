@@ -51,7 +51,7 @@ def batch_search(
     fields: Fields = (),
     profile: Annotated[bool, Arg("Explain each, as profile_query does, instead.")] = False,
 ) -> Searches:
-    """Run several queries in one call: synonyms, translations, or a list of things to look up. One that
+    """Run several searches of the user's documents at once: synonyms, translations, or a list. One that
     fails does not fail the rest.
     """
     check_batch(call, queries)
@@ -86,7 +86,7 @@ def compare_queries(
     matching: Matching = MATCHING,
     limit: Annotated[int, how_many(100, "Documents in each list.", "The counts cover all hits.")] = 10,
 ) -> Comparison:
-    """Compare what queries find: their totals, what only one finds, and changes of rank."""
+    """Compare searches of the user's documents: totals, what only one finds, and changes of rank."""
     from mcp_fts.research.compare import compare
 
     requests = [structured.request(each, matching.request("")) for each in queries]
@@ -109,7 +109,7 @@ def build_query(
     clauses: Annotated[
         tuple[Clause, ...],
         Arg(
-            more="Each a text to find as it is, or a JSON object; up to 200 texts in all.",
+            "Each a text to find as it is, or a JSON object; up to 200 texts in all.",
             type=structured.CLAUSES,
             metavar="CLAUSE",
         ),
@@ -140,9 +140,7 @@ def export_results(
     call: Call,
     *,
     query: Query = "",
-    what: Annotated[
-        ExportSubject, Arg(more="All hits, the query's profile, or the index's statistics.")
-    ] = "hits",
+    what: Annotated[ExportSubject, Arg("All hits, the query's profile, or the index's statistics.")] = "hits",
     format: Annotated[ExportFormat | None, Arg("Default: as name ends, or csv.")] = None,
     fields: Annotated[
         tuple[str, ...],
@@ -170,7 +168,7 @@ def export_results(
         ),
     ] = "auto",
 ) -> Exported:
-    """Write all hits of a query, its profile, or the statistics to a new file in the export folder."""
+    """Export all hits of a document search, its profile, or the statistics to a new file."""
     from mcp_fts.research.results import all_hits
 
     index, request = call.index, matching.request(query, **vars(sorting))

@@ -12,8 +12,10 @@ from mcp_fts.model.catalog import Statistics
 from mcp_fts.model.crawl import Report
 from mcp_fts.model.replies import UnderWay
 from mcp_fts.model.skips import PRIVATE
+from mcp_fts.operations import offered
 from mcp_fts.operations.call import Call, T
 from mcp_fts.render import advice
+from mcp_fts.render.advice import Setup
 from mcp_fts.render.markdown import code
 from mcp_fts.store.backup import backups
 
@@ -26,6 +28,10 @@ _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)")
 
 class SandboxedCall(Call):
     requester = "tool"
+
+    @property
+    def setup(self) -> Setup:
+        return replace(super().setup, may_add="add_folder" in offered(self.index.settings.tools))
 
     def wait(self, job: int) -> Report | None:
         return self.index.wait(job, timeout=JOB_SECONDS)

@@ -22,6 +22,7 @@ class Setup:
 
     index: Path | None = None  # if it is not the usual one
     home: Path = Path()
+    may_add: bool = False  # the reader is a model that has the tool add_folder
 
 
 def explained(error: FtsError | OSError, setup: Setup) -> str:
@@ -51,11 +52,11 @@ def explained(error: FtsError | OSError, setup: Setup) -> str:
 
 
 def add_folder(setup: Setup, folder: Path | None = None) -> str:
+    if setup.may_add and not folder:
+        return "Ask the user which folder to search, and call add_folder."
     if bundled.active():
         where = bundled.setting(bundled.FOLDERS)
-        if folder:
-            return f"To add it, choose it in {where}."
-        return f"To add a folder, choose it in {where}. If it is there already, use the tool add_folder."
+        return f"To add {'it' if folder else 'a folder'}, choose it in {where}."
     command = _command(setup, "index", folder or "FOLDER")
     return f"To add {'it' if folder else 'a folder'}, run {command} in a terminal."
 

@@ -71,7 +71,8 @@ FILES = {
     **text(
         "shell.md",
         {
-            **{n: f"# Shell {n}\n\nThe shell has a new default." for n in range(2, 20)},
+            **{n: f"# Shell {n}\n\nThe shell has news." for n in range(2, 20)},
+            **{n: f"# Option {n}\n\nIt has a default." for n in range(40, 50)},
             **{n: f"# Keys {n}\n\nSet KEYWAIT as you like." for n in (30, 60, 90)},
         },
     ),

@@ -51,7 +51,8 @@ def add(server, folder):
 def test_an_empty_index_says_what_to_do(server):
     reply = server.data("search", query="Vertrag")
     assert reply["total"] == 0
-    assert "index FOLDER" in " ".join(reply["notes"])
+    assert "call add_folder" in " ".join(reply["notes"])
+    assert "terminal" not in " ".join(reply["notes"]) + server.call("list_sources")
 
 
 def test_a_collection_is_reindexed_and_removed_alone(server, folder):

@@ -54,12 +54,31 @@ def test_the_default_tool_list_is_small_flat_and_annotated(server):
     assert "purge_index" not in listed
     for tool in tools:
         assert tool.title
-        assert 0 < len(tool.description) < 2048
+        assert 0 < len(tool.description) < 1024
+        assert all(schema.get("description") for schema in tool.input_schema["properties"].values())
+        if filters := tool.input_schema["properties"].get("filters"):
+            assert "field" in filters["items"]["properties"]
         assert all(isinstance(schema["type"], str) for schema in tool.input_schema["properties"].values())
     assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {
         "remove_folder",
         "restore_index",
     }
+
+
+def test_the_first_eighty_characters_say_when_to_search(server):
+    starts = {tool.name: tool.description[:80] for tool in server.ask("list_tools").tools}
+    assert all(word in starts["search"] for word in ("computer", "invoice", "contract", "letter"))
+    assert all(re.search("user|document", start) for start in starts.values())
+
+
+def test_placeholders_mean_that_an_argument_is_not_given(server):
+    path = "mietvertrag.md"
+    blank = {"chunk_id": 0, "max_chars": 0, "offset": 0, "paths": [""], "pages": "", "member": ""}
+    assert server.call("get_document", path=path, **blank) == server.call("get_document", path=path)
+    filters = [{"field": "", "operator": "eq", "value": "", "values": []}]
+    blank = {"page": 0, "page_size": 0, "filters": filters, "fields": [""], "facets": [""]}
+    assert server.call("search", query="Miete", **blank) == server.call("search", query="Miete")
+    assert "chunk" not in server.call("search", query="Miete", passages=0)
 
 
 def test_a_hit_leads_to_its_text(server):

@@ -56,7 +56,8 @@ def passages(
     count = budget.passages if budget.is_fixed or budget.is_ample else 1
     # One more than is needed: a chunk may match only in its overlap or an outer heading.
     wanted = first_pass.best_chunks(info.id, count + 1) if sum(map(_matches, chunks)) < count else []
-    wanted += _with_other_terms(scorer, info.id, chunks, budget.passages)
+    if not local:
+        wanted += _with_other_terms(scorer, info.id, chunks, budget.passages)
     chunks += scored({*wanted} - {chunk.id for chunk in chunks})
     seen = _SEEN_TERM_INSIDE if local else _SEEN_TERM
     chosen = _choose(scorer, chunks, budget.passages, seen) or _opening(info, chunks)

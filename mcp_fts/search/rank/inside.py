@@ -62,6 +62,9 @@ def inside(connection: apsw.Connection, scorer: Scorer, info: DocumentInfo) -> I
         if chunk.id in tabulated:
             parts["columns"] = COLUMNS * sum(parts.values())
         chunks.append(replace(chunk, score=sum(parts.values()), parts=parts))
+    # What has chosen the document does not by itself make a passage.
+    naming = {term for term, it in own.terms.items() if info.id in it.postings.named}
+    chunks = [chunk for chunk in chunks if (chunk.terms | chunk.heading_terms) - naming] or chunks
     return Inside(own, sorted(chunks, key=lambda chunk: -chunk.score))
 
 

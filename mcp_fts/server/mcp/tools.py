@@ -22,8 +22,9 @@ from mcp_fts.text.wording import unknown
 
 log = logging.getLogger(__name__)
 
+# Some clients keep a tool's picture from the model, which would then invent what it shows.
+_IF_UNSEEN = "If you cannot see the picture, tell the user so, and do not guess what it shows."
 _ASK_FIRST = "\nNothing has been changed. Ask the user; if they agree, call again with confirm=true."
-_AS_IN_SEARCH = {"type": "array", "items": {"type": "object"}, "description": "As in search"}
 
 
 def listed(service: Service) -> list[types.Tool]:
@@ -42,7 +43,8 @@ def answer(service: Service, name: str, given: dict[str, Any]) -> types.CallTool
     data, failed = None, True
     try:
         tool = service.tool(name)
-        checked = arguments.read(declared := tool.arguments("tool"), given)
+        declared = tool.arguments("tool")
+        checked = arguments.read(declared, arguments.without_placeholders(declared, given))
         call = SandboxedCall(service.ready(), View(room=MAX_REPLY))
         (data, text), failed = tool.answer(call, checked), False
         if "confirm" in declared and not (checked.get("confirm") or call.view.json):
@@ -58,6 +60,7 @@ def answer(service: Service, name: str, given: dict[str, Any]) -> types.CallTool
         content.append(
             types.ImageContent(type="image", data=b64encode(data.data).decode(), mime_type=data.mime_type)
         )
+        content.append(types.TextContent(type="text", text=_IF_UNSEEN))
     return types.CallToolResult(content=content, is_error=failed)
 
 
@@ -69,12 +72,11 @@ def _described(tool: AnyOperation) -> types.Tool:
     properties = {
         name: argument.schema(argument.about.hint.rstrip(".")) for name, argument in declared.items()
     }
-    if tool is not search:  # the list goes into every conversation, so what search shares is explained there
-        for name, shared in search.arguments("tool").items():
-            if declared.get(name) == shared:
-                properties[name] = _AS_IN_SEARCH if name == "filters" else dict(shared.type.schema)
-    if tool.effect != "reads" and "format" not in tool.arguments("command"):
-        del properties["format"]  # it is taken all the same, but of no use to a model
+    # The list goes into every conversation, so the longer explanations stand once, with the main tool.
+    if tool is search:
+        properties["filters"]["description"] = declared["filters"].about.help.rstrip(".")
+    elif "format" not in tool.arguments("command"):
+        del properties["format"]
     required = [name for name, argument in declared.items() if argument.required]
     paragraphs = cleandoc(tool.function.__doc__ or "").split("\n\n")
     return types.Tool(
