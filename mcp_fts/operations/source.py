@@ -13,10 +13,9 @@ from mcp_fts.model.source import BoxedPage, ShownSource, Source
 from mcp_fts.operations.arguments import Arg
 from mcp_fts.operations.call import Call
 from mcp_fts.operations.operation import operation
+from mcp_fts.operations.options import IndexedPath, Member
 from mcp_fts.render import indexing, source
 
-Cited = Annotated[str, Arg("As search shows it.")]
-Member = Annotated[str, Arg("Inside an archive, mailbox or export, as search shows it.", metavar="NAME")]
 Page = Annotated[int, Arg("The page, slide or sheet that you cite, counted from 1.")]
 Quote = Annotated[
     str, Arg("The decisive words as the document has them, not translated. … marks an omission.")
@@ -31,7 +30,9 @@ Quote = Annotated[
     commands=["source path [quote]"],
     routes=["GET /source"],
 )
-def show_source(call: Call, *, path: Cited, member: Member = "", page: Page = 0, quote: Quote = "") -> Source:
+def show_source(
+    call: Call, *, path: IndexedPath, member: Member = "", page: Page = 0, quote: Quote = ""
+) -> Source:
     """Show the user the page of their document with your quote marked, and check it. Use it once you have
     found an answer that they will rely on, such as a deadline, an amount or a clause, or when they ask where
     it says so. The reply tells you whether the quote really stands there: if not, correct your answer.
@@ -47,7 +48,7 @@ def show_source(call: Call, *, path: Cited, member: Member = "", page: Page = 0,
 def read_source(
     call: Call,
     *,
-    path: Cited,
+    path: IndexedPath,
     member: Member = "",
     page: Page = 0,
     quote: Quote = "",
@@ -90,7 +91,7 @@ def read_progress(call: Call) -> Progress:
 def draw_page(
     call: Call,
     *,
-    path: Cited,
+    path: IndexedPath,
     page: Annotated[int, Arg("Counted from 1.")] = 1,
     mark: Annotated[str, Arg("A query, whose matches get the boxes.")] = "",
 ) -> BoxedPage:

@@ -1,6 +1,6 @@
 """Whether a quote stands in a document, and what the user is shown of it."""
 
-from mcp_fts.model.search import Quotation
+from mcp_fts.model.search import DocumentInfo, Quotation
 from mcp_fts.model.source import BoxedPage, ShownSource, Source
 from mcp_fts.render import cards
 from mcp_fts.render.markdown import code, line
@@ -9,6 +9,7 @@ from mcp_fts.render.view import View
 
 _LONGEST_WORDING = 2400  # characters; cutting it shorter could hide the very difference
 _LONGEST_OMISSION = 160
+_OMISSIONS = 5  # that are named
 
 
 def verdict(source: Source, _: View) -> list[str]:
@@ -17,36 +18,40 @@ def verdict(source: Source, _: View) -> list[str]:
 
 
 def _said(source: Source) -> str:
-    document = " ".join(
-        [cards.location(source.document), *(f"({it})" for it in cards.standing(source.document))]
-    )
+    document, found = _named(source.document), source.found
+    page = page_name(source.document.file_type)
     if not source.verdict:
-        pages = "".join(f", {page_name(source.document.file_type)} {page}" for page in source.pages)
+        pages = "".join(f", {page} {number}" for number in source.pages)
         return f"The source is {document}{pages}. No quote was given, so none was checked."
-    if not (found := source.found):
-        if source.document.unread:
-            return f"The quote is not in what could be read of {document}, so it is unconfirmed."
-        return (
-            f"The quote does NOT stand in {document}, nor does anything like it. Do not give it as a quote."
-        )
+    if not found:
+        return f"{_denial(source.document)} Nothing like it was found either, so do not give it as a quote."
     where, wording = _where(source, found), code(line(found.text, _LONGEST_WORDING))
-    left_out = ", ".join(code(line(each, _LONGEST_OMISSION)) for each in source.left_out[:5])
-    if len(source.left_out) > 5:
-        left_out += " and more"
     if source.verdict == "differs":
-        return f"The quote does NOT stand in {document} as given. The nearest wording{where} is: {wording}"
+        return f"{_denial(source.document)} The nearest wording{where} is: {wording}"
+    left_out = ", ".join(code(line(each, _LONGEST_OMISSION)) for each in source.left_out[:_OMISSIONS])
+    if len(source.left_out) > _OMISSIONS:
+        left_out += " and more"
     if source.verdict == "distorted":
-        return (
-            f"The quote leaves out {left_out}, which may change its meaning. "
-            f"{document}{where} reads: {wording}"
-        )
+        fault = f"The quote leaves out {left_out}, which may change its meaning."
+        return f"{fault} {document}{where} reads: {wording}"
     how = f"leaving out {left_out}" if left_out else "word for word"
     said = f"The quote stands in {document}{where}, {how}."
     if source.asked_page and source.asked_page not in source.pages:
-        said += (
-            f" That is not {page_name(source.document.file_type)} {source.asked_page}: correct your citation."
-        )
+        return f"{said} It is not on {page} {source.asked_page}: correct your citation."
     return said
+
+
+def _named(document: DocumentInfo) -> str:
+    return " ".join([cards.location(document), *(f"({each})" for each in cards.standing(document))])
+
+
+def _denial(document: DocumentInfo) -> str:
+    """Return that a quote is not there, no more surely than the document could be read."""
+    if document.unread:
+        return f"The quote does NOT stand in what could be read of {_named(document)}."
+    if document.ocr:
+        return f"The quote does NOT stand in {_named(document)} as OCR read it, which may be mistaken."
+    return f"The quote does NOT stand in {_named(document)}."
 
 
 def _where(source: Source, found: Quotation) -> str:

@@ -125,6 +125,12 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(server, tmp
         include-path = "/document"
         parameters = {{ path = "birds.zip" }}
         [[operations]]
+        include-path = "/source"
+        parameters = {{ path = "atlas.pdf", member = "" }}
+        [[operations]]
+        include-path = "/picture"
+        parameters = {{ path = "atlas.pdf", page = 2 }}
+        [[operations]]
         include-path = "/find_lines"
         parameters = {{ "body.path" = "birds.zip", "body.member" = "" }}
         """
@@ -139,5 +145,5 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(server, tmp
     ]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Tested: 21" in run.stdout
+    assert "Tested: 23" in run.stdout
     assert "Missing test data" not in run.stdout, run.stdout

@@ -1,7 +1,7 @@
 """MCP Apps: the cards in the chat, and their tools. A client that does not declare them sees none of it.
 
-Only tools whose reply nobody needs repeated have a card, as a host tells the model not to repeat such a
-reply. No result has `structuredContent`, which some clients give the model instead of the text: a card
+A host tells the model not to repeat the reply of a tool with a card, so `search` and `get_document` have
+none. No result has `structuredContent`, which some clients give the model instead of the text: a card
 gets its data from a tool of its own.
 """
 
@@ -11,7 +11,6 @@ from mcp import types
 from mcp.server import ServerRequestContext
 from mcp.server.context import CallNext, HandlerResult
 
-from mcp_fts.operations import arguments
 from mcp_fts.operations.operation import AnyOperation
 from mcp_fts.operations.source import read_progress, read_source, show_source
 from mcp_fts.render.fit import MAX_REPLY
@@ -23,7 +22,7 @@ _EXTENSION = "io.modelcontextprotocol/ui"
 _MIME_TYPE = "text/html;profile=mcp-app"
 
 _CARDS = {"show_source": "source", "add_folder": "progress"}
-# Each is on while the tool is that gives the same to the model.
+# The operations that only these clients get, each with the tool that has to be on for it.
 _OPERATIONS: dict[str, tuple[AnyOperation, str]] = {
     "show_source": (show_source, "get_document"),
     "read_source": (read_source, "get_document"),
@@ -57,10 +56,12 @@ async def announce(ctx: ServerRequestContext[Any], call_next: CallNext) -> Handl
 def listed(service: Service) -> list[types.Tool]:
     offered = tools.listed(service)
     names = {tool.name for tool in offered}
-    offered += [_described(operation) for operation, needed in _OPERATIONS.values() if needed in names]
+    offered += [tools.described(operation) for operation, needed in _OPERATIONS.values() if needed in names]
     for tool in offered:
         if tool.name in _CARDS:
             tool.meta = (tool.meta or {}) | _pointer(tool.name)
+        elif tool.name in _OPERATIONS:
+            tool.meta = {"ui": {"visibility": ["app"]}}  # a host keeps it from the model
     return offered
 
 
@@ -93,19 +94,3 @@ def _pointer(tool: str) -> dict[str, Any]:
     name = _CARDS[tool]
     uri = f"ui://mcp-fts/{name}-{card.digest(name)}.html"  # hosts cache a card by its URI
     return {"ui": {"resourceUri": uri}, "ui/resourceUri": uri}  # older hosts read the flat key
-
-
-def _described(operation: AnyOperation) -> types.Tool:
-    declared = arguments.declared(operation.function)
-    return types.Tool(
-        name=operation.name,
-        title=operation.title,
-        description=" ".join((operation.function.__doc__ or "").split()),
-        input_schema={
-            "type": "object",
-            "properties": {name: it.schema(it.about.hint) for name, it in declared.items()},
-            "required": [name for name, it in declared.items() if it.required],
-        },
-        annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
-        _meta=None if operation.name in _CARDS else {"ui": {"visibility": ["app"]}},
-    )

@@ -9,8 +9,8 @@ import { askForMode, callTool, connect, context, textOf } from "./host.js";
 
 const WARNINGS = {
   distorted: ({ left_out: words }) => `The quote leaves out ${words.map((each) => `“${each}”`).join(", ")}, which may change its meaning.`,
-  differs: () => "The quote does not stand here as given. The nearest wording is marked.",
-  absent: ({ document }) => (document.unread ? "The quote is not in what could be read of this document." : "The quote does not stand in this document."),
+  differs: () => "The quote was not found as given. The nearest wording is marked.",
+  absent: () => "The quote was not found in this document’s text.",
 };
 
 const card = byId("card");
@@ -65,14 +65,14 @@ function draw() {
 }
 
 function place() {
-  const { found, document } = shown.source;
+  const { found } = shown.source;
   const own = found && turn === 0 ? found : { page: shown.page, attachment: found?.attachment };
-  return page(own, document.file_type) || (own.line && `line ${own.line}`);
+  return page(own, shown.text?.file_type) || (own.line && `line ${own.line}`);
 }
 
 function warnings(source) {
-  const isElsewhere = source.found && source.asked_page && !source.pages.includes(source.asked_page);
-  const cited = page({ page: source.asked_page }, source.document.file_type);
+  const isElsewhere = source.found && source.verdict !== "differs" && source.asked_page && !source.pages.includes(source.asked_page);
+  const cited = page({ page: source.asked_page }, shown.text?.file_type);
   return [WARNINGS[source.verdict]?.(source), isElsewhere && `It is not on ${cited}, which was cited.`];
 }
 
