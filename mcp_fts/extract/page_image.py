@@ -2,9 +2,9 @@
 
 import io
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PIL import Image
 
@@ -19,7 +19,7 @@ LONGEST_SIDE = 1568  # pixels; Claude scales down anything larger
 MOST_BYTES = 700_000  # in base64, this stays below the 1 MB that Claude Desktop accepts
 # In base64, this stays below the 150,000 characters from which a host may put a reply into a file.
 _MOST_BOXED_BYTES = 100_000
-_WEBP_STEPS = ((LONGEST_SIDE, 70), (LONGEST_SIDE, 35), (1200, 35), (900, 30), (600, 20))  # side and quality
+_EIGHT_LEVELS = [round(level * 7 / 255) * 255 // 7 for level in range(256)]
 
 
 class _Drawn(NamedTuple):
@@ -36,13 +36,23 @@ def render(path: Path, page: int | None) -> tuple[bytes, str]:
 def boxed(path: Path, page: int, text: str, parts: Sequence[tuple[int, int]]) -> BoxedPage:
     """Return a page as a small picture, with boxes around these parts of its indexed text."""
     picture, count, boxes = _drawn(path, page, text, parts)
-    for side, quality in _WEBP_STEPS:
-        picture.thumbnail((side, side))
-        picture.save(data := io.BytesIO(), "webp", quality=quality, method=2)
+    for version, options in _ever_smaller(picture):
+        version.save(data := io.BytesIO(), "webp", method=1, **options)
         if data.tell() <= _MOST_BOXED_BYTES:
             break
     address = f"data:image/webp;base64,{b64encode(data.getvalue()).decode()}"
-    return BoxedPage(page, count, address, *picture.size, boxes)
+    return BoxedPage(page, count, address, *version.size, boxes)
+
+
+def _ever_smaller(picture: Image.Image) -> Iterator[tuple[Image.Image, dict[str, Any]]]:
+    """Yield versions of a picture with their WebP options, the best first."""
+    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    yield picture, {"quality": 70}
+    # A full page of print stays sharp with few shades, at half the size of any lossy version.
+    yield picture.point(_EIGHT_LEVELS * 3), {"lossless": True, "quality": 25}
+    for side in (LONGEST_SIDE, 1200, 900, 600):
+        picture.thumbnail((side, side))
+        yield picture, {"quality": 30}
 
 
 def _drawn(path: Path, number: int, text: str = "", parts: Sequence[tuple[int, int]] = ()) -> _Drawn:

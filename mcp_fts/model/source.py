@@ -44,7 +44,9 @@ class Source:
     document: DocumentInfo
     verdict: Verdict | None
     asked_page: int | None
-    pages: list[int]  # on which the quote or the nearest wording stands; else the one that was asked for
+    pages: list[
+        int
+    ]  # on which the quote or the nearest wording stands; else the one asked for, if it has text
     found: Quotation | None  # its place, and what the document says there
     left_out: list[str]  # by an abridged or distorted quote
 

@@ -1,5 +1,7 @@
 """Whether a quote stands in a document, and what the user is shown of it."""
 
+from dataclasses import replace
+
 from mcp_fts.model.search import DocumentInfo, Quotation
 from mcp_fts.model.source import BoxedPage, ShownSource, Source
 from mcp_fts.render import cards
@@ -14,17 +16,21 @@ _OMISSIONS = 5  # that are named
 
 def verdict(source: Source, _: View) -> list[str]:
     """Return a sentence or two on the quote, and the cautions that hold for the whole document."""
-    return [_said(source), *cards.cautions(source.document)]
+    stands = source.verdict in ("exact", "abridged")  # whatever else could not be read
+    document = replace(source.document, unread=None) if stands else source.document
+    return [_said(source), *cards.cautions(document)]
 
 
 def _said(source: Source) -> str:
     document, found = _named(source.document), source.found
     page = page_name(source.document.file_type)
     if not source.verdict:
+        if source.asked_page and not source.pages:
+            return f"The index has no text for {page} {source.asked_page} of {document}. It may not exist."
         pages = "".join(f", {page} {number}" for number in source.pages)
         return f"The source is {document}{pages}. No quote was given, so none was checked."
     if not found:
-        return f"{_denial(source.document)} Nothing like it was found either, so do not give it as a quote."
+        return f"{_denial(source.document)} Nothing like it was found, so do not give it as a quote."
     where, wording = _where(source, found), code(line(found.text, _LONGEST_WORDING))
     if source.verdict == "differs":
         return f"{_denial(source.document)} The nearest wording{where} is: {wording}"

@@ -15,6 +15,7 @@ from mcp_fts.model.catalog import Excerpt
 from mcp_fts.model.documents import id_range
 from mcp_fts.model.search import DocumentInfo, Quotation
 from mcp_fts.model.source import ShownSource, Source
+from mcp_fts.research.page_image import has_picture
 from mcp_fts.search.highlight.excerpt import marked
 from mcp_fts.text import verbatim
 from mcp_fts.text.normalise import visible
@@ -41,24 +42,20 @@ class Lookup:
                 range(len(run.chunks)), lambda at: (run.chunks[at].page, run.chunks[at].attachment)
             )
         ]
-        count = max([document.pages or 0, *(chunk.page or 0 for chunk in run.chunks)])
-        self._asked = page if count else None
+        has_pages = has_picture(document) or any(chunk.page for chunk in run.chunks)
+        self._asked = page if has_pages else None
         self._named = [numbers for numbers in self._pages if page and run.chunks[numbers[0]].page == page]
         self._finding = None
         if quote.strip():
             breaks = [run.starts[numbers[0]] for numbers in self._pages[1:]]
             self._finding = verbatim.find(quote, run.text, breaks, list(map(self._extent, self._named)))
-        elif self._asked and self._asked > count:
-            raise InvalidRequest(f"There is no page {page}: the pages run from 1 to {count}.")
         self._parts = self._finding.parts if self._finding else []
         self._quoted = [numbers for numbers in self._pages if self._within(*self._extent(numbers))]
-        self._exists = bool(self._asked and self._asked <= count)
 
     def source(self) -> Source:
         finding, run = self._finding, self._run
-        pages = [page for numbers in self._quoted if (page := run.chunks[numbers[0]].page)]
-        if not self._quoted and self._asked and self._exists:
-            pages = [self._asked]
+        shown = self._quoted or self._named[:1]
+        pages = [page for numbers in shown if (page := run.chunks[numbers[0]].page)]
         left_out = [visible(run.text[start:end]) for start, end in finding.left_out] if finding else []
         verdict = finding.verdict if finding else None
         return Source(self._document, verdict, self._asked, pages, self._found(), left_out)
@@ -66,9 +63,9 @@ class Lookup:
     def shown(self, turn: int, settings: Settings) -> ShownSource:
         """Return the marked text of the quote's first page or, with `turn`, a later one."""
         source = self.source()
-        choices = self._quoted or (self._named if source.pages else self._pages)[:1]
+        choices = self._quoted or (self._named if self._asked else self._pages)[:1]
         if not choices:
-            return ShownSource(source, 1, source.pages[0] if source.pages else None, None, None, None, True)
+            return ShownSource(source, 1, self._asked, None, None, None, True)
         if turn >= len(choices):
             raise InvalidRequest(f"`turn` must be less than {len(choices)}.")
         numbers = choices[turn]

@@ -5,6 +5,7 @@ difference. Every other word, figure, sign and mark of punctuation does.
 """
 
 import re
+import sys
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz
 
+from mcp_fts import cancel
 from mcp_fts.model.source import Verdict
 from mcp_fts.text.normalise import MARKS, normalise
 
@@ -37,6 +39,8 @@ _NEGATION = re.compile(
 _PUNCTUATION = frozenset(".,;:!?")
 _APART = re.compile(r"\||\n\s*\n")  # between cells and paragraphs
 
+_STRETCH = 500_000  # characters that are looked at in one go: their tokens take forty bytes for each
+_OVERLAP = 20_000  # characters on either side of a stretch
 _LONGEST_OMISSION = 3000  # characters
 _MARGIN = 200  # characters at the foot or the head of a page, which a quote may pass over
 _CLAUSE = 8  # tokens by which the nearest wording is completed on either side
@@ -57,13 +61,13 @@ class Finding(NamedTuple):
 class _Tokens:
     """A text's words, figures and signs as they are compared, with the extent of each."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, start: int = 0, end: int = sys.maxsize) -> None:
         self.text = text
-        pieces = _TOKEN.split(text)
-        offsets = list(accumulate(map(len, pieces)))
+        pieces = _TOKEN.split(text[start:end])
+        offsets = list(accumulate(map(len, pieces), initial=start))[1:]
         self.starts, self.ends = offsets[:-1:2], offsets[1::2]
         self.keys = list(map(cache(_key), pieces[1::2]))
-        for struck in _STRUCK.finditer(text):  # it no longer counts, so it is not the same word
+        for struck in _STRUCK.finditer(text, start, end):  # it no longer counts, so it is not the same word
             for at in range(self.first_from(struck.start()) + 1, self.first_from(struck.end()) - 1):
                 self.keys[at] = f"~{self.keys[at]}"
 
@@ -107,14 +111,27 @@ def find(quote: str, text: str, breaks: Sequence[int] = (), named: Sequence[Exte
     parts = [keys for part in _OMISSION.split(quote) if (keys := _trimmed(_Tokens(part)))]
     if not parts:
         return Finding("absent", [])
-    tokens = _Tokens(text)
 
     def rank(found: Finding) -> tuple[bool, bool, int]:
         is_named = any(start < high and low < end for start, end in found.parts for low, high in named)
         return not is_named, found.verdict == "distorted", sum(end - start for start, end in found.left_out)
 
-    places = (_judged(tokens, runs) for runs in _places(tokens, parts, breaks))
-    return min(places, key=rank, default=None) or _nearest(tokens, parts, named)
+    best: list[Finding] = []
+    similar: list[tuple[float, Extent]] = []
+    for low in range(0, len(text), _STRETCH):
+        cancel.check()
+        tokens = _Tokens(text, max(low - _OVERLAP, 0), low + _STRETCH + _OVERLAP)
+        own = range(tokens.first_from(low), tokens.first_from(low + _STRETCH))
+        best += (_judged(tokens, runs) for runs in _places(tokens, parts, breaks) if runs[0].start in own)
+        best = sorted(best, key=rank)[:1]
+        if not best:
+            similar += _similar(tokens, parts, named)
+    if best:
+        return best[0]
+    if not similar:
+        return Finding("absent", [])
+    _, wording = max(similar, key=lambda each: each[0])
+    return Finding("differs", [wording], wording)
 
 
 def _trimmed(part: _Tokens) -> list[str]:
@@ -237,14 +254,17 @@ def _goes_on(tokens: _Tokens, at: int) -> bool:
     return bool(re.fullmatch(r"\d{1,3} \d{3}(?:[.,]\d+)?", pair))
 
 
-def _nearest(tokens: _Tokens, parts: list[list[str]], named: Sequence[Extent]) -> Finding:
-    """Return the wording that is most like the quote, among the places with most of its rarer words."""
+def _similar(
+    tokens: _Tokens, parts: list[list[str]], named: Sequence[Extent]
+) -> Iterator[tuple[float, Extent]]:
+    """Yield wordings that are like the quote, with their likeness: of those with most of its rarer words."""
     wanted = [key for part in parts for key in part]
-    size, counts = len(wanted), Counter(tokens.keys)
+    unstruck = [key.removeprefix("~") for key in tokens.keys]
+    size, counts = len(wanted), Counter(unstruck)
     weights = {key: counts[key] ** -0.5 for key in wanted if counts[key] and key[-1].isalnum()}
     if not weights:
-        return Finding("absent", [])
-    shared = np.convolve([weights.get(key, 0.0) for key in tokens.keys], np.ones(size))[size - 1 :]
+        return
+    shared = np.convolve([weights.get(key, 0.0) for key in unstruck], np.ones(size))[size - 1 :]
     candidates = {}
     for start, end in named:
         if (low := tokens.first_from(start)) < (high := tokens.first_from(end)):
@@ -253,16 +273,11 @@ def _nearest(tokens: _Tokens, parts: list[list[str]], named: Sequence[Extent]) -
         candidates.setdefault(at := int(shared.argmax()), 0)
         shared[max(at - size, 0) : at + size] = 0
 
-    scored = []
     for at, preference in candidates.items():
         around = range(max(at - size, 0), min(at + 2 * size, len(tokens.keys)))
         likeness, run = _aligned(tokens, around, " ".join(wanted))
         if likeness >= _LEAST_LIKENESS:
-            scored.append((likeness + preference, run))
-    if not scored:
-        return Finding("absent", [])
-    wording = tokens.extent(_clause(tokens, max(scored, key=lambda each: each[0])[1]))
-    return Finding("differs", [wording], wording)
+            yield likeness + preference, tokens.extent(_clause(tokens, run))
 
 
 def _aligned(tokens: _Tokens, around: range, wanted: str) -> tuple[float, range]:
@@ -280,8 +295,9 @@ def _clause(tokens: _Tokens, run: range) -> range:
     """Return a run with the tokens that complete its clause, as far as they are few."""
 
     def is_border(at: int) -> bool:
-        is_apart = not 0 < at < len(tokens.keys) or "\n\n" in tokens.space_before(at)
-        return is_apart or tokens.key(at - 1) in _PUNCTUATION
+        if not 0 < at < len(tokens.keys) or tokens.key(at - 1) in _PUNCTUATION:
+            return True
+        return "\n" in tokens.space_before(at) and not tokens.text[tokens.starts[at]].islower()
 
     start, stop = run.start, run.stop
     while not is_border(start) and run.start - start < _CLAUSE:

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -5,8 +6,11 @@ from pathlib import Path
 import anyio
 import httpx2
 import pytest
+from click.testing import CliRunner
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
+
+from mcp_fts.cli import main
 
 
 def test_a_hit_leads_to_its_text(server):
@@ -147,3 +151,21 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(server, tmp
     assert run.returncode == 0, run.stdout + run.stderr
     assert "Tested: 23" in run.stdout
     assert "Missing test data" not in run.stdout, run.stdout
+
+
+def test_a_picture_has_a_box_for_each_match_on_its_page(server):
+    def picture(page, mark):
+        return server.get("/picture", params={"path": "atlas.pdf", "page": page, "mark": mark})
+
+    drawn = picture(2, "Husum OR Kiel").json()
+    assert (drawn["page"], drawn["pages"]) == (2, 3)
+    assert len({box["top"] for box in drawn["boxes"]}) == 40
+    assert picture(4, "").status_code == 400
+
+
+def test_a_quote_is_checked_alike_by_route_and_by_command(server, library, monkeypatch):
+    checked = server.get("/source", params={"path": "atlas.pdf", "quote": "Wismar liegt am Meer"}).json()
+    assert (checked["verdict"], checked["pages"]) == ("exact", [3])
+    monkeypatch.setenv("MCP_FTS_HOME", str(library.parent / "home"))
+    printed = CliRunner().invoke(main, ["source", "atlas.pdf", "Wismar liegt am Meer", "--json"]).stdout
+    assert json.loads(printed) == checked

@@ -5,10 +5,11 @@ reduced to their letters, and a part is placed run by run, each the longest that
 """
 
 import ctypes
+import math
 import re
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 
 import pypdfium2 as pdfium
@@ -22,6 +23,7 @@ _WORD = re.compile(r"[\w%€$£§]+")
 _LINE = re.compile(f"[^\r\n{glyphs.HYPHEN}]+")
 _CONTEXT = 60  # letters on either side, which tell the places of a repeated word apart
 _SURE = 4  # letters; a shorter run with nothing alike around it may be a piece of any word
+_APART = 40  # points from one character to the next, beyond which each gets its own box
 _MARGIN = 1.5  # points around the ink
 _GRID = 100_000  # pdfium maps a point to whole pixels, so the page is taken to have this many a side
 
@@ -38,9 +40,15 @@ class _Letters:
         ]
         self.text = "".join(letter for letter, _ in found)
         self.offsets = [offset for _, offset in found]
+        self._line_starts = [0, *(self.count_before(it.end()) for it in re.finditer("\n|$", text))]
 
     def count_before(self, offset: int) -> int:
         return bisect_left(self.offsets, offset)
+
+    def lines_around(self, start: int, end: int) -> tuple[int, int]:
+        """Return where the lines with these letters start and end."""
+        starts = self._line_starts
+        return starts[bisect_right(starts, start) - 1], starts[bisect_left(starts, end)]
 
 
 def boxes(page: pdfium.PdfPage, text: str, parts: Sequence[tuple[int, int]]) -> list[Box]:
@@ -50,26 +58,35 @@ def boxes(page: pdfium.PdfPage, text: str, parts: Sequence[tuple[int, int]]) -> 
     with closing(page.get_textpage()) as layer:
         drawn = glyphs.drawn(layer)
         indexed, printed = _Letters(text), _Letters(drawn)
-        found = []
+        found: list[Box | None] = []
         for start, end in parts:
             words = [
                 (indexed.count_before(word.start()), indexed.count_before(word.end()))
                 for word in _WORD.finditer(text, start, end)
             ]
-            for first, last in _runs(indexed.text, words, printed.text):
+            for first, last in _runs(indexed, words, printed.text):
                 for line in _LINE.finditer(drawn, printed.offsets[first], printed.offsets[last] + 1):
                     inked = [at for at in range(*line.span()) if drawn[at] not in glyphs.SPACES]
-                    if inked and (box := _around(page, [layer.get_charbox(at) for at in inked])):
-                        found.append(box)
-    return list(dict.fromkeys(found))
+                    found += (_around(page, it) for it in _phrases(map(layer.get_charbox, inked)))
+    return [box for box in dict.fromkeys(found) if box]
 
 
-def _runs(indexed: str, words: list[tuple[int, int]], printed: str) -> Iterator[tuple[int, int]]:
+def _phrases(characters: Iterable[glyphs.Box]) -> list[list[glyphs.Box]]:
+    """Return the characters in groups that stand together. What pdfium calls a line may be several."""
+    phrases: list[list[glyphs.Box]] = []
+    for character in characters:
+        if not phrases or math.dist(phrases[-1][-1][:2], character[:2]) > _APART:
+            phrases.append([])
+        phrases[-1].append(character)
+    return phrases
+
+
+def _runs(indexed: _Letters, words: list[tuple[int, int]], printed: str) -> Iterator[tuple[int, int]]:
     """Yield the first and the last printed letter of each run of these indexed words."""
     done, previous = 0, None
     while done < len(words):
         start, count = words[done][0], 0
-        while done + count < len(words) and indexed[start : words[done + count][1]] in printed:
+        while done + count < len(words) and indexed.text[start : words[done + count][1]] in printed:
             count += 1
         if count:
             end = words[done + count - 1][1]
@@ -79,20 +96,24 @@ def _runs(indexed: str, words: list[tuple[int, int]], printed: str) -> Iterator[
         done += max(count, 1)
 
 
-def _place(indexed: str, start: int, end: int, printed: str, previous: int | None) -> int | None:
-    """Return where a run is printed: amid the same letters, or else nearest to where it is expected."""
-    run = indexed[start:end]
-    before, after = indexed[max(start - _CONTEXT, 0) : start], indexed[end : end + _CONTEXT]
-    expected = start * len(printed) / len(indexed) if previous is None else previous
+def _place(indexed: _Letters, start: int, end: int, printed: str, previous: int | None) -> int | None:
+    """Return where a run is printed: amid the same letters, or else nearest to where it is expected.
 
-    def alike(place: int) -> int:
-        printed_before = printed[max(place - _CONTEXT, 0) : place]
-        printed_after = printed[place + len(run) : place + len(run) + _CONTEXT]
-        return Postfix.similarity(before, printed_before) + Prefix.similarity(after, printed_after)
+    The letters of its own lines count first, as the lines may be in another order.
+    """
+    run, (line_start, line_end) = indexed.text[start:end], indexed.lines_around(start, end)
+    before, after = indexed.text[max(start - _CONTEXT, 0) : start], indexed.text[end : end + _CONTEXT]
+    expected = start * len(printed) / len(indexed.text) if previous is None else previous
+
+    def alike(place: int) -> tuple[int, int]:
+        left = Postfix.similarity(before, printed[max(place - _CONTEXT, 0) : place])
+        right = Prefix.similarity(after, printed[place + len(run) : place + len(run) + _CONTEXT])
+        return min(left, start - line_start) + min(right, line_end - end), left + right
 
     places = [found.start() for found in re.finditer(f"(?={re.escape(run)})", printed)]
     best = max(places, key=lambda place: (alike(place), -abs(place - expected)))
-    return best if len(places) == 1 or len(run) + alike(best) >= _SURE else None
+    _, around = alike(best)
+    return best if len(places) == 1 or len(run) + around >= _SURE else None
 
 
 def _around(page: pdfium.PdfPage, characters: list[glyphs.Box]) -> Box | None:

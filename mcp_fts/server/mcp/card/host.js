@@ -73,6 +73,8 @@ function adopt(changes) {
   const root = document.documentElement;
   root.style.colorScheme = context.theme ?? "";
   root.dataset.mode = context.displayMode ?? "inline";
+  const room = context.containerDimensions?.height ?? context.containerDimensions?.maxHeight;
+  root.style.setProperty("--host-height", room ? `${room}px` : "");
   for (const [name, value] of Object.entries(changes.styles?.variables ?? {})) root.style.setProperty(name, value ?? "");
 }
 

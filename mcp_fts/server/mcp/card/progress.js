@@ -5,7 +5,7 @@ import { sentence, setBar } from "../../http/page/indexing.js";
 import { counted } from "../../http/page/words.js";
 import { callTool, connect, textOf } from "./host.js";
 
-const SECONDS = { indexing: 1, other: 3 }; // between two looks
+const SECONDS = { indexing: 1, other: 2 }; // between two looks
 
 const title = h("h1", { dir: "auto" }, "Adding a folder");
 const state = h("p", { id: "state", class: "facts", role: "status" }, "Starting…");

@@ -28,7 +28,7 @@ connect(
     },
     result: (result) => result.isError && fail(textOf(result)),
     cancelled: () => shown || fail("The request was cancelled."),
-    context: ({ displayMode }) => displayMode && setWhole(displayMode === "fullscreen"),
+    context: ({ displayMode }) => (displayMode ? setWhole(displayMode === "fullscreen") : arrange()),
   },
   ["inline", "fullscreen"],
 );
@@ -52,13 +52,15 @@ function fail(message, action) {
 function draw() {
   const { source, picture, text, no_picture: noPicture } = shown;
   const found = source.document;
-  const unread = found.unread && `Not all of it could be read: ${found.unread}`;
+  const stands = ["exact", "abridged"].includes(source.verdict);
+  const unread = !stands && found.unread && `Not all of it could be read: ${found.unread}`;
   refill(
     card,
     h("header", {}, h("h1", { dir: "auto" }, found.title), h("p", { class: "facts" }, dotted(place(), facts(found)))),
     [...warnings(source), ...cautions(found), unread, noPicture].map((each) => each && h("p", { class: "caution" }, each)),
     picture && h("div", { id: "paper", class: "pane" }, boxedPage(picture)),
     text && h("div", { id: "text", class: "pane" }, elements(text, {})),
+    !(picture || text || noPicture) && h("p", { class: "facts" }, "The index has no text to show here."),
     h("footer", {}, buttons(), notice),
   );
   arrange();
