@@ -179,6 +179,10 @@ def test_hits_far_behind_get_a_line_each(index):
     assert "Facets" not in said
 
 
+def test_the_second_hit_gets_only_a_line_if_it_is_further_behind_still(index):
+    assert reply(index, "Is it for fuel that I set KEYWAIT in the shell?").count("\n## ") == 1
+
+
 def test_they_keep_their_passages_on_request_and_for_a_program(index):
     assert reply(index, QUESTION, passages=3).count("\n## ") == 10
     assert all(hit.passages for hit in answer(index, "search", json=True, query=QUESTION).data.result.hits)

@@ -1,7 +1,6 @@
 """How much text each hit of a page gets: much where the answer is likely, a line or two for the last."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from mcp_fts.model.search import SearchRequest
@@ -9,9 +8,10 @@ from mcp_fts.model.search import SearchRequest
 SNIPPET_LENGTH = 220  # characters, where all get the same
 PAGE_LENGTH = 2600  # of all passages of ten hits
 LONGEST, SHORTEST = 1400, 90  # of one hit
-FAR_BEHIND = 0.6  # below this share of the first hit's score
+# A hit is far behind below this share of the first one's score. The second and third must be further.
+FAR_BEHIND, RUNNER_UP_BEHIND = 0.6, 0.35
 _USUAL_PASSAGES = 2
-_ALWAYS_SHOWN = 3  # hits
+_LAST_RUNNER_UP = 3
 
 
 class Budget(NamedTuple):
@@ -50,8 +50,12 @@ def far_behind(request: SearchRequest, scores: Sequence[float]) -> int:
         return 0
     if len(scores) < request.page_size:  # a short list costs little, and may be all that there is to read
         return 0
-    last = reversed(scores[_ALWAYS_SHOWN:])
-    return len(list(takewhile(lambda score: score < FAR_BEHIND * scores[0], last)))
+    ahead = max(
+        rank
+        for rank, score in enumerate(scores, 1)
+        if score >= (RUNNER_UP_BEHIND if rank <= _LAST_RUNNER_UP else FAR_BEHIND) * scores[0]
+    )
+    return len(scores) - ahead
 
 
 def _is_by_rank(request: SearchRequest, scores: Sequence[float]) -> bool:
