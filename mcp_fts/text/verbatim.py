@@ -221,6 +221,8 @@ def _decisive_neighbours(tokens: _Tokens, run: range) -> Iterator[int]:
             break
         if _NEGATION.fullmatch(tokens.key(at)):
             yield at
+        if "\n" in tokens.space_before(first):  # the line above may be a heading, such as "NO WARRANTY"
+            break
     goes_on = after < len(tokens.keys) and tokens.text[tokens.starts[after]].islower()
     if goes_on and _NEGATION.fullmatch(tokens.key(after)) and not _APART.search(tokens.space_before(after)):
         yield after

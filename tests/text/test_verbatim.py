@@ -33,6 +33,7 @@ def judged(quote, text):
         ("Frist Drei Monate", "# Frist\n> Drei Monate", "Frist\n> Drei Monate"),
         ("Die Miete steigt", "Die Miete¹ steigt", "Die Miete¹ steigt"),
         ("Tiere sind erlaubt", "Rauchen nicht. Tiere sind erlaubt. Nicht so", "Tiere sind erlaubt"),
+        ("Because it is free", "NO WARRANTY\nBecause it is free", "Because it is free"),
         ("東京都", "私は東京都に住む", "東京都"),
     ],
 )
