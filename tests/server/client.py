@@ -9,20 +9,23 @@ from pathlib import Path
 
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+from mcp.client.extension import advertise
 
+APPS, CARD_TYPE = "io.modelcontextprotocol/ui", "text/html;profile=mcp-app"
 _ZONE = {"TZ": os.environ["TZ"]} if "TZ" in os.environ else {}  # the client would not pass it on
 
 
 @contextmanager
-def serving(home, *arguments, mode="legacy", **variables):
+def serving(home, *arguments, mode="legacy", shows_cards=False, **variables):
     server = StdioServerParameters(
         command=sys.executable,
         args=["-m", "mcp_fts", "serve", *map(str, arguments)],
         env={name: str(value) for name, value in (_ZONE | {"MCP_FTS_HOME": home, **variables}).items()},
     )
+    extensions = [advertise(APPS, {"mimeTypes": [CARD_TYPE]})] if shows_cards else []
     with (
         start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server, mode=mode)) as client,
+        portal.wrap_async_context_manager(Client(server, mode=mode, extensions=extensions)) as client,
     ):
         yield Session(portal, client)
 
