@@ -10,7 +10,7 @@ from mcp_fts.document.lines import Layout, lines
 from mcp_fts.model.documents import Columns, Span
 from mcp_fts.search.highlight.marks import Extent, Marked, Match
 from mcp_fts.text.markup import COMMENT, LEADER, code_blocks
-from mcp_fts.text.normalise import BREAK, visible
+from mcp_fts.text.normalise import BREAK, one_line, visible
 from mcp_fts.text.sentences import is_sentence
 
 _ELLIPSIS = "…"
@@ -174,7 +174,8 @@ def _table_top(row: Segment, shown: str) -> str:
     if row.table is None:
         return ""
     caption, header = visible(row.table.caption), visible(row.table.header)
-    return "\n".join(filter(None, ["" if caption in shown else caption, header * row.has_header]))
+    has_caption = one_line(caption) in one_line(shown)  # the page may print it in several lines
+    return "\n".join(filter(None, ["" if has_caption else caption, header * row.has_header]))
 
 
 def _kind(line: str, layout: Layout) -> Kind:
