@@ -44,11 +44,10 @@ class Source:
     document: DocumentInfo
     verdict: Verdict | None
     asked_page: int | None
-    pages: list[
-        int
-    ]  # on which the quote or the nearest wording stands; else the one asked for, if it has text
+    pages: list[int]  # of the quote or the nearest wording; else the one asked for, if it has text
     found: Quotation | None  # its place, and what the document says there
     left_out: list[str]  # by an abridged or distorted quote
+    has_label: bool = False  # whether a row is quoted under its table's caption or header
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def verdict(source: Source, _: View) -> list[str]:
 
 def _said(source: Source) -> str:
     document, found = _named(source.document), source.found
-    page = page_name(source.document.file_type)
+    page = _page_name(source)
     if not source.verdict:
         if source.asked_page and not source.pages:
             return f"The index has no text for {page} {source.asked_page} of {document}. It may not exist."
@@ -41,10 +41,19 @@ def _said(source: Source) -> str:
         fault = f"The quote leaves out {left_out}, which may change its meaning."
         return f"{fault} {document}{where} reads: {wording}"
     how = f"leaving out {left_out}" if left_out else "word for word"
+    if source.has_label:
+        how += ", apart from the caption or column names, which are those of its table"
     said = f"The quote stands in {document}{where}, {how}."
     if source.asked_page and source.asked_page not in source.pages:
         return f"{said} It is not on {page} {source.asked_page}: correct your citation."
     return said
+
+
+def _page_name(source: Source) -> str:
+    found = source.found
+    return page_name(
+        (found.attachment_type or "") if found and found.attachment else source.document.file_type
+    )
 
 
 def _named(document: DocumentInfo) -> str:
@@ -63,7 +72,7 @@ def _denial(document: DocumentInfo) -> str:
 def _where(source: Source, found: Quotation) -> str:
     parts = place(source.document.file_type, found)
     if len(source.pages) > 1:
-        parts.append(f"going on to {page_name(source.document.file_type)} {source.pages[-1]}")
+        parts.append(f"going on to {_page_name(source)} {source.pages[-1]}")
     return f" ({', '.join(parts)})" if parts else ""
 
 

@@ -48,7 +48,8 @@ class Lookup:
         self._finding = None
         if quote.strip():
             breaks = [run.starts[numbers[0]] for numbers in self._pages[1:]]
-            self._finding = verbatim.find(quote, run.text, breaks, list(map(self._extent, self._named)))
+            named = list(map(self._extent, self._named))
+            self._finding = verbatim.find(quote, run.text, breaks, named, _labels(run))
         self._parts = self._finding.parts if self._finding else []
         self._quoted = [numbers for numbers in self._pages if self._within(*self._extent(numbers))]
 
@@ -58,7 +59,10 @@ class Lookup:
         pages = [page for numbers in shown if (page := run.chunks[numbers[0]].page)]
         left_out = [visible(run.text[start:end]) for start, end in finding.left_out] if finding else []
         verdict = finding.verdict if finding else None
-        return Source(self._document, verdict, self._asked, pages, self._found(), left_out)
+        printed = {run.chunks[numbers[0]].page_label: run.chunks[numbers[0]].page for numbers in self._quoted}
+        asked = self._asked if self._asked in pages else printed.get(str(self._asked), self._asked)
+        has_label = bool(finding and finding.has_label)
+        return Source(self._document, verdict, asked, pages, self._found(), left_out, has_label)
 
     def shown(self, turn: int, settings: Settings) -> ShownSource:
         """Return the marked text of the quote's first page or, with `turn`, a later one."""
@@ -102,6 +106,17 @@ class Lookup:
     def _within(self, low: int, high: int) -> list[verbatim.Extent]:
         """Return the quote's parts, cut to this extent of the text."""
         return [(max(start, low), min(end, high)) for start, end in self._parts if start < high and low < end]
+
+
+def _labels(run: ChunkRun) -> dict[str, list[verbatim.Extent]]:
+    """Return what replies set above a table's rows, each with the extents of those tables."""
+    labels: dict[str, list[verbatim.Extent]] = {}
+    for table, spans in groupby(run.spans, lambda span: span.table):
+        if table:
+            rows = list(spans)
+            for label in {table.caption, table.header, f"{table.caption} {table.header}"}:
+                labels.setdefault(label, []).append((rows[0].start, rows[-1].end))
+    return labels
 
 
 def printed_on(connection: apsw.Connection, document: DocumentInfo, page: int) -> Excerpt:

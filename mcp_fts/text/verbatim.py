@@ -8,7 +8,7 @@ import re
 import sys
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -31,13 +31,19 @@ _WITHIN_WORD = re.compile(r"[-‐‑¬\s]")
 _STRUCK = re.compile(r"~~[^~\n]+~~")
 _EMPHASIS = re.compile(r"\*\*(.+?)\*\*", re.S)  # a reply sets it around a part of a word too
 _OMISSION = re.compile(r"[\[(](?:…|\.{3})[\])]|…|\.(?: ?\.){2,}")
+_LINE_OR_OMISSION = re.compile(rf"(\n|{_OMISSION.pattern})")
 _NOTE_MARK = re.compile("[⁰¹²³⁴-⁹]+")
 _FIGURE = re.compile(r"\.?\d|[€$£]")
 _NEGATION = re.compile(
     r"not|no|never|neither|nor|none|cannot|without|\w+n't|nicht|nichts|nie|niemals|weder|ohne|kein\w*|☐"
 )
+_PREPOSITIONS = ("without", "ohne")  # negations of nothing but what follows them
+_RULES = frozenset("-=^~+")  # with which a heading is underlined
 _PUNCTUATION = frozenset(".,;:!?")
 _APART = re.compile(r"\||\n\s*\n")  # between cells and paragraphs
+_REST_OF_LINE = re.compile(".*")
+
+_STANDS = ("exact", "abridged")
 
 _STRETCH = 500_000  # characters that are looked at in one go: their tokens take forty bytes for each
 _OVERLAP = 20_000  # characters on either side of a stretch
@@ -56,6 +62,17 @@ class Finding(NamedTuple):
     parts: list[Extent]  # of the text: the quote's, or else the nearest wording
     wording: Extent | None = None  # what the text says, if the quote misstates it
     left_out: Sequence[Extent] = ()  # what an abridged or distorted quote lacks
+    has_label: bool = False  # whether a row is quoted under its table's caption or header, as replies show it
+
+
+class _Part(NamedTuple):
+    """What a quote has between two omissions."""
+
+    keys: list[str]
+    tables: Sequence[Sequence[Extent]] = ()  # for each label above it, the rows that have this label
+
+    def may_start_at(self, offset: int) -> bool:
+        return all(any(start <= offset < end for start, end in rows) for rows in self.tables)
 
 
 class _Tokens:
@@ -87,9 +104,18 @@ class _Tokens:
     def is_figure(self, at: int) -> bool:
         return bool(_FIGURE.match(self.key(at)))
 
+    def opens_block(self, at: int) -> bool:
+        """Whether a token is the first of a paragraph, a list's item or a table's row."""
+        if not self.key(at) or "\n" not in (space := self.space_before(at)):
+            return False
+        line = _REST_OF_LINE.match(self.text, self.starts[at])
+        return bool(_APART.search(space) or self.keys[at] == "-" or (line and "|" in line[0]))
+
     def is_optional(self, at: int) -> bool:
         """Whether a quote may lack this token: a dash in prose, a line's markup or a footnote's mark."""
         key = self.key(at)
+        if key in _RULES and key * 3 in self.text[max(self.starts[at] - 2, 0) : self.ends[at] + 2]:
+            return True
         if key == "-":
             return not (self.is_figure(at + 1) or (self.is_figure(at - 1) and not self.space_before(at)))
         if key in ("#", ">"):
@@ -102,13 +128,61 @@ def _key(token: str) -> str:
     return "-" if token in _DASHES else _WITHIN_WORD.sub("", token).lower().replace("’", "'") or token
 
 
-def find(quote: str, text: str, breaks: Sequence[int] = (), named: Sequence[Extent] = ()) -> Finding:
+def find(
+    quote: str,
+    text: str,
+    breaks: Sequence[int] = (),
+    named: Sequence[Extent] = (),
+    labels: Mapping[str, Sequence[Extent]] | None = None,
+) -> Finding:
     """Return how a quote stands in stored text, whose pages begin at the offsets of `breaks`.
 
     Of several places, one in the `named` parts of the text is taken, then a faithful one, then the first.
+    `labels` has the captions and headers of tables, each with its rows. Replies set them above any of these
+    rows, in a form that the text need not have, and so may a quote.
     """
     quote = normalise(_EMPHASIS.sub(r"\1", quote))
-    parts = [keys for part in _OMISSION.split(quote) if (keys := _trimmed(_Tokens(part)))]
+    found = _find(_parts(quote), text, breaks, named)
+    if labels and found.verdict not in _STANDS:
+        parts = _labelled_parts(quote, labels)
+        if any(part.tables for part in parts):
+            labelled = _find(parts, text, breaks, named)
+            if labelled.verdict in _STANDS:
+                return labelled._replace(has_label=True)
+    return found
+
+
+def _parts(quote: str) -> list[_Part]:
+    return [_Part(keys) for part in _OMISSION.split(quote) if (keys := _trimmed(_Tokens(part)))]
+
+
+def _labelled_parts(quote: str, labels: Mapping[str, Sequence[Extent]]) -> list[_Part]:
+    """Return the parts without the lines that are labels. Each of those binds the part after it."""
+    rows: dict[tuple[str, ...], list[Extent]] = {}
+    for label, extents in labels.items():
+        if keys := _trimmed(_Tokens(label)):
+            rows.setdefault(tuple(keys), []).extend(extents)
+    parts: list[_Part] = []
+    above: list[Sequence[Extent]] = []
+
+    def add(lines: list[str]) -> None:
+        for part in _parts("".join(lines)):
+            parts.append(part._replace(tables=tuple(above)))
+            above.clear()
+
+    lines: list[str] = []
+    for line in _LINE_OR_OMISSION.split(quote):
+        if extents := rows.get(tuple(_trimmed(_Tokens(line))), []):
+            add(lines)
+            lines = []
+            above.append(extents)
+        else:
+            lines.append(line)
+    add(lines)
+    return [] if above else parts  # nothing would check a label without a row
+
+
+def _find(parts: list[_Part], text: str, breaks: Sequence[int], named: Sequence[Extent]) -> Finding:
     if not parts:
         return Finding("absent", [])
 
@@ -135,22 +209,28 @@ def find(quote: str, text: str, breaks: Sequence[int] = (), named: Sequence[Exte
 
 
 def _trimmed(part: _Tokens) -> list[str]:
-    """Return the keys without the punctuation at either end, which belongs to the quoting sentence."""
+    """Return the keys without the punctuation at either end, which belongs to the quoting sentence.
+
+    The `>` that a reply sets before each line is dropped too.
+    """
     kept = [
         at
         for at, key in enumerate(part.keys)
         if key not in _PUNCTUATION and not (key == "-" and part.is_optional(at))
     ]
-    return part.keys[kept[0] : kept[-1] + 1] if kept else []
+    inner = range(kept[0], kept[-1] + 1) if kept else ()
+    return [part.keys[at] for at in inner if not (part.keys[at] == ">" and part.is_optional(at))]
 
 
-def _places(tokens: _Tokens, parts: list[list[str]], breaks: Sequence[int]) -> Iterator[list[range]]:
+def _places(tokens: _Tokens, parts: list[_Part], breaks: Sequence[int]) -> Iterator[list[range]]:
     """Yield the runs of tokens of each place at which the parts follow each other closely enough."""
     first, *others = (
         [
             runs
             for at, key in enumerate(tokens.keys)
-            if key == part[0] and (runs := _followed(tokens, at, part, breaks))
+            if key == part.keys[0]
+            and (runs := _followed(tokens, at, part.keys, breaks))
+            and part.may_start_at(tokens.starts[at])
         ]
         for part in parts
     )
@@ -204,7 +284,9 @@ def _judged(tokens: _Tokens, runs: list[range]) -> Finding:
     decisive = [at for run in runs for at in _decisive_neighbours(tokens, run)]
     for gap in gaps:
         if not any(tokens.keys[at] in ".!?" for at in gap):  # another sentence's negation is its own
-            decisive += (at for at in gap if _NEGATION.fullmatch(tokens.keys[at]))
+            borders = [at for at in range(gap.start, gap.stop + 1) if tokens.opens_block(at)]
+            others = range(borders[0], borders[-1]) if borders else ()  # as is another row's or item's
+            decisive += (at for at in gap if at not in others and _NEGATION.fullmatch(tokens.keys[at]))
     if decisive := sorted({at for at in decisive if not any(at in run for run in runs)}):
         whole = range(min(runs[0].start, decisive[0]), max(runs[-1].stop, decisive[-1] + 1))
         lacking = [tokens.extent(range(at, at + 1)) for at in decisive]
@@ -217,14 +299,16 @@ def _decisive_neighbours(tokens: _Tokens, run: range) -> Iterator[int]:
     """Yield the tokens beside a run without which it says something else: a negation, or a figure's part."""
     first, before, after = run.start, run.start - 1, run.stop
     for at in (before, before - 1):
-        if tokens.key(at) in _PUNCTUATION or _APART.search(tokens.space_before(at + 1)):
+        is_apart = _APART.search(tokens.space_before(at + 1)) or tokens.opens_block(at + 1)
+        if is_apart or tokens.key(at) in _PUNCTUATION:
             break
         if _NEGATION.fullmatch(tokens.key(at)):
             yield at
         if "\n" in tokens.space_before(first):  # the line above may be a heading, such as "NO WARRANTY"
             break
     goes_on = after < len(tokens.keys) and tokens.text[tokens.starts[after]].islower()
-    if goes_on and _NEGATION.fullmatch(tokens.key(after)) and not _APART.search(tokens.space_before(after)):
+    negates = _NEGATION.fullmatch(tokens.key(after)) and tokens.key(after) not in _PREPOSITIONS
+    if goes_on and negates and not _APART.search(tokens.space_before(after)):
         yield after
     if tokens.is_figure(first):
         yield from _signs(tokens, first)
@@ -256,11 +340,9 @@ def _goes_on(tokens: _Tokens, at: int) -> bool:
     return bool(re.fullmatch(r"\d{1,3} \d{3}(?:[.,]\d+)?", pair))
 
 
-def _similar(
-    tokens: _Tokens, parts: list[list[str]], named: Sequence[Extent]
-) -> Iterator[tuple[float, Extent]]:
+def _similar(tokens: _Tokens, parts: list[_Part], named: Sequence[Extent]) -> Iterator[tuple[float, Extent]]:
     """Yield wordings that are like the quote, with their likeness: of those with most of its rarer words."""
-    wanted = [key for part in parts for key in part]
+    wanted = [key for part in parts for key in part.keys]
     unstruck = [key.removeprefix("~") for key in tokens.keys]
     size, counts = len(wanted), Counter(unstruck)
     weights = {key: counts[key] ** -0.5 for key in wanted if counts[key] and key[-1].isalnum()}

@@ -15,6 +15,11 @@ LEASE = pdf(
     lines("Die Frist beträgt drei Monate.", "Die Kaution beträgt 2.520,00 Euro."),
     "",
 )
+COSTS = "".join(
+    f"<table><caption>Kosten in {town}</caption><tr><th rowspan=2>Monat<th colspan=2>{year}"
+    f"<tr><th>Strom<th>Gas{'<tr><td>Januar<td>10<td>20' * 300}<tr><td>{month}<td>31<td>47</table>"
+    for town, year, month in [("Ulm", 2023, "Oktober"), ("Kiel", 2024, "November")]
+)
 OWN_TOOLS = ["show_source", "read_source", "read_progress"]
 
 
@@ -25,6 +30,9 @@ def docs(tmp_path_factory):
     files = {
         "vertrag.pdf": LEASE,
         "post.zip": zipped({"vertrag.pdf": LEASE, "b.txt": "Anbei"}),
+        "kosten.html": COSTS,
+        "stand.md": "Tabelle 1: Zählerstände\nim Winter\n\n| Ort | Stand |\n|---|---|\n| Keller | 12 |",
+        "heft.pdf": pdf(lines("Der Star brütet."), catalog="/PageLabels << /Nums [0 << /S /D /St 41 >>] >>"),
         "notiz.txt": "東京 🦜 C++\n\nDer `Reiher` wartet ![x](http://example.org/x.png) im Schilf.",
     }
     return write(top / "docs", files)
@@ -76,6 +84,28 @@ def shown(host, **arguments):
 def test_the_model_is_told_how_the_quote_stands(host, docs, page, quote, said):
     reply = host.call("show_source", path=str(docs / "vertrag.pdf"), page=page, quote=quote)
     assert reply == said.replace("PATH", f"`{docs / 'vertrag.pdf'}`")
+
+
+def test_a_row_may_be_quoted_as_a_search_shows_it_but_only_under_its_own_table(host):
+    quote = "Kosten in Ulm\nMonat | 2023 Strom | 2023 Gas\n…\n**Oktober** | 31 | 47"
+    assert quote in host.call("search", query="Oktober").replace("> ", "")
+    for true in (quote, quote.replace("\n", " ")):
+        said = host.call("show_source", path="kosten.html", quote=true)
+        assert said.endswith("apart from the caption or column names, which are those of its table.")
+    assert marked(shown(host, path="kosten.html", quote=quote)) == ["Oktober | 31 | 47"]
+    for old, new in [("Ulm", "Kiel"), ("2023", "2024"), ("Oktober", "November"), ("31", "13")]:
+        assert "does NOT stand" in host.call("show_source", path="kosten.html", quote=quote.replace(old, new))
+
+
+def test_a_page_may_be_cited_by_its_printed_number(host):
+    asked = {"path": "heft.pdf", "quote": "Der Star brütet"}
+    assert host.call("show_source", page=41, **asked).endswith("(page 1 (printed 41)), word for word.")
+    assert shown(host, page=41, **asked)["source"]["asked_page"] == 1
+    assert "It is not on page 42" in host.call("show_source", page=42, **asked)
+
+
+def test_a_caption_of_two_lines_is_not_repeated_above_its_rows(host):
+    assert host.call("search", query="Zählerstände Keller").count("im Winter") == 1
 
 
 def test_the_nearest_wording_stays_text(host):

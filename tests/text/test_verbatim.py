@@ -34,6 +34,9 @@ def judged(quote, text):
         ("Die Miete steigt", "Die Miete¹ steigt", "Die Miete¹ steigt"),
         ("Tiere sind erlaubt", "Rauchen nicht. Tiere sind erlaubt. Nicht so", "Tiere sind erlaubt"),
         ("Because it is free", "NO WARRANTY\nBecause it is free", "Because it is free"),
+        ("Kündigen ist möglich", "Kündigen ist möglich ohne Grund", "Kündigen ist möglich"),
+        ("> Es gilt:\n> Ruhe", "Es gilt: Ruhe", "Es gilt: Ruhe"),
+        ("Frist Drei Monate", "Frist\n=====\nDrei Monate", "Frist\n=====\nDrei Monate"),
         ("東京都", "私は東京都に住む", "東京都"),
     ],
 )
@@ -76,6 +79,8 @@ def test_a_changed_word_figure_or_sign_is_a_misquotation(quote, text):
         ("allowed to sublet", "You aren’t usually allowed to sublet.", ["aren’t"]),
         ("Er haftet für Schäden.", "Er haftet für Schäden nicht.", ["nicht"]),
         ("You may … sublet", "You may in general not at any time sublet.", ["not"]),
+        ("You may … sublet", "You may\nnot:\n\n- smoke\n- sublet", ["not"]),
+        ("Hunde … erlaubt", "Katzen | ja\nHunde | nicht | erlaubt", ["nicht"]),
         ("Haustiere erlaubt", "☐ Haustiere erlaubt", ["☐"]),
         ("22,35 EUR", "Saldo -22,35 EUR", ["-"]),
         ("Saldo … 22,35", "Saldo am Montag: -€22,35", ["-"]),
@@ -99,6 +104,18 @@ def test_an_omission_has_its_parts_in_order_and_near_each_other(mark):
     assert find(f"Der Mieter {mark} kündigen", text).parts[0][0] == text.rindex("Der")
     assert judged(f"kündigen {mark} Der Mieter", text)[0] in ("differs", "absent")
     assert judged(f"ruht {mark} Ende", text + " Wort" * 1000 + " Ende")[0] in ("differs", "absent")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Katzen | ja\nHunde | nicht\nFische | ja",
+        "- Katzen ja\n- Hunde nicht\n- Fische ja",
+        "Katzen ja\n\nHunde nicht\n\nFische ja",
+    ],
+)
+def test_the_negation_of_an_omitted_row_item_or_paragraph_is_its_own(text):
+    assert judged("Katzen ja … Fische ja", text)[0] == "abridged"
 
 
 def test_only_at_a_page_break_may_a_quote_pass_over_lines():
