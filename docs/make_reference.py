@@ -15,6 +15,7 @@ from mcp_fts.cli import main
 from mcp_fts.config import load_settings
 from mcp_fts.operations.arguments import Argument
 from mcp_fts.operations.operation import GROUPS, AnyOperation
+from mcp_fts.operations.source import show_source
 from mcp_fts.server.http.rest import endpoints
 
 FILE = Path(__file__).with_name("reference.md")
@@ -64,7 +65,7 @@ def row(argument: Argument) -> list[str]:
 
 def tools() -> Iterator[str]:
     shared = every_argument(search := operations.tools()["search"])
-    for tool in operations.tools().values():
+    for tool in (*operations.tools().values(), show_source):
         own = every_argument(tool)
         alike = [
             name for name, argument in own.items() if tool is not search and shared.get(name) == argument
