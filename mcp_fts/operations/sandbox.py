@@ -29,10 +29,6 @@ _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)")
 class SandboxedCall(Call):
     requester = "tool"
 
-    @property
-    def setup(self) -> Setup:
-        return replace(super().setup, may_add="add_folder" in offered(self.index.settings.tools))
-
     def wait(self, job: int) -> Report | None:
         return self.index.wait(job, timeout=JOB_SECONDS)
 
@@ -95,6 +91,14 @@ class SandboxedCall(Call):
 
     def new_export(self, name: str, suffix: str) -> Path:
         return self.index.settings.export_folder / _file_name(name, suffix)
+
+
+class ToolCall(SandboxedCall):
+    """A model's call, whose advice may name a tool. A REST reply is shown to a person."""
+
+    @property
+    def setup(self) -> Setup:
+        return replace(super().setup, may_add="add_folder" in offered(self.index.settings.tools))
 
 
 def _from_home(path: str) -> Path:

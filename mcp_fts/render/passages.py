@@ -117,9 +117,14 @@ def ocr_advice(view: View) -> str:
 
 
 def chart_advice(shown: Iterable[Quotation | ExcerptChunk], view: View | None = None) -> list[str]:
-    """Return how to see a page, if any of this text is from one that is mostly charts or pictures."""
-    how = "`mcp-fts show --image`" if view and not view.room else "get_document with chunk_id and image=true"
-    return [f"Text omits what a chart or picture shows. Look at the page: {how}."] * any(
+    """Return advice to look at a page, if any of this text is from one that is mostly charts or pictures.
+
+    JSON has no `view`, and names no way to look: its reader may be a person at the web page.
+    """
+    how = ""
+    if view:
+        how = ": get_document with chunk_id and image=true" if view.room else ": `mcp-fts show --image`"
+    return [f"Text omits what a chart or picture shows. Look at the page{how}."] * any(
         it.chart for it in shown
     )
 

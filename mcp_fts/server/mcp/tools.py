@@ -13,7 +13,7 @@ from mcp_fts.errors import ConfigError, FtsError
 from mcp_fts.model.catalog import Picture
 from mcp_fts.operations import arguments
 from mcp_fts.operations.operation import AnyOperation
-from mcp_fts.operations.sandbox import SandboxedCall
+from mcp_fts.operations.sandbox import ToolCall
 from mcp_fts.operations.search import search
 from mcp_fts.render.fit import MAX_REPLY
 from mcp_fts.render.markdown import encodable, inert
@@ -53,7 +53,7 @@ def result(
         tool = find(name)
         declared = tool.arguments("tool")
         checked = arguments.read(declared, arguments.without_placeholders(declared, given))
-        call = SandboxedCall(service.ready(), view)
+        call = ToolCall(service.ready(), view)
         (data, text), failed = tool.answer(call, checked), False
         if "confirm" in declared and not (checked.get("confirm") or call.view.json):
             text += _ASK_FIRST
