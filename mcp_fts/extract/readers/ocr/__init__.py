@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 GARBLED = "Its fonts do not say which letters they show, so its text layer is gibberish."
 
-_VERSION = 2  # raise it when OCR gives other text: scans and pictures are then read again
+_VERSION = 3  # raise it when OCR gives other text: scans and pictures are then read again
 _INSTALL = (
     "Install Tesseract with its German data (macOS: `brew install tesseract tesseract-lang`; Debian or "
     "Ubuntu: `apt install tesseract-ocr tesseract-ocr-deu`; Windows: the UB Mannheim installer, with "

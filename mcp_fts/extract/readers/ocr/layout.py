@@ -44,6 +44,10 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * self.height
+
     def overlaps(self, other: "Box") -> bool:
         return (
             self.left < other.right

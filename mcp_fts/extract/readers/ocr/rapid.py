@@ -1,110 +1,125 @@
-"""rapidocr, the engine of the `ocr` extra. Its models come in its wheel, so it downloads nothing."""
+"""The engine of the `ocr` extra: it reads a picture's plain lines first, and looks closer at the rest."""
 
-import math
-import os
-from functools import cache
-from importlib import import_module
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageOps, ImageStat
+from PIL import Image, ImageDraw
 
-from mcp_fts.errors import Unreadable
+from mcp_fts.extract.readers.ocr import detection, line
+from mcp_fts.extract.readers.ocr.detection import Corners, Region
 from mcp_fts.extract.readers.ocr.layout import Box
 from mcp_fts.extract.readers.ocr.reading import Reading
-from mcp_fts.model.documents import Reason
 
-_STEPS = ("Det", "Cls", "Rec")  # find the lines, turn them, read them
-_FINDING_PIXELS = 2_000_000  # lines are found in a copy of this size, and read from the picture itself
-_PROBES = 4  # lines that are read both ways up
-_PADDING = 0.15  # of a box's height, on each side
-_MARGIN = 0.15  # added above and below a line: without it, spaces are lost
-_LINE = 5  # heights; anything shorter may be a logo or a speck
-_SURE, _NOISE = 0.9, 0.5
+_PROBES, _PROBE_LENGTH = 16, 6  # up to so many lines decide which way is up, each by so many of its heights
+_DECIDED = 0.6  # the summed lead in confidence of one way up
+_PADDING = 0.15  # of a region's height, on each side
+_WORD, _LINE = 2, 6.5  # heights; anything shorter than a line may be a logo or a speck
+_SURE, _LIKELY, _NOISE = 0.9, 0.7, 0.5  # confidences
 
-Corners = NDArray[np.float64]  # clockwise from the top left
+
+class _Line(NamedTuple):
+    box: Box
+    confidence: float
+    paper: int  # its grey level
+    extent: Corners  # of its print, without the space that its region has above and below
+
+    @property
+    def is_long(self) -> bool:
+        return self.box.right - self.box.left > _LINE * self.box.height
 
 
 def read(picture: Image.Image) -> Reading:
-    """For a level picture, whichever way up."""
-    lines = _lines(picture)
-    if sum(width - height for width, height in map(_size, lines)) < 0:
-        picture, lines = _turned(picture, lines)
-    # Its own classifier decides line by line, and turns some lines of an upright page over.
-    probes = [_cut(picture, line) for line in sorted(lines, key=lambda line: -_size(line)[0])[:_PROBES]]
-    if sum(_text(probe.rotate(180))[1] - _text(probe)[1] for probe in probes) > 0:
-        picture, lines = _turned(*_turned(picture, lines))
-    boxes, smudged = [], 0.0
-    for line in lines:
-        text, score = _text(_cut(picture, line))
-        (x, y), (width, height) = line.mean(axis=0), _size(line)
-        dx, dy = max(1, width / 2 - _PADDING * height), height / 2 - _PADDING * height
-        if text and score >= _NOISE:
-            boxes.append(Box(text, x - dx, y - dy, x + dx, y + dy, score >= _SURE))
-        elif width > _LINE * height:
-            smudged += 4 * dx * dy
-    return Reading(picture, boxes, smudged)
+    """Return the reading of a level picture, whichever way up it is."""
+    picture, regions = _upright(picture, detection.coarse(picture) or detection.close(picture))
+    settled, unsettled, small = [], [], []
+    for region in regions:
+        if detection.is_small(region, picture):
+            small.append(region)
+            continue
+        found = _line(picture, region)
+        is_settled = found.box.sure and not detection.is_small(region, picture, len(found.box.text))
+        (settled if is_settled else unsettled).append(found)
+    rest = _without(picture, settled)
+    closer = [it for region in detection.close(rest) if _is_print(it := _line(rest, region), settled)]
+    # Small print in which the close look sees no letters is faint or blurred.
+    unsettled += [_line(picture, it) for it in small if not _overlaps(_box(it), closer)]
+    lines = settled + _merged(unsettled, closer)
+    smudged = sum(it.box.area for it in lines if it.confidence < _NOISE and it.is_long)
+    return Reading(picture, [it.box for it in lines if it.confidence >= _NOISE], smudged)
 
 
-def starts() -> bool:
-    try:
-        _engine()
-    except Unreadable:
-        return False
-    return True
+def _line(picture: Image.Image, region: Region) -> _Line:
+    cutout = line.cut_out(picture, region)
+    text, confidence, _ = line.read(cutout)
+    box = _box(region)._replace(text=text, sure=confidence >= _SURE)
+    return _Line(box, confidence, cutout.paper, cutout.extent(region))
 
 
-def _lines(picture: Image.Image) -> list[Corners]:
-    scale = min(1, (_FINDING_PIXELS / (picture.width * picture.height)) ** 0.5)
-    small = ImageOps.scale(picture, scale).convert("RGB")
-    found = getattr(_engine()(small, use_det=True, use_rec=False), "boxes", None)
-    return [] if found is None else list(found / scale)
+def _box(region: Region) -> Box:
+    x, y = region.corners.mean(axis=0)
+    dx, dy = max(1, region.width / 2 - _PADDING * region.height), (0.5 - _PADDING) * region.height
+    return Box("", x - dx, y - dy, x + dx, y + dy)
 
 
-def _text(line: Image.Image) -> tuple[str, float]:
-    margin = round(_MARGIN * line.height)
-    line = ImageOps.expand(line, (0, margin), ImageStat.Stat(line).median[0])
-    found = _engine()(line.convert("RGB"), use_det=False, use_rec=True)
-    return (found.txts[0].strip(), found.scores[0]) if found.txts else ("", 0)
+def _overlaps(box: Box, lines: list[_Line]) -> bool:
+    return any(box.overlaps(it.box) for it in lines)
 
 
-def _size(line: Corners) -> tuple[int, int]:
-    return max(1, round(math.dist(line[0], line[1]))), max(1, round(math.dist(line[0], line[3])))
-
-
-def _cut(picture: Image.Image, line: Corners) -> Image.Image:
-    corners = line[[0, 3, 2, 1]].flatten().tolist()
-    return picture.transform(_size(line), Image.Transform.QUAD, corners, Image.Resampling.BICUBIC)
-
-
-def _turned(picture: Image.Image, lines: list[Corners]) -> tuple[Image.Image, list[Corners]]:
-    """By a quarter, anticlockwise."""
-    turned = [np.roll(line[:, ::-1] * (1, -1) + (0, picture.width), -1, axis=0) for line in lines]
-    return picture.rotate(90, expand=True), turned
-
-
-@cache
-def _engine() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads it on import
-    try:
-        import_module("onnxruntime")
-    except ImportError as error:
-        missing = "the Microsoft Visual C++ Redistributable" if os.name == "nt" else "what it lacks"
-        advice = f"The OCR engine does not start ({error}). Install {missing}, then reindex with force."
-        raise Unreadable(Reason.NEEDS_OCR, advice) from error
-    rapidocr = import_module("rapidocr")
-    models = Path(rapidocr.__path__[0], "models")
-    return rapidocr.RapidOCR(
-        params={
-            # Given no path, it would download a model that it misses.
-            **{f"{step}.model_path": str(max(models.glob(f"*_{step.lower()}_*.onnx"))) for step in _STEPS},
-            "Global.use_cls": False,
-            "Global.use_preprocess_img": False,  # it would shrink a long receipt to 2,000 pixels
-            "Det.limit_side_len": 64,  # and enlarge a narrow one
-            "Global.log_level": "critical",
-            "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # every core already has a worker
-            "EngineConfig.onnxruntime.inter_op_num_threads": 1,
-        }
+def _is_print(found: _Line, settled: list[_Line]) -> bool:
+    """Return whether a line of the close look counts, which also finds specks and ornaments."""
+    if found.is_long:
+        return found.confidence >= _LIKELY
+    is_cell = any(
+        it.box.top < found.box.middle < it.box.bottom and found.box.height > it.box.height / 2
+        for it in settled
     )
+    return found.confidence >= (_NOISE if is_cell else _SURE)
+
+
+def _merged(first: list[_Line], closer: list[_Line]) -> list[_Line]:
+    """Return both readings as one, in which a line gives way only to what the close look is sure of."""
+    certain = [it for it in closer if it.box.sure]
+    kept = [it for it in first if not _overlaps(it.box, certain)]
+    legible = [it for it in kept if it.confidence >= _NOISE]
+    return kept + [it for it in closer if it.box.sure or not _overlaps(it.box, legible)]
+
+
+def _without(picture: Image.Image, lines: list[_Line]) -> Image.Image:
+    """Return a copy in which these lines are blank."""
+    rest = picture.copy()
+    for it in lines:
+        ImageDraw.Draw(rest).polygon(it.extent.flatten().tolist(), it.paper)
+    return rest
+
+
+def _upright(picture: Image.Image, regions: list[Region]) -> tuple[Image.Image, list[Region]]:
+    # A lone digit is higher than wide, and says nothing of how the lines run.
+    words = [it for it in regions if max(it.width, it.height) > _WORD * min(it.width, it.height)]
+    if sum(it.width - it.height for it in words) < 0:
+        picture, regions = _turned(picture, regions)
+    return _turned(*_turned(picture, regions)) if _is_upside_down(picture, regions) else (picture, regions)
+
+
+def _is_upside_down(picture: Image.Image, regions: list[Region]) -> bool:
+    """Return what its longest lines say together. A row of stars says nothing, and no line decides alone."""
+    lead = 0.0
+    for region in sorted(regions, key=lambda it: -it.width)[:_PROBES]:
+        cut, top, bottom = line.cut_out(picture, region)
+        start = cut.crop((0, 0, min(cut.width, _PROBE_LENGTH * cut.height), cut.height))
+        upright = line.glance(line.Cutout(start, top, bottom))
+        turned = line.glance(line.Cutout(start.rotate(180), cut.height - bottom, cut.height - top))
+        better = max(upright, turned, key=lambda it: it.confidence)
+        if better.confidence >= _LIKELY and sum(map(str.isalnum, better.text)) > len(better.text) / 2:
+            lead += np.clip(turned.confidence - upright.confidence, -_DECIDED / 2, _DECIDED / 2)
+        if abs(lead) >= _DECIDED:
+            break
+    return bool(lead > 0)
+
+
+def _turned(picture: Image.Image, regions: list[Region]) -> tuple[Image.Image, list[Region]]:
+    """Return both turned by a quarter, anticlockwise."""
+    turned = [
+        it._replace(corners=np.roll(it.corners[:, ::-1] * (1, -1) + (0, picture.width), -1, axis=0))
+        for it in regions
+    ]
+    return picture.rotate(90, expand=True), turned

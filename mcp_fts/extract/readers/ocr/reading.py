@@ -44,7 +44,7 @@ class Reading:
     @cached_property
     def share(self) -> float:
         """Of the print, how much is read for sure."""
-        found = sum((box.right - box.left) * box.height for box in self.boxes)
+        found = sum(box.area for box in self.boxes)
         return self._sure_share(str.isalnum) * found / (found + self.overlooked) if self.characters else 0
 
     @property

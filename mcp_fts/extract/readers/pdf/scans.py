@@ -56,9 +56,18 @@ def may_hold_text(pdf: pdfium.PdfDocument, number: int) -> bool:
 
 def _rendered(pdf: pdfium.PdfDocument, number: int, pixels: int) -> "Image":
     with closing(pdf[number - 1]) as page:
-        scale = min(_OCR_SCALE, (pixels / (page.get_width() * page.get_height())) ** 0.5)
+        scale = min(_resolution(page), (pixels / (page.get_width() * page.get_height())) ** 0.5)
         picture: Image = page.render(scale, grayscale=True, draw_annots=False, may_draw_forms=False).to_pil()
     return picture
+
+
+def _resolution(page: pdfium.PdfPage) -> float:
+    """Return the pixels to a point that OCR wants. A page that is one picture has no more than that has."""
+    objects = list(islice(page.get_objects(), 2))
+    if len(objects) != 1 or not isinstance(scan := objects[0], pdfium.PdfImage):
+        return _OCR_SCALE
+    left, bottom, right, top = scan.get_bounds()
+    return float(min(_OCR_SCALE, max(scan.get_px_size()) / max(right - left, top - bottom, 1)))
 
 
 def recognised(
