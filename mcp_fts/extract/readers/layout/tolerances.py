@@ -41,5 +41,6 @@ MARGIN_LINES = 3  # that may follow a table which goes on overleaf
 LINES_BETWEEN = 12  # two rows of figures, or a table's first one and its top
 WORD_ROWS = 3  # the fewest below the first row of a table without figures or a grid
 FILLED = 0.7  # of a column's places, and of the figures in such columns, unless each column has a name
+SPARSE = 0.03  # of a table's places; with fewer cells they are scattered, as on a map or a plot
 HEADER_ROWS = 4  # the most
 REGULAR = 0.5  # of a grid's places; with fewer cells it is a form, and with fewer texts a chart

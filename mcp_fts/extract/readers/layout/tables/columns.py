@@ -11,6 +11,8 @@ from mcp_fts.extract.readers.layout import tolerances
 from mcp_fts.extract.readers.layout.geometry import Extent, Rules, are_flush, overlap
 from mcp_fts.extract.readers.layout.tables.cells import VALUES, Cell, Cells
 
+_VOTES = {"amount": 1, "number": 1, "word": -1, "date": -1, "code": -1}  # for a column of figures
+
 
 @dataclass(slots=True, eq=False)
 class Column:
@@ -22,8 +24,7 @@ class Column:
     @property
     def has_figures(self) -> bool:
         """Whether it has values, and more of those than of words."""
-        kinds = Counter(cell.kind for cell in self.cells)
-        return kinds["amount"] + kinds["number"] > kinds["word"] + kinds["date"] + kinds["code"]
+        return sum([_VOTES.get(cell.kind, 0) for cell in self.cells]) > 0
 
     def widen(self, other: Extent) -> None:
         self.left, self.right = min(self.left, other.left), max(self.right, other.right)

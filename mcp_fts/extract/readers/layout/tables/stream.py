@@ -80,7 +80,7 @@ def _of_figures(lines: Sequence[Cells], above: range, ruling: Ruling, before: Be
     top = first = above.stop
     last, end = areas.of_figures(lines, first)
     found, judged = columns.find(lines[first : last + 1]), range(first, last + 1)
-    if not any(column.has_figures for column in found[1:]):
+    if _are_scattered(lines[first : last + 1], found) or not any(it.has_figures for it in found[1:]):
         return None, judged
     table, known = Table([], header_rows=0, is_single=True), None
     if header := names.find(lines, above, found, ruling):
@@ -102,6 +102,11 @@ def _of_figures(lines: Sequence[Cells], above: range, ruling: Ruling, before: Be
     if before and (known or (is_repeated and before.adjoins([it.text for it in lines[above.start : top]]))):
         result.names, result.goes_on = before.table.names, True
     return result, range(top, first + sum(map(len, body)))
+
+
+def _are_scattered(lines: Sequence[Cells], found: Sequence[Column]) -> bool:
+    """Whether the lines leave nearly all places empty. As a table, they would cost rows times columns."""
+    return sum(len(line.cells) for line in lines) < len(lines) * len(found) * tolerances.SPARSE
 
 
 def _is_table(body: list[rows.Lines], found: Sequence[Column], header: names.Header | None) -> bool:
@@ -133,6 +138,8 @@ def _of_words(lines: Sequence[Cells], start: int, ruling: Ruling) -> Judged:
     if 2 * sum(line.is_data for line in below) >= len(below):
         return None, judged
     found = columns.named(columns.find(below), first.cells)
+    if _are_scattered(lines[start:end], found):
+        return None, range(start, end)
     body = rows.gathered(lines[start + 1 : end], found, ruling.horizontal)
     full = [at for at, row in enumerate(body) if len({column for line in row for column in line.cells}) > 1]
     if len(full) < tolerances.WORD_ROWS - (len(found) > 2):
