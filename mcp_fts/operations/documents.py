@@ -40,7 +40,7 @@ def get_document(
     path: Annotated[str, Arg("As search shows it.", "Its file name will do if no other has it.")] = "",
     member: Annotated[
         str,
-        Arg("Inside an archive, mailbox or export.", "Without it, the members are listed.", metavar="NAME"),
+        Arg("In an archive, mailbox or export.", "Without it, the members are listed.", metavar="NAME"),
     ] = "",
     chunk_id: Annotated[
         int | None,
@@ -66,9 +66,7 @@ def get_document(
     ] = "",
     compare_to: Annotated[
         str,
-        Arg(
-            "Another path: give the paragraphs that differ.", "A member is `file.zip/member`.", metavar="PATH"
-        ),
+        Arg("Another path: give what differs.", "A member is `file.zip/member`.", metavar="PATH"),
     ] = "",
     thread: Annotated[
         bool, Arg("A mail's whole conversation.", "Oldest first, with each message's own words once.")
@@ -194,7 +192,7 @@ def list_sources(
     call: Call,
     *,
     collection: Annotated[str, Arg("Show this one's tree.", "E.g. django or django-6.0.")] = "",
-    path: Annotated[str, Arg("Only this folder of the tree.", metavar="FOLDER")] = "",
+    path: Annotated[str, Arg("Only this folder.", metavar="FOLDER")] = "",
     unread: Annotated[bool, Arg("List the unread files, and why.")] = False,
     offset: Annotated[int, Arg("To go on in that list.")] = 0,
     limit: Annotated[
@@ -240,7 +238,7 @@ def suggest_terms(
     call: Call,
     *,
     prefix: Annotated[str, Arg("Empty lists the commonest.")] = "",
-    field: Annotated[str, Arg("Or title, author, file_type, tag and the like.", metavar="NAME")] = "content",
+    field: Annotated[str, Arg("Or title, author, file_type, tag or the like.", metavar="NAME")] = "content",
     limit: Annotated[int, how_many(200)] = 20,
 ) -> Terms:
     """List words that occur in the user's files, to find a spelling or filter value."""

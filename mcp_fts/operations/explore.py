@@ -54,8 +54,8 @@ def find_similar(
 def find_duplicates(
     call: Call,
     *,
-    kind: Annotated[DuplicateKind, Arg("near: also the same text in another format, and drafts.")] = "near",
-    threshold: Annotated[float, Arg("For near: share of the text, 0.5 to 1.")] = THRESHOLD,
+    kind: Annotated[DuplicateKind, Arg("near: also other formats of a text, and drafts.")] = "near",
+    threshold: Annotated[float, Arg("For near: shared text, 0.5 to 1.")] = THRESHOLD,
     filters: Filters = (),
     limit: Annotated[int | None, how_many(1000, "Groups.", "The command lists all by default.")] = 20,
 ) -> Duplicates:
@@ -80,7 +80,7 @@ def profile_query(
     call: Call,
     *,
     query: Query = "",
-    path: Annotated[str, Arg("Why is this file missing, or ranked where it is?", metavar="FILE")] = "",
+    path: Annotated[str, Arg("A file that is missing or ranked badly.", metavar="FILE")] = "",
     member: Member = "",
     matching: Matching = MATCHING,
     include: Annotated[tuple[ProfilePart, ...], Arg("More detail.")] = (),

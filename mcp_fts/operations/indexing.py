@@ -45,7 +45,7 @@ def add_folder(
 def remove_folder(
     call: Call,
     *,
-    path: Annotated[str, Arg("An added folder, or what is below one.")] = "",
+    path: Annotated[str, Arg("An added folder, or a path in one.")] = "",
     collection: Annotated[str, Arg("Or a collection.", "Such as django or django-6.0.", metavar="NAME")] = "",
 ) -> Forgotten:
     """Erase a folder, file or collection from the search index, when the user asks. It stays out until added
@@ -75,7 +75,7 @@ def reindex(
         str,
         Arg("Only this collection.", "With folders to add: one name for all that they hold.", metavar="NAME"),
     ] = "",
-    force: Annotated[bool, Arg("Read unchanged files again too.")] = False,
+    force: Annotated[bool, Arg("Read unchanged files too.")] = False,
     folders: Annotated[
         tuple[str, ...], Arg("Add these first, and sync only them.", metavar="FOLDER", only=("command",))
     ] = (),

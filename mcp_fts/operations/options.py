@@ -56,10 +56,10 @@ class Matching:
 
     match: Annotated[
         Match,
-        Arg("How many of the words are needed.", "auto puts all first; over four words go by relevance."),
+        Arg("How many words are needed.", "auto puts all first; over four words go by relevance."),
     ] = "auto"
     exact: Exact = False
-    mode: Annotated[Mode, Arg("auto: by meaning too, if that is set up.")] = "auto"
+    mode: Annotated[Mode, Arg("auto: by meaning too, if set up.")] = "auto"
     filters: Filters = ()
 
     def request(self, query: str, **more: Any) -> SearchRequest:

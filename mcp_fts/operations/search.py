@@ -68,7 +68,7 @@ def search(
     ] = 10,
     passages: Passages = 2,
     fields: Fields = (),
-    facets: Annotated[tuple[str, ...], Arg("Facet fields to count over all results.", metavar="A,B")] = (),
+    facets: Annotated[tuple[str, ...], Arg("Fields to count over all results.", metavar="A,B")] = (),
     offsets: Annotated[
         bool, Arg("Passages as plain text, with `highlights` in place of `**`.", only=("rest",))
     ] = False,

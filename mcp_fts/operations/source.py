@@ -16,10 +16,8 @@ from mcp_fts.operations.operation import operation
 from mcp_fts.operations.options import IndexedPath, Member
 from mcp_fts.render import indexing, source
 
-Page = Annotated[int, Arg("The page, slide or sheet that you cite, counted from 1.")]
-Quote = Annotated[
-    str, Arg("The decisive words as the document has them, not translated. … marks an omission.")
-]
+Page = Annotated[int, Arg("The page, slide or sheet that you cite, from 1.")]
+Quote = Annotated[str, Arg("The decisive words as written, not translated. … marks an omission.")]
 
 
 @operation(
@@ -33,10 +31,9 @@ Quote = Annotated[
 def show_source(
     call: Call, *, path: IndexedPath, member: Member = "", page: Page = 0, quote: Quote = ""
 ) -> Source:
-    """Show the user the page of their document with your quote marked, and check it. Use it once you have
-    found an answer that they will rely on, such as a deadline, an amount or a clause, or when they ask where
-    it says so. The reply tells you whether the quote really stands there: if not, correct your answer.
-    Still give the answer and its place in your own text.
+    """Show the user their document's page with your quote marked, and check it. Use it for an answer
+    they will rely on (a deadline, amount or clause), or when they ask where it says so. If the quote is not
+    there, correct your answer. Still give the answer and its place yourself.
     """
     from mcp_fts.research.source import Lookup
 

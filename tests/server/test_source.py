@@ -168,6 +168,12 @@ def test_the_cards_are_declared_as_hosts_look_for_them(host):
     assert (card.mime_type, card.text) == (client.CARD_TYPE, old.text)
 
 
+def test_the_tool_list_that_the_model_sees_stays_small(host):
+    tools = [it for it in host.ask("list_tools").tools if it.meta != {"ui": {"visibility": ["app"]}}]
+    listed = ",".join(tool.model_dump_json(by_alias=True, exclude_none=True) for tool in tools)
+    assert len(f"[{listed}]".encode()) < 15_000
+
+
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 def test_a_client_without_the_extension_sees_none_of_it(host, docs, mode):
     with client.serving(docs.parent / "home", mode=mode) as plain:
