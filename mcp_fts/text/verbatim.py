@@ -200,6 +200,8 @@ def _find(parts: list[_Part], text: str, breaks: Sequence[int], named: Sequence[
         best = sorted(best, key=rank)[:1]
         if not best:
             similar += _similar(tokens, parts, named)
+        elif rank(best[0]) == (not named, False, 0):  # no later place could be better
+            break
     if best:
         return best[0]
     if not similar:

@@ -5,6 +5,8 @@ from decimal import Decimal
 
 from mcp_fts.model.documents import Span, Tally, Values
 
+_NO_VALUES = Values()
+
 
 @dataclass(slots=True)
 class Booking:
@@ -22,4 +24,4 @@ class Booking:
         """Return its span with its values. `currency` is the document's."""
         currency = self.currency or (None if self.amount is None else currency)
         values = Values(self.day, self.amount, currency, self.tally)
-        return Span(*self.span[:5], values, self.span.row) if values != Values() else self.span
+        return Span(*self.span[:5], values, self.span.row) if values != _NO_VALUES else self.span

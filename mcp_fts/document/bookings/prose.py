@@ -9,6 +9,8 @@ from mcp_fts.text import figures
 _LONGEST = 1000  # characters
 _STRUCK = re.compile(r"~~.*?~~", re.S)
 _DIGIT = re.compile(r"\d")
+_CENTS_OR_CURRENCY = re.compile(rf"[.,](?:\d\d|[-–—])|{figures.CURRENCY}")
+_SPACED_GROUP = re.compile(r"\d \d{3}")
 _SEPARATING_DASH = re.compile(r"(?<=\S) [-–—] ")
 _AFTER_WORD = re.compile(r"(?:\b[a-zäöü]+|:) $")
 
@@ -27,7 +29,10 @@ def values(line: str, day: str | None, currency: str | None) -> Values:
 def amount(line: str) -> figures.Figure | None:
     """Return the one amount of a sentence or an item. Beside one with a currency, others do not count."""
     line = _SEPARATING_DASH.sub(", ", _STRUCK.sub("", line))
-    stated, spaced = (list(figures.amounts(line, spaced=spaced)) for spaced in (False, True))
+    if not _CENTS_OR_CURRENCY.search(line):  # a quick look
+        return None
+    stated = list(figures.amounts(line))
+    spaced = list(figures.amounts(line, spaced=True)) if _SPACED_GROUP.search(line) else stated
     if spaced != stated:  # "für 1 299,00" is one figure, while "Posten 1 299,00" may be two
         grouped = (it for it in spaced if it not in stated)
         stated = spaced if all(_AFTER_WORD.search(line, 0, it.start) for it in grouped) else []

@@ -24,7 +24,8 @@ _BESIDES = (
 )
 _LABEL = re.compile(rf"\b(?:(?P<total>{_TOTAL})|(?P<balance>{_BALANCE})|(?P<carried>{_CARRIED}))\b", re.I)
 _CLUE = re.compile(
-    r"saldo|stand|balance|trag|forward|over|sum|gesamt|total|tto|zahlen|amount|schnitt|average"
+    r"saldo|stand|balance|betrag|bertrag|vortrag|forward|over|sum|gesamt|total|tto|zahlen|amount|schnitt"
+    r"|average"
 )
 _OTHER_WORD = re.compile(rf"\b(?!(?:{_BESIDES})\b)[^\W\d]", re.I)
 _SHOPS = ("netto", "total")
@@ -52,6 +53,8 @@ def of_undated(line: str) -> Tally | None:
 
 def mentioned(text: str) -> Tally | None:
     """Return the kind of the labels in a text. "Balance brought forward" is a balance."""
-    kinds = {found.lastgroup for found in _LABEL.finditer(text)} if _CLUE.search(text.lower()) else set()
+    if not _CLUE.search(text.lower()):
+        return None
+    kinds = {found.lastgroup for found in _LABEL.finditer(text)}
     order: tuple[Tally, ...] = ("balance", "carried", "total")
     return next((kind for kind in order if kind in kinds), None)

@@ -54,7 +54,10 @@ class Component:
         return [it for it in self.properties if it.name in names and it.value]
 
     def first(self, name: str) -> Property | None:
-        return next((it for it in self.properties if it.name == name and it.value), None)
+        for it in self.properties:  # each event is asked thirty times, and a generator takes twice as long
+            if it.name == name and it.value:
+                return it
+        return None
 
     def text(self, name: str) -> str:
         return found.text if (found := self.first(name)) else ""

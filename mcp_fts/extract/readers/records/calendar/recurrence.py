@@ -89,11 +89,13 @@ def starts(
 def days(starts: Iterable[datetime], length: timedelta) -> list[date]:
     """Return the days that events of this length touch, in order. An end at 0:00 touches no further one."""
     found: list[date] = []
+    reach = max(length - timedelta(seconds=1), timedelta())
+    following, limit = 0, _LAST_DAY.toordinal() + 1  # as ordinals, which are quicker to count with
     for start in starts:
-        last = max(start, start + length - timedelta(seconds=1)).date()
-        last = min(last, max(start.date(), _LAST_DAY + timedelta(1)))
-        first = max(start.date(), found[-1] + timedelta(1)) if found else start.date()
-        found += (first + timedelta(number) for number in range((last - first).days + 1))
+        first = start.toordinal()
+        last = min((start + reach).toordinal(), max(first, limit))
+        found += map(date.fromordinal, range(max(first, following), last + 1))
+        following = max(following, last + 1)
     return found
 
 
