@@ -6,6 +6,12 @@ SELECT documents, keys.id,
        ifnull(lemma_en, word), ifnull(stem_en, word), parts_en
 FROM words LEFT JOIN keys USING (id) WHERE word = ?;
 
+-- name: has_keys
+SELECT EXISTS (SELECT 1 FROM keys);
+
+-- name: has_documents
+SELECT EXISTS (SELECT 1 FROM documents);
+
 -- name: forms_de
 SELECT word, documents FROM lemma_de(?) AS found CROSS JOIN words ON words.id = found.rowid;
 

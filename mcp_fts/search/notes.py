@@ -19,6 +19,7 @@ from mcp_fts.search.match.filters import existing_values, incomparable
 from mcp_fts.search.paging import ResultPage
 from mcp_fts.search.ranker import Ranker
 from mcp_fts.search.suggest import did_you_mean
+from mcp_fts.search.unfinished import unfinished
 from mcp_fts.search.unread import FEW_RESULTS, unread
 from mcp_fts.store.queries import id_array, load
 from mcp_fts.text.normalise import clean, visible
@@ -52,7 +53,7 @@ def about(
     unseen = unreachable.in_scope(connection, plan, ranker.matcher, matches.filters)
     on_unseen = unreachable.notes(unseen, with_reasons=full < FEW_RESULTS or not plan.ranking)
     if not ranker.scorer.index_size.documents:
-        return ["The index is empty.", *on_unseen]
+        return [*on_unseen] if unfinished(connection) else ["The index is empty.", *on_unseen]
     shown = [it.document for it in page.counted.documents]
     notes = [
         *ranker.lacking,
@@ -83,7 +84,9 @@ def on_matches(
     is_whole: bool,
 ) -> Iterator[str]:
     """Yield the notes on what matched. `is_whole` says that no folder in question is out of reach."""
-    yield from _absent_words(plan, matcher, offered, "nowhere" if is_whole else "in no indexed document")
+    if _absent(plan, matcher):
+        nowhere = "nowhere" if is_whole and not unfinished(connection) else "in no indexed document"
+        yield from _absent_words(plan, matcher, offered, nowhere)
     yield from _otherwise_written(plan, matcher)
     if matches.partial:
         yield "No document has all the words; these have some of them."

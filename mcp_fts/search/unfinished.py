@@ -3,8 +3,10 @@
 import apsw
 
 from mcp_fts.store import backfill
+from mcp_fts.store.queries import load
 from mcp_fts.store.tables import jobs
 
+_SQL = load("search")
 _STATES = {"indexing": "is in progress", "paused": "is paused", "interrupted": "has not finished"}
 
 
@@ -19,4 +21,9 @@ def unfinished(connection: apsw.Connection) -> list[str]:
         return []  # it looks over known folders, and has found nothing new so far
     count = f" ({progress.phase}: {progress.done:,} of {progress.total:,})" if progress.total else ""
     cause = f" {progress.error}" if progress.error else ""
-    return [f"Indexing {_STATES[progress.state]}{count}, so documents may be missing.{cause}"]
+    state = f"Indexing {_STATES[progress.state]}{count}"
+    if connection.execute(_SQL["has_documents"]).get:
+        forms = "" if connection.execute(_SQL["has_keys"]).get else " So far, a word finds no other form."
+        return [f"{state}, so documents may be missing.{forms}{cause}"]
+    advice = " Ask again in a few seconds." if progress.state == "indexing" and not cause else ""
+    return [f"{state}, and nothing can be searched yet. Any document may still exist.{cause}{advice}"]

@@ -56,6 +56,7 @@ _MONTH = re.compile(rf"(?<![\w./-])(?:{_MONTH_OF_YEAR})(?![./-]?\w)", re.I)
 _OPEN_START = re.compile(
     r"(?<![\w.,])(?P<start>(?P<day>\d\d?)\.(?:(?P<month>\d\d?)\.?)?) ?(?:[-–]|bis(?: zum)?) ?$"
 )
+_OPEN_START_CLUE = re.compile(r"\.(?:\d\d?\.?)? ?(?:[-–]|bis)")
 _LONGEST_START = 16
 # Before a day in a title or heading, these make it a deadline or the like.
 OTHER_DAY = re.compile(r"(?i)\b(?:ab|bis|seit|zum|per|until|by|from|since|as of|at|ended|ending|due) $")
@@ -117,6 +118,11 @@ def latest(month: int, day: int, limit: date) -> date | None:
 def may_be_in(text: str) -> bool:
     """A quick look, which spares most text the whole pattern."""
     return bool(_CLUE.search(text))
+
+
+def may_have_period(text: str) -> bool:
+    """Whether a text may have a period whose start borrows from its end, by a quick look."""
+    return bool(_OPEN_START_CLUE.search(text))
 
 
 def month(name: str) -> int | None:

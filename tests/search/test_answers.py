@@ -6,6 +6,7 @@ import pytest
 
 from mcp_fts import Filter, SearchRequest
 from mcp_fts.store.tables import jobs
+from mcp_fts.text import dates
 from tests.support import answer, index_of
 
 PADDING = "Several steps may run at once, and each takes its own share of what there is. "
@@ -170,6 +171,24 @@ def test_two_variants_of_one_query_are_told_apart(index):
     reply = answer(index, "compare_queries", queries=({"query": "gate"}, {"query": "gate", "exact": True}))
     assert "Query 1, `gate` (exact: false): 2 documents" in reply.text
     assert "Query 2, `gate` (exact: true): 0 documents" in reply.text
+
+
+def test_an_index_that_is_being_filled_is_not_called_empty(tmp_path, docs):
+    with index_of(tmp_path, {}) as index:
+        assert index.search(SearchRequest("heron")).notes == ["The index is empty."]
+        with index.open().write() as connection:
+            jobs.queue(connection, "add", [str(docs)])
+        [note] = index.search(SearchRequest("heron")).notes
+        assert "nothing can be searched yet" in note
+
+
+def test_pasted_rows_have_each_chunk_read_for_its_days_once(tmp_path, monkeypatch):
+    with index_of(tmp_path, {"konto.csv": ROWS}) as index:
+        read, find = [], dates.find
+        monkeypatch.setattr(dates, "find", lambda text: read.append(text) or find(text))
+        assert index.search(SearchRequest(ROWS[:2000].replace(";", " "))).total == 1
+    chunks = [text for text in read if text.count("\n") > 20]
+    assert 0 < len(chunks) == len(set(chunks))
 
 
 def test_only_a_scan_that_may_bring_something_is_mentioned(tmp_path):

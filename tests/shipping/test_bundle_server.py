@@ -4,10 +4,13 @@ import json
 import os
 import re
 import sys
+import time
 import tomllib
 from pathlib import Path
 
 import pytest
+import simplemma
+from filelock import FileLock
 
 from mcp_fts import bundled, operations
 from mcp_fts.config import EXPORTS
@@ -59,6 +62,28 @@ def test_with_nothing_set_every_message_names_a_setting(home, docs):
         assert str(home / "backups") in server.call("backup_index")
     offered = (home / "config.toml").read_text("utf-8")
     assert (tomllib.loads(offered), "# max_file_mb = " in offered) == ({}, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the cache folder does not follow HOME there")
+def test_a_new_computer_answers_before_its_dictionaries_are_built(home, docs, tmp_path):
+    write(docs, {"a.txt": "Der Vertrag"})
+    variables = {"MCP_FTS_HOME": home, "HOME": tmp_path}
+    cache = tmp_path / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "mcp-fts-dictionaries"
+    with (
+        FileLock(cache / f"de-{simplemma.__version__}.lock") as building,
+        launched(sys.executable, [BUNDLE / "server.py", docs], variables) as server,
+    ):
+        for tool in ("search", "find_lines"):
+            reply = server.call(tool, query="Verträge")
+            assert "Indexing is in progress" in reply
+            assert not re.search("index is empty|nowhere", reply)
+        while not server.found("Vertrag"):
+            time.sleep(0.1)
+        assert "finds no other form" in server.call("search", query="Verträge")
+        assert not list(cache.glob("*.marisa"))
+        building.release()
+        server.settle()
+        assert server.found("Verträge") == ["a.txt"]
 
 
 def test_the_settings_take_effect(home, docs, tmp_path):

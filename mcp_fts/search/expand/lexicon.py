@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import apsw
 
@@ -10,6 +10,7 @@ from mcp_fts.search.expand.patterns import counted
 from mcp_fts.search.expand.terms import Form, Forms, Tier
 from mcp_fts.store.functions import phrase
 from mcp_fts.store.queries import load
+from mcp_fts.text import dates
 from mcp_fts.text.morphology import keys as analyser
 from mcp_fts.text.morphology.dictionary import LANGUAGES
 from mcp_fts.text.morphology.keys import Keys
@@ -22,6 +23,7 @@ _SHORTEST_OWN_PART = 4
 _LONGEST_CUT = 30
 _ENDING = 3  # letters, of an inflection
 _SHORTEST_NAME, _NAME_SHARE = 5, 0.75  # of a collection's name that stands for all of it
+_REMEMBERED_TEXTS = 4096
 
 
 class Lexicon:
@@ -32,6 +34,8 @@ class Lexicon:
         self._languages = set(languages)
         self._entries: dict[str, tuple[int, Keys | None]] = {}
         self._forms: dict[tuple[str, Tier], Forms] = {}
+        # Each notation of each day in a query is checked against much the same chunks.
+        self.days_in = lru_cache(_REMEMBERED_TEXTS)(lambda text: tuple(dates.find(text)))
 
     def forms(self, word: str, loosest: Tier) -> Forms:
         """The words of this index that a lower-case word finds, down to the given tier."""
@@ -122,7 +126,14 @@ class Lexicon:
 
     def _keys(self, word: str) -> Keys:
         # An indexed word has its keys in the file, so that most searches need no dictionary.
-        return self._entry(word)[1] or analyser.keys(word)
+        if stored := self._entry(word)[1]:
+            return stored
+        # On a new computer the dictionaries take seconds to build, and no word has keys until then.
+        return analyser.keys(word) if self._has_keys else Keys(" ".join(analyser.spellings(word)))
+
+    @cached_property
+    def _has_keys(self) -> bool:
+        return bool(self._connection.execute(_SQL["has_keys"]).get)
 
     def _look_up(self, word: str, loosest: Tier) -> Forms:
         documents = self._entry(word)[0]

@@ -88,7 +88,7 @@ def of_month(lexicon: Lexicon, text: str) -> Iterator[Sequence]:
     months, years, year = _month_words(first.month), {f"{first:%Y}", f"{first:%y}"}, {f"{first:%Y}"}
     compact = {f"{first:%Y%m}{day:02}" for day in range(1, 32)}
     for slots in ([months, years], [months, _ANY_DAY, years], [year, months], [compact]):
-        yield Sequence(tuple(map(lexicon.written, slots)), 0, Tier.LEMMA, partial(_in_month, first))
+        yield Sequence(tuple(map(lexicon.written, slots)), 0, Tier.LEMMA, partial(_in_month, lexicon, first))
 
 
 def of_days(lexicon: Lexicon, text: str) -> Iterator[Sequence]:
@@ -103,9 +103,10 @@ def of_days(lexicon: Lexicon, text: str) -> Iterator[Sequence]:
             for part in (text[:start], text[end:])
         )
         for day in days:
-            for slots in _notations(day):
-                filled = (*before, *map(lexicon.written, slots), *after)
-                yield Sequence(filled, 0, Tier.LEMMA, partial(_day, day))
+            for written, check in ((_notations(day), _day), (_openings(day), _opening)):
+                for slots in written:
+                    filled = (*before, *map(lexicon.written, slots), *after)
+                    yield Sequence(filled, 0, Tier.LEMMA, partial(check, lexicon, day))
 
 
 def of_number(lexicon: Lexicon, text: str) -> Iterator[Sequence]:
@@ -138,25 +139,39 @@ def _month_words(month: int) -> set[str]:
     return {str(month), f"{month:02}", *dates.MONTHS[month - 1]}
 
 
+def _day_words(day: date) -> set[str]:
+    return {str(day.day), f"{day:%d}", *(f"{day.day}{ending}" for ending in ("st", "nd", "rd", "th"))}
+
+
+def _openings(day: date) -> Iterator[list[set[str]]]:
+    """Yield the words that may stand at each position where a day starts a period, as in 01.-31.03.2024."""
+    days, months = _day_words(day), _month_words(day.month)
+    yield [days, months, _ANY_DAY | {"bis"}]
+    yield [days, _ANY_DAY | {"bis"}, months | _ANY_DAY]
+
+
 def _notations(day: date) -> Iterator[list[set[str]]]:
     """The words that may stand at each position."""
-    days = {str(day.day), f"{day:%d}", *(f"{day.day}{ending}" for ending in ("st", "nd", "rd", "th"))}
+    days = _day_words(day)
     months, years, names = _month_words(day.month), {f"{day:%Y}", f"{day:%y}"}, dates.MONTHS[day.month - 1]
     yield [days, months, years]
-    yield [days, months, _ANY_DAY | {"bis"}]  # the start of a period
-    yield [days, _ANY_DAY | {"bis"}, months | _ANY_DAY]
     yield [days, {"of"}, months, years]
     yield [months, days, years]
     yield [{f"{day:%Y}"}, months, days | {f"{day:%d}t{hour:02}" for hour in range(24)}]
     yield [{f"{day:%Y%m%d}", *(number + name + year for number in days for name in names for year in years)}]
 
 
-def _day(day: date, text: str) -> Iterator[int]:
-    return (found.start for found in dates.find(text) if day in found.days)
+def _day(lexicon: Lexicon, day: date, text: str) -> list[int]:
+    return [found.start for found in lexicon.days_in(text) if day in found.days]
 
 
-def _in_month(first: date, text: str) -> Iterator[int]:
-    days = (it for it in dates.find(text) if any(day.replace(day=1) == first for day in it.days))
+def _opening(lexicon: Lexicon, day: date, text: str) -> list[int]:
+    """Return where the day stands, if the text may have a period. Any statement has three such numbers."""
+    return _day(lexicon, day, text) if dates.may_have_period(text) else []
+
+
+def _in_month(lexicon: Lexicon, first: date, text: str) -> Iterator[int]:
+    days = (it for it in lexicon.days_in(text) if any(day.replace(day=1) == first for day in it.days))
     for start, end, _ in sorted([*days, *(it for it in dates.months(text) if it.days == (first,))]):
         yield from (word.start() for word in _WORD.finditer(text, start, end))
 

@@ -56,9 +56,12 @@ class Locator:
         ]
         if self._sequences:
             taken = {(occurrence.positions[0], occurrence.term) for occurrence in found}
+            at, places = dict(hits), defaultdict(list)
+            for position, word in hits:
+                places[word].append(position)
             for term, sequence in self._sequences:
                 as_typed = true = None
-                for positions, tier in _matches(sequence, hits):
+                for positions, tier in _matches(sequence, at, places):
                     if sequence.check:
                         true = _positions(sequence.check(text), text) if true is None else true
                         if true.isdisjoint(positions):
@@ -93,16 +96,20 @@ def _positions(offsets: Iterable[int], text: str) -> set[int]:
     return set(accumulate(len(tokens(text[start:end])) for start, end in pairwise([0, *offsets])))
 
 
-def _matches(sequence: Sequence, hits: list[tuple[int, str]]) -> Iterator[tuple[tuple[int, ...], Tier]]:
+def _matches(
+    sequence: Sequence, at: dict[int, str], places: dict[str, list[int]]
+) -> Iterator[tuple[tuple[int, ...], Tier]]:
+    """Yield a sequence's matches, given the wanted words by position and their positions by word."""
     slots, size = sequence.slots, len(sequence.slots)
-    at = dict(hits)
+    if not (openings := places.keys() & slots[0].keys()):
+        return
     used: set[int] = set()
-    for start, word in hits:
-        if word in slots[0] and all(at.get(start + i) in slot for i, slot in enumerate(slots)):
+    for start in sorted([position for word in openings for position in places[word]]):
+        if all(at.get(start + i) in slot for i, slot in enumerate(slots)):
             used.update(positions := tuple(range(start, start + size)))
             yield positions, max(sequence.tier, *(slot[at[start + i]].tier for i, slot in enumerate(slots)))
     if sequence.slop:
-        own = [hit for hit in hits if hit[0] not in used and any(hit[1] in slot for slot in slots)]
+        own = [hit for hit in at.items() if hit[0] not in used and any(hit[1] in slot for slot in slots)]
         first = 0
         while first <= len(own) - size:
             last = bisect_left(own, (own[first][0] + size + sequence.slop, ""))
