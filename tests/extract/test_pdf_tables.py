@@ -49,13 +49,13 @@ def test_figures_that_only_the_spacing_of_characters_parts_are_cells(docs):
 
 
 @pytest.mark.parametrize("beside", ["7.50", "Gleis"])
-def test_figures_that_each_have_a_column_of_their_own_are_no_table(docs, beside):
-    pieces = [(20, 800 - 2 * row, beside) for row in range(100)]
-    pieces += [(40 + 5 * row, 800 - 2 * row, f"{row}.25") for row in range(100)]
+def test_figures_that_are_scattered_over_many_columns_are_no_table(docs, beside):
+    pieces = [(20, 800 - 2 * row, beside) for row in range(200)]
+    pieces += [(40 + row % 100 * 5, 800 - 2 * row, f"{row}.25") for row in range(200)]
     content = " ".join(f"BT /F 1 Tf {x} {y} Td ({figure}) Tj ET" for x, y, figure in pieces)
     found = text(read(docs, "a.pdf", pdf(content)))
     assert "|" not in found
-    assert all(f"{beside} {row}.25" in found for row in range(100))
+    assert all(f"{beside} {row}.25" in found for row in range(200))
 
 
 def test_justified_text_is_no_table(docs):
