@@ -16,8 +16,7 @@ SELECT count(*) FROM documents WHERE chunk_count OR id NOT IN (SELECT document_i
 SELECT path FROM folders ORDER BY path;
 
 -- name: files
--- As one value: after each row, the thread would wait for its turn behind one that scans the folders.
-SELECT json_group_array(json_array(id, path, iif(size, content_hash, NULL))) FROM files;
+SELECT id, path, iif(size, content_hash, NULL) FROM files;
 
 -- name: tables
 SELECT name FROM pragma_table_list WHERE schema = 'main' AND type IN ('table', 'shadow') AND name NOT GLOB '*_data';

@@ -1,6 +1,5 @@
 """Backups: making, listing and restoring them."""
 
-import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -61,7 +60,7 @@ def candidates(folder: Path) -> list[Path]:
 
 
 def held_files(connection: apsw.Connection) -> list[HeldFile]:
-    return list(map(HeldFile._make, json.loads(connection.execute(_SQL["files"]).get)))
+    return list(map(HeldFile._make, connection.execute(_SQL["files"])))
 
 
 def files_of(backup: Path) -> list[HeldFile]:
