@@ -128,6 +128,7 @@ class CurrentSettings:
 
     def __init__(self, home: Path, first: Settings | None = None) -> None:
         self._home = home
+        self._file = home / "config.toml"
         self._loaded = first and (self._stamp(), first)
 
     def __call__(self) -> Settings:
@@ -138,7 +139,7 @@ class CurrentSettings:
 
     def _stamp(self) -> tuple[int, int, int] | None:
         try:
-            status = os.stat(self._home / "config.toml")
+            status = os.stat(self._file)
         except OSError:
             return None
         return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,6 +1,6 @@
 """What reading connections add to FTS5: forms of a word as one query term, and auxiliary functions."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import apsw
@@ -23,11 +23,11 @@ def register(connection: apsw.Connection) -> None:
     """Call this before the connection runs any statement: a table keeps the tokenizer it first found."""
     built_in = connection.fts5_tokenizer(TOKENIZER, list(TOKENIZER_ARGUMENTS))
 
-    def tokenize(utf8: bytes, reason: int, locale: str | None) -> Iterator[Any]:
+    def tokenize(utf8: bytes, reason: int, locale: str | None) -> Iterable[Any]:
         if reason & apsw.FTS5_TOKENIZE_QUERY and utf8.startswith(_FORMS.encode()):
             # Several tokens at one position are "colocated": FTS5's documented way to give synonyms.
             return (tuple(slot.split("|")) for slot in utf8[1:].decode().split(" "))
-        return iter(built_in(utf8, reason, locale))
+        return built_in(utf8, reason, locale)
 
     connection.register_fts5_tokenizer(TOKENIZER, lambda _connection, _arguments: tokenize)
     probe = connection.fts5_tokenizer(TOKENIZER, list(TOKENIZER_ARGUMENTS))

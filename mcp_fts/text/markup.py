@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 RULE = re.compile(r"[ \t]*[-=+|:][-=+|: ]{2,}")  # below a heading, or between the rows of a drawn table
 COMMENT = re.compile(r"<!--.*?-->", re.S)  # which Markdown does not show
-DOTS = r"(?:(?:[.·] ?){4}|… ?…)"  # that lead the eye to a page's number or an amount
+# They lead the eye to a page's number or an amount. The sign comes first, as `re` finds that quickly.
+DOTS = r"[.·…](?:(?<!…) ?(?:[.·] ?){3}|(?<=…) ?…)"
 LEADER = re.compile(rf"{DOTS} ?[\divxlc]{{1,5}}(?:, \d+)* *$", re.M)
 TAG = r"(?=[\d/-]*[^\W\d])\w[\w/-]*(?<![/-])"  # after its `#`. A mere number is none
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, compress, count, pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from mcp_fts.search.expand.terms import Form, Sequence, Term, Tier
@@ -44,9 +44,10 @@ class Locator:
         return found
 
     def _by_words(self, words: list[str], text: str, language: str | None) -> list[Occurrence]:
-        if self._wanted.isdisjoint(words):
+        wanted = self._wanted
+        if wanted.isdisjoint(words):
             return []
-        hits = [(at, words[at]) for at in compress(count(), map(self._wanted.__contains__, words))]
+        hits = [(at, word) for at, word in enumerate(words) if word in wanted]
         # A form that only the other language's keys lead to is probably another word.
         native = (None, language) if language in LANGUAGES else (None, *LANGUAGES)
         found = [

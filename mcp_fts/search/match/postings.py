@@ -24,6 +24,7 @@ from mcp_fts.text.tokens import tokens
 _SQL = load("search")
 _CONTENT_COLUMNS = {"content": "text", "heading": "heading"}
 _FORMS_AT_ONCE = 24  # FTS5 looks at every branch of an OR for each row
+_RARE = 5  # documents. Most compounds of a word are in no more
 _TIER_BITS = 2
 
 
@@ -153,13 +154,12 @@ def _verifier(term: Term, sequence: Sequence | None) -> Callable[[str], object] 
 
 def _expressions(term: Term, tiers: tuple[Tier, ...]) -> Iterator[tuple[str, Sequence | None]]:
     """FTS5 queries for the term's matches of these tiers, each with the sequence that it is for."""
-    # A plain OR is complete and cheap, where colocated forms would cost forms × rows.
-    words = sorted(
-        (word for word, form in term.forms.items() if form.tier in tiers),
-        key=lambda w: term.forms[w].documents,
-    )
+    frequencies = {word: form.documents for word, form in term.forms.items() if form.tier in tiers}
+    words = sorted(frequencies, key=frequencies.__getitem__)
     for start in range(0, len(words), _FORMS_AT_ONCE):
-        yield '"' + '" OR "'.join(words[start : start + _FORMS_AT_ONCE]) + '"', None
+        some = words[start : start + _FORMS_AT_ONCE]
+        # An OR costs a call of the tokenizer for each form, and colocated forms cost forms × rows.
+        yield phrase([some]) if frequencies[some[-1]] <= _RARE else '"' + '" OR "'.join(some) + '"', None
     for sequence in term.sequences:
         if sequence.tier in tiers and not (sequence.slop and Tier.PART in tiers):
             yield side_by_side(sequence), replace(sequence, slop=0)

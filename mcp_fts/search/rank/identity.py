@@ -38,6 +38,8 @@ def identities(connection: apsw.Connection, scorer: Scorer, documents: BitMap) -
         if not postings.named.intersect(long):
             continue
         in_names = in_metadata(connection, term, NAME_COLUMNS)
+        if not in_names.intersect(long):
+            continue
         by_owner = in_metadata(connection, term, _GIVEN_COLUMNS)
         for document in in_names & long:
             # A title may be a cover's line such as "Annual report", so its words must be rare in text too.
