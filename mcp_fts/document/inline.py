@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from mcp_fts.text.normalise import SUPERSCRIPTS
 
@@ -33,6 +33,8 @@ def text(runs: Runs) -> str:
     """Return the runs as a paragraph or cell shows them."""
     if isinstance(runs, str):
         return runs
+    if set(map(type, runs)) <= {str}:  # as nearly all are
+        return "".join(cast("Sequence[str]", runs))
     shown, addresses = "", dict[str, None]()
     for run in _with_struck_text(runs):
         if isinstance(run, Address):

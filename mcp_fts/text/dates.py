@@ -44,8 +44,12 @@ _NOTATIONS = (
     rf"\d\d?(?:{MONTH_NAME}|\.\s{MONTH_NAME}\.?\s)\d\d | \d\d\ {MONTH_NAME}\ \d\d(?!\ ?[^\W\d])",
     rf"{MONTH_NAME}\.?\s\d\d?{_ORDINAL}?(?:,\s?|\s){YEAR}",
 )
+# How every notation starts. One look ahead spares most words the names of all months.
+START = r"(?=\d|[^\W\d]{3,9}+\.?\s\d)"
 # Not a part of a longer number or version, such as 10.3.3.24. A time may follow.
-PATTERN = rf"(?<![^\W_])(?<!\d[./])(?i:{'|'.join(_NOTATIONS)})(?=T\d|[.,/-](?!\d)|[-,]\d\d|[^\w.,/-]|_|$)"
+PATTERN = (
+    rf"(?<![^\W_]){START}(?<!\d[./])(?i:{'|'.join(_NOTATIONS)})(?=T\d|[.,/-](?!\d)|[-,]\d\d|[^\w.,/-]|_|$)"
+)
 _DATE = re.compile(PATTERN, re.VERBOSE)
 _CLUE = re.compile(
     r"[0-9](?:[./-] ?\d\d?[./-]|(?<=[a-zA-Z.,/ \n-]\d)(?:(?<=1)9|(?<=2)0)\d\d|[ .-]*+\w{3,9}[ .-]*+\d\d\b)"

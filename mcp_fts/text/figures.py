@@ -24,7 +24,8 @@ _SYMBOLS |= {
     "Kč": "CZK",
 }
 _CODES = "EUR USD GBP CHF JPY CNY CAD AUD NZD SEK NOK DKK PLN CZK HUF RON BGN TRY INR SGD HKD ZAR BRL MXN DM"
-CURRENCY = "|".join(map(re.escape, sorted([*_SYMBOLS, *_CODES.split()], key=len, reverse=True)))
+CURRENCIES = sorted([*_SYMBOLS, *_CODES.split()], key=len, reverse=True)
+CURRENCY = "|".join(map(re.escape, CURRENCIES))
 
 _MINUS = "-−–‑\ufffd"  # a PDF's minus sign may be a glyph without a name
 _SIGN = f"[{_MINUS}+]"
@@ -53,6 +54,8 @@ _IN_TEXT = {
     )
     for spaced in (False, True)
 }
+_CENTS = r"(?<=\d.)(?:\d\d(?!\d)|[-–—])"
+_CLUE = re.compile(rf"\.{_CENTS}|,{_CENTS}|{CURRENCY}")  # each branch starts with a literal
 _DEBIT_MARKS = (*_MINUS, "S", "DR", "Dr", "DB")
 
 _UNIT = r"%|‰|°C?|[mb]illions?|[^\W\d]{1,3}[²³]?\.?"
@@ -91,9 +94,16 @@ def parse(cell: str, point: str | None = None) -> Figure | None:
 
 def amounts(text: str, *, spaced: bool = False) -> Iterator[Figure]:
     """Yield the amounts in running text. With `spaced`, a space may group thousands."""
+    if not may_be_in(text):
+        return
     for found in _IN_TEXT[spaced].finditer(text):
         if not _is_day(found) and (figure := _figure(found, None)) and figure.is_amount:
             yield figure
+
+
+def may_be_in(text: str) -> bool:
+    """Whether a text has cents or a currency, without which it has no amount."""
+    return bool(_CLUE.search(text))
 
 
 def occurrences(size: Decimal, text: str) -> Iterator[int]:

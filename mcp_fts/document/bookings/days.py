@@ -19,7 +19,9 @@ _WITHOUT_YEAR = rf"""
     | (?P<day_before>[0-3]?\d)\.?[ -]?(?P<name_after>{dates.MONTH_NAME})\.?
     | (?P<name_before>{dates.MONTH_NAME})\.?\ (?P<day_after>[0-3]?\d)
 """
-DAY = re.compile(rf"(?P<whole>{dates.PATTERN}) | (?:{_WITHOUT_YEAR})(?![\w/]|[.,]\d)", re.X | re.I)
+DAY = re.compile(
+    rf"(?P<whole>{dates.PATTERN}) | {dates.START}(?:{_WITHOUT_YEAR})(?![\w/]|[.,]\d)", re.X | re.I
+)
 # Before a line's day may stand a list's mark, a weekday or a running number.
 _BEFORE_DAY = re.compile(rf"[ \t]*(?:[-*•|.\[] ?)?\**{dates.WEEKDAY}(?:\d{{1,4}} +(?=\d\d[./]\d\d[./]))?")
 _ALONE_AFTER = re.compile(r"[\s:*]*")

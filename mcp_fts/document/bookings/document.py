@@ -25,8 +25,12 @@ _MAIN_SHARE = 0.8  # of all that name a currency
 _LINE_START = re.compile(
     r"\n[ \t*•|.\[-]*+(?:[A-Z][a-zä]{1,9}\.?,? (?:de[nm] )?|[A-Z]{3} )?\d[\d./ -][\w./ ,-]{2,20}"
 )
-_CURRENCY = re.compile(rf"(?<![^\W\d])(?:{figures.CURRENCY})(?![^\W\d])")
-_CENTS = re.compile(r"[.,](?<=\d.)(?:\d\d(?![.,]?\d)|-)|[€$£]|EUR|Euro")
+# Each branch starts with a literal, which `re` finds quickly.
+_CURRENCY = re.compile(
+    "|".join(rf"{it}(?<![^\W\d]{it})(?![^\W\d])" for it in map(re.escape, figures.CURRENCIES))
+)
+_FRACTION = r"(?<=\d.)(?:\d\d(?![.,]?\d)|-)"
+_CENTS = re.compile(rf"\.{_FRACTION}|,{_FRACTION}|€|\$|£|EUR|Euro")
 
 
 def add_values(runs: Sequence[Run], file_type: str, issued: date | None) -> LineSummary:
@@ -109,9 +113,20 @@ class _Part:
                     found[-1][span.start] = own.booking(span, run.text, calendar)
         return found
 
-    def _statement(self, rows: list[dict[int, Booking]]) -> _Reading:
+    def _may_be_statement(self, rows: list[dict[int, Booking]], reader: statement.Reader) -> bool:
+        """Whether some run has both a day and an amount. Most of a long text need not be read for this."""
+        for run, own in zip(self.runs, rows, strict=True):
+            if own or figures.may_be_in(run.text):
+                stated = [*own.values(), *(line.own for line in _lines(run, own, reader))]
+                if any(it.is_dated for it in stated) and any(it.amount is not None for it in stated):
+                    return True
+        return False
+
+    def _statement(self, rows: list[dict[int, Booking]]) -> _Reading | None:
         """Return the bookings in the style that the balances bear out, or else in the one that finds most."""
         reader = statement.Reader(self._text, self._calendar)
+        if not self._may_be_statement(rows, reader):
+            return None
         lines = [list(_lines(run, own, reader)) for run, own in zip(self.runs, rows, strict=True)]
         every = [line for own in lines for line in own]
         reader.drop_other_days(every)

@@ -26,6 +26,7 @@ _PAGE_END = re.compile(r"(?i)\b(?:seite|page|blatt) \d|^[-_=]{5}")
 _HEADER = re.compile(r"(?im)^.*\b(?:datum|date|buchung|tag|valuta)\b.*$")
 _GROUPED = re.compile(r"(?<!\d)[1-9]\d*[.,'’]?\d{3}[.,]\d\d(?![.,]?\d)")
 _SPACED = re.compile(r"(?:(?:[-+]|\.\d\d |(?i:saldo|stand|balance) )\d{1,3} \d|\d 0)\d\d[.,]\d\d\b")
+_SPACED_CLUE = re.compile(r"[.,](?<=\d \d{3}.)\d\d")  # far quicker to find than either of those
 _TWO_DAYS = re.compile(
     r"(\d\d\.\d\d\.\d{4}) +\d\d\.\d\d\.\d{4} "
 )  # of booking and of value, after other text
@@ -63,7 +64,9 @@ class Reader:
     def __init__(self, whole: str, calendar: days.Calendar) -> None:
         self._whole = whole
         self._calendar = calendar
-        self._is_spaced = len(_SPACED.findall(whole)) > len(_GROUPED.findall(whole))
+        self._is_spaced = bool(_SPACED_CLUE.search(whole)) and (
+            len(_SPACED.findall(whole)) > len(_GROUPED.findall(whole))
+        )
 
     def lines(self, text: str, start: int, end: int) -> Iterator[Line]:
         for found in _PHYSICAL.finditer(text, start, end):

@@ -104,7 +104,8 @@ def _spans(chunks: Sequence[Chunk]) -> list[Span]:
 def _of_opening(
     text: str, structure: Sequence[Span], reach: int, language: str | None, *, is_short: bool
 ) -> str | None:
-    mentions = list(datelines.mentions(text, structure))
+    if not (mentions := list(datelines.mentions(text, structure))):
+        return None
     tiers: list[tuple[list[Mention], Sequence[Rule]]]
     if salutation := datelines.SALUTATION.search(
         text

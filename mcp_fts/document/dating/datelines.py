@@ -113,8 +113,9 @@ def mentions(text: str, spans: Sequence[Span]) -> Iterator[Mention]:
 
 def is_booking(span: Span) -> bool:
     """Whether it has a day and an amount. A row under "Rechnungsdatum | Betrag" is rather a bill's head."""
-    is_head = span.table and any(it.lastgroup == "own" for it in _LABEL.finditer(span.table.header))
-    return bool(span.values and span.values.day and span.values.amount is not None and not is_head)
+    if not (span.values and span.values.day and span.values.amount is not None):
+        return False
+    return not (span.table and any(it.lastgroup == "own" for it in _LABEL.finditer(span.table.header)))
 
 
 def _cell_above(text: str, above: Span, row: Span, offset: int) -> str:
