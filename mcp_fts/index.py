@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 import apsw
 
-from mcp_fts.catalog import excerpt
 from mcp_fts.catalog.fields import custom_fields
 from mcp_fts.config import CurrentSettings, Settings, default_home
 from mcp_fts.errors import ConfigError, InUse, InvalidRequest, NotFound, StoreError
@@ -121,6 +120,8 @@ class Index:
 
     def excerpt(self, *, path: str | None = None, limit: int, **where: Any) -> Excerpt:
         """Up to `limit` characters of a document. `catalog.excerpt.excerpt` names the ways to say which."""
+        from mcp_fts.catalog import excerpt
+
         by_path = where.get("chunk_id") is None and not where.get("member")
         with self.explaining(path if path and by_path else ""), self.read() as connection:
             found = excerpt.excerpt(connection, path=path, limit=limit, **where)

@@ -86,13 +86,22 @@ def test_a_pipe_gets_utf_8_whatever_the_locale():
     assert "**Kündigung**" in run("search", "Kuendigung", PYTHONIOENCODING="ascii")
 
 
+def modules_of(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "mcp_fts", *arguments]
+    log = subprocess.run(command, capture_output=True, check=True).stderr.decode()
+    return set(re.findall(r"\| +([\w.]+)", log))
+
+
 def test_search_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "mcp_fts", "search", "Vertrag"]
-    imported = set(
-        re.findall(r"\| +(\w+)", subprocess.run(command, capture_output=True, check=True).stderr.decode())
-    )
+    imported = modules_of("search", "Vertrag")
     assert "apsw" in imported
     assert not imported & {"mcp", "pydantic", "sqlite_utils", "lingua", "watchfiles", "multiprocessing"}
+
+
+def test_indexing_an_unchanged_folder_imports_nothing_that_reads_text(library):
+    imported = modules_of("index", library / "docs")
+    assert "mcp_fts.crawl.sync" in imported
+    assert not imported & {"numpy", "mcp_fts.text.figures", "mcp_fts.extract.readers.layout"}
 
 
 def test_show_prints_the_whole_text():

@@ -15,6 +15,7 @@ from mcp_fts.extract import page_image
 from mcp_fts.extract.readers import ocr
 from mcp_fts.extract.readers.layout.blocks import Blocks
 from mcp_fts.extract.readers.ocr import image, layout, tesseract
+from mcp_fts.extract.readers.ocr.boxes import Box
 from mcp_fts.extract.readers.ocr.screening import may_hold_text
 from mcp_fts.extract.readers.ocr.straighten import straightened
 from mcp_fts.model.documents import Reason
@@ -52,7 +53,7 @@ def bill():
 
 def column(left, top, lines):
     return [
-        layout.Box(line, left, top + 14 * number, left + 5 * len(line), top + 14 * number + 10)
+        Box(line, left, top + 14 * number, left + 5 * len(line), top + 14 * number + 10)
         for number, line in enumerate(lines)
     ]
 
@@ -283,8 +284,6 @@ def test_a_picture_that_was_cut_short_is_damaged(docs):
 def test_a_scanned_figure_stays_in_its_column():
     rows = [{0: "Datum", 200: "Text", 400: "Soll", 600: "Haben"}, {0: "02.03.", 200: "Lohn", 590: "500,00"}]
     boxes = [
-        layout.Box(text, x, 30 * y, x + 80, 30 * y + 20)
-        for y, row in enumerate(rows)
-        for x, text in row.items()
+        Box(text, x, 30 * y, x + 80, 30 * y + 20) for y, row in enumerate(rows) for x, text in row.items()
     ]
     assert arranged(boxes).endswith("02.03. | Lohn |  | 500,00")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from statistics import median
-from typing import NamedTuple
 
 from mcp_fts.document import blocks
 from mcp_fts.document.blocks import Table
 from mcp_fts.extract.readers.layout import Found, Item, Line
 from mcp_fts.extract.readers.layout.geometry import Level, Phrase, Ruling, Style, worded
 from mcp_fts.extract.readers.layout.tables import stream
+from mcp_fts.extract.readers.ocr.boxes import Box, print_height
 
 # In heights of the print:
 _SAME_ROW = 0.6  # between two boxes' middles
@@ -24,33 +24,6 @@ _PROSE_WORDS, _PROSE_LETTERS = 3, 18  # the least in a full line of running text
 _COLUMN_LINES = 3
 
 _BROKEN_WORD = re.compile(r"¬(?<=[^\W\d]{2}¬) *\n(?=[a-zäöü])")  # as OCR programs write a line-end hyphen
-
-
-class Box(NamedTuple):
-    """A word or a run of words, in the pixels of a level picture."""
-
-    text: str
-    left: float
-    top: float
-    right: float
-    bottom: float
-    sure: bool = True  # the engine is confident of the text
-
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
-
-    @property
-    def height(self) -> float:
-        return self.bottom - self.top
-
-    def overlaps(self, other: "Box") -> bool:
-        return (
-            self.left < other.right
-            and other.left < self.right
-            and self.top < other.bottom
-            and other.top < self.bottom
-        )
 
 
 Row = list[Box]  # from left to right
@@ -201,7 +174,3 @@ def _cells(row: Row) -> list[Row]:
             cells.append([])
         cells[-1].append(box)
     return cells
-
-
-def print_height(boxes: Sequence[Box]) -> float:
-    return median(box.height for box in boxes)

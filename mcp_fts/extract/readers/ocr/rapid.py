@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageStat
 
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract.readers.ocr.layout import Box
+from mcp_fts.extract.readers.ocr.boxes import Box
 from mcp_fts.extract.readers.ocr.reading import Reading
 from mcp_fts.model.documents import Reason
 

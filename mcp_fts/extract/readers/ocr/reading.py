@@ -6,7 +6,7 @@ from functools import cached_property
 
 from PIL import Image, ImageDraw
 
-from mcp_fts.extract.readers.ocr.layout import Box, print_height
+from mcp_fts.extract.readers.ocr.boxes import Box, print_height
 from mcp_fts.extract.readers.ocr.screening import printed_area
 
 # Shares of a picture's print that were read with confidence:

@@ -15,7 +15,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from mcp_fts.errors import Unreadable
-from mcp_fts.extract.readers.ocr.layout import Box, print_height
+from mcp_fts.extract.readers.ocr.boxes import Box, print_height
 from mcp_fts.model.documents import Reason
 
 if TYPE_CHECKING:
