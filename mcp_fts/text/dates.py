@@ -27,7 +27,8 @@ MONTHS = tuple(
 _MONTH_NUMBERS = {name: number for number, names in enumerate(MONTHS, 1) for name in names}
 _FIRST_SHORT_YEAR = 1969  # as POSIX reads two digits
 
-MONTH_NAME = "(?:" + "|".join(sorted(_MONTH_NUMBERS, key=len, reverse=True)) + ")"
+_INITIALS = "".join(sorted({name[0] for name in _MONTH_NUMBERS}))  # one look at these spares trying each name
+MONTH_NAME = f"(?:(?=[{_INITIALS}])(?:{'|'.join(sorted(_MONTH_NUMBERS, key=len, reverse=True))}))"
 YEAR, _ORDINAL = r"(?:19|20)\d\d", "(?:st|nd|rd|th)"
 WEEKDAY = (
     r"(?i:(?:mo|di|mi|do|fr|sa|so|tu|we|th|su)(?:[a-z]{0,7}(?:tag|day|woch)|[a-z]?)\.?,?\ (?:de[nm]\ )?)?"
@@ -44,7 +45,7 @@ _NOTATIONS = (
     rf"\d\d?(?:{MONTH_NAME}|\.\s{MONTH_NAME}\.?\s)\d\d | \d\d\ {MONTH_NAME}\ \d\d(?!\ ?[^\W\d])",
     rf"{MONTH_NAME}\.?\s\d\d?{_ORDINAL}?(?:,\s?|\s){YEAR}",
 )
-# How every notation starts. One look ahead spares most words the names of all months.
+# How every notation starts. One look ahead spares most words trying each.
 START = r"(?=\d|[^\W\d]{3,9}+\.?\s\d)"
 # Not a part of a longer number or version, such as 10.3.3.24. A time may follow.
 PATTERN = (
