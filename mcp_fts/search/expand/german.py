@@ -16,7 +16,8 @@ _PARTICLES = (
 ).split()
 _SHORTEST_VERB = 4
 _SHORT_STREET = re.compile(r"(?<=\w[ -])Str\.")
-_SENTENCE_END = re.compile(r"[!?;]|\n\n|(?<=[^\W\d]{3})\.\s+(?=[A-ZÄÖÜ])")  # not "1. April" or "z. B."
+# Not "1. April" or "z. B.". Each branch starts with a literal, which `re` finds quickly.
+_SENTENCE_END = re.compile(r"!|\?|;|\n\n|\.(?<=[^\W\d]{3}.)\s+(?=[A-ZÄÖÜ])")
 
 
 def in_two_words(lexicon: Lexicon, word: str, typed: str) -> Iterator[Sequence]:

@@ -80,7 +80,7 @@ def postings(connection: apsw.Connection, term: Term, scanned: BitMap) -> Postin
     tiers = (closest & (1 << _TIER_BITS) - 1).astype(np.uint8)
     members = (connection.execute(_SQL["collection_members"], (name,)).get for name in term.collections)
     collected, in_name = to_bitmap(parse_ids(",".join(members))), to_bitmap(named)
-    written = to_bitmap(documents) | in_name
+    written = to_bitmap(documents[run_starts(documents)]) | in_name
     return Postings(closest >> _TIER_BITS, tiers, in_name, written, written | collected, collected)
 
 
