@@ -93,7 +93,8 @@ def _may_wrap(text: str, above: re.Match[str], below: re.Match[str]) -> bool:
         return False
     last_word = line.rpartition(" ")[2]
     if following[0].islower() or (last_word.isalpha() and last_word.islower()):
-        return not any(start.match(line) and start.match(following) for start in (_RECORD, _LABELLED))
+        are_records = _RECORD.match(line) and _RECORD.match(following)
+        return not (are_records or (_LABELLED.match(line) and _LABELLED.match(following)))
     is_record = _RECORD.match(following) or _LABELLED.match(following) or ends_in_amount(line)
     return not (is_record or ends_in_amount(following) or sentences.has_full_stop(line))
 

@@ -53,4 +53,5 @@ def split(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def _is_long_enough(text: str, start: int, end: int) -> bool:
     """Whether a piece may be a sentence. A shorter one is likelier to stand beside an abbreviation."""
-    return len(text[start : min(end, start + 200)].replace(BREAK, " ").split()) >= _LEAST_WORDS
+    opening = text[start : min(end, start + 200)].replace(BREAK, " ")
+    return len(opening.split(maxsplit=_LEAST_WORDS - 1)) == _LEAST_WORDS
