@@ -1,4 +1,4 @@
-"""Where a picture has lines of print. Time grows with the pixels, so only some parts are looked at closely."""
+"""Where a picture has lines of print. Time grows with the pixels, so only parts are looked at closely."""
 
 import math
 from collections.abc import Iterator

@@ -51,7 +51,7 @@ class Cutout(NamedTuple):
 
 
 def cut_out(picture: Image.Image, region: Region) -> Cutout:
-    """Return the region. Its print is measured, since a coarse detection leaves much space around small type."""
+    """Return the region. Its print is measured, since detection leaves much space around small type."""
     scale = min(1, _HIGHEST / region.height)
     size = max(2, round(scale * region.width)), max(3, round(scale * region.height))
     corners = region.corners[[0, 3, 2, 1]].clip(0, picture.size).flatten().tolist()

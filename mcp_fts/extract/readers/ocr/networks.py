@@ -41,7 +41,7 @@ def starts() -> bool:
 
 def line_probabilities(picture: NDArray[np.uint8]) -> NDArray[np.float32]:
     """Return for each pixel of a greyscale picture how likely it lies in the core of a line of print."""
-    return _run("det", picture)[0]
+    return _run("det", picture).reshape(picture.shape)
 
 
 def text(line: Image.Image) -> Text:

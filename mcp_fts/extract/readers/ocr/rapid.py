@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from mcp_fts.extract.readers.ocr import detection, line
 from mcp_fts.extract.readers.ocr.detection import Corners, Region
-from mcp_fts.extract.readers.ocr.layout import Box
+from mcp_fts.extract.readers.ocr.boxes import Box
 from mcp_fts.extract.readers.ocr.reading import Reading
 
 _PROBES, _PROBE_LENGTH = 16, 6  # up to so many lines decide which way is up, each by so many of its heights
@@ -31,7 +31,9 @@ class _Line(NamedTuple):
 def read(picture: Image.Image) -> Reading:
     """Return the reading of a level picture, whichever way up it is."""
     picture, regions = _upright(picture, detection.coarse(picture) or detection.close(picture))
-    settled, unsettled, small = [], [], []
+    settled: list[_Line] = []
+    unsettled: list[_Line] = []
+    small = []
     for region in regions:
         if detection.is_small(region, picture):
             small.append(region)
