@@ -20,6 +20,7 @@ from mcp_fts.config import CurrentSettings, Settings, default_home
 from mcp_fts.errors import ConfigError, InUse, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Statistics
 from mcp_fts.model.crawl import Progress, Report, Requester
+from mcp_fts.model.documents import Reason
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
 from mcp_fts.search.unfinished import unfinished
@@ -131,7 +132,15 @@ class Index:
                 found = replace(found, pieces=tuple(map(own_words.checked, found.pieces)))
         if found.document and self.keeps_history():
             history.add_opened(self.path, found.path, found.document.member)
+        if any(gap.reason == Reason.NEEDS_OCR for gap in found.gaps) and self.ask_for(found.path):
+            found = replace(found, notes=(*found.notes, "OCR now reads this file first. Ask again shortly."))
         return found
+
+    def ask_for(self, path: str) -> bool:
+        """Move a file that waits for OCR to the front. Returns False if no OCR is under way."""
+        from mcp_fts.crawl.asking import ask_for
+
+        return bool(self.progress().pages_left) and ask_for(self.open(), path)
 
     @contextmanager
     def explaining(self, path: str) -> Iterator[None]:

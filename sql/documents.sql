@@ -102,6 +102,9 @@ SELECT id, text, heading, length FROM chunks WHERE id BETWEEN :first AND :last;
 -- name: add_gap
 INSERT INTO gaps (document_id, reason, detail, part) VALUES (?, ?, ?, ?);
 
+-- name: add_picture
+INSERT INTO document_pictures (document_id, digest) VALUES (?, ?);
+
 -- name: add_facet
 INSERT OR IGNORE INTO custom_facets (document_id, field, value) VALUES (?, ?, ?);
 

@@ -159,6 +159,8 @@ DELETE FROM words;
 DELETE FROM chunks;
 DELETE FROM gaps;
 DELETE FROM custom_facets;
+DELETE FROM pictures;
+DELETE FROM document_pictures;
 DELETE FROM documents;
 DELETE FROM files;
 UPDATE jobs SET report = '{}' WHERE report IS NOT NULL;

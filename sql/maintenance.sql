@@ -32,6 +32,8 @@ SELECT 'Rows in `metadata` of no document', count(*) FROM metadata WHERE rowid N
 UNION ALL
 SELECT 'Correspondents of no document', count(*) FROM correspondents WHERE rowid NOT IN (SELECT id FROM documents)
 UNION ALL
+SELECT 'Texts of no picture', count(*) FROM pictures WHERE digest NOT IN (SELECT digest FROM document_pictures)
+UNION ALL
 SELECT 'Keys of no word', count(*) FROM keys WHERE id NOT IN (SELECT id FROM words);
 
 -- name: metadata

@@ -18,6 +18,7 @@ from mcp_fts.operations.call import Call
 from mcp_fts.render import advice
 from mcp_fts.render.markdown import encodable, escaped, printable
 from mcp_fts.render.view import MARKDOWN, Style, View
+from mcp_fts.text.wording import pages_left
 
 
 class _UserPath(click.Path):
@@ -114,8 +115,15 @@ class _Bars:
             return
         if self._bar is None:
             bar = click.progressbar(
-                length=progress.total, label=progress.phase, show_pos=True, file=sys.stderr
+                length=progress.total,
+                label=progress.phase,
+                show_pos=True,
+                show_eta=progress.phase != "OCR",
+                item_show_func=lambda left: left or None,
+                file=sys.stderr,
             )
             self._bar = self._stack.enter_context(bar)
         self._bar.length = progress.total  # it grows when files turn up meanwhile
+        self._bar.current_item = pages_left(progress.pages_left, progress.seconds_left)
         self._bar.update(progress.done - self._bar.pos)
+        self._bar.render_progress()  # `update` draws nothing unless a file is done

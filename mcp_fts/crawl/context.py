@@ -13,7 +13,8 @@ from mcp_fts.crawl.disk import paths
 from mcp_fts.crawl.disk.rules import Rules
 from mcp_fts.crawl.disk.walk import Found, Take, Walk
 from mcp_fts.crawl.labels import Labeller
-from mcp_fts.model.crawl import Folder, Recognised, Report
+from mcp_fts.model.crawl import Folder, Recognised, Report, StoredFile
+from mcp_fts.store import pictures
 from mcp_fts.store.database import Database
 from mcp_fts.store.tables import documents, folders
 from mcp_fts.store.tables.documents import Placement, Writer
@@ -45,12 +46,15 @@ class Work:
     """A file that waits for a worker, or for the writer."""
 
     found: Found
-    ocr: bool = False
+    ocr: bool = False  # it is read only for the text of its pictures
     known: frozenset[str] = frozenset()
     indexed: bool = False  # the index has some of it
     recognised_hash: str | None = None  # with this content, the OCR text that the index has still holds
     counted: bool = False  # as added or changed
     retried: bool = False
+    asked: int = 0  # the number of the last job that named this very file
+    seconds: float = 0  # that its last reading took
+    is_last: bool = False  # OCR has done what it can, and this reading is the last
     again: bool = False  # it changed while it waited
     jobs: list[OpenJob] = field(default_factory=list)
 
@@ -133,6 +137,20 @@ class Context:
         recipe, engine = self.recipe(work.found.name), self.ocr_engine if work.ocr else None
         with self.database.read() as connection:
             return documents.member_keys(connection, work.found.path, recipe, engine)
+
+    def has_picture_texts(self, path: str) -> bool:
+        with self.database.read() as connection:
+            return pictures.any_kept(connection, path)
+
+    def recognised_hash(self, stored: StoredFile) -> str | None:
+        """Return the file's hash if only its chunks have what OCR has read, as after an earlier release."""
+        if not (stored.ocr and stored.recipe):
+            return None
+        return (
+            None
+            if stored.ocr == self.ocr_engine and self.has_picture_texts(stored.path)
+            else stored.content_hash
+        )
 
     def recognised(self, work: Work) -> dict[str | None, Recognised]:
         if not work.recognised_hash:

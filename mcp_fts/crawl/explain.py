@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from mcp_fts.config import Settings
+from mcp_fts.crawl.asking import ask_for
 from mcp_fts.crawl.context import Context
 from mcp_fts.crawl.disk import paths
 from mcp_fts.model import skips
@@ -66,9 +67,10 @@ def _explain(database: Database, settings: Settings, given: Path) -> str:
         return f"There is no file {path}."
     if state == "paused":
         return f"{path} has not been read yet, because indexing is paused."
-    return f"{path} has not been read yet. " + (
-        "Indexing is under way." if state == "indexing" else "Reindex it."
-    )
+    if state != "indexing":
+        return f"{path} has not been read yet. Reindex it."
+    following = " It is read next." if ask_for(database, path) else ""
+    return f"{path} has not been read yet. Indexing is under way.{following}"
 
 
 def _skipped(path: str, rule: str) -> str:

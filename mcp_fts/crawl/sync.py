@@ -11,11 +11,12 @@ from mcp_fts.crawl.backlog import Backlog
 from mcp_fts.crawl.context import Context, OpenJob, Work
 from mcp_fts.crawl.disk import paths
 from mcp_fts.crawl.erase import Eraser
+from mcp_fts.crawl.ocr.queue import Visit
 from mcp_fts.crawl.reports import Reports, wait_for
 from mcp_fts.crawl.workers.embed import Embedder
 from mcp_fts.crawl.workers.pools import Workers
 from mcp_fts.crawl.workers.word_keys import KeyMaker
-from mcp_fts.errors import StoreError
+from mcp_fts.errors import FtsError, StoreError
 from mcp_fts.model.crawl import Job
 from mcp_fts.store import backfill, maintenance
 from mcp_fts.store.tables import folders, jobs, vectors
@@ -56,6 +57,9 @@ class Sync:
         self._context.relabel()
         before_scan([it.path for it in self._context.folders if any(job.covers(it.path) for job in begun)])
         self._scan([path for job in begun for path in job.scope], self._reports.open.values())
+        for job in new:
+            for path in job.paths:
+                self.backlog.put_first(path, job.id)
 
     def notice(self, changed: Collection[str]) -> None:
         """Look at paths that the watcher reported. No job waits for them."""
@@ -65,6 +69,9 @@ class Sync:
     def step(self) -> bool:
         """Write what has come from the workers. False when nothing is left to do."""
         self._keys.advance()
+        self.backlog.advance()
+        if not self.backlog.pending:
+            self.backlog.texts.drop_unused()
         if not (self.backlog.pending or self._keys.busy):
             self._merge()
             self._shows_progress |= self._embedder.advance()
@@ -108,14 +115,18 @@ class Sync:
             with self._database.write() as connection:
                 self._show_progress(connection)
 
-    def _write(self, replies: Sequence[tuple[Work | KeyMaker | Embedder, bool, bytes]]) -> None:
+    def _write(self, replies: Sequence[tuple[Work | Visit | KeyMaker | Embedder, bool, bytes]]) -> None:
         with self._context.writer() as writer:
             for sender, last, pickled in replies:
                 reply = pickle.loads(pickled)
                 if isinstance(reply, OSError):
                     raise StoreError(f"No process could be started to read files: {reply}.")
+                if isinstance(reply, FtsError) and isinstance(sender, Work | Visit):
+                    raise reply
                 if isinstance(sender, Work):
                     self.backlog.store(writer, sender, reply, last=last)
+                elif isinstance(sender, Visit):
+                    self.backlog.ocr.store(writer.connection, sender, reply)
                 else:
                     sender.store(writer.connection, reply)
             vectors.carry_over(writer.connection, unfinished=self.backlog.pending)
@@ -127,7 +138,14 @@ class Sync:
     def _show_progress(self, connection: apsw.Connection) -> None:
         backlog = self.backlog
         phase = "reading" if backlog.unread else "OCR" if backlog.pending else "word forms"
-        jobs.set_progress(connection, phase, backlog.done, backlog.total)
+        jobs.set_progress(
+            connection,
+            phase,
+            backlog.done,
+            backlog.total,
+            pages_left=backlog.ocr.pages_left,
+            seconds_left=None if backlog.unread else backlog.ocr.seconds_left,
+        )
         self._shows_progress = True
 
     def _finish_jobs(self) -> None:

@@ -17,6 +17,7 @@ from mcp_fts.extract.clean.decoding import decode
 from mcp_fts.extract.clean.repair import repair
 from mcp_fts.extract.faults import parsing, too_large
 from mcp_fts.extract.members import Members
+from mcp_fts.extract.pictures import Pictures
 from mcp_fts.extract.skip import member_rule
 from mcp_fts.model.documents import Gap, Reason
 from mcp_fts.model.skips import CONTENT
@@ -46,6 +47,7 @@ class Source:
     depth: int = 0
     folder: str = ""  # the name of the folder or the archive that it lies in
     companion: Callable[[], bytes | None] = lambda: None  # the content of the file that `companions.py` names
+    pictures: Pictures = field(default_factory=Pictures)
     _unpacked: _Unpacked = field(default_factory=_Unpacked)
 
     def data(self) -> bytes:
@@ -117,12 +119,14 @@ class Source:
         elif found is not formats.UNSUPPORTED and self.size() > self.settings.max_file_mb * MB:
             raise too_large("The file", "max_file_mb", self.settings.max_file_mb)
         self.stream.seek(0)
+        earlier = len(self.pictures.shown)
         with parsing():
             for document in import_module(f"{__package__}.readers.{found.reader}").read(self):
                 self.check_text(document.characters)
                 document.file_type = document.file_type or found.file_type
                 if secrets.lists_passwords(self.name, document):
                     self.members.skip(self.name, CONTENT)
+                    del self.pictures.shown[earlier:]  # so that their texts are not kept
                     continue
                 if document.file_type == "spreadsheet" and found.id in ("office", "iwork"):
                     for section in document.sections:

@@ -23,6 +23,8 @@ class Progress:
     erasure: str | None = None  # why removed text is still in the bytes of the index
     watch: str | None = None  # why changes may show late
     upkeep: str | None = None  # how this server's backup, restore or optimisation stands, or how it ended
+    pages_left: int = 0  # scanned pages and other pictures that wait for OCR
+    seconds_left: int | None = None  # about how long those will take, once the pace is known
     changes: int = 0  # rises whenever documents, folders or unread files change
 
 
@@ -166,6 +168,7 @@ class Analysed:
     properties: list[tuple[str, str]] = field(default_factory=list)  # fields of `custom_facets`, and values
     occurrences: list[str] = field(default_factory=list)  # as YYYY-MM-DD
     skipped: dict[str, int] = field(default_factory=dict)  # attachments, by rule
+    pictures: list[bytes] = field(default_factory=list)  # the digests of those that are for OCR
     # Only for a record, or a member of an archive:
     member: str | None = None
     is_record: bool = False
@@ -173,6 +176,15 @@ class Analysed:
     modified: int | None = None
     content_hash: str | None = None
     member_key: str | None = None
+
+
+class PictureText(NamedTuple):
+    """A row of `pictures`; the schema explains the columns."""
+
+    digest: bytes
+    pixels: bytes | None
+    engine: str
+    text: str
 
 
 class Recognised(NamedTuple):

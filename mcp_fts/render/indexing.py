@@ -7,7 +7,7 @@ from mcp_fts.model.replies import Forgotten, PurgePreview, Synced
 from mcp_fts.render import advice, backups
 from mcp_fts.render.markdown import code, prose
 from mcp_fts.render.view import View
-from mcp_fts.text.wording import bullets, counted, day
+from mcp_fts.text.wording import bullets, counted, day, pages_left
 
 _PLACES_SHOWN = 20
 _STATES = {
@@ -20,6 +20,8 @@ _STATES = {
 
 def progress(now: Progress, _: View) -> list[str]:
     count = f", {now.done:,} of {now.total:,}" if now.total else ""
+    if left := pages_left(now.pages_left, now.seconds_left):
+        count += f"; {left}"
     phase = f" ({now.phase}{count})" if now.phase else ""
     troubles = filter(None, [now.error and f"Last error: {now.error}", now.erasure, now.watch, now.upkeep])
     return [" ".join([f"{_STATES[now.state]}{phase}.", *(prose(each, 800) for each in troubles)])]

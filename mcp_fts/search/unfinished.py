@@ -4,6 +4,7 @@ import apsw
 
 from mcp_fts.store import backfill
 from mcp_fts.store.tables import jobs
+from mcp_fts.text.wording import pages_left
 
 _STATES = {"indexing": "is in progress", "paused": "is paused", "interrupted": "has not finished"}
 
@@ -17,6 +18,7 @@ def unfinished(connection: apsw.Connection) -> list[str]:
     is_scanning = (progress.state, progress.phase, progress.error) == ("indexing", "scanning", None)
     if is_scanning and all(job.kind == "sync" for job in jobs.to_do(connection)):
         return []  # it looks over known folders, and has found nothing new so far
-    count = f" ({progress.phase}: {progress.done:,} of {progress.total:,})" if progress.total else ""
+    left = f"; {pages_left(progress.pages_left, progress.seconds_left)}" if progress.pages_left else ""
+    count = f" ({progress.phase}: {progress.done:,} of {progress.total:,}{left})" if progress.total else ""
     cause = f" {progress.error}" if progress.error else ""
     return [f"Indexing {_STATES[progress.state]}{count}, so documents may be missing.{cause}"]

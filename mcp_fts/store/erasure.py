@@ -6,7 +6,7 @@ from contextlib import suppress
 import apsw
 
 from mcp_fts.errors import StoreError
-from mcp_fts.store import history, queries
+from mcp_fts.store import history, pictures, queries
 from mcp_fts.store.database import Database
 from mcp_fts.store.file import segments, upkeep
 from mcp_fts.store.file.connection import truncate_wal
@@ -58,6 +58,8 @@ def _erase(database: Database, patience: float) -> None:
         history.erase(database.path)
         _done(database, "erase_history")
     if "erase_by" in due:
+        with database.write() as connection:
+            pictures.drop_unused(connection)
         upkeep.step("merging")
         for table in tables:
             with database.write() as connection:

@@ -57,6 +57,20 @@ def minute(seconds: float | None) -> str:
     return (timestamp(seconds) or "undated")[:16].replace("T", " ")
 
 
+def pages_left(pages: int, seconds: int | None) -> str:
+    """Such as "120 pages left for OCR, about 3 minutes"; empty if there is none."""
+    if not pages:
+        return ""
+    left = f"{counted(pages, 'page')} left for OCR"
+    if seconds is None:
+        return left
+    if seconds < 60:
+        return f"{left}, under a minute"
+    minutes = round(seconds / 60)
+    about = counted(minutes, "minute") if minutes < 120 else counted(round(minutes / 60), "hour")
+    return f"{left}, about {about}"
+
+
 def figure(value: Decimal, currency: str | None = None) -> str:
     """Return a sum with all its decimals, and at least two if it has any or is money: -1,097.60 EUR."""
     places = max(-int(value.as_tuple().exponent), 0)

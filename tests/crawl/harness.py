@@ -16,6 +16,7 @@ from mcp_fts.index import Index
 from mcp_fts.store import maintenance
 from mcp_fts.store.backup import backups
 from mcp_fts.store.database import Database
+from tests.extract import samples
 from tests.support import write
 
 # Deliberately without a `__main__` guard.
@@ -177,6 +178,15 @@ def is_alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def sheet(word, **options):
+    return samples.printed(f"Invoice for the {word}", (640, 120), 40, **options)
+
+
+def scanned(*words, **options):
+    """Return a PDF with a scanned page for each word."""
+    return samples.pdf(*(samples.scan(sheet(word)) for word in words), **options)
 
 
 def mailbox(bodies, first=0):

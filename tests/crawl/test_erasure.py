@@ -4,10 +4,12 @@ import sys
 
 import pytest
 
-from mcp_fts.store import erasure, history
+from mcp_fts.store import erasure, history, maintenance
+from mcp_fts.store.tables.documents import Writer
 from tests.cli.shell import attempt, run
-from tests.crawl.harness import eventually
+from tests.crawl.harness import eventually, scanned, sheet
 from tests.extract.containers import zipped
+from tests.extract.samples import printed, saved
 from tests.store.processes import running
 from tests.support import write
 
@@ -140,3 +142,54 @@ def test_reading_a_file_again_is_no_reason_to_erase_the_history(site):
     site.index({"a.zip": zipped(members | {"a.txt": "zwei", ".env": "x"})})
     site.sync(force=True)
     assert history.entries(site.database.path, 0)
+
+
+@pytest.mark.parametrize(
+    "forget",
+    [
+        lambda site: site.remove("long.pdf"),
+        lambda site: site.finish(site.crawler.purge()),
+        lambda site: (site.configure('exclude = ["long.pdf"]'), site.sync()),
+        lambda site: ((site.docs / "long.pdf").unlink(), site.sync(), maintenance.optimize(site.database)),
+    ],
+    ids=["removed", "purged", "excluded", "deleted"],
+)
+def test_the_pages_of_a_scan_that_was_never_finished_are_erased_too(site, engine, forget):
+    site.configure("workers = 1")
+    write(site.docs, {"long.pdf": scanned("lindwurm", "fence"), "b.txt": "x"})
+    engine.allow(1)
+    site.crawler.add(site.docs)
+    site.crawler.start()
+    eventually(lambda: site.rows("SELECT 1 FROM pictures WHERE text LIKE '%lindwurm%'"))
+    site.crawler.stop()
+    forget(site)
+    assert not site.holds_bytes("lindwurm")
+    assert b"lindwurm" not in site.back_up().read_bytes()
+
+
+def test_a_pictures_text_goes_with_the_last_document_that_shows_it(site, engine):
+    picture = saved(sheet("lindwurm"), "PNG")
+    site.index({"a.png": picture, "b.zip": zipped({"m.png": picture, "n.txt": "x"})})
+    site.remove("a.png")
+    assert site.find("lindwurm") == ["b.zip"]
+    backup = site.back_up()
+    site.configure('exclude = ["m.png"]')
+    site.sync()
+    assert not site.holds_bytes("lindwurm")
+    site.restore(backup)
+    assert not site.holds_bytes("lindwurm")
+
+
+def test_a_backup_lacks_the_text_of_a_scan_that_has_just_been_deleted(site, engine):
+    site.index({"a.pdf": scanned("lindwurm")})
+    with Writer(site.database) as writer:  # as in the middle of a sync
+        writer.delete_file(*site.column("SELECT id FROM files"))
+    assert site.rows("SELECT 1 FROM pictures")
+    assert b"lindwurm" not in site.back_up().read_bytes()
+
+
+def test_a_key_in_a_picture_is_never_written(site, engine):
+    key = "AGE-SECRET-KEY-1" + "K7MX" * 14 + "K7"
+    site.index({"a.png": saved(printed(f"The garden has the code {key}", (2400, 120), 36), "PNG")})
+    assert site.find("garden") == ["a.png"]
+    assert not site.holds_bytes("K7MXK7MX")

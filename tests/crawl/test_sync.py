@@ -199,7 +199,7 @@ def test_ocr_comes_last_and_when_an_engine_appears(site, readings):
     assert site.sync().unread == 0
     shutil.move(site.docs / "scan.png", site.docs / "fence.png")
     site.sync()
-    assert readings() == ["old.txt", "ocr:scan.png"]
+    assert readings() == ["old.txt", "scan.png", "ocr:scan.png", "scan.png"]
     assert site.find("garden") == ["fence.png"]
 
 
@@ -213,6 +213,7 @@ def test_a_new_reader_keeps_what_ocr_has_read(site, readings, engine):
     assert "garden" in before[1][1]
     with site.database.write() as connection:
         connection.execute("UPDATE files SET recipe = 'older', ocr = coalesce(?, ocr)", (engine,))
+        connection.execute("DELETE FROM pictures; DELETE FROM document_pictures")  # as in earlier releases
         connection.execute("UPDATE chunks SET ocr = 1 WHERE ?", (bool(engine),))  # as its migration leaves it
     readings()
     assert (site.sync().changed, site.sync().changed, readings(), site.gaps()) == (1, 0, ["a.pdf"], {})

@@ -93,7 +93,10 @@ class Recorder:
             writer.place_file(same.id, self._context.place(found.path))
             self._count(work, same)
         writer.touch_file(same.id, found.modified_ns, found.signature)
-        work.indexed = True
+        work.indexed, work.recognised_hash = (
+            True,
+            self._context.recognised_hash(same._replace(path=found.path)),
+        )
         return Next.OCR if self._context.wants_ocr(same.ocr) else Next.NOTHING
 
     def _finish(self, writer: Writer, work: Work, file: _Open, reading: Reading) -> Next:
@@ -141,16 +144,19 @@ class Recorder:
 
     def _ocr_state(self, writer: Writer, work: Work, file: _Open, reading: Reading) -> str | None:
         """For the column `ocr`, which also speaks for the members that were not read this time."""
-        if work.ocr:
-            return self._context.ocr_engine
+        engine = self._context.ocr_engine if work.ocr or reading.engines else None
+        if work.ocr and reading.engines <= {engine}:
+            return engine
+        if earlier := reading.engines - {engine, None}:  # its text stands in
+            return earlier.pop()
         if Reason.NEEDS_OCR in file.reasons:
             return ""
         if file.before and work.recognised_hash and work.recognised_hash == reading.content_hash:
             return file.before.ocr
         if not (file.before and reading.unchanged):
-            return None
+            return engine
         waiting = not writer.waiting_for_ocr(file.before.id).isdisjoint(reading.unchanged)
-        return "" if waiting else file.before.ocr or None
+        return "" if waiting else file.before.ocr or engine
 
     def _replace(self, writer: Writer, work: Work, file: _Open, state: FileState, new: list[Analysed]) -> int:
         place, recipe = self._context.place(work.found.path), self._context.recipe(work.found.name)

@@ -108,10 +108,7 @@ class Diff:
         elif stored is None or stored.size != found.size:
             self._work.append(Work(found, indexed=bool(stored)))
         elif not context.is_current(stored.recipe, found.name):
-            if stored.ocr and stored.recipe and stored.content_hash:
-                self._work.append(Work(found, indexed=True, recognised_hash=stored.content_hash))
-            else:  # straight to OCR if it has had it, or its text would be missing in between
-                self._work.append(Work(found, ocr=bool(stored.ocr and context.ocr_engine), indexed=True))
+            self._work.append(Work(found, indexed=True, recognised_hash=context.recognised_hash(stored)))
         elif not self._is_untouched(found, stored):
             self._work.append(Work(found, known=frozenset(filter(None, [stored.content_hash])), indexed=True))
         elif stored.blocked and not stored.content_hash:
@@ -120,7 +117,9 @@ class Diff:
             if stored.blocked:
                 self._unblocked.append(stored)
             if context.wants_ocr(stored.ocr):
-                self._work.append(Work(found, ocr=True, indexed=True))
+                self._work.append(
+                    Work(found, ocr=True, indexed=True, recognised_hash=context.recognised_hash(stored))
+                )
 
     def _is_still_skipped(self, found: Found, skip: Skip) -> bool:
         """Of a file that was skipped for its content."""

@@ -11,12 +11,14 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any
 
 from mcp_fts import cancel
 from mcp_fts.config import Settings
 from mcp_fts.crawl.workers import protocol
+from mcp_fts.errors import FtsError
 from mcp_fts.model.documents import Gap, Reason
 
 _IDLE_SECONDS = 10  # then a worker ends, and gives its memory back
@@ -24,11 +26,11 @@ _WATCH_SECONDS = 0.1
 _PATIENCE_SECONDS = 0.5  # tasks wait this long for a busy worker before another one is started
 _BACKLOG = 50  # or, with this many tasks for each worker, not at all
 _QUIET_SECONDS = 0.5  # without a sign of life for so long, a worker may be waiting for a program
-_WORN_TASKS = 50  # after so many it holds many readers' models, and makes way for a fresh one before OCR
 _INBOX_BYTES = 16_000_000
 _UNHEARD = object()  # the ticket of a reply that is dropped
 
 Priority = tuple[int, int]  # the lowest goes first
+Answer = Callable[[Any], object]  # to a worker's question; a thread of the pool calls it
 
 
 class Inbox:
@@ -76,7 +78,6 @@ class Inbox:
 class _Process:
     def __init__(self, settings: Settings) -> None:
         self.reading = False  # as against being idle, or waiting for room in the inbox
-        self.served = 0  # tasks other than OCR
         self.quiet = 0.0  # seconds without a sign of life
         self.stopped: protocol.Lost | None = None
         theirs, self._lifeline = os.pipe()
@@ -157,7 +158,7 @@ class Pool:
         self._size = size
         self._settings = settings
         self._inbox = inbox
-        self._queue: list[tuple[Priority, int, Any, object]] = []
+        self._queue: list[tuple[Priority, int, Any, object, Answer]] = []
         self._order = itertools.count()
         self._changed = threading.Condition()
         self._threads: set[threading.Thread] = set()
@@ -166,9 +167,11 @@ class Pool:
         self._idle = 0
         self._closed = False
 
-    def submit(self, ticket: Any, task: object, priority: Priority = (0, 0)) -> None:
+    def submit(
+        self, ticket: Any, task: object, priority: Priority = (0, 0), answer: Answer = lambda _: None
+    ) -> None:
         with self._changed:
-            heapq.heappush(self._queue, (priority, next(self._order), ticket, task))
+            heapq.heappush(self._queue, (priority, next(self._order), ticket, task, answer))
             self._changed.notify()
             if len(self._queue) > _BACKLOG * len(self._threads):
                 self._grow()
@@ -178,9 +181,27 @@ class Pool:
         if not self._threads:
             self.submit(_UNHEARD, task)
 
+    def promote(self, ticket: Any, priority: Priority) -> None:
+        """Give a task a new priority, if it still waits."""
+        with self._changed:
+            self._queue = [(priority, *it[1:]) if it[2] is ticket else it for it in self._queue]
+            heapq.heapify(self._queue)
+
+    def resize(self, size: int) -> None:
+        """Surplus workers end as soon as they have no task."""
+        with self._changed:
+            self._size = size
+            if len(self._threads) > size:
+                self._changed.notify_all()
+
+    def megabytes(self) -> float:
+        with self._changed:
+            processes = list(self._processes)
+        return sum(process.megabytes() for process in processes)
+
     def is_full(self) -> bool:
         """Whether a new task would have to wait for others."""
-        return len(self._threads) == self._size and self._idle <= len(self._queue)
+        return len(self._threads) >= self._size and self._idle <= len(self._queue)
 
     def close(self) -> None:
         self._inbox.close()
@@ -202,32 +223,35 @@ class Pool:
                 self._watchdog = threading.Thread(target=self._watch, name="mcp-fts watchdog", daemon=True)
                 self._watchdog.start()
 
-    def _next(self) -> tuple[Any, object] | None:
+    def _next(self) -> tuple[Any, object, Answer] | None:
+        def must_end() -> bool:
+            return self._closed or len(self._threads) > self._size
+
         with self._changed:
             self._idle += 1
-            self._changed.wait_for(lambda: self._queue or self._closed, _IDLE_SECONDS)
+            self._changed.wait_for(lambda: self._queue or must_end(), _IDLE_SECONDS)
             self._idle -= 1
-            if self._queue and not self._closed:
+            if self._queue and not must_end():
                 return heapq.heappop(self._queue)[2:]
             self._threads.remove(threading.current_thread())
+            self._changed.notify()  # it may have been woken for a task
             return None
 
     def _serve(self) -> None:
         process = None
         while job := self._next():
-            ticket, task = job
-            is_ocr = isinstance(task, protocol.Read) and task.ocr
-            if process and is_ocr and process.served > _WORN_TASKS:
-                self._end(process)
-                process = None
+            ticket, task, answer = job
             try:
                 process = process or self._start()
             except OSError as error:
                 self._inbox.put(ticket, True, pickle.dumps(error))
                 continue
             try:
-                process.served += not is_ocr
-                self._converse(process, ticket, task)
+                self._converse(process, ticket, task, answer)
+            except FtsError as error:  # the index could not answer its question
+                self._end(process)
+                self._inbox.put(ticket, True, pickle.dumps(error))
+                process = None
             except (EOFError, OSError):
                 detail = f"Its reader crashed (exit code {self._end(process)}). Saving it anew may help."
                 lost = process.stopped or protocol.Lost(Gap(Reason.DAMAGED, detail), retry=True)
@@ -249,7 +273,7 @@ class Pool:
             self._processes.remove(process)
         return process.close()
 
-    def _converse(self, process: _Process, ticket: Any, task: object) -> None:
+    def _converse(self, process: _Process, ticket: Any, task: object, answer: Answer) -> None:
         protocol.send(process.requests, protocol.TASK, task)
         kind = None
         while kind != protocol.LAST:
@@ -258,7 +282,9 @@ class Pool:
                 isinstance(task, protocol.Read | protocol.Draw),
             )  # the limits are for files
             kind, reply = protocol.receive(process.replies)
-            if kind != protocol.HEARTBEAT:
+            if kind == protocol.QUESTION:
+                protocol.send(process.requests, protocol.TASK, answer(pickle.loads(reply)))
+            elif kind != protocol.HEARTBEAT:
                 process.reading = False
                 self._inbox.put(ticket, kind == protocol.LAST, reply)
 

@@ -20,6 +20,7 @@ from mcp_fts import extract
 from mcp_fts.config import Settings
 from mcp_fts.crawl.disk import access, companions
 from mcp_fts.crawl.workers import protocol
+from mcp_fts.crawl.workers.pictures import IndexedPictures, Recalled
 from mcp_fts.errors import FtsError, Unreadable
 from mcp_fts.extract.source import MB
 from mcp_fts.model.documents import Gap, Reason
@@ -44,7 +45,7 @@ def main() -> None:
         _die_with(lifeline=int(sys.argv[1]))
     else:
         messages = _read_ahead(messages)
-    worker = _Worker(next(messages), replies, nowhere)
+    worker = _Worker(messages, replies, nowhere)
     with suppress(BrokenPipeError):
         for task in messages:
             worker.do(task)
@@ -88,8 +89,9 @@ def _exit() -> NoReturn:
 
 
 class _Worker:
-    def __init__(self, settings: Settings, replies: IO[bytes], nowhere: int) -> None:
-        self._settings = settings
+    def __init__(self, messages: Iterator[Any], replies: IO[bytes], nowhere: int) -> None:
+        self._settings: Settings = next(messages)
+        self._messages = messages
         self._replies = replies
         self._nowhere = nowhere
         self._last_sent = 0.0
@@ -131,8 +133,14 @@ class _Worker:
     def _reading(self, task: protocol.Read) -> protocol.Reading:
         self._carry_on()
         reading, members = protocol.Reading(), extract.Members(task.members)
+        pictures, began = IndexedPictures(task, self._ask, self._tell), time.monotonic()
         try:
-            self._read(task, reading, members)
+            if isinstance(task, protocol.Recognise):
+                self._recognise(task, members, pictures)
+            else:
+                self._read(task, reading, members, pictures)
+        except Recalled:
+            reading.recalled = True
         except Unreadable as error:
             reading.failure = error.gap
         except BrokenPipeError:
@@ -154,9 +162,27 @@ class _Worker:
             members.skipped,
             members.private,
         )
+        reading.engines, reading.seconds = pictures.engines, time.monotonic() - began
         return reading
 
-    def _read(self, task: protocol.Read, reading: protocol.Reading, members: extract.Members) -> None:
+    def _recognise(self, task: protocol.Read, members: extract.Members, pictures: IndexedPictures) -> None:
+        for _ in extract.read(
+            Path(task.path),
+            self._settings,
+            ocr=True,
+            heartbeat=self._heartbeat,
+            members=members,
+            pictures=pictures,
+        ):
+            self._heartbeat()
+
+    def _read(
+        self,
+        task: protocol.Read,
+        reading: protocol.Reading,
+        members: extract.Members,
+        pictures: IndexedPictures,
+    ) -> None:
         reading.content_hash = self._hash(task.path)  # first, so that it never vouches for newer content
         if reading.content_hash in task.known:
             reading.known = True
@@ -170,22 +196,24 @@ class _Worker:
         for document in extract.read(
             Path(task.path),
             self._settings,
-            ocr=task.ocr,
+            ocr=False,
             heartbeat=self._heartbeat,
             members=members,
             companion=companion,
+            pictures=pictures,
         ):
             # Sent only when another follows, so that a file of one document is replaced in one step.
             if reading.documents and (
                 characters > _PIECE_CHARACTERS or time.monotonic() - since > _PIECE_SECONDS
             ):
-                self._send(protocol.PART, reading)
-                self._carry_on()
+                self._tell(reading)
                 reading.documents, characters, since = [], 0, time.monotonic()
             self._heartbeat()
             if document.member in recognised:
                 carry_over(document, recognised[document.member])
+            digests = pictures.settle(document)
             reading.documents.append(analyse(document, self._settings.chunk_size))
+            reading.documents[-1].pictures = digests
             characters += sum(chunk.length for chunk in reading.documents[-1].chunks)
 
     def _hash(self, path: str) -> str | None:
@@ -203,6 +231,16 @@ class _Worker:
         if time.monotonic() - self._last_sent > _HEARTBEAT_SECONDS:
             self._send(protocol.HEARTBEAT, None)
             self._carry_on()
+
+    def _ask(self, question: object) -> Any:
+        self._send(protocol.QUESTION, question)
+        answer = next(self._messages)
+        self._carry_on()
+        return answer
+
+    def _tell(self, part: object) -> None:
+        self._send(protocol.PART, part)
+        self._carry_on()
 
     def _send(self, kind: bytes, message: object) -> None:
         if sys.platform != "linux":

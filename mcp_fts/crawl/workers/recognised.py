@@ -49,7 +49,7 @@ def carry_over(document: Document, earlier: Recognised) -> None:
                 section = Section(recognise.blocks(new), (), page, label, attachment=attachment, ocr=True)
                 _insert(document.sections, section)
     left = (_rest(gap, read, layers) if gap.reason == Reason.NEEDS_OCR else gap for gap in document.gaps)
-    document.gaps = [*filter(None, left), *earlier.gaps]
+    document.gaps = list(dict.fromkeys([*filter(None, left), *earlier.gaps]))
 
 
 def _by_page(earlier: Recognised) -> dict[tuple[str | None, int | None, str | None], str]:

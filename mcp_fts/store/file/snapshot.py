@@ -11,7 +11,7 @@ from pathlib import Path
 import apsw
 
 from mcp_fts.errors import Damaged, InvalidRequest
-from mcp_fts.store import queries
+from mcp_fts.store import pictures, queries
 from mcp_fts.store.file import segments, upkeep, written
 from mcp_fts.store.file.connection import connect, make_file, transaction, writing
 from mcp_fts.store.file.drafts import draft_in
@@ -62,6 +62,7 @@ def _write(source: apsw.Connection, draft: Path, complete: Step) -> None:
         with transaction(connection):
             connection.execute(_SQL["mark"], {"now": int(time.time())})
             complete(connection)
+            pictures.drop_unused(connection)
             for table in segments.tables(connection):
                 segments.forget(connection, table)
         connection.execute("VACUUM")

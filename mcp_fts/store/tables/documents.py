@@ -185,6 +185,8 @@ class Writer:
         for gap in document.gaps:
             self.connection.execute(_SQL["add_gap"], (new, gap.reason.value, gap.detail, gap.part))
         self._add_skipped(file, new, document.skipped)
+        for digest in document.pictures:
+            self.connection.execute(_SQL["add_picture"], (new, digest))
         if envelope := document.envelope:
             self._new_mails.append((new, envelope.sender, envelope.recipients))
             mails.add(self.connection, new, place.path, document, envelope)

@@ -69,8 +69,16 @@ def report(connection: apsw.Connection, job: int) -> Report | None:
     return None if rows[0][0] is None else Report(**json.loads(str(rows[0][0])))
 
 
-def set_progress(connection: apsw.Connection, phase: str | None, done: int = 0, total: int = 0) -> None:
-    put(connection, "progress", phase and json.dumps([phase, done, total]))
+def set_progress(
+    connection: apsw.Connection,
+    phase: str | None,
+    done: int = 0,
+    total: int = 0,
+    *,
+    pages_left: int = 0,
+    seconds_left: int | None = None,
+) -> None:
+    put(connection, "progress", phase and json.dumps([phase, done, total, pages_left, seconds_left]))
 
 
 def progress(connection: apsw.Connection) -> Progress:
@@ -80,12 +88,25 @@ def progress(connection: apsw.Connection) -> Progress:
         """The system frees a dead process's lock, so the lock cannot lie as a stored flag could."""
         return locks.is_held(os.fspath(connection.filename) + locks.WRITER)
 
-    phase, done, total = json.loads(running) if running else ("scanning" if waiting else "", 0, 0)
+    phase, done, total, *left = json.loads(running) if running else ("scanning" if waiting else "", 0, 0)
+    pages, seconds = left or (0, None)  # an earlier release stored neither
     watch = watch if watch and has_writer() else None
-    now = Progress("idle", phase, done, total, error, erasure.pending(connection), watch, changes=changes)
+    now = Progress(
+        "idle",
+        phase,
+        done,
+        total,
+        error,
+        erasure.pending(connection),
+        watch,
+        pages_left=pages,
+        changes=changes,
+    )
     if paused:
         return replace(now, state="paused")
     if not (running or waiting):
         return now
     fresh = queued is not None and 0 <= time.time() - queued < _PICKUP_SECONDS
-    return replace(now, state="indexing" if fresh or has_writer() else "interrupted")
+    if fresh or has_writer():
+        return replace(now, state="indexing", seconds_left=seconds)
+    return replace(now, state="interrupted")

@@ -10,7 +10,7 @@ from mcp_fts.extract.clean.secrets.passwords import is_header, lists_passwords
 from mcp_fts.extract.clean.secrets.private_keys import TOKEN
 from mcp_fts.extract.formats import TABLE, extension
 
-__all__ = ["is_secret", "lists_passwords", "redact", "without_keys"]
+__all__ = ["is_secret", "lists_passwords", "may_hold_key", "redact", "without_keys"]
 
 _KEY_FILES = ("PuTTY-User-Key-File-", "AGE-SECRET-KEY-1", "$ANSIBLE_VAULT;")
 _PEM_FILES = ("-----BEGIN ", "---- BEGIN ", "Bag Attributes")
@@ -65,6 +65,11 @@ def redact(document: Document) -> None:
         setattr(document, field, cleaned(getattr(document, field)))
     document.properties = [(name, cleaned(value)) for name, value in document.properties]
     document.aliases, document.tags = (list(map(cleaned, it)) for it in (document.aliases, document.tags))
+
+
+def may_hold_key(text: str) -> bool:
+    """Whether a page has a private key, or the end of one that began on the page before."""
+    return "PRIVATE KEY-" in text or without_keys(text) != text
 
 
 def without_keys(text: str) -> str:

@@ -2,15 +2,12 @@
 
 from functools import cache
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mcp_fts import bundled
 from mcp_fts.config import Settings
 from mcp_fts.extract.readers.ocr import tesseract
 from mcp_fts.model.documents import Gap, Reason
-
-if TYPE_CHECKING:
-    from mcp_fts.extract.source import Source
 
 GARBLED = "Its fonts do not say which letters they show, so its text layer is gibberish."
 
@@ -61,15 +58,11 @@ def advice(settings: Settings) -> str | None:
     return None
 
 
-def ready(source: "Source") -> bool:
-    return source.ocr and recipe(source.settings) is not None
-
-
 def gap(
     settings: Settings, part: str | None = None, cause: str = "It is a picture, with no text layer."
 ) -> Gap:
     """For pictures of text that are not read now."""
-    remedy = "It is read by OCR after all other files." if recipe(settings) else advice(settings)
+    remedy = "OCR has not read it yet." if recipe(settings) else advice(settings)
     return Gap(Reason.NEEDS_OCR, f"{cause} {remedy}", part)
 
 

@@ -4,10 +4,10 @@ import re
 import struct
 from collections.abc import Iterator
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from typing import BinaryIO
 
-from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from mcp_fts.document.blocks import Document, Section
 from mcp_fts.errors import Unreadable
@@ -15,9 +15,7 @@ from mcp_fts.extract import dates
 from mcp_fts.extract.page_ranges import named_pages
 from mcp_fts.extract.readers import ocr
 from mcp_fts.extract.readers.layout.blocks import Blocks
-from mcp_fts.extract.readers.ocr import layout
-from mcp_fts.extract.readers.ocr.recognition import recognise
-from mcp_fts.extract.readers.ocr.screening import may_hold_text
+from mcp_fts.extract.readers.ocr import kept, layout
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Reason
 
@@ -37,10 +35,7 @@ def read(source: Source) -> Iterator[Document]:
     picture = opened(source.stream)
     document = Document(created=taken(picture))
     if max(picture.size) > _ICON:
-        if not source.ocr and ocr.recipe(source.settings):  # not even decoded until its turn comes
-            document.gaps.append(ocr.gap(source.settings))
-        else:
-            _read_pages(picture, source, document)
+        _read_pages(picture, source, document)
     yield document
 
 
@@ -111,27 +106,41 @@ def preview(picture: Image.Image) -> Image.Image:
 
 
 def _read_pages(picture: Image.Image, source: Source, document: Document) -> None:
-    if picture.format in ("JPEG", "MPO"):  # it can be decoded small, which settles most photographs
-        if not may_hold_text(preview(picture)):
-            return
-        source.stream.seek(0)
-        picture = opened(source.stream)
+    """With an engine, a picture is not even decoded until its turn comes."""
     paged = picture.format == "TIFF"  # the frames of other formats are an animation or a preview
-    doubtful = []
-    for number, frame in enumerate(ImageSequence.Iterator(picture) if paged else [picture], 1):
+    count = getattr(picture, "n_frames", 1) if paged else 1
+    file = kept.digest_of_file(source)
+    waiting, doubtful = [], []
+    for number in range(1, count + 1):
         source.heartbeat()
-        page = upright(frame, "L")
-        if not may_hold_text(page):
-            continue
-        if not ocr.ready(source):
-            document.gaps.append(ocr.gap(source.settings))
-            return
-        items, in_doubt = recognise(page, source)
-        if items:
-            blocks = Blocks(layout.joined).of(items)
-            document.sections.append(Section(blocks, page=number if paged else None, ocr=True))
-        if in_doubt:
-            doubtful.append(number)
+        decode = partial(_with_print, picture, number, source)
+        if found := kept.recognised(source, kept.digest_of(file, number), decode):
+            if found.items:
+                blocks = Blocks(layout.joined).of(found.items)
+                document.sections.append(Section(blocks, page=number if paged else None, ocr=True))
+            if found.in_doubt:
+                doubtful.append(number)
+        elif ocr.recipe(source.settings):
+            waiting.append(number)
+        elif decode():
+            waiting.append(number)
+            break
+    if waiting:
+        document.gaps.append(ocr.gap(source.settings, named_pages(waiting) if document.sections else None))
     if doubtful:
         part = named_pages(doubtful) if paged else "some of the print"
         document.gaps.append(ocr.doubt(part if document.sections else None))
+
+
+def _with_print(picture: Image.Image, number: int, source: Source) -> Image.Image | None:
+    """Return one of its pages in greyscale, unless that seems to show no print."""
+    from mcp_fts.extract.readers.ocr.screening import may_hold_text  # a known picture needs no NumPy
+
+    if picture.format in ("JPEG", "MPO"):  # it can be decoded small, which settles most photographs
+        if not may_hold_text(preview(picture)):
+            return None
+        picture = opened(source.stream)
+    elif picture.format == "TIFF":
+        picture.seek(number - 1)
+    page = upright(picture, "L")
+    return page if may_hold_text(page) else None

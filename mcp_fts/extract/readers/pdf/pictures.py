@@ -2,13 +2,14 @@
 
 from collections import Counter
 from contextlib import closing
+from functools import partial
 
 import pypdfium2 as pdfium
 
 from mcp_fts.extract.page_ranges import named_pages
 from mcp_fts.extract.readers import ocr
-from mcp_fts.extract.readers.ocr import inset
-from mcp_fts.extract.readers.pdf import insets, scans
+from mcp_fts.extract.readers.ocr import inset, kept
+from mcp_fts.extract.readers.pdf import insets, scans, stored
 from mcp_fts.extract.readers.pdf.pages import Page
 from mcp_fts.extract.source import Source
 from mcp_fts.model.documents import Gap, Reason
@@ -29,17 +30,21 @@ def _whole_pages(pdf: pdfium.PdfDocument, pages: list[Page], source: Source, in_
     is_typeset = in_manual and len(wanted) < len(pages) / 2
     scanned: list[int] = []
     garbled: list[int] = []
-    doubtful = []
+    doubtful, file = [], None
     for page in wanted:
         source.heartbeat()
         if is_typeset and not page.garbled and not scans.may_hold_text(pdf, page.number):
             continue
-        if not ocr.ready(source):
+        if not (shown := stored.pictures(pdf, page.number)):
+            file = file or kept.digest_of_file(source)
+            shown = [file, page.number]
+        render = partial(scans.for_ocr, pdf, page.number, typeset=page.garbled)
+        found = kept.recognised(source, kept.digest_of(*shown, page.garbled), render, typeset=page.garbled)
+        if not found:
             (garbled if page.garbled else scanned).append(page.number)
             continue
-        page.items, in_doubt = scans.recognised(pdf, page.number, page.items, source, typeset=page.garbled)
-        page.ocr = True
-        if in_doubt:
+        page.items, page.ocr = scans.with_stamp(found.items, page.items), True
+        if found.in_doubt:
             doubtful.append(page.number)
     is_partial = len(pages) < len(pdf) or any(page.items for page in pages) or bool(scanned and garbled)
 
@@ -63,14 +68,11 @@ def _insets(pdf: pdfium.PdfDocument, pages: list[Page], source: Source, in_manua
                     source.heartbeat()
                     if not inset.shows_print(picture, in_manual=in_manual):
                         continue
-                    if not ocr.ready(source):
+                    if not (found := kept.recognised(source, kept.digest_of_pixels(picture), picture.copy)):
                         waiting.add(page.number)
-                        break
-                    from mcp_fts.extract.readers.ocr.recognition import recognise  # most PDFs need no engine
-
-                    items, in_doubt = recognise(picture, source)
-                    page.insets += items
-                    if in_doubt:
+                        continue
+                    page.insets += found.items
+                    if found.in_doubt:
                         doubtful.add(page.number)
         except pdfium.PdfiumError:
             undecoded.add(page.number)

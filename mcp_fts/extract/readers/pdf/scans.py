@@ -10,7 +10,6 @@ import pypdfium2.raw as raw
 
 from mcp_fts.extract.readers import layout
 from mcp_fts.extract.readers.layout import Item, Line
-from mcp_fts.extract.source import Source
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -61,14 +60,13 @@ def _rendered(pdf: pdfium.PdfDocument, number: int, pixels: int) -> "Image":
     return picture
 
 
-def recognised(
-    pdf: pdfium.PdfDocument, number: int, stamp: Sequence[Item], source: Source, *, typeset: bool
-) -> tuple[list[Item], bool]:
-    """Return the page's lines and tables, with those of its `stamp`, and whether some are in doubt."""
-    from mcp_fts.extract.readers.ocr.recognition import MOST_PIXELS, recognise
+def for_ocr(pdf: pdfium.PdfDocument, number: int, *, typeset: bool) -> "Image":
+    from mcp_fts.extract.readers.ocr.recognition import MOST_PIXELS
 
-    items, doubtful = recognise(
-        _rendered(pdf, number, _TYPESET_PIXELS if typeset else MOST_PIXELS), source, typeset=typeset
-    )
+    return _rendered(pdf, number, _TYPESET_PIXELS if typeset else MOST_PIXELS)
+
+
+def with_stamp(items: Sequence[Item], stamp: Sequence[Item]) -> list[Item]:
+    """Return what OCR has read on a page, after those lines of the page's own text that it lacks."""
     text = " ".join(layout.texts(items))
-    return [*(Line(line) for line in layout.texts(stamp) if line not in text), *items], doubtful
+    return [*(Line(line) for line in layout.texts(stamp) if line not in text), *items]
