@@ -137,10 +137,12 @@ class Index:
         return found
 
     def ask_for(self, path: str) -> bool:
-        """Move a file that waits for OCR to the front. Returns False if no OCR is under way."""
+        """Move a file to the front if it waits for OCR that is under way, and return whether it does."""
         from mcp_fts.crawl.asking import ask_for
 
-        return bool(self.progress().pages_left) and ask_for(self.open(), path)
+        with self.read() as connection:
+            file = folders.files_at(connection, [path]).get(path)
+        return bool(file and file.ocr == "") and self.progress().pages_left > 0 and ask_for(self.open(), path)
 
     @contextmanager
     def explaining(self, path: str) -> Iterator[None]:

@@ -68,4 +68,9 @@ def find_lines(
         group_by,
     )
     with call.index.explaining("" if member else request.path), call.index.read() as connection:
-        return finder.find_lines(connection, request, call.index.settings)
+        found = finder.find_lines(connection, request, call.index.settings)
+    if request.path:
+        named = [*(each.document for each in found.documents), *found.without]
+        for incomplete in {document.path for document in named if document.unread}:
+            call.index.ask_for(incomplete)
+    return found

@@ -177,6 +177,7 @@ def test_a_pictures_text_goes_with_the_last_document_that_shows_it(site, engine)
     site.sync()
     assert not site.holds_bytes("lindwurm")
     site.restore(backup)
+    site.sync()
     assert not site.holds_bytes("lindwurm")
 
 

@@ -71,6 +71,16 @@ def test_only_the_texts_of_pictures_that_are_still_shown_are_kept(site, engine):
     ]
 
 
+def test_a_growing_archive_has_only_its_new_picture_read(site, engine):
+    members = {"a.pdf": scanned("garden"), "b.txt": "Miete"}
+    site.index({"all.zip": zipped(members)})
+    before = site.column("SELECT id FROM documents")
+    site.index({"all.zip": zipped(members | {"c.png": samples.saved(sheet("roof"), "PNG")})})
+    assert engine.names() == ["a.pdf", "c.png"]
+    assert set(before) < set(site.column("SELECT id FROM documents"))
+    assert (site.find("garden"), site.find("roof"), site.gaps()) == (["all.zip"], ["all.zip"], {})
+
+
 def test_a_page_that_is_painted_over_is_read_again(site, engine):
     page = samples.scan(sheet("garden"))
     site.index({"a.pdf": samples.pdf(page)})
@@ -141,7 +151,7 @@ def test_workers_share_a_long_scan(site, engine, monkeypatch):
     engine.allow(9)
     site.sync()
     assert len(engine.names()) == 4
-    assert site.column("SELECT page FROM chunks WHERE text LIKE '%roof%'") == [3]
+    assert site.column("SELECT page FROM chunks WHERE substr(text, 1, length) LIKE '%roof%'") == [3]
 
 
 def test_files_without_text_go_first_and_short_ones_before_long(site, engine):
@@ -151,11 +161,12 @@ def test_files_without_text_go_first_and_short_ones_before_long(site, engine):
     assert engine.names() == ["one.pdf", "two.pdf", "two.pdf", "letter.pdf"]
 
 
-def test_a_file_that_is_asked_for_goes_to_the_front(site, engine):
+@pytest.mark.parametrize("command", [["show"], ["lines", "roof", "--path"]])
+def test_a_file_that_is_asked_for_goes_to_the_front(site, engine, command):
     engine.allow(0)
     start(site, {"long.pdf": scanned("garden", "fence"), "wanted.pdf": scanned("roof", "window", "door")})
     eventually(engine.names)
-    assert "reads this file first" in run("show", site.docs / "wanted.pdf")
+    assert "needs OCR" in run(*command, site.docs / "wanted.pdf")
     eventually(lambda: not site.rows("SELECT 1 FROM jobs WHERE NOT started"))
     write(site.docs, {"mail.mbox": mailbox(["Miete"])})
     eventually(lambda: site.find("miete"))  # so the crawler has gone round since

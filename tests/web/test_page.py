@@ -1,8 +1,10 @@
 from datetime import date, timedelta
 
+import pytest
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
+from mcp_fts.text.wording import pages_left
 from tests.web.conftest import MARKUP, MARKUP_NAME
 
 
@@ -123,6 +125,14 @@ def test_the_status_shows_progress_folders_and_unread_files(page, server, librar
     server.settle()
     page.one("#rescan").click()
     page.sees("#outcome", "Nothing had changed.")
+
+
+@pytest.mark.parametrize("seconds", [None, 20, 61, 600, 20_000])
+def test_the_page_words_the_time_left_as_replies_do(page, seconds):
+    progress = {"state": "indexing", "phase": "OCR", "done": 1, "total": 3, "pages_left": 40}
+    script = "import('/page/indexing.js').then((it) => arguments[1](it.sentence(arguments[0])))"
+    shown = page.execute_async_script(script, progress | {"seconds_left": seconds})
+    assert shown == f"Indexing (OCR, 1 of 3; {pages_left(40, seconds)})."
 
 
 def test_it_is_dark_on_request_and_fits_a_narrow_window(page):
