@@ -22,6 +22,11 @@ SELECT EXISTS (
     WHERE path = ?
 );
 
+-- name: kept_of_file
+SELECT document_id, digest FROM documents
+CROSS JOIN document_pictures ON document_id = documents.id CROSS JOIN pictures USING (digest)
+WHERE file_id = ?;
+
 -- name: standing
 -- A file's `ocr`, and the characters that its documents with pictures have without OCR.
 SELECT ocr, (

@@ -105,7 +105,7 @@ class Sync:
         return min(max(_BATCH_SECONDS, self._written - self._began), _BACKLOG_BATCH_SECONDS)
 
     def _is_busy(self) -> bool:
-        return bool(self.backlog.pending) or self._keys.busy or self._embedder.busy
+        return bool(self.backlog.pending) or self.backlog.ocr.busy or self._keys.busy or self._embedder.busy
 
     def _scan(
         self, scope: Sequence[str], waiting: Collection[OpenJob], suspect: Collection[str] = ()

@@ -27,6 +27,14 @@ def any_kept(connection: apsw.Connection, path: str) -> bool:
     return bool(connection.execute(_SQL["any_kept"], (path,)).get)
 
 
+def kept_of_file(connection: apsw.Connection, file: int) -> dict[int, set[bytes]]:
+    """Return the digests of the pictures that have a text, by document."""
+    kept: dict[int, set[bytes]] = {}
+    for document, digest in connection.execute(_SQL["kept_of_file"], (file,)):
+        kept.setdefault(document, set()).add(digest)
+    return kept
+
+
 def standing(connection: apsw.Connection, path: str) -> tuple[str | None, int]:
     """Return the engine that has read a file, and how many characters stand beside its pictures."""
     engine, characters = connection.execute(_SQL["standing"], (path,)).get or (None, 0)

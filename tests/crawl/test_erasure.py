@@ -1,6 +1,7 @@
 """Text that must not be found any more is not left in the file's bytes either."""
 
 import sys
+from email.message import EmailMessage
 
 import pytest
 
@@ -165,6 +166,24 @@ def test_the_pages_of_a_scan_that_was_never_finished_are_erased_too(site, engine
     forget(site)
     assert not site.holds_bytes("lindwurm")
     assert b"lindwurm" not in site.back_up().read_bytes()
+
+
+@pytest.mark.parametrize("holder", ["a.zip", "a.eml"])
+def test_so_are_those_of_a_member_or_an_attachment_that_is_excluded(site, engine, holder):
+    scan, mail = scanned("lindwurm", "fence"), EmailMessage()
+    mail["Subject"], mail["From"] = "Scan", "office@example.org"
+    mail.set_content("Anbei")
+    mail.add_attachment(scan, "application", "pdf", filename="long.pdf")
+    site.configure("workers = 1")
+    write(site.docs, {holder: zipped({"long.pdf": scan, "n.txt": "x"}) if holder == "a.zip" else bytes(mail)})
+    engine.allow(1)
+    site.crawler.add(site.docs)
+    site.crawler.start()
+    eventually(lambda: site.rows("SELECT 1 FROM pictures WHERE text LIKE '%lindwurm%'"))
+    site.crawler.stop()
+    site.configure('exclude = ["long.pdf"]')
+    site.sync()
+    assert not site.holds_bytes("lindwurm")
 
 
 def test_a_pictures_text_goes_with_the_last_document_that_shows_it(site, engine):

@@ -183,6 +183,18 @@ def test_a_scan_that_is_deleted_while_it_waits_goes_at_once(site, engine):
     eventually(lambda: site.files() == ["long.pdf"])
 
 
+def test_a_scan_that_is_deleted_in_the_middle_of_a_page_leaves_nothing(site, engine):
+    engine.allow(0)
+    start(site, {"long.pdf": scanned("garden", "fence"), "a.txt": "Miete"})
+    eventually(engine.names)
+    (site.docs / "long.pdf").unlink()
+    eventually(lambda: site.files() == ["a.txt"] and not site.rows("SELECT 1 FROM jobs WHERE report ISNULL"))
+    engine.allow(9)
+    site.index({"b.pdf": scanned("roof")})
+    assert engine.names() == ["long.pdf", "b.pdf"]
+    assert site.column("SELECT count(*) FROM pictures") == [1]
+
+
 def test_a_page_that_crashes_the_engine_costs_only_itself(site, engine):
     pages = [sheet("garden"), sheet("fence", ink=255, paper=0), sheet("roof")]
     site.index({"black.pdf": samples.pdf(*map(samples.scan, pages))})

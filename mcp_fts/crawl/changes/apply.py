@@ -11,7 +11,7 @@ from mcp_fts.crawl.workers.protocol import Reading
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Analysed, Skip, StoredFile
 from mcp_fts.model.documents import Gap, Reason
-from mcp_fts.store import erasure
+from mcp_fts.store import erasure, pictures
 from mcp_fts.store.tables import folders, versions
 from mcp_fts.store.tables.documents import FileState, Writer
 from mcp_fts.text.normalise import one_line
@@ -32,6 +32,7 @@ class _Open:
     before: StoredFile | None
     old: dict[str | None, list[int]] = field(default_factory=dict)  # by member: those yet to be replaced
     with_text: set[int] = field(default_factory=set)  # of the old ones
+    kept: dict[int, set[bytes]] = field(default_factory=dict)  # their pictures with a text, in chunks or not
     reasons: set[Reason] = field(default_factory=set)  # of the new ones' gaps
     written: int = 0
 
@@ -73,6 +74,7 @@ class Recorder:
     def _begin(self, writer: Writer, path: str) -> _Open:
         file = _Open(folders.files(writer.connection, path).get(path))
         if file.before:
+            file.kept = pictures.kept_of_file(writer.connection, file.before.id)
             for member, document, chunks in writer.documents(file.before.id):
                 file.old.setdefault(member, []).append(document)
                 if chunks:
@@ -133,7 +135,7 @@ class Recorder:
                     writer.save_file(context.place(found.path), _unfinished(work))
                 elif number:
                     writer.commit_if_due()
-                had_text = not file.with_text.isdisjoint(file.old[member])
+                had_text = any(old in file.with_text or old in file.kept for old in file.old[member])
                 self._delete_member(writer, file, member)
                 if had_text and (locked or not private.isdisjoint(_tails(member or ""))):
                     _erase_now(writer, file.before.id)
@@ -178,6 +180,8 @@ class Recorder:
         """Whether a password or private rule now keeps out text that a document or its attachment had."""
         if not (_is_locked(new) or skips.PRIVATE.intersection(new.skipped)):
             return False
+        if any(file.kept.get(old, set()).difference(new.pictures) for old in file.old.get(new.member, ())):
+            return True
         parts = {chunk.attachment for chunk in new.chunks}
         old = file.with_text.intersection(file.old.get(new.member, ()))
         return any(writer.parts_with_text(document) - parts for document in old)

@@ -75,6 +75,11 @@ class OcrQueue:
         self._capacity, self._capacity_until = 1, 0.0
 
     @property
+    def busy(self) -> bool:
+        """Whether a worker has yet to reply, which it may even for a file that is done or gone."""
+        return bool(self._visits)
+
+    @property
     def pages_left(self) -> int:
         return len(self._wanted)
 

@@ -40,7 +40,9 @@ class IndexedPictures(Pictures):
 
     def claim(self, digest: bytes) -> bool:
         self._began = time.monotonic()
-        return bool(self._ask(protocol.Claim(digest)))
+        if not (is_claimed := bool(self._ask(protocol.Claim(digest)))):
+            self._end_if_recalled()
+        return is_claimed
 
     def keep(self, text: PictureText, *, is_secret: bool) -> None:
         self._read_by[text.digest] = text.engine
@@ -65,5 +67,8 @@ class IndexedPictures(Pictures):
 
     def _report(self, digest: bytes, outcome: PictureText | Gap, is_secret: bool) -> None:
         self._tell(protocol.Picture(digest, outcome, is_secret, time.monotonic() - self._began))
+        self._end_if_recalled()
+
+    def _end_if_recalled(self) -> None:
         if self._is_ocr and not self._ask(protocol.GoOn()):
             raise Recalled
