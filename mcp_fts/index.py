@@ -19,6 +19,7 @@ from mcp_fts.config import CurrentSettings, Settings, default_home
 from mcp_fts.errors import ConfigError, InUse, InvalidRequest, NotFound, StoreError
 from mcp_fts.model.catalog import BackupInfo, Excerpt, Restored, Statistics
 from mcp_fts.model.crawl import Progress, Report, Requester
+from mcp_fts.model.documents import Reason
 from mcp_fts.model.research_options import is_enabled
 from mcp_fts.model.search import FacetCount, SearchRequest, SearchResult
 from mcp_fts.search.unfinished import unfinished
@@ -132,7 +133,17 @@ class Index:
                 found = replace(found, pieces=tuple(map(own_words.checked, found.pieces)))
         if found.document and self.keeps_history():
             history.add_opened(self.path, found.path, found.document.member)
+        if any(gap.reason == Reason.NEEDS_OCR for gap in found.gaps) and self.ask_for(found.path):
+            found = replace(found, notes=(*found.notes, "OCR now reads this file first. Ask again shortly."))
         return found
+
+    def ask_for(self, path: str) -> bool:
+        """Move a file to the front if it waits for OCR that is under way, and return whether it does."""
+        from mcp_fts.crawl.asking import ask_for
+
+        with self.read() as connection:
+            file = folders.files_at(connection, [path]).get(path)
+        return bool(file and file.ocr == "") and self.progress().pages_left > 0 and ask_for(self.open(), path)
 
     @contextmanager
     def explaining(self, path: str) -> Iterator[None]:

@@ -11,7 +11,7 @@ from mcp_fts.crawl.workers.protocol import Reading
 from mcp_fts.model import skips
 from mcp_fts.model.crawl import Analysed, Skip, StoredFile
 from mcp_fts.model.documents import Gap, Reason
-from mcp_fts.store import erasure
+from mcp_fts.store import erasure, pictures
 from mcp_fts.store.tables import folders, versions
 from mcp_fts.store.tables.documents import FileState, Writer
 from mcp_fts.text.normalise import one_line
@@ -32,6 +32,7 @@ class _Open:
     before: StoredFile | None
     old: dict[str | None, list[int]] = field(default_factory=dict)  # by member: those yet to be replaced
     with_text: set[int] = field(default_factory=set)  # of the old ones
+    kept: dict[int, set[bytes]] = field(default_factory=dict)  # their pictures with a text, in chunks or not
     reasons: set[Reason] = field(default_factory=set)  # of the new ones' gaps
     written: int = 0
 
@@ -73,6 +74,7 @@ class Recorder:
     def _begin(self, writer: Writer, path: str) -> _Open:
         file = _Open(folders.files(writer.connection, path).get(path))
         if file.before:
+            file.kept = pictures.kept_of_file(writer.connection, file.before.id)
             for member, document, chunks in writer.documents(file.before.id):
                 file.old.setdefault(member, []).append(document)
                 if chunks:
@@ -93,7 +95,10 @@ class Recorder:
             writer.place_file(same.id, self._context.place(found.path))
             self._count(work, same)
         writer.touch_file(same.id, found.modified_ns, found.signature)
-        work.indexed = True
+        work.indexed, work.recognised_hash = (
+            True,
+            self._context.recognised_hash(same._replace(path=found.path)),
+        )
         return Next.OCR if self._context.wants_ocr(same.ocr) else Next.NOTHING
 
     def _finish(self, writer: Writer, work: Work, file: _Open, reading: Reading) -> Next:
@@ -130,7 +135,7 @@ class Recorder:
                     writer.save_file(context.place(found.path), _unfinished(work))
                 elif number:
                     writer.commit_if_due()
-                had_text = not file.with_text.isdisjoint(file.old[member])
+                had_text = any(old in file.with_text or old in file.kept for old in file.old[member])
                 self._delete_member(writer, file, member)
                 if had_text and (locked or not private.isdisjoint(_tails(member or ""))):
                     _erase_now(writer, file.before.id)
@@ -141,16 +146,19 @@ class Recorder:
 
     def _ocr_state(self, writer: Writer, work: Work, file: _Open, reading: Reading) -> str | None:
         """For the column `ocr`, which also speaks for the members that were not read this time."""
-        if work.ocr:
-            return self._context.ocr_engine
+        engine = self._context.ocr_engine if work.ocr or reading.engines else None
+        if work.ocr and reading.engines <= {engine}:
+            return engine
+        if earlier := reading.engines - {engine, None}:  # its text stands in
+            return earlier.pop()
         if Reason.NEEDS_OCR in file.reasons:
             return ""
         if file.before and work.recognised_hash and work.recognised_hash == reading.content_hash:
             return file.before.ocr
         if not (file.before and reading.unchanged):
-            return None
+            return engine
         waiting = not writer.waiting_for_ocr(file.before.id).isdisjoint(reading.unchanged)
-        return "" if waiting else file.before.ocr or None
+        return "" if waiting else file.before.ocr or engine
 
     def _replace(self, writer: Writer, work: Work, file: _Open, state: FileState, new: list[Analysed]) -> int:
         place, recipe = self._context.place(work.found.path), self._context.recipe(work.found.name)
@@ -172,6 +180,8 @@ class Recorder:
         """Whether a password or private rule now keeps out text that a document or its attachment had."""
         if not (_is_locked(new) or skips.PRIVATE.intersection(new.skipped)):
             return False
+        if any(file.kept.get(old, set()).difference(new.pictures) for old in file.old.get(new.member, ())):
+            return True
         parts = {chunk.attachment for chunk in new.chunks}
         old = file.with_text.intersection(file.old.get(new.member, ()))
         return any(writer.parts_with_text(document) - parts for document in old)

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from mcp_fts.extract.readers.ocr import detection, line
-from mcp_fts.extract.readers.ocr.detection import Corners, Region
 from mcp_fts.extract.readers.ocr.boxes import Box
+from mcp_fts.extract.readers.ocr.detection import Corners, Region
 from mcp_fts.extract.readers.ocr.reading import Reading
 
 _PROBES, _PROBE_LENGTH = 16, 6  # up to so many lines decide which way is up, each by so many of its heights
