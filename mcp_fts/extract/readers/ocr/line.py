@@ -1,14 +1,18 @@
-"""Reading one line of print: cheaply first, and again in another framing while a character is in doubt."""
+"""Reading one line of print: cheaply first, and again in another framing where a word is in doubt."""
 
+from collections.abc import Iterator
+from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageStat
 
 from mcp_fts.extract.readers.ocr import networks
 from mcp_fts.extract.readers.ocr.detection import Corners, Region
-from mcp_fts.extract.readers.ocr.networks import LINE_HEIGHT, STEP, Text
+from mcp_fts.extract.readers.ocr.networks import LINE_HEIGHT, STEP, Character
 
 # Margins above and below the print, in its own height:
 _USUAL, _SNUG, _WIDE = 0.25, 0.12, 0.3
@@ -17,10 +21,32 @@ _SHORT = 3  # heights; so short a line is not worth narrowing
 _TRAINED_WIDTH = 320  # to which short lines were padded in training
 # Steps of the network for each character. With too few, it reads `000` as `00` and is sure of that.
 _CRAMPED, _ROOMY = 1.4, 2
+_STROKE, _WIDENED = 9, 3  # the pixels that a stroke needs, and the most that a line is widened for them
 _SETTLED, _SETTLED_FIGURE = 0.7, 0.9  # the confidence in every character that ends the tries
+_AGREED = 0.9  # the mean confidence with which two tries that agree end them
 _HIGHEST, _WIDEST = 4 * LINE_HEIGHT, 6400  # pixels of a cutout, and of the network's input: 400 characters
 _FAINT = 0.06  # of the strongest row's edges; a row with less is outside the print
 _THINNEST = 0.35  # of its region's height; thinner print is a dash, or was not measured well
+
+
+class Text(NamedTuple):
+    """A line, or some of its words, as they were recognised."""
+
+    characters: list[Character]
+
+    @property
+    def text(self) -> str:
+        return "".join(it.text for it in self.characters).strip()
+
+    @property
+    def confidence(self) -> float:
+        return fmean(it.confidence for it in self.characters) if self.text else 0
+
+    @property
+    def is_settled(self) -> bool:
+        """Return whether no character is in doubt. More is asked of figures, which no context mends."""
+        least = _SETTLED_FIGURE if any(map(str.isdigit, self.text)) else _SETTLED
+        return bool(self.text) and all(it.confidence >= least for it in self.characters if it.text != " ")
 
 
 class Cutout(NamedTuple):
@@ -41,6 +67,12 @@ class Cutout(NamedTuple):
         upper, down = region.corners[:2], region.corners[[3, 2]] - region.corners[:2]
         return np.concatenate([upper + top * down, (upper + bottom * down)[::-1]])
 
+    def part(self, start: float, end: float) -> "Cutout":
+        """Return what lies between two shares of its width."""
+        width, height = self.picture.size
+        left = min(round(start * width), width - 1)
+        return self._replace(picture=self.picture.crop((left, 0, max(left + 1, round(end * width)), height)))
+
     def framed(self, margin: float) -> Image.Image:
         """Return the print with a margin above and below it."""
         space = margin * (self.bottom - self.top)
@@ -50,12 +82,16 @@ class Cutout(NamedTuple):
         return frame
 
 
-def cut_out(picture: Image.Image, region: Region) -> Cutout:
+def cut_out(pixels: NDArray[np.uint8], region: Region) -> Cutout:
     """Return the region. Its print is measured, since detection leaves much space around small type."""
     scale = min(1, _HIGHEST / region.height)
-    size = max(2, round(scale * region.width)), max(3, round(scale * region.height))
-    corners = region.corners[[0, 3, 2, 1]].clip(0, picture.size).flatten().tolist()
-    cut = picture.transform(size, Image.Transform.QUAD, corners, Image.Resampling.BICUBIC)
+    width, height = max(2, round(scale * region.width)), max(3, round(scale * region.height))
+    corners = np.array([(0, 0), (width, 0), (width, height)], np.float32)
+    mapping = cv2.getAffineTransform(region.corners[:3].astype(np.float32), corners)
+    level = cv2.warpAffine(
+        pixels, mapping, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    cut = Image.fromarray(level)
     edges = np.square(np.diff(np.asarray(cut, np.float32), axis=1)).mean(axis=1)
     third = cut.height // 3
     strongest = third + int(edges[third : 2 * third].argmax())
@@ -72,17 +108,40 @@ def glance(line: Cutout) -> Text:
 
 
 def read(line: Cutout) -> Text:
-    """Return the most confident of up to three tries."""
+    """Return the first try, in which each run of doubtful words is read again with its neighbours."""
     first = glance(line)
-    is_cramped = _narrowed(line.framed(_USUAL)) < _CRAMPED * STEP * len(first.text)
-    settled = _SETTLED_FIGURE if any(map(str.isdigit, first.text)) else _SETTLED
-    if first.least >= settled and not is_cramped:
+    if _narrowed(line.framed(_USUAL)) < _CRAMPED * STEP * len(first.text):
+        return _reread(line, first, keep=False)
+    if not first.text:
         return first
+    characters: list[Character] = []
+    for start, end, piece, is_doubtful in _pieces(first):
+        characters += (_reread(line.part(start, end), piece) if is_doubtful else piece).characters
+        characters.append(Character(" ", 1, end))
+    return Text(characters[:-1])
+
+
+def _pieces(line: Text) -> Iterator[tuple[float, float, Text, bool]]:
+    """Yield where each piece starts and ends, its text, and whether it is in doubt. Spaces part them."""
+    characters = line.characters
+    spaces = [at for at, it in enumerate(characters[1:-1], 1) if it.text == " "]
+    bounds = list(zip([-1, *spaces], [*spaces, len(characters)], strict=True))
+    doubts = [not Text(characters[before + 1 : after]).is_settled for before, after in bounds]
+    for is_doubtful, run in groupby(range(len(bounds)), lambda at: any(doubts[max(0, at - 1) : at + 2])):
+        words = list(run)
+        before, after = bounds[words[0]][0], bounds[words[-1]][1]
+        start = characters[before].place if before >= 0 else 0
+        end = characters[after].place if after < len(characters) else 1
+        yield start, end, Text(characters[before + 1 : after]), is_doubtful
+
+
+def _reread(line: Cutout, first: Text, *, keep: bool = True) -> Text:
+    """Return the most confident of up to two more tries and, with `keep`, the first."""
     roomy = _ROOMY * STEP * len(first.text)
     frame = line.framed(_SNUG)
     second = _recognised(frame, max(roomy, _narrowed(frame)))
-    best = second if is_cramped else max(first, second, key=_confidence)
-    if best.least >= settled:
+    best = max(first, second, key=_confidence) if keep else second
+    if best.is_settled or (first.text == second.text and best.confidence >= _AGREED):
         return best
     frame = line.framed(_WIDE)
     return max(best, _recognised(frame, max(roomy, _width(frame)), _TRAINED_WIDTH), key=_confidence)
@@ -102,7 +161,15 @@ def _width(frame: Image.Image) -> float:
 
 
 def _narrowed(frame: Image.Image) -> float:
-    return _width(frame) * (1 if frame.width < _SHORT * frame.height else _NARROWED)
+    """Return the width for a cheap try. Condensed print is widened, which its many strokes give away."""
+    narrowed = _width(frame) * (1 if frame.width < _SHORT * frame.height else _NARROWED)
+    return max(narrowed, min(_STROKE * _strokes(frame), _WIDENED * _width(frame)))
+
+
+def _strokes(frame: Image.Image) -> float:
+    """Return how many strokes cross the middle of a line."""
+    middle = np.asarray(frame)[frame.height * 9 // 20 : frame.height * 11 // 20 + 1].mean(axis=0)
+    return np.count_nonzero(np.diff(middle > (middle.min() + middle.max()) / 2)) / 2
 
 
 def _recognised(frame: Image.Image, width: float, padded_to: int = 0) -> Text:
@@ -111,4 +178,4 @@ def _recognised(frame: Image.Image, width: float, padded_to: int = 0) -> Text:
     )
     padded = Image.new("L", (max(scaled.width, padded_to), LINE_HEIGHT), "grey")
     padded.paste(scaled)
-    return networks.text(padded)
+    return Text(networks.characters(padded))

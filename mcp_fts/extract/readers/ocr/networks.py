@@ -4,6 +4,7 @@ import os
 import string
 from functools import cache
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,12 +23,10 @@ _USUAL = frozenset(string.printable + "äöüÄÖÜß€£§°²³–„“”�
 _UNUSUAL = 0.1
 
 
-class Text(NamedTuple):
-    """A line as it was recognised."""
-
+class Character(NamedTuple):
     text: str
-    confidence: float  # the mean of its characters'
-    least: float  # that of the most doubtful one
+    confidence: float
+    place: float  # as a share of the line's width
 
 
 def starts() -> bool:
@@ -44,20 +43,21 @@ def line_probabilities(picture: NDArray[np.uint8]) -> NDArray[np.float32]:
     return _run("det", picture).reshape(picture.shape)
 
 
-def text(line: Image.Image) -> Text:
+def characters(line: Image.Image) -> list[Character]:
     """Return what a greyscale picture of one line says."""
     steps = _run("rec", np.asarray(line))
     best = steps.argmax(axis=1)
     # CTC decoding: a character may last several steps, and class 0 stands between characters.
-    firsts = np.flatnonzero(np.diff(best, prepend=-1))
-    runs = [run for run, first in zip(np.split(steps, firsts[1:]), firsts, strict=True) if best[first]]
-    if not runs:
-        return Text("", 0, 0)
-    likelihoods = np.array([run.max(axis=0) for run in runs])
-    chosen = (likelihoods * _priors()).argmax(axis=1)
-    confidences = likelihoods[np.arange(len(runs)), chosen]
-    found = "".join(_alphabet()[number] for number in chosen).strip()
-    return Text(found, float(confidences.mean()), float(confidences.min())) if found else Text("", 0, 0)
+    found = []
+    for first, end in pairwise(np.flatnonzero(np.diff(best, prepend=-1, append=-1))):
+        if number := best[first]:
+            likelihoods = steps[first + steps[first:end, number].argmax()]
+            if _priors()[number] < 1:
+                number = (likelihoods * _priors()).argmax()
+            found.append(
+                Character(_alphabet()[number], float(likelihoods[number]), (first + end) / 2 / len(best))
+            )
+    return found
 
 
 @cache
@@ -88,7 +88,6 @@ def _session(step: str) -> Any:
         raise Unreadable(Reason.NEEDS_OCR, advice) from error
     options = runtime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # every core already has a worker
-    options.enable_cpu_mem_arena = False  # it keeps hundreds of megabytes, for a tenth of the time
     options.enable_mem_pattern = False  # no two inputs have one size
     options.log_severity_level = 4
     model = max(Path(import_module("rapidocr").__path__[0], "models").glob(f"*_{step}_*.onnx"))

@@ -7,12 +7,14 @@ from PIL import Image, ImageDraw
 
 from mcp_fts.extract.readers.ocr import detection, line
 from mcp_fts.extract.readers.ocr.boxes import Box
-from mcp_fts.extract.readers.ocr.detection import Corners, Region
+from mcp_fts.extract.readers.ocr.detection import Corners, Pixels, Region
 from mcp_fts.extract.readers.ocr.reading import Reading
 
 _PROBES, _PROBE_LENGTH = 16, 6  # up to so many lines decide which way is up, each by so many of its heights
 _DECIDED = 0.6  # the summed lead in confidence of one way up
-_PADDING = 0.15  # of a region's height, on each side
+_PADDING = 0.25  # of a line's height, at each end
+_PRINT = 0.8  # of a line's height, without the margin that is blanked with it
+_COVERED = 0.7  # of a line's width
 _WORD, _LINE = 2, 6.5  # heights; anything shorter than a line may be a logo or a speck
 _SURE, _LIKELY, _NOISE = 0.9, 0.7, 0.5  # confidences
 
@@ -31,6 +33,7 @@ class _Line(NamedTuple):
 def read(picture: Image.Image) -> Reading:
     """Return the reading of a level picture, whichever way up it is."""
     picture, regions = _upright(picture, detection.coarse(picture) or detection.close(picture))
+    pixels = np.asarray(picture)
     settled: list[_Line] = []
     unsettled: list[_Line] = []
     small = []
@@ -38,29 +41,33 @@ def read(picture: Image.Image) -> Reading:
         if detection.is_small(region, picture):
             small.append(region)
             continue
-        found = _line(picture, region)
+        found = _line(pixels, region)
         is_settled = found.box.sure and not detection.is_small(region, picture, len(found.box.text))
         (settled if is_settled else unsettled).append(found)
     rest = _without(picture, settled)
-    closer = [it for region in detection.close(rest) if _is_print(it := _line(rest, region), settled)]
+    left = np.asarray(rest)
+    closer = [it for region in detection.close(rest) if _is_print(it := _line(left, region), settled)]
     # Small print in which the close look sees no letters is faint or blurred.
-    unsettled += [_line(picture, it) for it in small if not _overlaps(_box(it), closer)]
+    unsettled += [_line(pixels, it) for it in small if not _overlaps(_box(it.corners), closer)]
     lines = settled + _merged(unsettled, closer)
     smudged = sum(it.box.area for it in lines if it.confidence < _NOISE and it.is_long)
     return Reading(picture, [it.box for it in lines if it.confidence >= _NOISE], smudged)
 
 
-def _line(picture: Image.Image, region: Region) -> _Line:
-    cutout = line.cut_out(picture, region)
-    text, confidence, _ = line.read(cutout)
-    box = _box(region)._replace(text=text, sure=confidence >= _SURE)
-    return _Line(box, confidence, cutout.paper, cutout.extent(region))
+def _line(pixels: Pixels, region: Region) -> _Line:
+    cutout = line.cut_out(pixels, region)
+    found = line.read(cutout)
+    extent = cutout.extent(region)
+    box = _box(extent, found.text, found.confidence >= _SURE)
+    return _Line(box, found.confidence, cutout.paper, extent)
 
 
-def _box(region: Region) -> Box:
-    x, y = region.corners.mean(axis=0)
-    dx, dy = max(1, region.width / 2 - _PADDING * region.height), (0.5 - _PADDING) * region.height
-    return Box("", x - dx, y - dy, x + dx, y + dy)
+def _box(corners: Corners, text: str = "", sure: bool = False) -> Box:
+    """Return the level box of the same size and middle, without the space at both ends."""
+    region = Region(corners)
+    x, y = corners.mean(axis=0)
+    dx, dy = max(1, region.width / 2 - _PADDING * region.height), _PRINT * region.height / 2
+    return Box(text, x - dx, y - dy, x + dx, y + dy, sure)
 
 
 def _overlaps(box: Box, lines: list[_Line]) -> bool:
@@ -79,11 +86,16 @@ def _is_print(found: _Line, settled: list[_Line]) -> bool:
 
 
 def _merged(first: list[_Line], closer: list[_Line]) -> list[_Line]:
-    """Return both readings as one, in which a line gives way only to what the close look is sure of."""
-    certain = [it for it in closer if it.box.sure]
-    kept = [it for it in first if not _overlaps(it.box, certain)]
+    """Return both readings as one. A line gives way if the close look covers it, and is sure of some."""
+
+    def gives_way(box: Box) -> bool:
+        others = [it.box for it in closer if box.overlaps(it.box)]
+        covered = sum(it.right - it.left for it in others) >= _COVERED * (box.right - box.left)
+        return covered and any(it.sure for it in others)
+
+    kept = [it for it in first if not gives_way(it.box)]
     legible = [it for it in kept if it.confidence >= _NOISE]
-    return kept + [it for it in closer if it.box.sure or not _overlaps(it.box, legible)]
+    return kept + [it for it in closer if not _overlaps(it.box, legible)]
 
 
 def _without(picture: Image.Image, lines: list[_Line]) -> Image.Image:
@@ -104,9 +116,9 @@ def _upright(picture: Image.Image, regions: list[Region]) -> tuple[Image.Image, 
 
 def _is_upside_down(picture: Image.Image, regions: list[Region]) -> bool:
     """Return what its longest lines say together. A row of stars says nothing, and no line decides alone."""
-    lead = 0.0
+    pixels, lead = np.asarray(picture), 0.0
     for region in sorted(regions, key=lambda it: -it.width)[:_PROBES]:
-        cut, top, bottom = line.cut_out(picture, region)
+        cut, top, bottom = line.cut_out(pixels, region)
         start = cut.crop((0, 0, min(cut.width, _PROBE_LENGTH * cut.height), cut.height))
         upright = line.glance(line.Cutout(start, top, bottom))
         turned = line.glance(line.Cutout(start.rotate(180), cut.height - bottom, cut.height - top))
