@@ -52,11 +52,15 @@ def explained(error: FtsError | OSError, setup: Setup) -> str:
 
 
 def add_folder(setup: Setup, folder: Path | None = None) -> str:
-    if setup.may_add and not folder:
-        return "Ask the user which folder to search, and call add_folder."
+    ask = "Ask the user which folder to search, and call add_folder." if setup.may_add and not folder else ""
     if bundled.active():
+        # The tool takes only some folders, so the setting is named beside it.
         where = bundled.setting(bundled.FOLDERS)
+        if ask:
+            return f"{ask} The user can also choose any folder in {where}."
         return f"To add {'it' if folder else 'a folder'}, choose it in {where}."
+    if ask:
+        return ask
     command = _command(setup, "index", folder or "FOLDER")
     return f"To add {'it' if folder else 'a folder'}, run {command} in a terminal."
 
