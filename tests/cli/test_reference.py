@@ -31,7 +31,8 @@ def names(text):
 def test_the_tools_and_commands_are_as_declared():
     updated = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["updated"]
     assert updated(REFERENCE) == REFERENCE, "Run docs/make_reference.py."
-    assert re.findall(r"(?m)^### `(\w+)`", REFERENCE) == list(operations.tools())
+    # show_source is in no group, since only a client that shows cards is offered it.
+    assert re.findall(r"(?m)^### `(\w+)`", REFERENCE) == [*operations.tools(), "show_source"]
 
 
 def test_each_command_and_option_has_help():
