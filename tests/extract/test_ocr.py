@@ -87,6 +87,24 @@ def test_a_scanned_page_is_read_on_the_second_pass(docs, engine):
     assert "Grundsteuerbescheid" in text(document)
 
 
+def test_print_in_the_mask_of_a_plain_picture_is_read(docs, engine):
+    def stored(picture, more=""):
+        data = picture.tobytes().hex() + ">"
+        return (
+            f"<< /Subtype /Image /Width {picture.width} /Height {picture.height} /ColorSpace /DeviceGray "
+            f"/BitsPerComponent 8 /Filter /ASCIIHexDecode /Length {len(data)} {more} >>\n"
+            f"stream\n{data}\nendstream"
+        )
+
+    mask = printed("Grundsteuerbescheid 2023", ink=255, paper=0)
+    content = pdf(
+        "595 0 0 178 0 0 cm /I Do",
+        objects=[stored(Image.new("L", (2, 2)), "/SMask 5 0 R"), stored(mask)],
+        first_page="/Resources << /XObject << /I 4 0 R >> >>",
+    )
+    assert "Grundsteuerbescheid" in text(read(docs, "a.pdf", content, ocr=True))
+
+
 def test_each_page_of_a_fax_is_read_with_a_sign_of_life(docs, engine):
     content = saved(printed("Erste Mahnung"), "TIFF", save_all=True, append_images=[printed("Letzte Frist")])
     beats = []

@@ -19,6 +19,7 @@ _MARGIN_STAMPS = 1000  # or so many, if all stand in the margins
 _MARGIN = 0.1  # of the page, on each side
 _OUTLINED = 100  # shapes; so many on a page without text may be letters drawn as outlines
 _OCR_SCALE = 300 / 72
+_COARSEST_SCAN = 70 / 72
 _TYPESET_PIXELS = 4_000_000  # A4 at 200 dots an inch
 _SCREENING_PIXELS = 1_500_000
 
@@ -66,7 +67,9 @@ def _resolution(page: pdfium.PdfPage) -> float:
     if len(objects) != 1 or not isinstance(scan := objects[0], pdfium.PdfImage):
         return _OCR_SCALE
     left, bottom, right, top = scan.get_bounds()
-    return float(min(_OCR_SCALE, max(scan.get_px_size()) / max(right - left, top - bottom, 1)))
+    own = max(scan.get_px_size()) / max(right - left, top - bottom, 1)
+    # With so few, the print may be in the picture's mask, whose size PDFium does not give.
+    return _OCR_SCALE if own < _COARSEST_SCAN else float(min(_OCR_SCALE, own))
 
 
 def for_ocr(pdf: pdfium.PdfDocument, number: int, *, typeset: bool) -> "Image":
