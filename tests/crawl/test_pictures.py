@@ -202,6 +202,14 @@ def test_a_page_that_crashes_the_engine_costs_only_itself(site, engine):
     assert site.rows("SELECT reason, part FROM gaps") == [("damaged", "page 2")]
     site.sync()
     assert len(engine.names()) == 4
+    site.sync(force=True)
+    assert len(engine.names()) == 6  # that page alone is tried again, twice as before
+
+
+def test_pictures_that_seem_to_take_no_time_still_get_a_worker(site, engine, monkeypatch):
+    monkeypatch.setattr(Pace, "of", lambda *_: 0)
+    site.index({"a.pdf": scanned("garden")})
+    assert site.find("garden") == ["a.pdf"]
 
 
 @pytest.mark.parametrize(

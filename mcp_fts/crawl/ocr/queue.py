@@ -242,7 +242,8 @@ class OcrQueue:
             spare = min(self._unclaimed(scan), len(scan.waiting) - scan.workers)
             # Going through a long manual takes a further worker longer than its few pictures do.
             pays = spare * self._pace.of(scan.file_type) > scan.workers * scan.work.seconds
-            if entry == scan.entry and pays:
+            # A coarse clock may have timed the pictures at zero.
+            if entry == scan.entry and (pays or (spare > 0 and not scan.workers)):
                 return scan
             heapq.heappop(self._heap)
         return None
