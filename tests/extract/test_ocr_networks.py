@@ -7,6 +7,7 @@ pytest.importorskip("onnxruntime")
 pytest.importorskip("cv2")
 
 from mcp_fts.extract.readers.ocr import detection, rapid
+from tests.extract.samples import printed
 
 POINT = 200 / 72
 
@@ -52,3 +53,38 @@ def test_narrow_print_keeps_its_repeated_digits():
 def test_a_table_may_have_more_than_a_thousand_cells():
     cells = [(20 + 40 * (n % 14), 20 + 10 * (n // 14), 7, "12,50") for n in range(1106)]
     assert len(detection.close(page(cells))) == len(cells)
+
+
+def test_a_line_of_any_length_is_read():
+    words = " ".join(f"Konto {48213 + 1117 * number} bei der Sparkasse" for number in range(24))
+    picture = Image.new("L", (8400, 60), 255)
+    ImageDraw.Draw(picture).text((10, 15), words, 0, ImageFont.load_default(22))
+    assert " ".join(texts(picture)).split() == words.split()
+
+
+def test_tiny_print_on_a_large_screen_is_read():
+    picture = Image.new("L", (3840, 2160), 30)
+    for number in range(12):
+        place = 30 + 900 * (number % 4), 30 + 190 * (number // 4)
+        words = f"Buchung {48213 + 1117 * number} an unsere Kasse vom 4.03.2024"
+        ImageDraw.Draw(picture).text(place, words, 170, ImageFont.load_default(14))
+    found = " ".join(texts(picture))
+    assert found.count("4.03.2024") == 12
+    assert all(str(48213 + 1117 * number) in found for number in range(12))
+
+
+@pytest.mark.parametrize("angle", [90, 270])
+def test_a_line_that_runs_along_the_margin_follows_the_page(angle):
+    lines = [
+        (90, 100 + 16 * number, 10, f"Wir danken Ihnen sehr fuer den Auftrag {number}") for number in range(6)
+    ]
+    picture = page(lines)
+    margin = page([(5, 2, 8, "Amtsgericht Hamburg HRB 48213")]).crop((0, 0, 600, 40))
+    picture.paste(margin.rotate(angle, expand=True), (60, 200))
+    assert texts(picture) == [*(words for *_, words in lines), "Amtsgericht Hamburg HRB 48213"]
+
+
+def test_one_guessed_digit_puts_a_long_line_in_doubt():
+    one, other = (printed(f"Zahlbar in {days} Tagen ohne jeden Abzug", (700, 100), 32) for days in (32, 35))
+    assert not rapid.read(one).doubtful
+    assert any(rapid.read(Image.blend(one, other, share / 100)).doubtful for share in range(53, 58))

@@ -13,10 +13,11 @@ from mcp_fts.extract.readers.ocr import networks
 from mcp_fts.extract.readers.ocr.networks import STRIDE
 
 _COARSE_PIXELS = 700_000  # A4 at 85 dots an inch
-_CLOSER = 2  # times the coarse scale
+CLOSER, CLOSEST = 2, 4  # times the coarse scale
 _STRIP_PIXELS = 400_000  # given to the network at once, which takes some 300 bytes for each
 # In pixels of the coarse scale. Below these, lines run together or go missing:
 _SMALL_REGION, _SMALL_CHARACTER = 12, 3  # the one's height, the other's width
+_TINY_PRINT = 4.5  # high; the close look too sees only some of such letters
 _CORE = 0.3  # the probability from which a pixel belongs to a line
 _LIKELY = 0.5  # the least mean probability of a line
 _THINNEST = 3  # pixels of a core
@@ -64,9 +65,15 @@ def is_small(region: Region, picture: Image.Image, characters: int = 0) -> bool:
     return region.height * scale < _SMALL_REGION or 0 < length * scale < _SMALL_CHARACTER * characters
 
 
-def close(picture: Image.Image) -> list[Region]:
+def is_tiny(height: float, picture: Image.Image) -> bool:
+    """Return whether print is too low for the `CLOSER` look, in a picture with the pixels for another."""
+    scale = _coarse_scale(picture)
+    return height * scale < _TINY_PRINT and CLOSER * scale < 1
+
+
+def close(picture: Image.Image, times: int = CLOSER) -> list[Region]:
     """Return the regions found at a larger scale, for which only the parts with letters are looked at."""
-    pixels = _scaled(picture, _CLOSER * _coarse_scale(picture))
+    pixels = _scaled(picture, times * _coarse_scale(picture))
     letters = _letters(pixels)
     probabilities = np.zeros(pixels.shape, np.float32)
     for band in _bands(letters, pixels.shape):

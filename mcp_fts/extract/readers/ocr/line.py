@@ -25,6 +25,7 @@ _STROKE, _WIDENED = 9, 3  # the pixels that a stroke needs, and the most that a 
 _SETTLED, _SETTLED_FIGURE = 0.7, 0.9  # the confidence in every character that ends the tries
 _AGREED = 0.9  # the mean confidence with which two tries that agree end them
 _HIGHEST, _WIDEST = 4 * LINE_HEIGHT, 6400  # pixels of a cutout, and of the network's input: 400 characters
+_SPACE = 0.4  # of the print's height, between two words
 _FAINT = 0.06  # of the strongest row's edges; a row with less is outside the print
 _THINNEST = 0.35  # of its region's height; thinner print is a dash, or was not measured well
 
@@ -47,6 +48,11 @@ class Text(NamedTuple):
         """Return whether no character is in doubt. More is asked of figures, which no context mends."""
         least = _SETTLED_FIGURE if any(map(str.isdigit, self.text)) else _SETTLED
         return bool(self.text) and all(it.confidence >= least for it in self.characters if it.text != " ")
+
+    @property
+    def has_guessed_digit(self) -> bool:
+        """Return whether a digit is in much doubt, which the mean of a long line hides."""
+        return any(it.text.isdigit() and it.confidence < _SETTLED for it in self.characters)
 
 
 class Cutout(NamedTuple):
@@ -109,6 +115,11 @@ def glance(line: Cutout) -> Text:
 
 def read(line: Cutout) -> Text:
     """Return the first try, in which each run of doubtful words is read again with its neighbours."""
+    if _width(line.framed(_USUAL)) > _WIDEST:
+        gap = _middle_gap(line)
+        return Text(
+            [*read(line.part(0, gap)).characters, Character(" ", 1, gap), *read(line.part(gap, 1)).characters]
+        )
     first = glance(line)
     if _narrowed(line.framed(_USUAL)) < _CRAMPED * STEP * len(first.text):
         return _reread(line, first, keep=False)
@@ -119,6 +130,15 @@ def read(line: Cutout) -> Text:
         characters += (_reread(line.part(start, end), piece) if is_doubtful else piece).characters
         characters.append(Character(" ", 1, end))
     return Text(characters[:-1])
+
+
+def _middle_gap(line: Cutout) -> float:
+    """Return the place of the clearest space in its middle third, as a share of its width."""
+    rows = np.asarray(line.framed(0), np.float32)
+    space = np.ones(max(1, round(_SPACE * len(rows))))
+    ink = np.convolve(np.abs(rows - line.paper).sum(axis=0), space, "same")
+    third = len(ink) // 3
+    return (third + int(ink[third : 2 * third].argmin())) / len(ink)
 
 
 def _pieces(line: Text) -> Iterator[tuple[float, float, Text, bool]]:

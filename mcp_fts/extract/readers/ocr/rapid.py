@@ -1,5 +1,6 @@
 """The engine of the `ocr` extra: it reads a picture's plain lines first, and looks closer at the rest."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ _PADDING = 0.25  # of a line's height, at each end
 _PRINT = 0.8  # of a line's height, without the margin that is blanked with it
 _COVERED = 0.7  # of a line's width
 _WORD, _LINE = 2, 6.5  # heights; anything shorter than a line may be a logo or a speck
+_SIDEWAYS = 8  # characters; a rule or a column of marks may pass for fewer
+_APART = 5  # heights from one such line to the next, so that each is a paragraph
 _SURE, _LIKELY, _NOISE = 0.9, 0.7, 0.5  # confidences
 
 
@@ -24,6 +27,7 @@ class _Line(NamedTuple):
     confidence: float
     paper: int  # its grey level
     extent: Corners  # of its print, without the space that its region has above and below
+    has_guessed_digit: bool
 
     @property
     def is_long(self) -> bool:
@@ -36,22 +40,52 @@ def read(picture: Image.Image) -> Reading:
     pixels = np.asarray(picture)
     settled: list[_Line] = []
     unsettled: list[_Line] = []
-    small = []
+    small, sideways = [], []
     for region in regions:
+        if turned := _sideways(pixels, region):
+            sideways.append(turned)
+            continue
         if detection.is_small(region, picture):
             small.append(region)
             continue
         found = _line(pixels, region)
         is_settled = found.box.sure and not detection.is_small(region, picture, len(found.box.text))
         (settled if is_settled else unsettled).append(found)
-    rest = _without(picture, settled)
-    left = np.asarray(rest)
-    closer = [it for region in detection.close(rest) if _is_print(it := _line(left, region), settled)]
+    rest = _without(picture, settled + sideways)
+    closer = _looked_closer(rest, settled, detection.CLOSER)
+    if any(it.box.sure and it.is_long and detection.is_tiny(it.box.height, picture) for it in closer):
+        closer = _merged(closer, _looked_closer(rest, settled, detection.CLOSEST))
     # Small print in which the close look sees no letters is faint or blurred.
     unsettled += [_line(pixels, it) for it in small if not _overlaps(_box(it.corners), closer)]
     lines = settled + _merged(unsettled, closer)
     smudged = sum(it.box.area for it in lines if it.confidence < _NOISE and it.is_long)
-    return Reading(picture, [it.box for it in lines if it.confidence >= _NOISE], smudged)
+    boxes = [
+        it.box._replace(sure=False) if it.has_guessed_digit else it.box
+        for it in lines
+        if it.confidence >= _NOISE
+    ]
+    return Reading(picture, [*boxes, *_below(picture.height, sideways)], smudged)
+
+
+def _looked_closer(rest: Image.Image, settled: list[_Line], times: int) -> list[_Line]:
+    pixels = np.asarray(rest)
+    return [it for region in detection.close(rest, times) if _is_print(it := _line(pixels, region), settled)]
+
+
+def _sideways(pixels: Pixels, region: Region) -> _Line | None:
+    """Return the line if the region has one that runs up or down, as in a letter's margin."""
+    if region.height < _LINE * region.width:
+        return None
+    ways = (_line(pixels, Region(np.roll(region.corners, turn, axis=0))) for turn in (1, -1))
+    found = max(ways, key=lambda it: it.confidence)
+    return found if found.box.sure and len(found.box.text) >= _SIDEWAYS else None
+
+
+def _below(bottom: float, lines: list[_Line]) -> Iterator[Box]:
+    """Yield their boxes below the page, where they join none of its rows."""
+    for box in (it.box for it in lines):
+        bottom += _APART * box.height
+        yield box._replace(left=0, top=bottom - box.height, right=box.right - box.left, bottom=bottom)
 
 
 def _line(pixels: Pixels, region: Region) -> _Line:
@@ -59,7 +93,7 @@ def _line(pixels: Pixels, region: Region) -> _Line:
     found = line.read(cutout)
     extent = cutout.extent(region)
     box = _box(extent, found.text, found.confidence >= _SURE)
-    return _Line(box, found.confidence, cutout.paper, extent)
+    return _Line(box, found.confidence, cutout.paper, extent, found.has_guessed_digit)
 
 
 def _box(corners: Corners, text: str = "", sure: bool = False) -> Box:
