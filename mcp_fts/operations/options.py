@@ -28,7 +28,7 @@ _FILTERS = Arg(_FILTER_EXAMPLE, _FILTER_FIELDS, option="--filter -f", metavar="F
 Filters = Annotated[tuple[Filter, ...], _FILTERS]
 Query = Annotated[str, Arg("As for search.", "Empty or * is every document.")]
 SearchQuery = Annotated[str, Arg(_SYNTAX)]
-Exact = Annotated[bool, Arg("Words only as written.", "Letter case aside.")]
+Exact = Annotated[bool, Arg("Words only as written.", "Capitals count only in a phrase.")]
 IndexedPath = Annotated[str, Arg("As search shows it.")]
 Member = Annotated[str, Arg("In an archive, mailbox or export.", metavar="NAME")]
 Offset = Annotated[int, Arg("To go on from a reply.")]

@@ -151,7 +151,7 @@ def test_replies_say_how_to_see_a_chart(index):
         assert text.count("show --image") == 1
         data = answer(index, tool, json=True, **arguments).text
         assert '"chart":true' in data
-        assert "image=true" in json.loads(data)["notes"][-1]
+        assert json.loads(data)["notes"][-1].endswith("Look at the page.")
     assert "chart" not in answer(index, "search", query="Quitten").text
 
 

@@ -59,12 +59,12 @@ def test_duplicates(server):
     assert reply.startswith("3 groups")
     assert "keep this one: it is the newest" in reply
     assert server.data("find_duplicates", kind="identical")["total"] == 2
-    for threshold in (90, 0, "nan"):
+    for threshold in (90, 0.1, "nan"):
         assert "0.5 to 1" in server.refusal("find_duplicates", threshold=threshold)
 
 
 def picture(server, **arguments):
-    caption, block = server.ask("call_tool", "get_document", {"image": True, **arguments}).content
+    caption, block, _ = server.ask("call_tool", "get_document", {"image": True, **arguments}).content
     assert len(block.data) < 1_000_000
     return caption.text, Image.open(io.BytesIO(base64.b64decode(block.data)))
 

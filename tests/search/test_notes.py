@@ -234,3 +234,10 @@ def test_a_reply_says_that_a_property_is_also_text(tmp_path):
         notes = index.search(SearchRequest("gateway status:404")).notes
         assert any(note.startswith("status:404 was read as a field.") for note in notes)
         assert not index.search(SearchRequest("status:open")).notes
+
+
+def test_an_exact_phrase_without_a_sign_is_found_across_signs(tmp_path):
+    files = {"a.csv": "Year;Month\n2023;May\n", "b.txt": "Year, Month and day.", "c.txt": "year month"}
+    with index_of(tmp_path, files) as index:
+        assert found(index, '"Year Month"', exact=True) == {"a", "b"}
+        assert found(index, '"Year, Month"', exact=True) == {"b"}

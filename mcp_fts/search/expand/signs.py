@@ -10,6 +10,7 @@ from mcp_fts.text.normalise import MARKS
 
 _MARKS = f"[{''.join(MARKS)}]*"  # which stored text has around some characters
 _APOSTROPHES = "'’"
+_BETWEEN_WORDS = r"[\W_]+"
 _SIGN = re.compile(r"[^\w\s]")
 
 
@@ -32,8 +33,11 @@ def signed(leaf: Word | Phrase, text: str, *, exact: bool) -> Signed | None:
     if not bare(text):
         return Signed(re.compile(_MARKS.join(map(re.escape, text))), (text,))
     is_quoted = isinstance(leaf, Phrase) and leaf.slop is None and leaf.field in (None, "content")
-    if is_quoted and exact and (_SIGN.search(text) or text != text.lower()):
+    if is_quoted and exact and _SIGN.search(text):
         return Signed(re.compile(_whole(text)), (text,))
+    if is_quoted and exact and text != text.lower():
+        # No sign is asked for, so a comma or a table's bar may part the words.
+        return Signed(re.compile(_BETWEEN_WORDS.join(map(_whole, text.split()))), (text,))
     if signs.TASK.match(text) or (is_quoted and signs.EMOJI.search(text)):
         return Signed(re.compile(_whole(text), re.I), (text,))
     if text.startswith("."):  # ASP.NET has .NET, and example.net has not
