@@ -73,9 +73,7 @@ def main() -> None:
     print("| | CPU time a page | Words | Numbers |\n|---|---|---|---|")
     print(f"| mcp-fts | {ours / pages:.2f} s | {shares(our_texts)} |")
     print(f"| OCRmyPDF | {theirs / pages:.2f} s | {shares(their_texts)} |")
-    print(
-        f"\nRatio {ours / theirs:.2f}. {pages} pages took {seconds:.1f} s, and at most {peak / MB:.0f} MB in all."
-    )
+    print(f"\nRatio {ours / theirs:.2f}. {pages} pages took {seconds:.1f} s and up to {peak / MB:.0f} MB.")
 
 
 if __name__ == "__main__":
