@@ -174,6 +174,9 @@ def _range(given: Filter, *, custom: bool) -> Condition:
             f"{field} has no order, so no range. Its operators are: {', '.join(OPERATORS[:-1])}."
         )
     start, end = _text(given.start), _text(given.end)
+    if field == "year" and not custom:
+        for year in filter(None, (start, end)):
+            _check_year(year)
     label = (
         f"{start} to {end}"
         if start and end
@@ -217,6 +220,8 @@ def _clause(field: str, text: str) -> Node:
 def _facet_value(field: str, text: str) -> str:
     if field == "language":
         return language_code(text)
+    if field == "year" and "*" not in text:
+        _check_year(text)
     if field == "month" and "*" not in text:  # also as 03/2024 or März 2024
         first, last = days(text)
         if first[:7] != last[:7]:
@@ -225,3 +230,12 @@ def _facet_value(field: str, text: str) -> str:
     if field == "file_extension":
         return fold(text).rpartition(".")[2]  # .PDF, *.pdf
     return fold(text)
+
+
+def _check_year(text: str) -> None:
+    """Refuse what no document's year can equal, since finding nothing would read as an answer."""
+    if not re.fullmatch(r"\d{4}", text):
+        raise InvalidRequest(
+            f"{text[:40]!r} is no year. Write it like 2024, and a range like year:[2020 TO 2024]. "
+            "For months and days, use the field date."
+        )
