@@ -7,13 +7,13 @@ from itertools import takewhile
 
 from mcp_fts.render.view import Style
 
-_FOLDER = re.compile(r"[^/\\]*[/\\]")  # an index may come from another operating system
+_AFTER_FOLDER = re.compile(r"(?<=[/\\])")  # an index may come from another operating system
 _SHORTEST = 8  # characters; a shorter one saves less than it takes to state it
 
 
 def below_root(paths: Sequence[str], style: Style) -> tuple[str, Style]:
     """A sentence that names the folder, and a style that leaves it out of paths."""
-    folders = [_FOLDER.findall(path.partition(" > ")[0]) for path in paths]
+    folders = [_AFTER_FOLDER.split(path.partition(" > ")[0])[:-1] for path in paths]
     root = "".join(
         names[0] for names in takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))
     )

@@ -30,7 +30,6 @@ STAND_INS = {
 _UNSEEN = ["script", "style", "template", "iframe", "noembed", "rp"]
 # Menus repeat on every page of a site. One that holds prose was left unclosed, or is more than a menu.
 _CLUTTER = ":is(nav, [role=navigation]):not(:has(h1, main, article, p:not(:has(a)))), a.headerlink"
-_UNCHOSEN = "select:has(option[selected]) option:not([selected])"
 # A script shows a page that is hidden as a whole, and picks by id among the wordings for a place in a
 # sentence. A style draws a control whose element is hidden. A cell has to keep its column.
 _HIDDEN = (
@@ -78,7 +77,11 @@ def blocks(tree: LexborHTMLParser, *, marks_quotes: bool) -> list[Block]:
         for name in _STRIKING_RULE.findall(rules)
     }
     body.strip_tags(_UNSEEN)
-    for node in reversed(body.css(f"{_CLUTTER}, {_UNCHOSEN}")):
+    # As one selector, this would look through the whole list again for each of its options.
+    for choice in reversed(body.css("select:has(option[selected])")):
+        for option in reversed(choice.css("option:not([selected])")):
+            option.decompose()
+    for node in reversed(body.css(_CLUTTER)):
         node.decompose()
     walk = _Walk()
     styled = (
