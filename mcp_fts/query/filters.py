@@ -174,9 +174,6 @@ def _range(given: Filter, *, custom: bool) -> Condition:
             f"{field} has no order, so no range. Its operators are: {', '.join(OPERATORS[:-1])}."
         )
     start, end = _text(given.start), _text(given.end)
-    if field == "year" and not custom:
-        for year in filter(None, (start, end)):
-            _check_year(year)
     label = (
         f"{start} to {end}"
         if start and end
@@ -191,13 +188,14 @@ def _range(given: Filter, *, custom: bool) -> Condition:
         span: Any = _span(field, start)[0] if start else lowest, _span(field, end)[1] if end else highest
         condition, backwards = Condition(field, "range", label, spans=(span,)), span[0] > span[1]
     else:
-        bounds = fold(start) or None, fold(end) or None
-        condition = Condition(field, "range", label, bounds=bounds, custom=custom)
-        backwards = bool(end) and order(fold(start))[: len(order(fold(end)))] > order(fold(end))
+        first = fold(start) if custom or not start else _facet_span(field, start)[0]
+        last = fold(end) if custom or not end else _facet_span(field, end)[1]
+        condition = Condition(field, "range", label, bounds=(first or None, last or None), custom=custom)
+        backwards = bool(last) and order(first)[: len(order(last))] > order(last)
         if custom and (least := number(start)) is not None and (most := number(end)) is not None:
             backwards &= least > most
         elif custom:
-            backwards &= order(iso_day(fold(start))) > order(iso_day(fold(end)))
+            backwards &= order(iso_day(first)) > order(iso_day(last))
     if backwards:
         raise InvalidRequest(f"The range {label} on {field} ends before it starts. Swap its ends.")
     return condition
@@ -220,22 +218,24 @@ def _clause(field: str, text: str) -> Node:
 def _facet_value(field: str, text: str) -> str:
     if field == "language":
         return language_code(text)
-    if field == "year" and "*" not in text:
-        _check_year(text)
-    if field == "month" and "*" not in text:  # also as 03/2024 or März 2024
-        first, last = days(text)
-        if first[:7] != last[:7]:
+    if field in ("year", "month") and "*" not in text:
+        first, last = _facet_span(field, text)
+        if first != last:
             raise InvalidRequest(f"{text[:40]!r} is no month. Write it like 2024-03.")
-        return first[:7]
+        return first
     if field == "file_extension":
         return fold(text).rpartition(".")[2]  # .PDF, *.pdf
     return fold(text)
 
 
-def _check_year(text: str) -> None:
-    """Refuse what no document's year can equal, since finding nothing would read as an answer."""
-    if not re.fullmatch(r"\d{4}", text):
+def _facet_span(field: str, text: str) -> tuple[str, str]:
+    """Return the first and the last value of a built-in facet that a text stands for."""
+    if field == "month":  # also as 03/2024 or März 2024
+        first, last = days(text)
+        return first[:7], last[:7]
+    if field == "year" and not re.fullmatch(r"\d{4}", text):  # finding nothing would read as an answer
         raise InvalidRequest(
             f"{text[:40]!r} is no year. Write it like 2024, and a range like year:[2020 TO 2024]. "
             "For months and days, use the field date."
         )
+    return fold(text), fold(text)

@@ -111,6 +111,9 @@ def test_a_month_is_a_facet_and_a_filter(tmp_path):
     with index_of(tmp_path, files) as index:
         assert found(index, 'month:"März 2024"') == {"a"}
         assert found(index, "month:>2024-03") == {"b"}
+        assert found(index, "month:>03/2024") == {"b"}
+        assert found(index, "month:[02/2024 TO 03/2024]") == {"a"}
+        assert found(index, "month:[2024 TO 2024]") == {"a", "b"}
         counts = index.search(SearchRequest("", facets=("month",))).facets["month"]
         assert [(it.value, it.count) for it in counts] == [("2024-03", 1), ("2024-04", 1)]
 
